@@ -1,0 +1,33 @@
+"""Game-ready textures from Python: bake materials, prepare images for their role, pack them for GPUs."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from texelier.errors import TexelierError as TexelierError
+    from texelier.texture import Maps as Maps
+    from texelier.texture import Texture as Texture
+    from texelier.texture import pixels as pixels
+
+# Names load on first use, so that `import texelier` pulls in no compiler, codec or GPU library.
+_HOMES = {
+    "Maps": "texture",
+    "TexelierError": "errors",
+    "Texture": "texture",
+    "pixels": "texture",
+}
+
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'texelier' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"texelier.{_HOMES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,3 @@
+from texelier.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,68 @@
+"""The `texelier` command. Each command is a module here with `add_arguments(parser)` and `run(args)`."""
+
+import argparse
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from texelier import __version__
+from texelier.errors import InputError, TexelierError, unknown_name
+
+# Summaries live here so that `--help` imports no command.
+COMMANDS = {
+    "bake": "Bake materials and sprites to texture files.",
+    "list": "List the generators and their presets.",
+    "show": "Show a generator's parameters, or its recipe file.",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see '{self.prog} --help')")
+
+
+def _parser(chosen: str | None) -> _Parser:
+    parser = _Parser(prog="texelier", description="Game-ready textures: bake, prepare and pack them.")
+    parser.add_argument("--version", action="version", version=f"texelier {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", prog="texelier")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if name == chosen:
+            module = import_module(f"texelier.cli.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
+
+
+def _run(words: Sequence[str]) -> int:
+    chosen = words[0] if words and not words[0].startswith("-") else None
+    if chosen is not None and chosen not in COMMANDS:
+        raise InputError(unknown_name("command", chosen, COMMANDS))
+    args = _parser(chosen).parse_args(words or ["--help"])
+    return int(args.run(args) or 0)
+
+
+def _report(label: str, message: object) -> None:
+    print(f"texelier: {label}: {' '.join(str(message).splitlines())}", file=sys.stderr)
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line and return its exit status: 2 for bad input."""
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: _report("warning", message)
+        try:
+            status = _run(sys.argv[1:] if argv is None else argv)
+            sys.stdout.flush()
+            return status
+        except TexelierError as error:
+            _report("error", error)
+            return 2
+        except KeyboardInterrupt:
+            return 130
+        except BrokenPipeError:
+            # The reader left, as `head` does. Without this Python complains when it flushes at exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 141

@@ -1,0 +1,38 @@
+"""Arguments and output that several commands share."""
+
+import argparse
+import json
+import re
+import sys
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """Read `1024` or `1024x512` as a width and a height."""
+    match = re.fullmatch(r"(\d{1,9})(?:[xX×](\d{1,9}))?", text.strip())
+    if not match:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a size such as 1024 or 1024x512")
+    return int(match[1]), int(match[2] or match[1])
+
+
+def add_json_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="report as JSON")
+
+
+def print_json(report: object) -> None:
+    print(json.dumps(report, indent=2))
+
+
+def with_progress(items: Sequence[T], label: str) -> Iterator[T]:
+    """Yield `items`, with a progress bar if there are several and someone is watching."""
+    if len(items) < 2 or not sys.stderr.isatty():
+        yield from items
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty()) as bar:
+        yield from bar.track(items, description=label)

@@ -1,0 +1,35 @@
+"""`Maps`: the textures of one PBR material."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from texelier.texture.texture import Texture
+
+
+@dataclass(frozen=True, eq=False)
+class Maps:
+    """The textures of one material, all of one size."""
+
+    albedo: Texture
+    """sRGB RGBA8."""
+    normal: Texture
+    """Tangent-space RGBA8, +Y toward row 0."""
+    orm: Texture
+    """RGBA8: occlusion, roughness, metallic."""
+    height: Texture
+    """One 16-bit channel, white high."""
+    emissive: Texture | None = None
+    """sRGB RGBA8, where the material glows."""
+    height_scale: float = 0.0
+    """How far white lies above black, in tile widths."""
+    emissive_strength: float = 1.0
+    """What to multiply `emissive` by, for a glow above 1."""
+
+    def textures(self) -> dict[str, Texture]:
+        """The maps that exist, by name."""
+        return {name: value for name, value in vars(self).items() if isinstance(value, Texture)}
+
+    def with_mips(self) -> Self:
+        """The same maps, each with a full mip chain."""
+        chains: dict[str, Any] = {name: texture.with_mips() for name, texture in self.textures().items()}
+        return replace(self, **chains)
