@@ -2,6 +2,9 @@
 
 from texelier.texture import pixels
 from texelier.texture.maps import Maps
+from texelier.texture.material import Material, TextureRef, UVTransform
+from texelier.texture.mesh import Mesh
+from texelier.texture.sampler import Sampler
 from texelier.texture.texture import Texture
 
-__all__ = ["Maps", "Texture", "pixels"]
+__all__ = ["Maps", "Material", "Mesh", "Sampler", "Texture", "TextureRef", "UVTransform", "pixels"]

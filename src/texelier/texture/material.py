@@ -1,0 +1,159 @@
+"""`Material`: glTF's metallic-roughness model as a hashable value that names its textures by id."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import Any, Literal, Self, get_args
+
+from texelier.errors import InputError, check_choice
+from texelier.texture.maps import Maps
+from texelier.texture.roles import Role
+from texelier.texture.sampler import Sampler
+
+AlphaMode = Literal["opaque", "mask", "blend"]
+
+UV_SETS = 2
+
+
+@dataclass(frozen=True)
+class Slot:
+    """What a material reads from the texture in one of its slots."""
+
+    role: Role
+    channels: str
+    neutral: tuple[int, int, int, int]
+    """The texel that stands in when the slot is empty, and leaves the slot's factor as it is."""
+
+
+_WHITE = (255, 255, 255, 255)
+
+# Slot `name` is the material's field `name_texture`.
+SLOTS: Mapping[str, Slot] = MappingProxyType(
+    {
+        "base_color": Slot("color", "rgba", _WHITE),
+        "metallic_roughness": Slot("data", "gb", _WHITE),
+        "normal": Slot("normal", "rgb", (128, 128, 255, 255)),
+        "occlusion": Slot("data", "r", _WHITE),
+        "emissive": Slot("color", "rgb", _WHITE),
+    }
+)
+
+
+def _settle(value: object, name: str, count: int, low: float = -math.inf, high: float = math.inf) -> None:
+    """Check that a field holds `count` finite numbers in a range, and store them as plain floats."""
+    given = getattr(value, name)
+    try:
+        numbers = tuple(map(float, [given] if count == 1 else given))
+    except (TypeError, ValueError):
+        numbers = ()
+    if len(numbers) != count or not all(math.isfinite(x) and low <= x <= high for x in numbers):
+        amount = "a finite number" if count == 1 else f"{count} finite numbers"
+        span = f" from {low} to {high}" if high < math.inf else f" of at least {low}" * (low > -math.inf)
+        raise InputError(f"{name} must be {amount}{span}, not {given!r}")
+    object.__setattr__(value, name, numbers[0] if count == 1 else numbers)
+
+
+@dataclass(frozen=True, kw_only=True)
+class UVTransform:
+    """Scale, then rotate (in radians), then offset, as `KHR_texture_transform` defines them."""
+
+    offset: tuple[float, float] = (0.0, 0.0)
+    rotation: float = 0.0
+    scale: tuple[float, float] = (1.0, 1.0)
+
+    def __post_init__(self) -> None:
+        _settle(self, "offset", 2)
+        _settle(self, "rotation", 1)
+        _settle(self, "scale", 2)
+
+    def rows(self) -> tuple[tuple[float, float, float], tuple[float, float, float]]:
+        """The 2×3 matrix that takes (u, v, 1) to the place that is sampled."""
+        cos, sin = math.cos(self.rotation), math.sin(self.rotation)
+        return (
+            (cos * self.scale[0], sin * self.scale[1], self.offset[0]),
+            (-sin * self.scale[0], cos * self.scale[1], self.offset[1]),
+        )
+
+
+@dataclass(frozen=True)
+class TextureRef:
+    """A texture's id, and how one slot reads it."""
+
+    texture: str
+    sampler: Sampler = field(default_factory=Sampler)
+    uv_set: int = 0
+    transform: UVTransform = field(default_factory=UVTransform)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.texture, str):
+            raise InputError(f"a texture is named by its id, a string, not by {self.texture!r}")
+        if self.uv_set not in range(UV_SETS):
+            raise InputError(f"uv_set must be 0 or 1, not {self.uv_set!r}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Material:
+    """Linear factors, each multiplied by its slot's texture if it has one. The defaults are glTF's."""
+
+    name: str = ""
+    base_color: tuple[float, float, float, float] = (1.0, 1.0, 1.0, 1.0)
+    metallic: float = 1.0
+    roughness: float = 1.0
+    emissive: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    emissive_strength: float = 1.0
+    normal_scale: float = 1.0
+    occlusion_strength: float = 1.0
+    alpha_mode: AlphaMode = "opaque"
+    alpha_cutoff: float = 0.5
+    double_sided: bool = False
+    unlit: bool = False
+    base_color_texture: TextureRef | None = None
+    metallic_roughness_texture: TextureRef | None = None
+    normal_texture: TextureRef | None = None
+    occlusion_texture: TextureRef | None = None
+    emissive_texture: TextureRef | None = None
+
+    def __post_init__(self) -> None:
+        _settle(self, "base_color", 4, 0, 1)
+        _settle(self, "emissive", 3, 0, 1)
+        _settle(self, "normal_scale", 1)
+        for name in ("metallic", "roughness", "occlusion_strength"):
+            _settle(self, name, 1, 0, 1)
+        for name in ("emissive_strength", "alpha_cutoff"):
+            _settle(self, name, 1, 0)
+        check_choice("alpha mode", self.alpha_mode, get_args(AlphaMode))
+        for slot, ref in self.textures().items():
+            if not isinstance(ref, TextureRef):
+                raise InputError(f"{slot}_texture must be a TextureRef or None, not {ref!r}")
+
+    def textures(self) -> dict[str, TextureRef]:
+        """The slots that are filled, by their names in `SLOTS`."""
+        return {slot: ref for slot in SLOTS if (ref := getattr(self, f"{slot}_texture")) is not None}
+
+    @classmethod
+    def from_maps(cls, maps: Maps, name: str, *, uv_scale: tuple[float, float] = (1.0, 1.0)) -> Self:
+        """The material that draws `maps`, whose textures have the ids `name/albedo`, `name/orm` and so on.
+
+        Maps that clamp are a card: double-sided, and masked or blended as the albedo's alpha says.
+        """
+        albedo, transform = maps.albedo, UVTransform(scale=uv_scale)
+        refs = {
+            key: TextureRef(f"{name}/{key}", Sampler.for_maps(texture.wrap), transform=transform)
+            for key, texture in maps.textures().items()
+        }
+        is_card = albedo.wrap == "clamp"
+        blends = is_card and albedo.alpha != "opaque"
+        glow: dict[str, Any] = {"emissive": (1, 1, 1), "emissive_strength": maps.emissive_strength}
+        return cls(
+            name=name,
+            alpha_mode="mask" if albedo.alpha == "mask" else "blend" if blends else "opaque",
+            alpha_cutoff=albedo.cutoff,
+            double_sided=is_card or albedo.alpha == "mask",
+            base_color_texture=refs["albedo"],
+            metallic_roughness_texture=refs["orm"],
+            normal_texture=refs["normal"],
+            occlusion_texture=refs["orm"],
+            emissive_texture=refs.get("emissive"),
+            **(glow if maps.emissive is not None else {}),
+        )
