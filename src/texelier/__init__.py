@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from texelier.errors import TexelierError as TexelierError
     from texelier.texture import Maps as Maps
     from texelier.texture import Texture as Texture
+    from texelier.texture import level_bytes as level_bytes
     from texelier.texture import pixels as pixels
 
 # Names load on first use, so that `import texelier` pulls in no compiler, codec or GPU library.
@@ -16,6 +17,7 @@ _HOMES = {
     "Maps": "texture",
     "TexelierError": "errors",
     "Texture": "texture",
+    "level_bytes": "texture",
     "pixels": "texture",
 }
 

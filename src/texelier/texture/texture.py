@@ -8,8 +8,24 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from texelier.errors import InputError, check_choice
-from texelier.texture.pixels import check_pixels, mip_count, mip_size
+from texelier.texture.codecs import CODECS, find_codec, level_bytes
+from texelier.texture.pixels import check_pixels, mip_count, mip_size, premultiply_alpha
 from texelier.texture.roles import Alpha, Role, Wrap
+
+Blocks = bytes | bytearray | memoryview | NDArray[np.uint8]
+
+
+def _as_bytes(level: Blocks) -> bytes:
+    if not isinstance(level, bytes | bytearray | memoryview | np.ndarray):
+        raise InputError(f"a level of blocks must be bytes or an array, not {type(level).__name__}")
+    return level.tobytes() if isinstance(level, np.ndarray) else bytes(level)
+
+
+def _check_level_count(count: int, width: int, height: int) -> None:
+    if count == 0:
+        raise InputError("a texture needs at least one level")
+    if count > mip_count(width, height):
+        raise InputError(f"{width}×{height} has {mip_count(width, height)} mip levels, not {count}")
 
 
 class Texture:
@@ -17,6 +33,8 @@ class Texture:
 
     `pixels` is copied. It is (height, width) or (height, width, 1 to 4 channels) of uint8, uint16 or floats.
     `alpha` says what a colour texture's alpha means; a `mask` is cut where alpha is below `cutoff`.
+
+    `compressed` is None, or the name of a block codec. Each level is then a 1-D uint8 array of its blocks.
     """
 
     levels: tuple[NDArray[Any], ...]
@@ -60,6 +78,59 @@ class Texture:
         texture._hold([np.array(level, order="C", copy=copy or None) for level in levels])
         return texture
 
+    @classmethod
+    def from_blocks(
+        cls,
+        levels: Sequence[Blocks],
+        codec: str,
+        width: int,
+        height: int,
+        role: Role = "color",
+        wrap: Wrap = "repeat",
+        *,
+        alpha: Alpha = "straight",
+        cutoff: float = 0.5,
+    ) -> Self:
+        """A compressed texture from a copy of each level's blocks, largest level first.
+
+        The size must be whole blocks, and each level as long as `level_bytes` says.
+        """
+        texture = cls._from_any_blocks(levels, codec, width, height, role, wrap, alpha=alpha, cutoff=cutoff)
+        find_codec(codec).check_fits(width, height)
+        return texture
+
+    @classmethod
+    def _from_any_blocks(
+        cls,
+        levels: Sequence[Blocks],
+        codec: str,
+        width: int,
+        height: int,
+        role: Role,
+        wrap: Wrap,
+        *,
+        alpha: Alpha,
+        cutoff: float,
+    ) -> Self:
+        """`from_blocks` for files, whose size may end in part of a block."""
+        texture = cls.__new__(cls)
+        texture._describe(role, wrap, alpha, cutoff)
+        found = find_codec(codec)
+        found.check_role(role)
+        if isinstance(levels, bytes | bytearray | memoryview):
+            raise InputError("levels must be a list that holds the bytes of each level")
+        _check_level_count(len(levels), width, height)
+        # An array over `bytes` can never be made writable.
+        arrays = tuple(np.frombuffer(_as_bytes(level), np.uint8) for level in levels)
+        for index, array in enumerate(arrays):
+            if array.size != (wanted := level_bytes(found.name, width, height, index)):
+                raise InputError(
+                    f"level {index} of a {width}×{height} {found.name} texture "
+                    f"must be {wanted} bytes, not {array.size}"
+                )
+        vars(texture).update(levels=arrays, width=int(width), height=int(height), compressed=found.name)
+        return texture
+
     def _describe(self, role: Role, wrap: Wrap, alpha: Alpha, cutoff: float) -> None:
         check_choice("role", role, get_args(Role))
         check_choice("wrap mode", wrap, get_args(Wrap))
@@ -72,13 +143,10 @@ class Texture:
 
     def _hold(self, arrays: Sequence[NDArray[Any]]) -> None:
         levels = tuple(check_pixels(array).view() for array in arrays)
-        if not levels:
-            raise InputError("a texture needs at least one level")
-        height, width, channels = levels[0].shape
+        height, width, channels = levels[0].shape if levels else (1, 1, 1)
+        _check_level_count(len(levels), width, height)
         if self.role == "normal" and channels < 2:
             raise InputError("a normal map needs at least 2 channels, and this image has 1")
-        if len(levels) > mip_count(width, height):
-            raise InputError(f"{width}×{height} has {mip_count(width, height)} mip levels, not {len(levels)}")
         for index, level in enumerate(levels):
             shape = (*mip_size(width, height, index)[::-1], channels)
             if level.shape != shape or level.dtype != levels[0].dtype:
@@ -90,17 +158,38 @@ class Texture:
 
     @property
     def channels(self) -> int:
-        return int(self.levels[0].shape[2])
+        return CODECS[self.compressed].channels if self.compressed else int(self.levels[0].shape[2])
+
+    def _need_pixels(self, action: str) -> None:
+        if self.compressed:
+            raise InputError(f"this texture is already {self.compressed}; {action} before compressing")
+
+    def _with_levels(self, levels: Sequence[NDArray[Any]], **changes: Any) -> Self:
+        """Other pixels, not copied, with the same meaning but for `changes`."""
+        meaning = {"role": self.role, "wrap": self.wrap, "alpha": self.alpha, "cutoff": self.cutoff}
+        return self.from_levels(levels, **(meaning | changes), copy=False)
 
     def with_mips(self) -> Self:
         """This texture with a full mip chain made from level 0, filtered as its role needs."""
+        self._need_pixels("make mips")
         from texelier.texture.mips import mip_chain
 
         result = copy(self)
         result._hold(mip_chain(self.levels[0], self.role, self.alpha, self.cutoff))
         return result
 
+    def premultiplied(self) -> Self:
+        """This colour texture with every level multiplied by its alpha, in linear light."""
+        self._need_pixels("premultiply")
+        if self.role != "color":
+            raise InputError(f"only colour can be premultiplied, and this texture's role is {self.role!r}")
+        if self.alpha in ("premultiplied", "opaque") or self.channels in (1, 3):
+            return self
+        return self._with_levels([premultiply_alpha(level) for level in self.levels], alpha="premultiplied")
+
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if self.compressed:
+            raise InputError(f"a {self.compressed} texture holds blocks; decompress it to get pixels")
         return np.array(self.levels[0], dtype=dtype, copy=copy)
 
     def __setattr__(self, name: str, value: object) -> None:
