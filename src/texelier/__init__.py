@@ -7,6 +7,9 @@ __version__ = "0.1.0"
 
 if TYPE_CHECKING:
     from texelier.errors import TexelierError as TexelierError
+    from texelier.formats import encode as encode
+    from texelier.formats import load as load
+    from texelier.formats import save as save
     from texelier.texture import Maps as Maps
     from texelier.texture import Texture as Texture
     from texelier.texture import level_bytes as level_bytes
@@ -17,8 +20,11 @@ _HOMES = {
     "Maps": "texture",
     "TexelierError": "errors",
     "Texture": "texture",
+    "encode": "formats",
     "level_bytes": "texture",
+    "load": "formats",
     "pixels": "texture",
+    "save": "formats",
 }
 
 __all__ = sorted(_HOMES)
