@@ -5,6 +5,7 @@ corner, and the bitangent is `cross(normal, tangent.xyz) * tangent.w`.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -83,6 +84,11 @@ class Mesh:
         if array.min() < 0 or array.max() >= len(self.positions):
             raise InputError(f"{self._label} has an index outside its {len(self.positions)} vertices")
         return _read_only(array.astype(np.uint32, order="C").reshape(-1, 3))
+
+    @cached_property
+    def bounds(self) -> tuple[Floats, Floats]:
+        """The lowest and highest corner of the box around the vertices."""
+        return self.positions.min(axis=0), self.positions.max(axis=0)
 
     @property
     def uv_sets(self) -> tuple[Floats | None, ...]:

@@ -1,0 +1,54 @@
+"""The order in which placements are drawn, and which of them share a draw call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from texelier.gpu.camera import Camera
+from texelier.gpu.pipelines import Style
+from texelier.gpu.placement import Placement
+from texelier.texture import Material, Mesh
+
+
+@dataclass(frozen=True)
+class Batch:
+    """A run of placements that differ only in where they are."""
+
+    mesh: Mesh
+    material: Material
+    mirrored: bool
+    casts_shadow: bool
+    instances: range
+
+    def styles(self) -> list[Style]:
+        material = self.material
+        culls = ["none"] if material.double_sided else ["back"]
+        if material.double_sided and material.alpha_mode == "blend":
+            # The far side of a see-through shell must be under its near side.
+            culls = ["front", "back"]
+        return [Style(material.alpha_mode, material.unlit, self.mirrored, cull) for cull in culls]
+
+
+def _likeness(placement: Placement) -> tuple[Mesh, Material, bool, bool]:
+    return placement.mesh, placement.material, placement.mirrored, placement.casts_shadow
+
+
+def batched(placements: Sequence[Placement], camera: Camera) -> tuple[list[Placement], list[Batch]]:
+    """`placements` in drawing order (solid ones, then blended ones from the back), and their batches."""
+    solid: dict[object, list[Placement]] = {}
+    blended = []
+    for placement in placements:
+        if placement.material.alpha_mode == "blend":
+            blended.append(placement)
+        else:
+            solid.setdefault(_likeness(placement), []).append(placement)
+    back = camera.frame[2]
+    blended.sort(key=lambda placement: float(np.mean(placement.corners @ back)))
+    runs = [*solid.values(), *([placement] for placement in blended)]
+    ordered: list[Placement] = []
+    batches = []
+    for run in runs:
+        batches.append(Batch(*_likeness(run[0]), range(len(ordered), len(ordered) + len(run))))
+        ordered += run
+    return ordered, batches

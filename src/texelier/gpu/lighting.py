@@ -1,0 +1,61 @@
+"""`Lighting`: an environment, one light, and how their sum is turned into a picture."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from texelier.errors import InputError, check_choice
+from texelier.gpu.camera import Vector, heading
+from texelier.gpu.environment import KEY_HEADING, Environment
+
+ToneMapping = Literal["neutral", "none"]
+
+_KEY_DIRECTION = heading(*KEY_HEADING)
+
+
+def _check_range(name: str, value: float, high: float) -> None:
+    if not 0 <= value <= high:
+        raise InputError(f"{name} must be from 0 to {high:g}, not {value}")
+
+
+@dataclass(frozen=True)
+class Light:
+    """A distant light. At an `intensity` of π, a white matte surface that faces it is just white."""
+
+    direction: Vector = _KEY_DIRECTION
+    """Toward the light."""
+    color: Vector = (1.0, 0.97, 0.92)
+    intensity: float = 2.6
+    radius: float = 4.0
+    """Half its angular width in degrees, which softens shadows and widens highlights."""
+    shadow: bool = True
+
+    def __post_init__(self) -> None:
+        if not 0 < math.hypot(*self.direction) < math.inf:
+            raise InputError(f"a light's direction must be finite and not zero, not {self.direction}")
+        _check_range("a light's intensity", self.intensity, 1e6)
+        _check_range("a light's radius", self.radius, 30)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Lighting:
+    environment: Environment = field(default_factory=Environment.studio)
+    environment_strength: float = 1.0
+    environment_rotation: float = 0.0
+    """Degrees about +Y."""
+    light: Light | None = field(default_factory=Light)
+    exposure: float = 1.0
+    """What lit surfaces are multiplied by before tone mapping."""
+    tone_mapping: ToneMapping = "neutral"
+    """`neutral` is Khronos PBR Neutral, which keeps base colours. `none` clips."""
+    background: tuple[float, float, float, float] = (0.03, 0.032, 0.036, 1.0)
+    """Linear RGB and straight alpha, shown as given."""
+
+    def __post_init__(self) -> None:
+        check_choice("tone mapping", self.tone_mapping, get_args(ToneMapping))
+        _check_range("environment_strength", self.environment_strength, 1e6)
+        _check_range("exposure", self.exposure, 1e6)
+        if not math.isfinite(self.environment_rotation):
+            raise InputError(f"environment_rotation must be finite, not {self.environment_rotation}")
+        if len(self.background) != 4:
+            raise InputError(f"background must be red, green, blue and alpha, not {self.background}")

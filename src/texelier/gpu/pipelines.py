@@ -1,0 +1,109 @@
+"""The renderer's pipelines. They depend on how a surface is drawn, never on its textures or samplers."""
+
+from typing import Any, NamedTuple
+
+import wgpu
+
+from texelier.gpu.device import Device
+from texelier.gpu.geometry import VERTEX_BUFFERS
+from texelier.gpu.prefilter import LEVELS, ROUGHNESS_CURVE
+from texelier.texture.material import SLOTS, AlphaMode
+
+SCENE_FORMAT = "rgba16float"
+DEPTH_FORMAT = "depth32float"
+
+_TEXTURE: dict[str, Any] = {"texture": {}}
+_SAMPLER: dict[str, Any] = {"sampler": {}}
+_UNFILTERED = {"texture": {"sample_type": "unfilterable-float"}}
+_OVER = {"src_factor": "one", "dst_factor": "one-minus-src-alpha"}
+
+
+class Style(NamedTuple):
+    """All that selects a surface's pipeline."""
+
+    alpha_mode: AlphaMode
+    unlit: bool
+    mirrored: bool
+    cull: str
+
+
+class Pipelines:
+    """Layouts for one device, and its pipelines, each built when first drawn with."""
+
+    def __init__(self, device: Device) -> None:
+        self._device = device
+        self.uniforms = self._layout({"buffer": {}}, {"buffer": {"has_dynamic_offset": True}})
+        self.slots = self._layout(*[_TEXTURE, _SAMPLER] * len(SLOTS))
+        self.light = self._layout(_TEXTURE, _SAMPLER, _TEXTURE, _UNFILTERED)
+        self.picture = self._layout(_UNFILTERED)
+
+    def _layout(self, *bindings: dict[str, Any]) -> wgpu.GPUBindGroupLayout:
+        entries = [
+            {"binding": index, "visibility": "VERTEX|FRAGMENT" if "buffer" in kind else "FRAGMENT", **kind}
+            for index, kind in enumerate(bindings)
+        ]
+        return self._device.raw.create_bind_group_layout(entries=entries)
+
+    def _build(
+        self,
+        shaders: tuple[str, ...],
+        layouts: list[wgpu.GPUBindGroupLayout],
+        fragment: dict[str, Any] | None,
+        buffers: list[dict[str, object]],
+        **states: Any,
+    ) -> wgpu.GPURenderPipeline:
+        module = self._device.shader(*shaders)
+        return self._device.raw.create_render_pipeline(
+            layout=self._device.raw.create_pipeline_layout(bind_group_layouts=layouts),
+            vertex={"module": module, "entry_point": "vertex_main", "buffers": buffers},
+            fragment=fragment and {"module": module, "entry_point": "fragment_main", **fragment},
+            **states,
+        )
+
+    def surface(self, style: Style, samples: int) -> wgpu.GPURenderPipeline:
+        def build() -> wgpu.GPURenderPipeline:
+            blends = style.alpha_mode == "blend"
+            target = {"format": SCENE_FORMAT, "blend": {"color": _OVER, "alpha": _OVER} if blends else None}
+            constants = {
+                "UNLIT": style.unlit,
+                "SAMPLES": samples,
+                "LAST_LEVEL": LEVELS - 1,
+                "ROUGHNESS_CURVE": ROUGHNESS_CURVE,
+            }
+            return self._build(
+                ("scene", "light", "surface"),
+                [self.uniforms, self.slots, self.light],
+                {"entry_point": f"{style.alpha_mode}_main", "targets": [target], "constants": constants},
+                VERTEX_BUFFERS,
+                primitive={"front_face": "cw" if style.mirrored else "ccw", "cull_mode": style.cull},
+                depth_stencil=_depth_test("greater-equal", write=not blends),
+                multisample={"count": samples},
+            )
+
+        return self._device.pipeline(("surface", style, samples), build)
+
+    def shadow(self, alpha_mode: AlphaMode) -> wgpu.GPURenderPipeline:
+        def build() -> wgpu.GPURenderPipeline:
+            fragment = (
+                None if alpha_mode == "opaque" else {"entry_point": f"{alpha_mode}_main", "targets": []}
+            )
+            layouts, depth = [self.uniforms, self.slots], _depth_test("less", write=True)
+            return self._build(("scene", "shadow"), layouts, fragment, VERTEX_BUFFERS, depth_stencil=depth)
+
+        return self._device.pipeline(("shadow", alpha_mode), build)
+
+    def present(self, format: str, supersample: int, straight_alpha: bool) -> wgpu.GPURenderPipeline:
+        def build() -> wgpu.GPURenderPipeline:
+            constants = {
+                "SUPERSAMPLE": supersample,
+                "ENCODE": format.endswith("unorm"),
+                "STRAIGHT": straight_alpha,
+            }
+            fragment = {"targets": [{"format": format}], "constants": constants}
+            return self._build(("present",), [self.picture], fragment, [])
+
+        return self._device.pipeline(("present", format, supersample, straight_alpha), build)
+
+
+def _depth_test(compare: str, write: bool) -> dict[str, Any]:
+    return {"format": DEPTH_FORMAT, "depth_write_enabled": write, "depth_compare": compare}

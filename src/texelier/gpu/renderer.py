@@ -1,0 +1,271 @@
+"""`Renderer`: draws placements with glTF's metallic-roughness model.
+
+A frame is three passes: the light's shadow map; the scene, tone-mapped into a multisampled half-float
+picture; and the copy of that picture into the target's own format.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+from weakref import WeakKeyDictionary
+
+import numpy as np
+import wgpu
+
+from texelier.errors import InputError
+from texelier.gpu.batches import Batch, batched
+from texelier.gpu.camera import Camera
+from texelier.gpu.device import Device
+from texelier.gpu.environment import Environment
+from texelier.gpu.library import Library
+from texelier.gpu.lighting import Lighting
+from texelier.gpu.pipelines import DEPTH_FORMAT, SCENE_FORMAT, Pipelines
+from texelier.gpu.placement import Placement
+from texelier.gpu.prefilter import brdf_table
+from texelier.gpu.slots import Resolved
+from texelier.gpu.uniforms import MATERIAL_BYTES, frame_uniform, material_uniform
+from texelier.gpu.upload import upload
+from texelier.texture import Material, Sampler, Texture
+
+SHADOW_SIZE = 2048
+MAX_PIXELS = 8192 * 4096
+"""Of one picture, after supersampling. Multisampled colour and depth take 56 bytes for each."""
+
+
+class _Workspace:
+    """The renderer's own objects on one device."""
+
+    def __init__(self, device: Device) -> None:
+        self.device = device
+        self.pipelines = Pipelines(device)
+        self.brdf = upload(Texture(brdf_table(), "data"), "rg16float", device).create_view()
+        self.panorama_sampler = device.raw.create_sampler(
+            address_mode_u="repeat", mag_filter="linear", min_filter="linear", mipmap_filter="linear"
+        )
+        self._environments: WeakKeyDictionary[Environment, wgpu.GPUTextureView] = WeakKeyDictionary()
+        self._attachments: dict[str, wgpu.GPUTextureView] = {}
+
+    def environment(self, environment: Environment) -> wgpu.GPUTextureView:
+        if environment not in self._environments:
+            self._environments[environment] = upload(
+                environment.texture, SCENE_FORMAT, self.device
+            ).create_view()
+        return self._environments[environment]
+
+    def attachment(
+        self, name: str, size: tuple[int, int], format: str, samples: int = 1
+    ) -> wgpu.GPUTextureView:
+        """A texture to draw into, kept from frame to frame while its size stays the same."""
+        if name not in self._attachments or self._attachments[name].texture.size[:2] != size:
+            usage = "RENDER_ATTACHMENT" if samples > 1 else "RENDER_ATTACHMENT|TEXTURE_BINDING"
+            self._attachments[name] = self.device.raw.create_texture(
+                label=name, size=(*size, 1), format=format, sample_count=samples, usage=usage
+            ).create_view()
+        return self._attachments[name]
+
+
+@dataclass(frozen=True)
+class _Bindings:
+    """What the draw calls of one frame read."""
+
+    uniforms: wgpu.GPUBindGroup
+    instances: wgpu.GPUBuffer
+    materials: dict[Material, tuple[int, wgpu.GPUBindGroup]]
+    """Each material's offset in the uniform buffer, and its textures."""
+
+
+def _cleared_depth(view: wgpu.GPUTextureView, depth: float, store: str) -> dict[str, Any]:
+    return {"view": view, "depth_load_op": "clear", "depth_clear_value": depth, "depth_store_op": store}
+
+
+class Renderer:
+    """Draws with the textures of `library`, on whichever device the library has at the time.
+
+    `antialias` takes four samples a pixel at edges and cut-outs. `supersample` also shades that many times
+    more pixels each way, for stills.
+    """
+
+    def __init__(self, library: Library, *, antialias: bool = True, supersample: int = 1) -> None:
+        if supersample not in range(1, 5):
+            raise InputError(f"supersample must be from 1 to 4, not {supersample}")
+        self.library = library
+        self._samples, self._supersample = 4 if antialias else 1, supersample
+        self._workspace: _Workspace | None = None
+
+    def render(
+        self,
+        placements: Iterable[Placement],
+        camera: Camera,
+        size: int | tuple[int, int] = 512,
+        lighting: Lighting | None = None,
+    ) -> Texture:
+        """Draw a picture and read it back, as sRGB RGBA8 with straight alpha."""
+        width, height = (size, size) if isinstance(size, int) else size
+        device = self.library.device
+        self._scene_size(width, height)
+        with device.working():
+            target = device.raw.create_texture(
+                size=(width, height, 1), format="rgba8unorm", usage="RENDER_ATTACHMENT|COPY_SRC"
+            )
+            self._draw(
+                target.create_view(), target.format, list(placements), camera, lighting, straight_alpha=True
+            )
+            return Texture(device.read(target, np.uint8, 4), wrap="clamp")
+
+    def draw(
+        self,
+        target: wgpu.GPUTextureView,
+        placements: Iterable[Placement],
+        camera: Camera,
+        lighting: Lighting | None = None,
+        *,
+        format: str | None = None,
+    ) -> None:
+        """Queue a frame into the caller's view, such as a window's, with premultiplied alpha.
+
+        Give `format` if the view's is not its texture's. After an error the target is as it was.
+        """
+        with self.library.device.working():
+            self._draw(
+                target,
+                format or target.texture.format,
+                list(placements),
+                camera,
+                lighting,
+                straight_alpha=False,
+            )
+
+    def _scene_size(self, width: int, height: int) -> tuple[int, int]:
+        side = self.library.device.max_texture_size // self._supersample
+        area = MAX_PIXELS // self._supersample**2
+        if not (1 <= width <= side and 1 <= height <= side and width * height <= area):
+            raise InputError(
+                f"a picture takes 1 to {side} pixels a side and {area:,} in all, not {width}×{height}"
+            )
+        return width * self._supersample, height * self._supersample
+
+    def _draw(
+        self,
+        target: wgpu.GPUTextureView,
+        format: str,
+        placements: list[Placement],
+        camera: Camera,
+        lighting: Lighting | None,
+        straight_alpha: bool,
+    ) -> None:
+        device, lighting = self.library.device, lighting or Lighting()
+        size = self._scene_size(*target.texture.size[:2])
+        resolved = self.library.prepare(placements)
+        if self._workspace is None or self._workspace.device is not device:
+            self._workspace = _Workspace(device)
+        space = self._workspace
+
+        placements, batches = batched(placements, camera)
+        light = lighting.light
+        has_shadow = light is not None and light.shadow and not all(material.unlit for material in resolved)
+        casters = [placement for placement in placements if has_shadow and placement.casts_shadow]
+        frame = frame_uniform(camera, size[0] / size[1], lighting, placements, casters)
+        bindings = self._bind(space, frame, placements, resolved)
+
+        encoder = device.raw.create_command_encoder()
+        shadow_map = self._shadow_pass(space, encoder, bindings, batches if casters else [])
+        picture = self._scene_pass(space, encoder, bindings, batches, size, lighting, shadow_map)
+        present = encoder.begin_render_pass(
+            color_attachments=[{"view": target, "load_op": "clear", "store_op": "store"}]
+        )
+        present.set_pipeline(space.pipelines.present(format, self._supersample, straight_alpha))
+        present.set_bind_group(0, device.bind_group(space.pipelines.picture, picture))
+        present.draw(3)
+        present.end()
+        device.submit(encoder)
+
+    def _bind(
+        self, space: _Workspace, frame: Any, placements: Sequence[Placement], resolved: Resolved
+    ) -> _Bindings:
+        residency, device = self.library.residency, space.device
+        factors = np.zeros((max(1, len(resolved)), MATERIAL_BYTES // 16, 4), np.float32)
+        materials = {}
+        for index, (material, sources) in enumerate(resolved.items()):
+            factors[index] = material_uniform(
+                material, {slot: residency[source] for slot, source in sources.items()}
+            )
+            refs = material.textures()
+            slots = [
+                (source, refs[slot].sampler if slot in refs else Sampler())
+                for slot, source in sources.items()
+            ]
+            materials[material] = index * MATERIAL_BYTES, residency.bind_group(space.pipelines.slots, slots)
+        matrices = np.array(
+            [placement.transform[:3] for placement in placements] or [np.zeros((3, 4))], np.float32
+        )
+        uniforms = device.bind_group(
+            space.pipelines.uniforms,
+            device.raw.create_buffer_with_data(data=frame, usage="UNIFORM"),
+            {
+                "buffer": device.raw.create_buffer_with_data(data=factors, usage="UNIFORM"),
+                "size": MATERIAL_BYTES,
+            },
+        )
+        return _Bindings(
+            uniforms, device.raw.create_buffer_with_data(data=matrices, usage="VERTEX"), materials
+        )
+
+    def _record(self, drawing: wgpu.GPURenderPassEncoder, bindings: _Bindings, batch: Batch) -> None:
+        offset, textures = bindings.materials[batch.material]
+        buffers = self.library.residency.meshes[batch.mesh]
+        drawing.set_bind_group(0, bindings.uniforms, [offset])
+        drawing.set_bind_group(1, textures)
+        drawing.set_vertex_buffer(0, buffers.vertices)
+        drawing.set_vertex_buffer(1, bindings.instances)
+        drawing.set_index_buffer(buffers.indices, "uint32")
+        drawing.draw_indexed(
+            batch.mesh.indices.size, len(batch.instances), first_instance=batch.instances.start
+        )
+
+    def _shadow_pass(
+        self,
+        space: _Workspace,
+        encoder: wgpu.GPUCommandEncoder,
+        bindings: _Bindings,
+        batches: Sequence[Batch],
+    ) -> wgpu.GPUTextureView:
+        if not batches:
+            return space.attachment("no shadow", (1, 1), DEPTH_FORMAT)
+        shadow_map = space.attachment("shadow", (SHADOW_SIZE, SHADOW_SIZE), DEPTH_FORMAT)
+        drawing = encoder.begin_render_pass(
+            color_attachments=[], depth_stencil_attachment=_cleared_depth(shadow_map, 1, "store")
+        )
+        for batch in batches:
+            if batch.casts_shadow:
+                drawing.set_pipeline(space.pipelines.shadow(batch.material.alpha_mode))
+                self._record(drawing, bindings, batch)
+        drawing.end()
+        return shadow_map
+
+    def _scene_pass(
+        self,
+        space: _Workspace,
+        encoder: wgpu.GPUCommandEncoder,
+        bindings: _Bindings,
+        batches: Sequence[Batch],
+        size: tuple[int, int],
+        lighting: Lighting,
+        shadow_map: wgpu.GPUTextureView,
+    ) -> wgpu.GPUTextureView:
+        picture = space.attachment("picture", size, SCENE_FORMAT)
+        *rgb, alpha = lighting.background
+        clear = (*(value * alpha for value in rgb), alpha)
+        color = {"view": picture, "load_op": "clear", "clear_value": clear, "store_op": "store"}
+        if self._samples > 1:
+            samples = space.attachment("samples", size, SCENE_FORMAT, self._samples)
+            color |= {"view": samples, "resolve_target": picture, "store_op": "discard"}
+        depth = _cleared_depth(space.attachment("depth", size, DEPTH_FORMAT, self._samples), 0, "discard")
+        light = space.environment(lighting.environment), space.panorama_sampler, space.brdf, shadow_map
+        drawing = encoder.begin_render_pass(color_attachments=[color], depth_stencil_attachment=depth)
+        drawing.set_bind_group(2, space.device.bind_group(space.pipelines.light, *light))
+        for batch in batches:
+            for style in batch.styles():
+                drawing.set_pipeline(space.pipelines.surface(style, self._samples))
+                self._record(drawing, bindings, batch)
+        drawing.end()
+        return picture

@@ -1,0 +1,150 @@
+"""From a `Texture` to a GPU texture: the format that its role needs, and the copy of every level."""
+
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+import wgpu
+from numpy.typing import NDArray
+
+from texelier.errors import InputError
+from texelier.gpu.device import FILTERABLE_FLOAT32, UNORM16, Device
+from texelier.gpu.errors import UnsupportedFormat
+from texelier.texture.channels import gpu_channels, to_dtype, to_rgba
+from texelier.texture.codecs import CODECS, level_bytes
+from texelier.texture.pixels import mip_size
+from texelier.texture.roles import Alpha, Role
+from texelier.texture.texture import Texture
+
+_PLAIN_FORMAT = re.compile(r"(r|rg|rgba)(8unorm|16unorm|16float|32float)(-srgb)?")
+_SAMPLE_TYPES = {"8unorm": np.uint8, "16unorm": np.uint16, "16float": np.float16, "32float": np.float32}
+_LARGEST_HALF = float(np.finfo(np.float16).max)
+
+
+@dataclass(frozen=True, eq=False)
+class DeviceTexture:
+    """A texture that `make` creates on a device, as a bake in compute shaders does.
+
+    A library calls `make` on first use, and again after the texture was dropped or the device replaced.
+    """
+
+    width: int
+    height: int
+    mip_count: int
+    format: str
+    """The WebGPU format in which it is sampled."""
+    role: Role
+    make: Callable[[Device], wgpu.GPUTexture]
+    alpha: Alpha = "straight"
+
+    @property
+    def channels(self) -> int:
+        return self._layout()[0]
+
+    @property
+    def nbytes(self) -> int:
+        return self._layout()[1]
+
+    def _layout(self) -> tuple[int, int]:
+        levels = range(self.mip_count)
+        for codec in CODECS.values():
+            if codec.webgpu == self.format.removesuffix("-srgb"):
+                return codec.channels, sum(
+                    level_bytes(codec.name, self.width, self.height, i) for i in levels
+                )
+        channels, dtype = _plain_layout(self.format)
+        texels = sum(w * h for w, h in (mip_size(self.width, self.height, i) for i in levels))
+        return channels, texels * channels * dtype.itemsize
+
+
+Source = Texture | DeviceTexture
+
+
+def _plain_layout(format: str) -> tuple[int, np.dtype[Any]]:
+    match = _PLAIN_FORMAT.fullmatch(format)
+    if not match:
+        raise UnsupportedFormat(f"a library cannot hold the format {format!r}")
+    return len(match[1]), np.dtype(_SAMPLE_TYPES[match[2]])
+
+
+def gpu_format(texture: Texture, features: Collection[str]) -> str:
+    """The WebGPU format for `texture`. Only colour is ever sRGB, so no shader has to decode it."""
+    if texture.compressed:
+        return CODECS[texture.compressed].webgpu_format(texture.role)
+    dtype = texture.levels[0].dtype
+    if texture.role == "color":
+        return "rgba16float" if dtype.kind == "f" else "rgba8unorm-srgb"
+    layout = "rgba"[: gpu_channels(texture.channels, texture.role)]
+    if dtype == np.uint8:
+        return f"{layout}8unorm"
+    if dtype == np.uint16 and UNORM16 in features:
+        return f"{layout}16unorm"
+    return (
+        f"{layout}32float" if dtype != np.float16 and FILTERABLE_FLOAT32 in features else f"{layout}16float"
+    )
+
+
+def for_device(name: str, source: Source, device: Device) -> DeviceTexture:
+    """How `source` will lie on `device`. What the device cannot take is refused here, before any upload."""
+    if max(source.width, source.height) > device.max_texture_size:
+        raise InputError(
+            f"texture {name!r} is {source.width}×{source.height}, "
+            f"and {device.name} takes at most {device.max_texture_size} a side"
+        )
+    if isinstance(source, DeviceTexture):
+        return source
+    if source.compressed:
+        codec = CODECS[source.compressed]
+        if codec.name not in device.formats:
+            raise UnsupportedFormat(
+                f"texture {name!r} is {codec.name}, and {device.name} lacks {codec.feature}; "
+                "load another variant, or decompress it"
+            )
+        try:
+            codec.check_fits(source.width, source.height)
+        except InputError as error:
+            raise InputError(f"texture {name!r}: {error}") from None
+    format = gpu_format(source, device.raw.features)
+    make = partial(upload, source, format, label=name)
+    return DeviceTexture(
+        source.width, source.height, len(source.levels), format, source.role, make, source.alpha
+    )
+
+
+def _texels(level: NDArray[Any], role: Role, format: str) -> NDArray[Any]:
+    """One level in the sample type and channel count of `format`."""
+    channels, dtype = _plain_layout(format)
+    if level.dtype == np.float32 and dtype == np.float16:
+        level = np.clip(np.nan_to_num(level), -_LARGEST_HALF, _LARGEST_HALF)
+    level = to_dtype(level, role, dtype)
+    return np.ascontiguousarray(level if level.shape[2] == channels else to_rgba(level, role))
+
+
+def upload(texture: Texture, format: str, device: Device, label: str = "") -> wgpu.GPUTexture:
+    """A GPU texture with every level of `texture`, row 0 first. Blocks are copied untouched."""
+    result = device.raw.create_texture(
+        label=label,
+        size=(texture.width, texture.height, 1),
+        mip_level_count=len(texture.levels),
+        format=format,
+        usage="TEXTURE_BINDING|COPY_DST|COPY_SRC",
+    )
+    for index, level in enumerate(texture.levels):
+        width, height = mip_size(texture.width, texture.height, index)
+        if texture.compressed:
+            # A level smaller than a block is still copied as a whole one.
+            codec = CODECS[texture.compressed]
+            across, rows = codec.blocks(width, height)
+            data, width, height = level, across * codec.block[0], rows * codec.block[1]
+        else:
+            data, rows = _texels(level, texture.role, format), height
+        device.raw.queue.write_texture(
+            {"texture": result, "mip_level": index},
+            data.reshape(-1).view(np.uint8),
+            {"bytes_per_row": data.nbytes // rows, "rows_per_image": rows},
+            (width, height, 1),
+        )
+    return result
