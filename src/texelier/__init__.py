@@ -6,6 +6,11 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
+    from texelier.baking import bake as bake
+    from texelier.catalog import generators as generators
+    from texelier.catalog import load_recipe as load_recipe
+    from texelier.catalog import recipe as recipe
+    from texelier.catalog import save_recipe as save_recipe
     from texelier.errors import TexelierError as TexelierError
     from texelier.formats import encode as encode
     from texelier.formats import load as load
@@ -23,7 +28,12 @@ _HOMES = {
     "encode": "formats",
     "level_bytes": "texture",
     "load": "formats",
+    "bake": "baking",
+    "generators": "catalog",
+    "load_recipe": "catalog",
     "pixels": "texture",
+    "recipe": "catalog",
+    "save_recipe": "catalog",
     "save": "formats",
 }
 

@@ -1,0 +1,36 @@
+"""The vocabulary of materials: noise, cells, lattices, shapes, colours and filters."""
+
+from texelier.patterns.colors import ramp, saturate, vary, warm
+from texelier.patterns.filters import blur, curvature, occlusion, slope
+from texelier.patterns.lattices import Piece, bricks, hexagons
+from texelier.patterns.noises import (
+    fractal,
+    noise,
+    patches,
+    ridged,
+    torus_noise,
+    visibility,
+    warp,
+    wave,
+    whole,
+)
+from texelier.patterns.shapes import (
+    box,
+    circle,
+    dome,
+    dot,
+    fill,
+    polygon,
+    segment,
+    smooth_max,
+    smooth_min,
+    stroke,
+)
+from texelier.patterns.voronoi import Cell, Site, cells, scatter, spots
+
+__all__ = [
+    "Cell", "Piece", "Site", "blur", "box", "bricks", "cells", "circle", "curvature", "dome", "dot", "fill",
+    "fractal", "hexagons", "noise", "occlusion", "patches", "polygon", "ramp", "ridged", "saturate", "scatter",
+    "segment", "slope", "smooth_max", "smooth_min", "spots", "stroke", "torus_noise", "vary", "visibility",
+    "warm", "warp", "wave", "whole",
+]  # fmt: skip

@@ -1,0 +1,71 @@
+"""Recipe in, maps out."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from texelier.baking.plan import ROLES, plan_for
+from texelier.catalog import recipe as recipe_by_name
+from texelier.errors import InputError
+from texelier.field.evaluation import array_backend
+from texelier.field.kernel import Backend
+from texelier.recipes import Recipe
+from texelier.recipes.inputs import as_variables
+from texelier.texture import Maps, Texture
+
+LARGEST_SIDE = 8192
+
+
+def check_size(size: int | tuple[int, int]) -> tuple[int, int]:
+    sides = tuple(size) if isinstance(size, tuple | list) else (size, size)
+    if len(sides) != 2 or not all(
+        isinstance(side, Integral) and not isinstance(side, bool) for side in sides
+    ):
+        raise InputError(f"size must be a whole number or (width, height), not {size!r}")
+    if not all(1 <= side <= LARGEST_SIDE for side in sides):
+        raise InputError(f"size must be from 1 to {LARGEST_SIDE} a side, not {sides[0]}×{sides[1]}")
+    return int(sides[0]), int(sides[1])
+
+
+def check_recipe(recipe: Recipe | str) -> Recipe:
+    if isinstance(recipe, str):
+        return recipe_by_name(recipe)
+    if not isinstance(recipe, Recipe):
+        raise InputError(f"expected a recipe such as Brick(), or a generator's name, not {recipe!r:.60}")
+    return recipe
+
+
+def bake_on(backend: Backend[NDArray[Any]], recipe: Recipe, size: tuple[int, int]) -> Maps:
+    plan, variables = plan_for(recipe), as_variables(recipe)
+    planes, numbers = plan.program.run(backend, size, variables), plan.program.numbers(variables)
+    if numbers["emissive_intensity"] == 0:
+        planes.pop("emissive", None)
+    textures = {
+        name: Texture.from_levels(
+            [plane if name == "height" else plane[..., None].view(np.uint8)],
+            ROLES[name],
+            plan.wrap,
+            alpha=plan.alpha if name == "albedo" else "opaque" if name == "emissive" else "straight",
+            copy=False,
+        )
+        for name, plane in planes.items()
+    }
+    strength = max(numbers["emissive_intensity"], 1.0)
+    return Maps(**textures, height_scale=numbers["height_scale"], emissive_strength=strength)
+
+
+def bake(
+    recipe: Recipe | str,
+    size: int | tuple[int, int] = 1024,
+    *,
+    threads: int | None = None,
+    backend: str = "cpu",
+) -> Maps:
+    """Bake one tile of a recipe, or of a generator or preset given by name.
+
+    `size` is one side or (width, height), from 1 to 8192. `threads` defaults to every core and does not change
+    the bytes. `backend` is `cpu`, or `reference` for the slow NumPy one.
+    """
+    return bake_on(array_backend(backend, threads), check_recipe(recipe), check_size(size))

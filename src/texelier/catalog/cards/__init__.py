@@ -1,0 +1,1 @@
+"""Single pictures with a silhouette, a generator to a file."""

@@ -1,0 +1,46 @@
+"""Find generators by name. A built-in one is a module of that name, imported when it is first asked for."""
+
+import pkgutil
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from texelier.errors import InputError, unknown_name
+from texelier.recipes import Recipe
+from texelier.recipes.param import snake_case
+
+_FOLDERS = ("surfaces", "cards", "sprites")
+
+
+@cache
+def _modules() -> dict[str, str]:
+    return {
+        module.name: f"{__package__}.{folder}.{module.name}"
+        for folder in _FOLDERS
+        for module in pkgutil.iter_modules([str(Path(__file__).parent / folder)])
+    }
+
+
+def generators() -> list[str]:
+    """The names of the built-in generators, sorted."""
+    return sorted(_modules())
+
+
+def class_name(name: str) -> str:
+    return name.title().replace("_", "")
+
+
+def generator(name: str) -> type[Recipe]:
+    """A built-in generator. Its name may be in any letter case."""
+    for known, module in _modules().items():
+        if known.replace("_", "") == snake_case(name).replace("_", ""):
+            found: type[Recipe] = getattr(import_module(module), class_name(known))
+            return found
+    raise InputError(unknown_name("generator", name, _modules()))
+
+
+def recipe(name: str, /, **values: Any) -> Recipe:
+    """A recipe of a built-in generator (`brick`) or preset (`brick.old`), with some values changed."""
+    kind, dot, preset = name.partition(".")
+    return generator(kind).preset(preset, **values) if dot else generator(kind)(**values)

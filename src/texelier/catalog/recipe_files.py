@@ -1,0 +1,103 @@
+"""Recipe files: TOML or JSON with `generator`, `version`, and the parameters that differ from the defaults."""
+
+import json
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from texelier.catalog.lookup import recipe
+from texelier.errors import InputError
+from texelier.files import PathLike, read_file, write_file
+from texelier.recipes import Recipe
+
+FORMAT_VERSION = 1
+SUFFIXES = (".toml", ".json")
+LARGEST_FILE = 1 << 20
+
+
+def recipe_to_dict(source: Recipe) -> dict[str, Any]:
+    """Every value, so that the file means the same if a default changes. Unused weathering is left out."""
+    values = source.model_dump(mode="json")
+    if "weathering" in values:
+        unused = source.parameters()["weathering"].default.model_dump(mode="json")
+        if used := {name: layer for name, layer in values.pop("weathering").items() if layer != unused[name]}:
+            values["weathering"] = used
+    return {"version": FORMAT_VERSION, "generator": source.generator_name(), **values}
+
+
+def recipe_from_dict(table: Any, custom: type[Recipe] | None = None) -> Recipe:
+    """The reverse of `recipe_to_dict`. It also reads symbios-texture's `$type`. It never runs a user's code."""
+    if not isinstance(table, Mapping):
+        raise InputError(f"a recipe must be a table of names and values, not a {type(table).__name__}")
+    values = dict(table)
+    version = values.pop("version", FORMAT_VERSION)
+    if version != FORMAT_VERSION or isinstance(version, bool):
+        raise InputError(
+            f"recipe format version {version!r:.20} is unknown; this Texelier reads {FORMAT_VERSION}"
+        )
+    name = values.pop("generator" if "generator" in values else "$type", None)
+    if not isinstance(name, str):
+        raise InputError('the recipe names no generator; add one, as in generator = "brick"')
+    if custom is not None and name == custom.generator_name():
+        return custom(**values)
+    return recipe(name, **values)
+
+
+def _check_suffix(path: PathLike) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise InputError(f"{path}: a recipe file's name must end in .toml or .json")
+    return suffix
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise InputError(f"{key!r} is given twice")
+        table[key] = value
+    return table
+
+
+def parse_recipe(content: bytes, suffix: str, custom: type[Recipe] | None = None) -> Recipe:
+    try:
+        text = content.decode("utf-8-sig")
+        table = (
+            json.loads(text, object_pairs_hook=_without_repeats) if suffix == ".json" else tomllib.loads(text)
+        )
+        return recipe_from_dict(table, custom)
+    except InputError:
+        raise
+    except UnicodeDecodeError:
+        raise InputError("not UTF-8 text; save it as UTF-8") from None
+    except RecursionError:
+        raise InputError("nested too deeply to be a recipe") from None
+    except ValueError as error:
+        raise InputError(f"not valid {suffix[1:].upper()}: {error}") from None
+
+
+def load_recipe(path: PathLike, custom: type[Recipe] | None = None) -> Recipe:
+    """Read a `.toml` or `.json` recipe. If it is for a generator of your own, pass that class as `custom`."""
+    suffix = _check_suffix(path)
+    content = read_file(path, LARGEST_FILE)
+    try:
+        return parse_recipe(content, suffix, custom)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def format_recipe(source: Recipe, suffix: str = ".toml") -> str:
+    table = recipe_to_dict(source)
+    if suffix == ".json":
+        return json.dumps(table, indent=2) + "\n"
+    # The writer gives each array a line per item, and a colour reads better on one.
+    return re.sub(r"\[\n\s*(\S+),\n\s*(\S+),\n\s*(\S+),\n\]", r"[\1, \2, \3]", tomli_w.dumps(table))
+
+
+def save_recipe(source: Recipe, path: PathLike) -> None:
+    """Write a recipe as `.toml` or `.json`."""
+    write_file(path, format_recipe(source, _check_suffix(path)).encode())

@@ -1,0 +1,1 @@
+"""Atlases of variants, a generator to a file."""

@@ -1,0 +1,1 @@
+"""Materials that tile, a generator to a file."""

@@ -1,0 +1,124 @@
+from texelier.field import RGB, UV, clamp, exp2, maximum, minimum, mix, random, smoothstep
+from texelier.patterns import (
+    box,
+    bricks,
+    dome,
+    dot,
+    fill,
+    fractal,
+    noise,
+    patches,
+    ridged,
+    saturate,
+    spots,
+    vary,
+    warm,
+    warp,
+    whole,
+)
+from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
+
+
+class Brick(SurfaceRecipe):
+    """Fired bricks in recessed, sandy mortar, with pits and chipped corners."""
+
+    seed: int = param.seed(42)
+    scale: int = param.integer(4, 1, 12, "Rows of bricks down the tile.")
+    row_offset: float = param.number(0.5, 0, 1, "Shift from row to row: 0 stacks, 0.5 is a running bond.")
+    aspect_ratio: float = param.number(2.0, 0.1, 4, "A brick's width over its height.")
+    mortar_size: float = param.number(
+        0.05, 0, 0.4, "Mortar on each side of a brick, as a share of row height."
+    )
+    bevel: float = param.number(0.5, 0, 1, "Rounding of the edges, as a share of the mortar's size.")
+    cell_variance: float = param.number(0.15, 0, 1, "How much the bricks differ in colour.")
+    roughness: float = param.number(0.5, 0, 1, "How pitted and chipped the bricks are.")
+    color_brick: Color = param.color(0.56, 0.28, 0.18, "Colour of the clay.")
+    color_mortar: Color = param.color(0.76, 0.73, 0.67, "Colour of the mortar.")
+    normal_strength: float = param.normal_strength(4.0)
+
+    presets = {
+        "old": {
+            "scale": 8,
+            "aspect_ratio": 2.7,
+            "mortar_size": 0.08,
+            "cell_variance": 0.5,
+            "roughness": 0.95,
+            "color_brick": (0.42, 0.19, 0.11),
+            "color_mortar": (0.5, 0.46, 0.38),
+            "weathering": {"crevice_dirt": {"amount": 0.6}, "streaks": {"amount": 0.45}},
+        },
+        "red": {"scale": 10, "aspect_ratio": 3.3, "mortar_size": 0.07, "color_brick": (0.44, 0.15, 0.09)},
+        "buff": {
+            "scale": 12,
+            "aspect_ratio": 3.0,
+            "mortar_size": 0.07,
+            "roughness": 0.25,
+            "color_brick": (0.72, 0.56, 0.33),
+            "color_mortar": (0.36, 0.35, 0.33),
+        },
+    }
+
+    @staticmethod
+    def surface(p: Inputs, uv: UV) -> Surface:
+        rows, seed = p.scale, p.seed
+        laid = warp(uv, 0.022 / rows, seed, rows * 2, 4, gain=0.55)
+        brick = bricks(laid, whole(rows / p.aspect_ratio), rows, seed, p.row_offset, unevenness=0.04)
+        own = uv.shifted(random(brick.id, 1), random(brick.id, 2))
+
+        # Lengths from here on are in row heights. No brick sits quite square or fills its place.
+        local = brick.local.scaled(rows).along(
+            1, random(brick.id, 3, -0.012, 0.012) / (1 + p.aspect_ratio / 2)
+        )
+        half_width = brick.half_width * rows
+        joint = p.mortar_size * minimum(2 * half_width, 1)
+        gap = joint * random(brick.id, 4, 0.85, 1.25)
+        inside = -box(local, half_width - gap, 0.5 - gap, joint * p.bevel + 0.01)
+
+        blotch = fractal(own, rows * 1.5, 4, seed + 1, gain=0.6)
+        skin = fractal(own, (rows * 6, rows * 9), 4, seed + 2, gain=0.62)
+        sand = fractal(uv, rows * 50, 2, seed + 3, gain=0.8)
+
+        # Flakes break from the edges here and there, and most readily from the corners.
+        corner = smoothstep(0.35, 0, half_width - abs(local.u) + 0.5 - abs(local.v) - 2 * gap)
+        break_line = ridged(own, rows * 2.5, 4, seed + 4)
+        reach = (0.1 * corner - 0.3 * break_line - 0.035) * (0.25 + 1.1 * p.roughness)
+        flake = clamp((reach - inside) * 7)
+        broken = smoothstep(0, 0.1, flake)
+        ragged = own.shifted(skin * 0.035 / rows, sand * 0.012 / rows)
+        pore = spots(ragged, (rows * 7, rows * 10), seed + 5, 0.6)
+        pore_size = maximum(random(pore.id) + 0.5 * blotch - 0.9 + 0.55 * p.roughness, 0) ** 2
+        pit = dot(pore.local, minimum(pore_size * 0.7, 0.2))
+
+        tilt = local.u / half_width * random(brick.id, 5, -0.05, 0.05) + local.v * random(
+            brick.id, 6, -0.1, 0.1
+        )
+        face = random(brick.id, 7, 0.7, 0.82) + tilt + 0.035 * blotch + (0.02 + 0.07 * p.roughness) * skin
+        shoulder = dome(inside / (joint * p.bevel * 2 + 0.015))
+        clay_height = mix(0.3, face, shoulder) - 0.38 * flake * (1 + 0.4 * skin) - 0.09 * pit + 0.012 * sand
+        lumps = fractal(uv, rows * 5, 3, seed + 6)
+        mortar_height = 0.26 + 0.08 * lumps + 0.03 * sand + 0.1 * smoothstep(-joint - 0.01, 0, inside)
+        # Mortar fills whatever is broken below its own level.
+        is_clay = fill(maximum(-inside, (mortar_height - clay_height) * 0.1), local)
+
+        # Firing deepens the clay's colour, scorches some bricks toward one end, and leaves the inside paler.
+        spread = p.cell_variance**0.5
+        clay = vary(saturate(p.color_brick, 1.3) * 0.66, brick.id, 1.0 * spread, 0.25 * spread)
+        toward_end = local.u / half_width * random(brick.id, 8, -0.45, 0.45)
+        scorch = smoothstep(0, 1.1, blotch + toward_end + random(brick.id, 9, -0.9, 1.1) * spread)
+        clay = mix(clay, saturate(clay, 0.55) * 0.36, scorch * 0.85)
+        clay = warm(clay, 0.12 * skin) * exp2(0.3 * skin + 0.3 * sand - 0.22 * blotch - 1.1 * pit)
+        clay = mix(clay, warm(p.color_brick, 0.12) * (0.8 + 0.25 * sand), 0.55 * broken)
+        lime = patches(
+            lumps * 0.5 - blotch * 0.5 + 0.5 * sand + 0.4 * smoothstep(0.16, 0, inside), 0.06, 0.35
+        )
+        clay = mix(clay, p.color_mortar * 0.75, 0.3 * lime)
+        grit = smoothstep(0.45, 0.8, noise(own, rows * 36, seed + 7))
+        clay = mix(clay, RGB(0.6, 0.5, 0.38), 0.3 * grit)
+        mortar = warm(p.color_mortar, 0.03) * exp2(0.55 * sand + 0.35 * lumps - 0.75)
+
+        return Surface(
+            height=mix(mortar_height, clay_height, is_clay),
+            albedo=mix(mortar, clay, is_clay),
+            roughness=mix(0.95, 0.82 - 0.2 * scorch + 0.1 * skin + 0.1 * maximum(broken, lime), is_clay),
+            height_scale=p.normal_strength * 0.03 / rows,
+        )

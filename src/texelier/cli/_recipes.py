@@ -1,0 +1,33 @@
+"""Arguments of the commands that take a recipe."""
+
+import argparse
+
+from texelier.catalog.sources import Named, resolve
+
+SOURCE_HELP = "a generator (brick), a preset (brick.old), a recipe file (wall.toml) or file.py:ClassName"
+
+
+def _setting(text: str) -> tuple[str, str]:
+    key, equals, value = text.partition("=")
+    if not equals or not key.strip():
+        raise argparse.ArgumentTypeError(f"{text!r} is not KEY=VALUE")
+    return key.strip(), value.strip()
+
+
+def add_recipe_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, help="pick another variation")
+    parser.add_argument(
+        "--set",
+        type=_setting,
+        action="append",
+        default=[],
+        dest="settings",
+        metavar="KEY=VALUE",
+        help="change a parameter, such as mortar_size=0.1, color_brick=#a04020 or leaf.lobe_count=0",
+    )
+
+
+def recipe_from(source: str, args: argparse.Namespace) -> Named:
+    """The recipe that `source` names, with `--seed` and `--set` applied."""
+    name, recipe = resolve(source, dict(args.settings))
+    return Named(name, recipe if args.seed is None else recipe.with_seed(args.seed))

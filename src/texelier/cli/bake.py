@@ -1,0 +1,57 @@
+"""`texelier bake`: recipes to texture files."""
+
+import argparse
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from texelier.baking.maps import bake, check_size
+from texelier.catalog.lookup import generators
+from texelier.cli._common import add_json_flag, parse_size, print_json, with_progress
+from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
+from texelier.errors import InputError
+from texelier.files import make_folder
+from texelier.formats import save
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sources", nargs="*", metavar="NAME|FILE", help=SOURCE_HELP)
+    parser.add_argument("--all", action="store_true", help="bake every generator")
+    parser.add_argument("-o", "--output", type=Path, default=Path(), metavar="DIR", help="default: here")
+    parser.add_argument("--size", type=parse_size, default="1024", metavar="N|WxH", help="default: 1024")
+    add_recipe_flags(parser)
+    parser.add_argument("--backend", default="cpu", help="cpu (default) or reference")
+    parser.add_argument("--threads", type=int, metavar="N", help="default: every core")
+    add_json_flag(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    sources = list(dict.fromkeys([*args.sources, *(generators() if args.all else [])]))
+    if not sources:
+        raise InputError("name what to bake, as in 'texelier bake brick', or pass --all")
+    size, jobs = check_size(args.size), [recipe_from(source, args) for source in sources]
+    name, uses = Counter(job.name.casefold() for job in jobs).most_common(1)[0]
+    if uses > 1:
+        raise InputError(
+            f"{uses} recipes would write the same files, {name}_*; bake them to different folders"
+        )
+    folder, report = make_folder(args.output), []
+    for name, recipe in with_progress(jobs, "Baking"):
+        maps = bake(recipe, size, threads=args.threads, backend=args.backend)
+        paths = {kind: folder / f"{name}_{kind}.png" for kind in maps.textures()}
+        with ThreadPoolExecutor(args.threads) as pool:
+            list(pool.map(save, maps.textures().values(), paths.values()))
+        report.append(
+            {
+                "name": name,
+                "fingerprint": recipe.fingerprint(),
+                "size": size,
+                "height_scale": maps.height_scale,
+                "emissive_strength": maps.emissive_strength,
+                "files": {kind: str(path) for kind, path in paths.items()},
+            }
+        )
+        if not args.json:
+            print(f"{folder / name}_{{{','.join(paths)}}}.png  {size[0]}×{size[1]}")
+    if args.json:
+        print_json(report)

@@ -1,0 +1,250 @@
+"""Translate a kernel to LLVM IR with explicit vectors.
+
+A value stays scalar until it depends on the column. No fast-math flag or fused multiply-add is used, so the
+bytes are the same on every CPU.
+
+The function is `void KERNEL(i64* planes, i32* variables, i32* next_row, i32* stop, i32 band)`. `planes` holds
+the address, width and height of each image and then of each target. Threads call it together, and each takes
+`band` rows at a time from `next_row` until none are left or `stop` is set.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from texelier.field.backends import llvm_memory as memory
+from texelier.field.backends.llvm_writer import LANES, Operand, Writer, integer, lane_numbers, real
+from texelier.field.backends.reference import HIGHEST_FLOAT_INT, LOWEST_INT
+from texelier.field.image import storage_of
+from texelier.field.kernel import Kernel
+from texelier.field.node import COUNTER, HEIGHT, WIDTH, Carried, Dependency, Node, X, Y, make
+from texelier.field.schedule import Nested, Step
+
+_ELEMENTS = {"float": "float", "int": "i32", "bool": "i1"}
+_FOR_FLOATS_AND_INTS = {
+    "add": ("fadd", "add"),
+    "sub": ("fsub", "sub"),
+    "mul": ("fmul", "mul"),
+    "div": ("fdiv", ""),
+    "lt": ("fcmp olt", "icmp slt"),
+    "le": ("fcmp ole", "icmp sle"),
+    "eq": ("fcmp oeq", "icmp eq"),
+    "ne": ("fcmp une", "icmp ne"),
+    "min": ("fcmp olt", "icmp slt"),
+    "max": ("fcmp ogt", "icmp sgt"),
+}
+_LONGEST_RUN_STEP = 4
+
+Values = dict[Node, Operand]
+
+
+def _bits(ir: Writer, value: Operand) -> Operand:
+    return ir.select(
+        ir.binary("fcmp uno", value, value), integer(0x7FC00000), ir.cast("bitcast", value, "i32")
+    )
+
+
+def _operate(ir: Writer, op: str, args: Sequence[Operand]) -> Operand:
+    a = args[0]
+    match op:
+        case "div" if a.element == "i32":
+            by_zero = ir.binary("icmp eq", args[1], integer(0))
+            quotient = ir.floor_divide(a, ir.select(by_zero, integer(1), args[1]))
+            quotient = ir.keep_if("fcmp olt", quotient, real(2**31 - 1, "double"))
+            return ir.select(by_zero, integer(0), ir.cast("fptosi", quotient, "i32"))
+        case "min" | "max":
+            return ir.keep_if(_FOR_FLOATS_AND_INTS[op][a.element != "float"], *args)
+        case "abs" | "floor" | "sqrt":
+            return ir.intrinsic(op.replace("abs", "fabs"), a)
+        case "and" | "or" | "xor":
+            return ir.binary(op, *args)
+        case "shl" | "shr":
+            return ir.binary(op.replace("shr", "lshr"), a, ir.binary("and", args[1], integer(31)))
+        case "select":
+            return ir.select(*args)
+        case "to_float":
+            return ir.cast("sitofp", a, "float")
+        case "to_int":
+            a = ir.keep_if("fcmp olt", ir.keep_if("fcmp ogt", a, real(LOWEST_INT)), real(HIGHEST_FLOAT_INT))
+            return ir.cast("fptosi", a, "i32")
+        case "to_bits":
+            return _bits(ir, a)
+        case "from_bits":
+            return ir.cast("bitcast", a, "float")
+    return ir.binary(_FOR_FLOATS_AND_INTS[op][a.element != "float"], *args)
+
+
+def _constant(node: Node) -> Operand:
+    if node.kind != "float":
+        return integer(node.detail, _ELEMENTS[node.kind])
+    value = float(np.int32(node.detail).view(np.float32))
+    return real(math.nan if math.isnan(value) else value)
+
+
+class _Translation:
+    def __init__(self, kernel: Kernel) -> None:
+        self.kernel, self.ir = kernel, Writer()
+        self.planes: dict[Node, memory.Plane] = {}
+        self.results: dict[Node, dict[int, Operand]] = {}
+
+    def steps(self, steps: Sequence[Step], values: Values, wide: frozenset[Dependency]) -> None:
+        """Translate `steps`. `wide` is what differs from lane to lane."""
+        for step in steps:
+            if isinstance(step, Nested):
+                translate = self.loop if step.node.op == "loop" else self.when
+                self.results[step.node] = translate(step, values, wide)
+            elif step.op == "const":
+                values[step] = _constant(step)
+            elif step.op == "item":
+                values[step] = self.results[step.args[0]][step.detail]
+            elif step.op == "load":
+                values[step] = self.load(step, values)
+            elif step.args:
+                values[step] = _operate(self.ir, step.op, [values[arg] for arg in step.args])
+
+    def lane_step(self, index: Node, values: Values) -> int | None:
+        """How much an index grows from each lane to the next, if that is a constant."""
+        if index is X:
+            return 1
+        if not values[index].wide:
+            return 0
+        if index.op in ("add", "sub", "mul"):
+            a, b = (self.lane_step(arg, values) for arg in index.args)
+            if a is not None and b is not None:
+                if index.op != "mul":
+                    return a + b if index.op == "add" else a - b
+                factors = [arg.detail for arg in index.args if arg.op == "const"]
+                return (a + b) * factors[0] if factors else None
+        return None
+
+    def first_lane(self, index: Node, values: Values) -> Operand:
+        if index is X:
+            return self.column
+        if not values[index].wide:
+            return values[index]
+        return self.ir.binary(index.op, *(self.first_lane(arg, values) for arg in index.args))
+
+    def load(self, node: Node, values: Values) -> Operand:
+        (image, wrap), (x, y) = node.detail, node.args
+        step = self.lane_step(x, values)
+        if step is not None and 0 < step <= _LONGEST_RUN_STEP and not values[y].wide:
+            return memory.load_run(
+                self.ir, self.planes[image], self.first_lane(x, values), step, values[y], wrap
+            )
+        return memory.gather(self.ir, self.planes[image], values[x], values[y], wrap)
+
+    def when(self, step: Nested, values: Values, wide: frozenset[Dependency]) -> dict[int, Operand]:
+        ir, node, condition = self.ir, step.node, values[step.node.args[0]]
+        skipped = {}
+        for slot in step.slots:
+            is_wide = condition.wide or bool(node.body_results[slot].varies_with & wide)
+            skipped[slot] = ir.widen(values[node.skipped_results[slot]], is_wide)
+        body, done = ir.name("then"), ir.name("merge")
+        ir.branch(memory.any_lane(ir, condition), body, done)
+        before = ir.block
+        ir.start(body)
+        inner = dict(values)
+        self.steps(step.body, inner, wide)
+        taken = {
+            slot: ir.select(condition, inner[node.body_results[slot]], skipped[slot]) for slot in skipped
+        }
+        after = ir.block
+        ir.jump(done)
+        ir.start(done)
+        return {slot: ir.phi((skipped[slot], before), (taken[slot], after)) for slot in skipped}
+
+    def loop(self, step: Nested, values: Values, wide: frozenset[Dependency]) -> dict[int, Operand]:
+        ir, node, depth = self.ir, step.node, step.node.detail
+        firsts = {slot: values[node.skipped_results[slot]] for slot in step.slots}
+        wide = frozenset(tag for tag in wide if not (isinstance(tag, Carried) and tag.depth == depth))
+        wide |= {Carried(depth, slot) for slot, first in firsts.items() if first.wide}
+        # Each round finds at least one more state that takes a vector from another, or all are found.
+        for _ in step.slots:
+            wide |= {Carried(depth, slot) for slot in firsts if node.body_results[slot].varies_with & wide}
+        firsts = {slot: ir.widen(first, Carried(depth, slot) in wide) for slot, first in firsts.items()}
+
+        before, head, body, done = ir.block, ir.name("loop"), ir.name("body"), ir.name("end")
+        ir.jump(head)
+        ir.start(head)
+        phis = {slot: ir.open_phi(first, before) for slot, first in (firsts | {COUNTER: integer(0)}).items()}
+        inner = dict(values)
+        for slot, (value, _) in phis.items():
+            kind = "int" if slot == COUNTER else node.body_results[slot].kind
+            inner[make("carried", kind, detail=Carried(depth, slot))] = value
+        index, index_line = phis.pop(COUNTER)
+        ir.branch(ir.binary("icmp slt", index, values[node.args[0]]), body, done)
+        ir.start(body)
+        self.steps(step.body, inner, wide)
+        for slot, (value, line) in phis.items():
+            ir.close_phi(line, ir.widen(inner[node.body_results[slot]], value.wide))
+        ir.close_phi(index_line, ir.binary("add", index, integer(1)))
+        ir.jump(head)
+        ir.start(done)
+        return {slot: value for slot, (value, _) in phis.items()}
+
+    def plane(self, position: int, storage: str) -> memory.Plane:
+        address, *sides = (self.ir.read(Operand("%planes", "ptr"), "i64", 3 * position + i) for i in range(3))
+        width, height = (self.ir.cast("trunc", side, "i32") for side in sides)
+        return memory.Plane(self.ir.cast("inttoptr", address, "ptr"), memory.ELEMENTS[storage], width, height)
+
+    def store_all(self, targets: Sequence[memory.Plane], values: Values) -> None:
+        ir, stores = self.ir, []
+        index = ir.binary("add", ir.binary("mul", values[Y], values[WIDTH]), self.column)
+        for node, target in zip(self.kernel.values, targets, strict=True):
+            value = ir.widen(values[node])
+            value = _bits(ir, value) if node.kind == "float" else ir.cast("trunc", value, target.element)
+            stores.append((value, ir.offset(target.texels, target.element, index)))
+        memory.store(ir, stores, ir.binary("sub", values[WIDTH], self.column))
+
+    def function_body(self) -> None:
+        ir, kernel, wide = self.ir, self.kernel, frozenset[Dependency]({"x"})
+        self.planes = {image: self.plane(i, storage_of(image)) for i, image in enumerate(kernel.images)}
+        targets = [self.plane(len(kernel.images) + i, storage) for i, storage in enumerate(kernel.storages)]
+        values = {WIDTH: targets[0].width, HEIGHT: targets[0].height}
+        for position, node in enumerate(kernel.variables):
+            values[node] = ir.read(Operand("%variables", "ptr"), _ELEMENTS[node.kind], position)
+        self.steps(kernel.schedule.per_pass, values, wide)
+        ir.jump("next_band")
+
+        ir.start("next_band")
+        top = ir.put("atomicrmw add ptr %next_row, i32 %band monotonic", "i32")
+        bottom = ir.keep_if("icmp slt", ir.binary("add", top, Operand("%band", "i32")), values[HEIGHT])
+        going = ir.binary(
+            "icmp eq", ir.put("load atomic i32, ptr %stop monotonic, align 4", "i32"), integer(0)
+        )
+        ir.branch(ir.binary("and", going, ir.binary("icmp slt", top, bottom)), "row", "finished")
+
+        ir.start("row")
+        values[Y], row_line = ir.open_phi(top, "next_band")
+        self.steps(kernel.schedule.per_row, values, wide)
+        before = ir.block
+        ir.jump("vector")
+
+        ir.start("vector")
+        self.column, column_line = ir.open_phi(integer(0), before)
+        values[X] = ir.binary("add", self.column, lane_numbers())
+        self.steps(kernel.schedule.per_texel, values, wide)
+        self.store_all(targets, values)
+        next_column = ir.binary("add", self.column, integer(LANES))
+        ir.close_phi(column_line, next_column)
+        ir.branch(ir.binary("icmp slt", next_column, values[WIDTH]), "vector", "row_done")
+
+        ir.start("row_done")
+        next_row = ir.binary("add", values[Y], integer(1))
+        ir.close_phi(row_line, next_row)
+        ir.branch(ir.binary("icmp slt", next_row, bottom), "row", "next_band")
+        ir.start("finished")
+        ir.lines.append("ret void")
+
+
+def translate(kernel: Kernel) -> str:
+    translation = _Translation(kernel)
+    translation.function_body()
+    ir = translation.ir
+    signature = "define void @KERNEL(ptr %planes, ptr %variables, ptr %next_row, ptr %stop, i32 %band)"
+    # Without these, LLVM halves the vectors on some CPUs that have 512-bit registers.
+    attributes = 'nounwind "min-legal-vector-width"="512" "prefer-vector-width"="512"'
+    return "\n".join(
+        [*ir.declarations, f"{signature} {attributes} {{", "entry:", *ir.stack_slots, *ir.lines, "}"]
+    )

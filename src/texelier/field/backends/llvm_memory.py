@@ -1,0 +1,109 @@
+"""LLVM IR that loads and stores texels."""
+
+from typing import NamedTuple
+
+from texelier.field.backends.llvm_writer import LANES, Operand, Writer, integer, lane_numbers, type_of
+
+ELEMENTS = {"float32": "float", "int32": "i32", "uint16": "i16", "uint8": "i8"}
+
+
+class Plane(NamedTuple):
+    texels: Operand
+    element: str
+    width: Operand
+    height: Operand
+
+
+def _inside(ir: Writer, index: Operand, side: Operand, wrap: str) -> Operand:
+    if wrap == "clamp":
+        last = ir.binary("sub", side, integer(1))
+        return ir.keep_if("icmp slt", ir.keep_if("icmp sgt", index, integer(0)), last)
+    # Nearly every index is inside already, so the division is rarely reached.
+    outside = ir.binary("icmp uge", index, side)
+    before, divide, done = ir.block, ir.name("wrap"), ir.name("wrapped")
+    ir.branch(ir.binary("xor", any_lane(ir, outside), integer(1, "i1")), done, divide, likely=True)
+    ir.start(divide)
+    turns = ir.cast("fptosi", ir.floor_divide(index, side), "i32")
+    wrapped = ir.binary("sub", index, ir.binary("mul", turns, side))
+    ir.jump(done)
+    ir.start(done)
+    return ir.phi((index, before), (wrapped, divide))
+
+
+def any_lane(ir: Writer, condition: Operand) -> Operand:
+    if not condition.wide:
+        return condition
+    bits = ir.put(f"bitcast {condition} to i{LANES}", f"i{LANES}")
+    return ir.binary("icmp ne", bits, integer(0, bits.element))
+
+
+def _as_value(ir: Writer, texel: Operand) -> Operand:
+    return texel if texel.element == "float" else ir.cast("zext", texel, "i32")
+
+
+def gather(ir: Writer, plane: Plane, x: Operand, y: Operand, wrap: str) -> Operand:
+    """Load from anywhere."""
+    row = ir.binary("mul", _inside(ir, y, plane.height, wrap), plane.width)
+    index = ir.binary("add", row, _inside(ir, x, plane.width, wrap))
+    address = ir.offset(plane.texels, plane.element, index)
+    if not address.wide:
+        return _as_value(ir, ir.put(f"load {plane.element}, {address}", plane.element))
+    vector, mask = type_of(plane.element, True), ir.widen(integer(1, "i1"))
+    function = f"@llvm.masked.gather.v{LANES}{plane.element.replace('float', 'f32')}.v{LANES}p0"
+    ir.declarations[f"declare {vector} {function}({address.type}, i32, {mask.type}, {vector})"] = None
+    call = f"call {vector} {function}({address}, i32 1, {mask}, {vector} poison)"
+    return _as_value(ir, ir.put(call, plane.element, True))
+
+
+def load_run(ir: Writer, plane: Plane, first: Operand, step: int, y: Operand, wrap: str) -> Operand:
+    """Load every `step`th texel of one row from `first` on: one wide load, unless it crosses a side."""
+    span = LANES * step
+    run = f"<{span} x {plane.element}>"
+    row = ir.offset(
+        plane.texels, plane.element, ir.binary("mul", _inside(ir, y, plane.height, wrap), plane.width)
+    )
+    direct = ir.offset(row, plane.element, first)
+    fits = ir.binary(
+        "and",
+        ir.binary("icmp sge", first, integer(0)),
+        ir.binary("icmp sle", first, ir.binary("sub", plane.width, integer(span))),
+    )
+    before, copy, done = ir.block, ir.name("copy"), ir.name("loaded")
+    spare = Operand(f"%{ir.name('spare')}", "ptr")
+    ir.stack_slots.append(f"{spare.text} = alloca {run}")
+    ir.branch(fits, done, copy, likely=True)
+
+    ir.start(copy)
+    position, line = ir.open_phi(integer(0), before)
+    column = _inside(ir, ir.binary("add", first, position), plane.width, wrap)
+    texel = ir.put(f"load {plane.element}, {ir.offset(row, plane.element, column)}", plane.element)
+    ir.lines.append(f"store {texel}, {ir.offset(spare, plane.element, position)}")
+    following = ir.binary("add", position, integer(step))
+    ir.close_phi(line, following)
+    copied = ir.block
+    ir.branch(ir.binary("icmp slt", following, integer(span)), copy, done)
+
+    ir.start(done)
+    texels = ir.put(f"load {run}, {ir.phi((direct, before), (spare, copied))}, align 1", plane.element, True)
+    if step > 1:
+        texels = ir.put(
+            f"shufflevector {run} {texels.text}, {run} poison, {lane_numbers(step)}", plane.element, True
+        )
+    return _as_value(ir, texels)
+
+
+def store(ir: Writer, stores: list[tuple[Operand, Operand]], remaining: Operand) -> None:
+    """Store each (vector, address), leaving out the lanes past the `remaining` texels of the row."""
+    whole, part, done = ir.name("whole"), ir.name("part"), ir.name("stored")
+    ir.branch(ir.binary("icmp sge", remaining, integer(LANES)), whole, part, likely=True)
+    ir.start(whole)
+    ir.lines += [f"store {value}, {address}, align 1" for value, address in stores]
+    ir.jump(done)
+    ir.start(part)
+    mask = ir.binary("icmp slt", lane_numbers(), remaining)
+    for value, address in stores:
+        function = f"@llvm.masked.store.v{LANES}{value.element.replace('float', 'f32')}.p0"
+        ir.declarations[f"declare void {function}({value.type}, ptr, i32, {mask.type})"] = None
+        ir.lines.append(f"call void {function}({value}, {address}, i32 1, {mask})")
+    ir.jump(done)
+    ir.start(done)

@@ -1,0 +1,127 @@
+"""Write LLVM IR as text, on values that are scalars or vectors of `LANES` texels."""
+
+import struct
+from itertools import count
+from typing import NamedTuple
+
+LANES = 16
+
+_SUFFIXES = {"float": "f32", "double": "f64"}
+
+
+class Operand(NamedTuple):
+    text: str
+    element: str
+    wide: bool = False
+
+    @property
+    def type(self) -> str:
+        return type_of(self.element, self.wide)
+
+    def __str__(self) -> str:
+        return f"{self.type} {self.text}"
+
+
+def type_of(element: str, wide: bool) -> str:
+    return f"<{LANES} x {element}>" if wide else element
+
+
+def integer(value: int, element: str = "i32") -> Operand:
+    return Operand(str(value), element)
+
+
+def real(value: float, element: str = "float") -> Operand:
+    return Operand(f"0x{struct.pack('>d', value).hex()}", element)
+
+
+def lane_numbers(step: int = 1) -> Operand:
+    return Operand(f"<{', '.join(f'i32 {lane * step}' for lane in range(LANES))}>", "i32", True)
+
+
+class Writer:
+    """The body of one function."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+        self.stack_slots: list[str] = []
+        self.declarations: dict[str, None] = {}
+        self.block = "entry"
+        self._numbers = count()
+
+    def name(self, stem: str = "v") -> str:
+        return f"{stem}{next(self._numbers)}"
+
+    def put(self, instruction: str, element: str, wide: bool = False) -> Operand:
+        result = Operand(f"%{self.name()}", element, wide)
+        self.lines.append(f"{result.text} = {instruction}")
+        return result
+
+    def start(self, block: str) -> None:
+        self.lines.append(f"{block}:")
+        self.block = block
+
+    def jump(self, block: str) -> None:
+        self.lines.append(f"br label %{block}")
+
+    def branch(self, condition: Operand, yes: str, no: str, likely: bool = False) -> None:
+        weights = ', !prof !{!"branch_weights", i32 1000, i32 1}' if likely else ""
+        self.lines.append(f"br {condition}, label %{yes}, label %{no}{weights}")
+
+    def phi(self, *ways: tuple[Operand, str]) -> Operand:
+        first = ways[0][0]
+        choices = ", ".join(f"[{value.text}, %{block}]" for value, block in ways)
+        return self.put(f"phi {first.type} {choices}", first.element, first.wide)
+
+    def open_phi(self, first: Operand, block: str) -> tuple[Operand, int]:
+        """A loop variable, and the line that `close_phi` finishes once its next value is known."""
+        return self.phi((first, block)), len(self.lines) - 1
+
+    def close_phi(self, line: int, following: Operand) -> None:
+        self.lines[line] += f", [{following.text}, %{self.block}]"
+
+    def widen(self, value: Operand, wide: bool = True) -> Operand:
+        if value.wide or not wide:
+            return value
+        if not value.text.startswith("%"):
+            return Operand(f"splat ({value})", value.element, True)
+        vector = type_of(value.element, True)
+        first = self.put(f"insertelement {vector} poison, {value}, i32 0", value.element, True)
+        mask = f"{type_of('i32', True)} zeroinitializer"
+        return self.put(f"shufflevector {first}, {vector} poison, {mask}", value.element, True)
+
+    def alike(self, *values: Operand) -> list[Operand]:
+        return [self.widen(value, any(other.wide for other in values)) for value in values]
+
+    def binary(self, instruction: str, a: Operand, b: Operand) -> Operand:
+        a, b = self.alike(a, b)
+        return self.put(f"{instruction} {a}, {b.text}", "i1" if "cmp" in instruction else a.element, a.wide)
+
+    def select(self, condition: Operand, a: Operand, b: Operand) -> Operand:
+        a, b = (self.widen(value, condition.wide or a.wide or b.wide) for value in (a, b))
+        return self.put(f"select {condition}, {a}, {b}", a.element, a.wide)
+
+    def keep_if(self, comparison: str, a: Operand, b: Operand) -> Operand:
+        """`a` where it compares so with `b`, else `b`."""
+        a, b = self.alike(a, b)
+        return self.select(self.binary(comparison, a, b), a, b)
+
+    def cast(self, instruction: str, value: Operand, element: str) -> Operand:
+        if value.element == element:
+            return value
+        return self.put(f"{instruction} {value} to {type_of(element, value.wide)}", element, value.wide)
+
+    def intrinsic(self, name: str, value: Operand) -> Operand:
+        function = f"@llvm.{name}.{f'v{LANES}' if value.wide else ''}{_SUFFIXES[value.element]}"
+        self.declarations[f"declare {value.type} {function}({value.type})"] = None
+        return self.put(f"call {value.type} {function}({value})", value.element, value.wide)
+
+    def offset(self, pointer: Operand, element: str, index: Operand) -> Operand:
+        return self.put(f"getelementptr {element}, {pointer}, {index}", "ptr", index.wide)
+
+    def read(self, pointer: Operand, element: str, index: int = 0) -> Operand:
+        return self.put(f"load {element}, {self.offset(pointer, element, integer(index))}", element)
+
+    def floor_divide(self, a: Operand, b: Operand) -> Operand:
+        """⌊a / b⌋ as doubles, which is exact for 32-bit ints and, unlike `sdiv`, has a vector instruction."""
+        a, b = (self.cast("sitofp", value, "double") for value in (a, b))
+        return self.intrinsic("floor", self.binary("fdiv", a, b))

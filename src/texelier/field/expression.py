@@ -1,0 +1,263 @@
+"""`Field`, one value per texel, and the primitive operations on it."""
+
+from __future__ import annotations
+
+from typing import NoReturn, TypeAlias
+
+import numpy as np
+
+from texelier.errors import TexelierError
+from texelier.field.node import Kind, Node, make
+
+
+class FieldError(TexelierError, TypeError):
+    """A field was used in a way that cannot be traced."""
+
+
+class Field:
+    """A float32, int32 or truth value at every texel. Operators record a graph and compute nothing.
+
+    Ints wrap at 32 bits, and turn into floats beside a float. Truth values count as 0 and 1 in arithmetic,
+    and combine with `&`, `|` and `~`. `>>` shifts in zeros.
+    """
+
+    __slots__ = ("node",)
+    __array_ufunc__ = None
+
+    def __init__(self, node: Node) -> None:
+        self.node = node
+
+    def __add__(self, other: Value) -> Field:
+        return _operator("add", self, other)
+
+    def __radd__(self, other: Value) -> Field:
+        return _operator("add", other, self)
+
+    def __sub__(self, other: Value) -> Field:
+        return _operator("sub", self, other)
+
+    def __rsub__(self, other: Value) -> Field:
+        return _operator("sub", other, self)
+
+    def __mul__(self, other: Value) -> Field:
+        return _operator("mul", self, other)
+
+    def __rmul__(self, other: Value) -> Field:
+        return _operator("mul", other, self)
+
+    def __truediv__(self, other: Value) -> Field:
+        return _operator("div", to_float(self), other)
+
+    def __rtruediv__(self, other: Value) -> Field:
+        return _operator("div", other, to_float(self))
+
+    def __floordiv__(self, other: Value) -> Field:
+        return floor(_numeric("div", self, other))
+
+    def __rfloordiv__(self, other: Value) -> Field:
+        return as_field(other) // self
+
+    def __mod__(self, other: Value) -> Field:
+        return self - self // other * other
+
+    def __rmod__(self, other: Value) -> Field:
+        return as_field(other) % self
+
+    def __pow__(self, exponent: Value) -> Field:
+        if isinstance(exponent, int) and 1 <= exponent <= 16:
+            if exponent == 1:
+                return self
+            half = self ** (exponent // 2)
+            return half * half * self if exponent % 2 else half * half
+        from texelier.field.maths import power
+
+        return power(self, exponent)
+
+    def __rpow__(self, base: Value) -> Field:
+        return as_field(base) ** self
+
+    def __neg__(self) -> Field:
+        return self * -1
+
+    def __abs__(self) -> Field:
+        return _apply("abs", "float", self) if self.node.kind == "float" else maximum(self, -self)
+
+    def __lt__(self, other: Value) -> Field:
+        return _numeric("lt", self, other, "bool")
+
+    def __le__(self, other: Value) -> Field:
+        return _numeric("le", self, other, "bool")
+
+    def __gt__(self, other: Value) -> Field:
+        return _numeric("lt", other, self, "bool")
+
+    def __ge__(self, other: Value) -> Field:
+        return _numeric("le", other, self, "bool")
+
+    def __eq__(self, other: Value) -> Field:  # type: ignore[override]
+        return _numeric("eq", self, other, "bool")
+
+    def __ne__(self, other: Value) -> Field:  # type: ignore[override]
+        return _numeric("ne", self, other, "bool")
+
+    def __and__(self, other: Field | int) -> Field:
+        return _bitwise("and", self, other)
+
+    def __or__(self, other: Field | int) -> Field:
+        return _bitwise("or", self, other)
+
+    def __xor__(self, other: Field | int) -> Field:
+        return _bitwise("xor", self, other)
+
+    __rand__, __ror__, __rxor__ = __and__, __or__, __xor__
+
+    def __invert__(self) -> Field:
+        return self ^ (True if self.node.kind == "bool" else -1)
+
+    def __lshift__(self, count: Field | int) -> Field:
+        return _bitwise("shl", self, count)
+
+    def __rshift__(self, count: Field | int) -> Field:
+        return _bitwise("shr", self, count)
+
+    def __bool__(self) -> NoReturn:
+        raise FieldError(
+            "a field has no single truth value: write select(condition, a, b) for `if`, & | ~ for "
+            "`and` `or` `not`, and minimum() or maximum() for min() and max()"
+        )
+
+    def __float__(self) -> NoReturn:
+        raise FieldError(
+            "a field is not one number: write to_float(x) for float(x), and take sin, sqrt and the like "
+            "from texelier.field, not from math"
+        )
+
+    def __index__(self) -> NoReturn:
+        raise FieldError(
+            "a field is not one whole number: write loop(count, body, start) for range(count), "
+            "and to_int(x) for int(x)"
+        )
+
+    def __round__(self) -> NoReturn:
+        raise FieldError("a field is not one number: write rounded(x) for round(x)")
+
+    def __repr__(self) -> str:
+        return f"<{self.node.kind} field: {self.node.op}>"
+
+
+Value: TypeAlias = Field | float
+"""A field, or a plain number that is the same everywhere."""
+
+_PLAIN = (int, float, np.integer, np.floating, np.bool_)
+
+
+def as_field(value: Value) -> Field:
+    if isinstance(value, Field):
+        return value
+    if not isinstance(value, _PLAIN):
+        raise FieldError(f"expected a field or a number, not {type(value).__name__}")
+    if isinstance(value, bool | np.bool_):
+        return Field(make("const", "bool", detail=int(value)))
+    if isinstance(value, int | np.integer):
+        return Field(make("const", "int", detail=(int(value) + 2**31) % 2**32 - 2**31))
+    # Constants are kept as bits, so that 0.0 and -0.0 stay apart.
+    return Field(make("const", "float", detail=int(np.float32(value).view(np.int32))))
+
+
+def variable(name: str, kind: Kind = "float") -> Field:
+    """A number that is given each time the program runs."""
+    return Field(make("input", kind, detail=name))
+
+
+def _apply(op: str, kind: Kind, *args: Field) -> Field:
+    return Field(make(op, kind, tuple(arg.node for arg in args)))
+
+
+def to_float(value: Value) -> Field:
+    if isinstance(value, _PLAIN):
+        return as_field(float(value))
+    field = as_field(value)
+    if field.node.kind == "bool":
+        return choose(field, 1.0, 0.0)
+    return field if field.node.kind == "float" else _apply("to_float", "float", field)
+
+
+def to_int(value: Value) -> Field:
+    """Cut toward zero. Values beyond int32 saturate, and NaN gives the lowest."""
+    field = as_field(value)
+    if field.node.kind == "bool":
+        return choose(field, 1, 0)
+    return field if field.node.kind == "int" else _apply("to_int", "int", field)
+
+
+def promote(a: Value, b: Value) -> tuple[Field, Field]:
+    """Both as floats if either is one, else both as ints."""
+    convert = to_float if "float" in (as_field(a).node.kind, as_field(b).node.kind) else to_int
+    return convert(a), convert(b)
+
+
+def _numeric(op: str, a: Value, b: Value, kind: Kind | None = None) -> Field:
+    a, b = promote(a, b)
+    return _apply(op, kind or a.node.kind, a, b)
+
+
+def _operator(op: str, a: Value, b: Value) -> Field:
+    if not all(isinstance(value, (Field, *_PLAIN)) for value in (a, b)):
+        return NotImplemented  # type: ignore[no-any-return]
+    return _numeric(op, a, b)
+
+
+def _bitwise(op: str, a: Field, b: Value) -> Field:
+    b = as_field(b)
+    if "float" in (a.node.kind, b.node.kind):
+        raise FieldError("& | ^ ~ << >> need ints or truth values: put each comparison in brackets")
+    if a.node.kind == b.node.kind == "bool" and op not in ("shl", "shr"):
+        return _apply(op, "bool", a, b)
+    return _apply(op, "int", to_int(a), to_int(b))
+
+
+def as_condition(value: Value) -> Field:
+    field = as_field(value)
+    if field.node.kind != "bool":
+        raise FieldError(f"a condition must be a comparison such as x > 0, not a {field.node.kind} field")
+    return field
+
+
+def same_kind(a: Value, b: Value) -> tuple[Field, Field]:
+    first, second = as_field(a), as_field(b)
+    return (first, second) if first.node.kind == second.node.kind else promote(a, b)
+
+
+def choose(condition: Value, a: Value, b: Value) -> Field:
+    a, b = same_kind(a, b)
+    return a if a.node is b.node else _apply("select", a.node.kind, as_condition(condition), a, b)
+
+
+def minimum(first: Value, second: Value, *more: Value) -> Field:
+    """The smallest. Where a pair holds a NaN, the second of the pair is taken."""
+    smaller = _numeric("min", first, second)
+    return minimum(smaller, *more) if more else smaller
+
+
+def maximum(first: Value, second: Value, *more: Value) -> Field:
+    """The largest. Where a pair holds a NaN, the second of the pair is taken."""
+    larger = _numeric("max", first, second)
+    return maximum(larger, *more) if more else larger
+
+
+def floor(value: Value) -> Field:
+    field = as_field(value)
+    return _apply("floor", "float", field) if field.node.kind == "float" else to_int(field)
+
+
+def sqrt(value: Value) -> Field:
+    return _apply("sqrt", "float", to_float(value))
+
+
+def to_bits(value: Value) -> Field:
+    """The bits of a float, as an int."""
+    return _apply("to_bits", "int", to_float(value))
+
+
+def from_bits(bits: Value) -> Field:
+    return _apply("from_bits", "float", to_int(bits))

@@ -1,0 +1,62 @@
+"""What a back end is given, and what it must do."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from texelier.field.image import Storage
+from texelier.field.node import Node
+from texelier.field.schedule import Schedule
+
+Buffer = TypeVar("Buffer")
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    """One pass: compute `values` at every texel, and store each in its own image."""
+
+    values: list[Node]
+    storages: list[Storage]
+    schedule: Schedule
+
+    @cached_property
+    def variables(self) -> list[Node]:
+        return [node for node in self.schedule.nodes if node.op == "input"]
+
+    @cached_property
+    def images(self) -> list[Node]:
+        return list(dict.fromkeys(node.detail[0] for node in self.schedule.nodes if node.op == "load"))
+
+
+class Backend(Protocol[Buffer]):
+    writes_in_place: bool
+    """Whether a target may also be one of the images, read only at the texel being written."""
+
+    def allocate(self, width: int, height: int, storage: Storage) -> Buffer: ...
+
+    def size_of(self, buffer: Buffer) -> tuple[int, int]: ...
+
+    def execute(
+        self,
+        kernel: Kernel,
+        variables: NDArray[np.int32],
+        images: Sequence[Buffer],
+        targets: Sequence[Buffer],
+    ) -> None:
+        """Fill `targets`. `variables` holds the bits of `kernel.variables`."""
+
+
+class ArrayBackend:
+    """Base of the back ends whose buffers are contiguous (height, width) arrays."""
+
+    writes_in_place = True
+
+    def allocate(self, width: int, height: int, storage: Storage) -> NDArray[Any]:
+        return np.empty((height, width), storage)
+
+    def size_of(self, buffer: NDArray[Any]) -> tuple[int, int]:
+        return buffer.shape[1], buffer.shape[0]

@@ -1,0 +1,142 @@
+"""The base classes of generators. A class is a generator, and an instance of it is a recipe."""
+
+import hashlib
+import json
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from typing import Any, ClassVar, Literal, Self
+
+from numpy.typing import ArrayLike
+
+from texelier.errors import InputError, unknown_name
+from texelier.field import UV, clamp, evaluate, floor, minimum, scramble, texel_uv
+from texelier.recipes import param
+from texelier.recipes.inputs import Inputs, as_inputs, as_variables
+from texelier.recipes.param import Parameter, snake_case
+from texelier.recipes.parameters import Parameters, merge
+from texelier.recipes.surface import Surface
+from texelier.recipes.weathering import Weathering
+
+Family = Literal["surface", "card", "sprite"]
+
+
+class Recipe(Parameters):
+    """A generator's parameters, frozen and checked. Subclass one of the three families below."""
+
+    family: ClassVar[Family]
+    revision: ClassVar[int] = 1
+    """Raise it when the same parameters give other pixels. It is part of cache keys."""
+    presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    """Named looks, as the values that differ from the defaults."""
+    translucent: ClassVar[bool] = False
+    """Whether alpha is for blending. Otherwise it is a mask, cut at one half."""
+
+    @staticmethod
+    def surface(p: Inputs, uv: UV) -> Surface:
+        """The material at `uv`, which runs from 0 to 1 across the tile, card or sprite cell."""
+        raise InputError("a generator needs a static method `surface(p, uv)` that returns a Surface")
+
+    @classmethod
+    def generator_name(cls) -> str:
+        return snake_case(cls.__name__)
+
+    @classmethod
+    def summary(cls) -> str:
+        """The first line of the generator's docstring."""
+        return (cls.__doc__ or "").strip().partition("\n")[0]
+
+    @classmethod
+    def preset(cls, name: str, /, **changes: Any) -> Self:
+        if snake_case(name) not in cls.presets:
+            raise InputError(unknown_name(f"{cls.generator_name()} preset", name, cls.presets))
+        return cls(**merge(merge({}, cls.presets[snake_case(name)]), changes))
+
+    def with_seed(self, seed: int) -> Self:
+        """A copy with another seed, wherever this generator keeps it."""
+        for path, parameter, _ in self.flat():
+            if parameter.kind == "seed":
+                return self.replace(**{path: seed})
+        raise InputError(f"{self.generator_name()} has no seed")
+
+    def fingerprint(self) -> str:
+        """A digest of the generator's name and the values, the same in every process and on every platform."""
+        # Adding 0.0 turns -0.0 into 0.0.
+        values = {path: v + 0.0 if isinstance(v, float) else v for path, _, v in self.flat()}
+        return hashlib.sha256(
+            json.dumps([self.generator_name(), values], sort_keys=True).encode()
+        ).hexdigest()
+
+    def evaluate(self, u: ArrayLike, v: ArrayLike, size: int | tuple[int, int] = 1024) -> Any:
+        """The `Surface` at some points, as arrays, with the detail of a bake of `size` and no weathering."""
+        return evaluate(trace(self, texel_uv()), u, v, size, as_variables(self))
+
+
+class SurfaceRecipe(Recipe):
+    """A material that tiles on both axes."""
+
+    family: ClassVar[Family] = "surface"
+
+    weathering: Weathering = param.group("Wear and dirt laid over the material.")
+
+    @classmethod
+    def parameters(cls) -> Mapping[str, Parameter]:
+        declared = dict(super().parameters())
+        declared["weathering"] = declared.pop("weathering")
+        return declared
+
+
+class CardRecipe(Recipe):
+    """One picture with a silhouette in its alpha."""
+
+    family: ClassVar[Family] = "card"
+
+
+class SpriteRecipe(Recipe):
+    """A card baked as an atlas. `surface` draws one cell, and `p.seed` is that cell's own."""
+
+    family: ClassVar[Family] = "sprite"
+
+    seed: int = param.seed(0)
+    variant_rows: int = param.integer(1, 1, 16, "Rows of variants in the atlas.")
+    variant_cols: int = param.integer(1, 1, 16, "Columns of variants in the atlas.")
+
+
+class VariedSpriteRecipe(SpriteRecipe):
+    """A sprite whose atlas is 2×2 unless asked otherwise."""
+
+    variant_rows: int = param.integer(2, 1, 16, "Rows of variants in the atlas.")
+    variant_cols: int = param.integer(2, 1, 16, "Columns of variants in the atlas.")
+
+
+def _draw(recipe: Recipe, p: Inputs, uv: UV) -> Surface:
+    surface = type(recipe).surface(p, uv)
+    if not isinstance(surface, Surface):
+        raise InputError(
+            f"{type(recipe).__name__}.surface must return a Surface, not {type(surface).__name__}"
+        )
+    return surface
+
+
+def trace(recipe: Recipe, uv: UV) -> Surface:
+    """Record the recipe's fields over the whole image. They read `as_variables(recipe)` when they run."""
+    p = as_inputs(recipe)
+    if recipe.family != "sprite":
+        return _draw(recipe, p, uv)
+    grid = uv.scaled(p.variant_cols, p.variant_rows)
+    column, row = floor(grid.u), floor(grid.v)
+    cell = grid.shifted(-column, -row)
+    sprite = _draw(recipe, p.replace(seed=scramble(p.seed, row * p.variant_cols + column)), cell)
+    # A cell's outermost texels stay clear, so that filtering never reaches into the next.
+    texels_inside = minimum((0.5 - abs(cell.u - 0.5)) / cell.du, (0.5 - abs(cell.v - 0.5)) / cell.dv)
+    alpha = clamp(sprite.alpha) * clamp(2 * texels_inside - 2)
+    return replace(sprite, alpha=alpha, height_scale=sprite.height_scale / p.variant_cols)
+
+
+def structure(recipe: Recipe) -> Hashable:
+    """All that decides the traced graph. Recipes that agree in it differ only in run-time numbers."""
+    choices = tuple(value for _, parameter, value in recipe.flat() if parameter.kind in ("choice", "switch"))
+    return (
+        type(recipe),
+        choices,
+        recipe.weathering.active_layers() if isinstance(recipe, SurfaceRecipe) else (),
+    )

@@ -1,0 +1,23 @@
+"""`Surface`: what a generator says about one texel."""
+
+from dataclasses import dataclass
+
+from texelier.field import RGB, Value
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Surface:
+    """Fields from 0 to 1, clamped when they are stored. `mix`, `select` and `when` take whole surfaces."""
+
+    height: Value
+    albedo: RGB
+    roughness: Value
+    metallic: Value = 0.0
+    alpha: Value = 1.0
+    occlusion: Value = 1.0
+    """Shade that the height does not show. The occlusion that it does show is added for you."""
+    emissive: RGB | None = None
+    emissive_intensity: Value = 1.0
+    """The same for every texel. Up to 1 it dims the map, above 1 it is `Maps.emissive_strength`; 0 is no map."""
+    height_scale: Value = 0.02
+    """How far height 1 lies above height 0, in widths of the tile or the sprite's cell. The same for every texel."""
