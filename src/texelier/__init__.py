@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from texelier.catalog import recipe as recipe
     from texelier.catalog import save_recipe as save_recipe
     from texelier.errors import TexelierError as TexelierError
+    from texelier.formats import compress as compress
+    from texelier.formats import decompress as decompress
     from texelier.formats import encode as encode
     from texelier.formats import load as load
     from texelier.formats import save as save
@@ -19,19 +21,25 @@ if TYPE_CHECKING:
     from texelier.texture import Texture as Texture
     from texelier.texture import level_bytes as level_bytes
     from texelier.texture import pixels as pixels
+    from texelier.texture.relief import normal_from_height as normal_from_height
+    from texelier.texture.resizing import resize as resize
 
 # Names load on first use, so that `import texelier` pulls in no compiler, codec or GPU library.
 _HOMES = {
     "Maps": "texture",
     "TexelierError": "errors",
     "Texture": "texture",
+    "compress": "formats",
+    "decompress": "formats",
     "encode": "formats",
     "level_bytes": "texture",
     "load": "formats",
     "bake": "baking",
     "generators": "catalog",
     "load_recipe": "catalog",
+    "normal_from_height": "texture.relief",
     "pixels": "texture",
+    "resize": "texture.resizing",
     "recipe": "catalog",
     "save_recipe": "catalog",
     "save": "formats",

@@ -16,6 +16,8 @@ COMMANDS = {
     "bake": "Bake materials and sprites to texture files.",
     "list": "List the generators and their presets.",
     "show": "Show a generator's parameters, or its recipe file.",
+    "convert": "Turn any image into a GPU-ready file, or a set of device variants.",
+    "inspect": "Describe what a file holds and its GPU bytes.",
 }
 
 

@@ -112,9 +112,8 @@ def write_image(pixels: NDArray[Any], format: str, compression: str) -> bytes:
     if format == "exr":
         spec["DateTime"] = ""  # Or the time of writing goes in, and equal pixels give unequal files.
     with _scratch_file(format) as path:
-        writer = oiio.ImageOutput.create(str(path))
-        if not (writer.open(str(path), spec) and writer.write_image(np.ascontiguousarray(pixels))):
-            raise InputError(f"cannot encode {format.upper()}: {writer.geterror().strip()}")
-        if not writer.close():
+        writer: Any = oiio.ImageOutput.create(str(path))
+        written = writer.open(str(path), spec) and writer.write_image(np.ascontiguousarray(pixels))
+        if not (writer.close() and written):
             raise InputError(f"cannot encode {format.upper()}: {writer.geterror().strip()}")
         return path.read_bytes()

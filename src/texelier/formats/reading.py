@@ -2,7 +2,7 @@
 
 import os
 import struct
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
@@ -37,6 +37,8 @@ class Loaded:
     texture: Texture
     format: str
     role_source: RoleSource
+    transcoded: bool
+    """Whether it came from Basis data, and so depends on the GPU formats that were offered."""
 
 
 def _is_tga(start: bytes) -> bool:
@@ -72,7 +74,7 @@ def opened(source: Source, name: str | None = None) -> Iterator[tuple[memoryview
     if isinstance(source, bytes | bytearray | memoryview):
         content = source if isinstance(source, bytes) else bytes(source)
     elif isinstance(source, str | os.PathLike):
-        content, name = read_file(source, MAX_FILE_BYTES), name or os.fspath(source)
+        content, name = read_file(source, MAX_FILE_BYTES), os.fspath(source)
     else:
         raise InputError(f"an image comes from a path or bytes, not from {type(source).__name__}")
     try:
@@ -83,7 +85,9 @@ def opened(source: Source, name: str | None = None) -> Iterator[tuple[memoryview
         raise InputError(f"{name}: {error}") from None
 
 
-def choose_role(meaning: Meaning, name: str, channels: int) -> tuple[Role, RoleSource]:
+def choose_role(given: Role | None, meaning: Meaning, name: str, channels: int) -> tuple[Role, RoleSource]:
+    if given:
+        return given, "argument"
     if meaning.role:
         return meaning.role, "container"
     named = role_from_name(name)
@@ -94,7 +98,15 @@ def choose_role(meaning: Meaning, name: str, channels: int) -> tuple[Role, RoleS
     return (named, "name") if named else (meaning.usual_role, "default")
 
 
-def _read(content: memoryview, format: str, orient: bool) -> Stored:
+def _read(content: memoryview, format: str, orient: bool, formats: Collection[str]) -> Stored:
+    if format == "ktx2":
+        from texelier.formats.ktx2.reader import read_ktx2
+
+        return read_ktx2(content, formats)
+    if format == "dds":
+        from texelier.formats.dds import read_dds
+
+        return read_dds(content)
     from texelier.formats.images import read_image
 
     return read_image(content, format, orient=orient)
@@ -109,14 +121,15 @@ def read(
     cutoff: float | None = None,
     name: str | None = None,
     orient: bool = True,
+    formats: Collection[str] = (),
 ) -> Loaded:
-    """`load`, with the format that was found and where the role came from."""
-    with opened(source, name) as (content, name):
+    """`load`, with how it went. Basis data becomes the best of the GPU `formats`, if it can."""
+    with opened(source, name) as (content, label):
         format = sniff(content)
-        stored = _read(content, format, orient)
+        stored = _read(content, format, orient, formats)
         meaning = stored.meaning
         channels = CODECS[stored.codec].channels if stored.codec else stored.levels[0].shape[2]
-        role, role_source = (role, "argument") if role else choose_role(meaning, name, channels)
+        role, role_source = choose_role(role, meaning, name or label, channels)
         wrap = wrap or meaning.wrap
         alpha = alpha or (meaning.alpha if role == "color" or meaning.alpha == "opaque" else "straight")
         cutoff = meaning.cutoff if cutoff is None else cutoff
@@ -136,8 +149,10 @@ def read(
             levels = stored.levels
             if channels == 2 and role == "color":  # As colour, red and green would pass for grey and alpha.
                 levels = [to_rgba(level, "data")[..., :3] for level in levels]
+            if meaning.y_in_alpha and role == "normal":
+                levels = [to_rgba(level[..., ::3], role) for level in levels]
             texture = Texture.from_levels(levels, role, wrap, alpha=alpha, cutoff=cutoff, copy=False)
-        return Loaded(texture, format, role_source)
+        return Loaded(texture, format, role_source, stored.transcoded)
 
 
 def load(
@@ -153,7 +168,7 @@ def load(
     """Read a PNG, JPEG, TGA, WebP, EXR, HDR, KTX2 or DDS image from a path or from bytes.
 
     The content decides the format. The role is `role`, else what the container says, else what the name's
-    suffix implies, else colour. `name` stands in for a path when reading bytes. `orient=False` ignores EXIF
-    rotation, as glTF asks.
+    suffix implies, else colour. `name` stands in for the path's name, or gives bytes one.
+    `orient=False` ignores EXIF rotation, as glTF asks.
     """
     return read(source, role, wrap, alpha=alpha, cutoff=cutoff, name=name, orient=orient).texture

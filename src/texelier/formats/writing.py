@@ -1,26 +1,208 @@
 """`save` and `encode`: a `Texture` to any format."""
 
-from pathlib import PurePath
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path, PurePath
+from typing import get_args
 
 import numpy as np
 
+from texelier.errors import InputError, check_choice
 from texelier.files import PathLike, write_file
-from texelier.texture import Texture
+from texelier.formats.block_encoding import Quality
+from texelier.formats.compression import (
+    BASIS_CODECS,
+    check_texture,
+    choose_codec,
+    decompress,
+    encode_levels,
+    is_already,
+    thread_count,
+    uses_alpha,
+    warn_if_clipped,
+)
+from texelier.formats.stored import check_size, gpu_levels, gpu_storage
+from texelier.texture import Maps, Texture
 from texelier.texture.channels import to_dtype, to_rgba
+from texelier.texture.codecs import CODECS, find_codec
+
+CONTAINERS = ("ktx2", "dds")
+FORMATS = ("png", "jpeg", "tga", "webp", "exr", *CONTAINERS)
+_DEFLATE_EFFORTS = {"fast": 1, "default": 1, "best": 9}
+_ZSTD_LEVELS = {"fast": 1, "default": 9, "best": 19}
+_LOSSY_QUALITIES = {"fast": 80, "default": 90, "best": 98}
+_LARGEST_WEBP = 16383
 
 
-def encode(texture: Texture, format: str = "png") -> bytes:
-    """The bytes of a file in `format`."""
-    from texelier.formats.png import write_png
-
-    pixels = np.asarray(texture)
-    if pixels.dtype.kind == "f":
-        pixels = to_dtype(pixels, texture.role, np.uint16)
-    if texture.channels == 2 and texture.role != "color":
-        pixels = to_rgba(pixels, texture.role)[..., :3]
-    return write_png(pixels)
+def format_of(path: PathLike) -> str:
+    """The format that a file name asks for."""
+    suffix = PurePath(path).suffix[1:].lower()
+    if suffix not in (*FORMATS, "jpg"):
+        suffixes = ", ".join(f".{name}" for name in FORMATS).replace(".jpeg", ".jpg")
+        raise InputError(f"cannot tell what format to write {path} in; end its name with one of {suffixes}")
+    return "jpeg" if suffix == "jpg" else suffix
 
 
-def save(texture: Texture, path: PathLike) -> None:
-    """Write a texture in the format that the suffix of `path` names."""
-    write_file(path, encode(texture, PurePath(path).suffix[1:].lower()))
+def check_options(format: str, codec: str | None, quality: str = "default", zstd: bool = False) -> None:
+    """Refuse what no texture could be written as, before any work is spent on one."""
+    check_choice("format", format, FORMATS)
+    check_choice("quality", quality, get_args(Quality))
+    name = None if codec is None else str(codec).lower()
+    if name is not None:
+        for_dds = name == "auto" or (name not in BASIS_CODECS and find_codec(name).family == "bc")
+        if format not in CONTAINERS or (format == "dds" and not for_dds):
+            raise InputError(
+                f"{format.upper()} cannot hold {name} blocks; write {'ktx2 or dds' if for_dds else 'ktx2'}"
+            )
+    if zstd and (format != "ktx2" or name == "etc1s"):
+        raise InputError("zstd is for KTX2 files, in any codec but etc1s")
+
+
+def _encode_image(texture: Texture, format: str, quality: Quality, lossy: bool) -> bytes:
+    if texture.compressed:
+        texture = decompress(texture.without_mips())
+    pixels, role = texture.levels[0], texture.role
+    if format == "exr":
+        if pixels.dtype.kind != "f":
+            pixels = to_dtype(pixels, role, np.float32)
+    else:
+        warn_if_clipped(texture, format.upper())
+        pixels = to_dtype(pixels, role, np.uint16 if format == "png" and pixels.itemsize > 1 else np.uint8)
+
+    if format == "jpeg" and uses_alpha(texture):
+        warnings.warn("JPEG has no alpha, so this texture's alpha was dropped", stacklevel=3)
+    if texture.channels in (2, 4) or (texture.channels == 1 and format == "webp"):
+        has_alpha = format != "jpeg" and (
+            texture.channels == 4 or (texture.channels == 2 and role == "color")
+        )
+        pixels = to_rgba(pixels, role, opaque=texture.alpha == "opaque")[..., : 4 if has_alpha else 3]
+
+    if format == "png":
+        from texelier.formats.png import write_png
+
+        return write_png(pixels, _DEFLATE_EFFORTS[quality])
+    if format == "webp" and max(texture.width, texture.height) > _LARGEST_WEBP:
+        raise InputError(f"WebP holds at most {_LARGEST_WEBP} a side, not {texture.width}×{texture.height}")
+    if format == "webp" and role == "data" and texture.channels == 4 and not pixels[..., 3].all():
+        warnings.warn("WebP drops the other channels where the fourth is 0; PNG keeps them", stacklevel=3)
+    from texelier.formats.images import write_image
+
+    fidelity = _LOSSY_QUALITIES[quality]
+    webp = f"webp:{fidelity}" if lossy else "lossless:70"
+    return write_image(
+        pixels, format, {"jpeg": f"jpeg:{fidelity}", "webp": webp, "tga": "rle", "exr": "zip"}[format]
+    )
+
+
+def _in_codec(texture: Texture, name: str, quality: Quality, threads: int | None) -> Texture:
+    codec = choose_codec(texture, name)
+    try:
+        codec.check_fits(texture.width, texture.height)
+    except InputError as error:
+        # Few sizes are whole blocks of 5, 6, 10 or 12 texels, and Vulkan, Metal and OpenGL ES take any.
+        if codec.family != "astc":
+            raise
+        warnings.warn(f"WebGPU will refuse this file: {error}", stacklevel=3)
+    return encode_levels(texture, codec, quality, threads)
+
+
+def encode(
+    texture: Texture,
+    format: str = "png",
+    *,
+    codec: str | None = None,
+    quality: Quality = "default",
+    zstd: bool = False,
+    lossy: bool = False,
+    threads: int | None = None,
+) -> bytes:
+    """The bytes of a `png`, `jpeg`, `tga`, `webp`, `exr`, `ktx2` or `dds` file.
+
+    KTX2 and DDS take every level that the texture has, as it is or in `codec`; KTX2 also takes `uastc`,
+    `etc1s` and `zstd`. The other formats take level 0. WebP is lossless unless `lossy`.
+    """
+    check_texture(texture)
+    format = "jpeg" if str(format).lower() == "jpg" else str(format).lower()
+    check_options(format, codec, quality, zstd)
+    check_size(texture.width, texture.height)
+    if format not in CONTAINERS:
+        return _encode_image(texture, format, quality, lossy)
+
+    if codec and texture.compressed and not is_already(texture, codec):
+        warnings.warn(f"recoding {texture.compressed} loses more than coding its source would", stacklevel=2)
+        texture = decompress(texture)
+    if codec and codec.lower() in BASIS_CODECS:
+        from texelier.formats.ktx2.basis import write_basis
+
+        warn_if_clipped(texture, codec)
+        return write_basis(texture, codec.lower(), quality, _ZSTD_LEVELS[quality], thread_count(threads))
+    if codec and not texture.compressed:
+        texture = _in_codec(texture, codec, quality, threads)
+    if texture.role == "color" and texture.levels[0].dtype == np.uint16:
+        warnings.warn("no GPU decodes sRGB from 16 bits, so a shader must; or choose a codec", stacklevel=2)
+
+    if format == "ktx2":
+        from texelier.formats.ktx2.writer import write_ktx2
+
+        return write_ktx2(texture, _ZSTD_LEVELS[quality] if zstd else None)
+    if texture.compressed and CODECS[texture.compressed].family != "bc":
+        raise InputError(f"DDS cannot hold {texture.compressed} blocks; write ktx2, or choose a BC codec")
+    from texelier.formats.dds import write_dds
+
+    return write_dds(gpu_storage(texture), texture.width, texture.height, gpu_levels(texture), texture.alpha)
+
+
+def save(
+    texture: Texture,
+    path: PathLike,
+    *,
+    codec: str | None = None,
+    quality: Quality = "default",
+    zstd: bool = False,
+    lossy: bool = False,
+    threads: int | None = None,
+) -> None:
+    """Write a texture, whole or not at all, in the format that the suffix names. See `encode`."""
+    check_texture(texture)
+    format = format_of(path)
+    write_file(
+        path, encode(texture, format, codec=codec, quality=quality, zstd=zstd, lossy=lossy, threads=threads)
+    )
+
+
+def save_maps(
+    maps: Maps,
+    folder: PathLike,
+    name: str,
+    format: str = "png",
+    *,
+    codec: str | None = None,
+    quality: Quality = "default",
+    zstd: bool = False,
+    threads: int | None = None,
+) -> dict[str, Path]:
+    """Write `NAME_albedo.png` and the rest, and return their paths by map. None is written unless all encode.
+
+    KTX2 and DDS get full mip chains. Height stays 16-bit in any codec, as 8 bits would show as terraces.
+    """
+    check_options(format, codec, quality, zstd)
+    textures = maps.textures()
+
+    def encode_map(kind: str) -> bytes:
+        texture = textures[kind]
+        if format in CONTAINERS and len(texture.levels) == 1 and not texture.compressed:
+            texture = texture.with_mips()
+        own_codec = None if kind == "height" else codec
+        return encode(texture, format, codec=own_codec, quality=quality, zstd=zstd, threads=threads)
+
+    # A codec already spreads one map over the cores.
+    workers = 1 if codec else thread_count(threads)
+    if workers == 1:
+        contents = list(map(encode_map, textures))
+    else:
+        with ThreadPoolExecutor(workers) as pool:
+            contents = list(pool.map(encode_map, textures))
+    paths = {kind: Path(folder) / f"{name}_{kind}.{format}" for kind in textures}
+    for path, content in zip(paths.values(), contents, strict=True):
+        write_file(path, content)
+    return paths

@@ -12,7 +12,7 @@ from texelier.texture.roles import Role
 def full_scale(dtype: DTypeLike) -> int:
     """The sample that stands for 1."""
     kind = np.dtype(dtype)
-    return int(np.iinfo(kind).max) if kind.kind == "u" else 1
+    return (1 << 8 * kind.itemsize) - 1 if kind.kind == "u" else 1
 
 
 def to_rgba(level: NDArray[Any], role: Role, *, opaque: bool = False) -> NDArray[Any]:
@@ -31,6 +31,11 @@ def to_rgba(level: NDArray[Any], role: Role, *, opaque: bool = False) -> NDArray
     else:
         rgba[..., :3] = level[..., :3]
     return rgba
+
+
+def gpu_channels(channels: int, role: Role) -> int:
+    """How many channels a GPU format needs: there are none with three, and sRGB ones have four."""
+    return 4 if channels == 3 or role == "color" else channels
 
 
 def _normal_z(level: NDArray[Any]) -> NDArray[Any]:

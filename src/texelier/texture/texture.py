@@ -166,7 +166,7 @@ class Texture:
 
     def _with_levels(self, levels: Sequence[NDArray[Any]], **changes: Any) -> Self:
         """Other pixels, not copied, with the same meaning but for `changes`."""
-        meaning = {"role": self.role, "wrap": self.wrap, "alpha": self.alpha, "cutoff": self.cutoff}
+        meaning = {name: getattr(self, name) for name in ("role", "wrap", "alpha", "cutoff")}
         return self.from_levels(levels, **(meaning | changes), copy=False)
 
     def with_mips(self) -> Self:
@@ -176,6 +176,12 @@ class Texture:
 
         result = copy(self)
         result._hold(mip_chain(self.levels[0], self.role, self.alpha, self.cutoff))
+        return result
+
+    def without_mips(self) -> Self:
+        """This texture with level 0 alone."""
+        result = copy(self)
+        vars(result).update(levels=self.levels[:1])
         return result
 
     def premultiplied(self) -> Self:

@@ -1,0 +1,86 @@
+"""Device variants: several files for one name, the rule that picks among them, and writing a set."""
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from texelier.errors import InputError
+from texelier.files import PathLike, write_file
+from texelier.formats.block_encoding import Quality
+from texelier.formats.compression import check_texture, compress
+from texelier.formats.writing import encode
+from texelier.texture import Texture
+from texelier.texture.codecs import CODECS, find_codec
+
+MANIFEST_SUFFIX = ".variants.json"
+VARIANT_CODECS = ("bc7", "astc4x4", "etc2")
+_RANKS = {name: rank for rank, name in enumerate([*CODECS, None])}
+
+
+def check_density(density: float) -> None:
+    if not isinstance(density, int | float) or not 0 < density < math.inf:
+        raise InputError(f"a display density must be a number above 0, not {density!r}")
+
+
+@dataclass(frozen=True)
+class Variant:
+    """A file that can stand for a name, and what it demands of a device."""
+
+    file: PathLike
+    format: str | None = None
+    """A codec that the GPU must sample."""
+    density: float | None = None
+    """The least display density, in device pixels for each logical one."""
+
+    def __post_init__(self) -> None:
+        if self.format is not None:
+            object.__setattr__(self, "format", find_codec(self.format).name)
+        if self.density is not None:
+            check_density(self.density)
+
+
+def choose_variant(variants: Iterable[Variant], formats: Collection[str], density: float) -> Variant | None:
+    """Of those that a device can meet: the best format, then the highest density, then the first listed."""
+    usable = [
+        variant
+        for variant in variants
+        if (variant.format is None or variant.format in formats) and (variant.density or 0) <= density
+    ]
+    return min(usable, key=lambda variant: (_RANKS[variant.format], -(variant.density or 1)), default=None)
+
+
+def save_variants(
+    texture: Texture,
+    path: PathLike,
+    *,
+    quality: Quality = "default",
+    zstd: bool = False,
+    threads: int | None = None,
+    keep: PathLike | None = None,
+) -> list[Path]:
+    """Write the BC7, ASTC, ETC2 and PNG files for a name such as `out/terrain.png`, and their manifest.
+
+    The KTX2 files hold the levels that `texture` has. If the PNG would replace the file `keep`, it is named
+    `terrain.plain.png`. Returns the paths, with the manifest last.
+    """
+    from texelier.assets.manifest import manifest_text
+
+    check_texture(texture)
+    texture._need_pixels("make variants")
+    path = Path(path)
+    contents = {}
+    for codec in VARIANT_CODECS:
+        packed = compress(texture, codec, quality, threads=threads)
+        variant = Variant(f"{path.stem}.{codec}.ktx2", packed.compressed)
+        contents[variant] = encode(packed, "ktx2", quality=quality, zstd=zstd)
+    plain = path.with_suffix(".png")
+    if keep is not None and plain.exists() and plain.samefile(keep):
+        plain = path.with_suffix(".plain.png")
+    contents[Variant(plain.name)] = encode(texture, "png", quality=quality)
+
+    files = {path.parent / variant.file: content for variant, content in contents.items()}
+    files[path.with_suffix(MANIFEST_SUFFIX)] = manifest_text(path.name, texture, contents).encode()
+    for file, content in files.items():
+        write_file(file, content)
+    return list(files)

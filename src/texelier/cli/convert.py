@@ -1,0 +1,203 @@
+"""`texelier convert`: any image in, a GPU-ready file or a set of device variants out."""
+
+import argparse
+import os
+import sys
+import warnings
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import get_args
+
+from texelier.assets.variants import VARIANT_CODECS, save_variants
+from texelier.cli._common import add_json_flag, parse_size, print_json
+from texelier.cli._encoding import add_encoding_arguments, role_sentence
+from texelier.errors import InputError
+from texelier.formats.compression import BASIS_CODECS, choose_codec
+from texelier.formats.names import names_directx_normal
+from texelier.formats.reading import read
+from texelier.formats.writing import CONTAINERS, FORMATS, check_options, format_of, save
+from texelier.texture import Texture, pixels
+from texelier.texture.codecs import CODECS, find_codec
+from texelier.texture.roles import Alpha, Role, Wrap
+
+
+def _size_or_blocks(text: str) -> tuple[int, int] | str:
+    return "blocks" if text.lower() == "blocks" else parse_size(text)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("input", metavar="IN", help="a PNG, JPEG, TGA, WebP, EXR, HDR, KTX2 or DDS file")
+    parser.add_argument("output", metavar="OUT", help="a .ktx2, .dds, .png, .jpg, .tga, .webp or .exr file")
+    add_json_flag(parser)
+
+    add = parser.add_argument_group("what the input means").add_argument
+    add(
+        "--role",
+        type=str.lower,
+        choices=get_args(Role),
+        help="default: what the file or its name says, else color",
+    )
+    add("--wrap", type=str.lower, choices=get_args(Wrap), help="default: what the file says, else repeat")
+    add("--alpha", type=str.lower, choices=get_args(Alpha), help="default: what the file says, else straight")
+    add("--cutoff", type=float, help="the alpha below which a mask is cut (default: 0.5)")
+
+    add = parser.add_argument_group("changes, in the order that they are made").add_argument
+    add(
+        "--resize",
+        type=_size_or_blocks,
+        metavar="SIZE",
+        help="1024, 1024x512, or 'blocks' for the nearest size that the codec takes",
+    )
+    add("--normal-from-height", action="store_true", help="read a height map and write its normal map")
+    add(
+        "--height-scale",
+        type=float,
+        metavar="S",
+        help="white's height above black, in image widths (default: 0.02)",
+    )
+    add("--flip-green", action="store_true", help="turn a DirectX normal map into an OpenGL one, or back")
+    add("--premultiply", action="store_true", help="multiply colour by alpha, in linear light")
+    add(
+        "--mips",
+        action=argparse.BooleanOptionalAction,
+        help="make a full mip chain (default: for KTX2 and DDS, if the input has none)",
+    )
+
+    output = parser.add_argument_group("output")
+    add_encoding_arguments(output)
+    output.add_argument("--lossy", action="store_true", help="write WebP with loss")
+    output.add_argument(
+        "--variants",
+        action="store_true",
+        help="write BC7, ASTC, ETC2 and PNG files and a manifest; OUT is a folder, or the name to load",
+    )
+
+
+def _variant_name(args: argparse.Namespace) -> Path:
+    """The name under which a loader will ask for the set."""
+    if args.codec:
+        raise InputError(f"--variants writes {', '.join(VARIANT_CODECS)} and PNG, so it takes no --codec")
+    output = Path(args.output)
+    if output.suffix[1:].lower() in (*FORMATS, "jpg", "json") and not output.is_dir():
+        return output.with_name(f"{output.stem.removesuffix('.variants')}.png")
+    return output / f"{Path(args.input).stem}.png"
+
+
+def _check_request(args: argparse.Namespace) -> str:
+    """The format to write, once the options are known to go together."""
+    format = "ktx2" if args.variants else format_of(args.output)
+    check_options(format, args.codec, args.quality, args.zstd)
+    if args.height_scale is not None and not args.normal_from_height:
+        raise InputError("--height-scale goes with --normal-from-height")
+    if args.lossy and format not in ("webp", "jpeg"):
+        raise InputError("--lossy is for WebP; to shrink KTX2 or DDS, choose a --codec")
+    if args.mips and format not in CONTAINERS:
+        raise InputError(f"{format.upper()} cannot hold mips; write ktx2 or dds")
+    if args.resize == "blocks" and not (args.codec or args.variants):
+        raise InputError("--resize blocks needs a --codec, whose blocks give the size")
+    paths = args.input, args.output
+    if not args.variants and all(map(os.path.exists, paths)) and Path(args.input).samefile(args.output):
+        raise InputError(f"{args.output} is the input; choose another name, so that it is not lost")
+    return format
+
+
+def _read_input(args: argparse.Namespace) -> tuple[Texture, str]:
+    loaded = read(args.input, args.role, args.wrap, alpha=args.alpha, cutoff=args.cutoff)
+    texture = loaded.texture
+    # These options say more about an image than the default does.
+    if loaded.role_source == "default" and not texture.compressed and texture.alpha in ("straight", "opaque"):
+        narrow = args.codec not in (None, "auto", *BASIS_CODECS) and find_codec(args.codec).channels < 3
+        if narrow or args.normal_from_height or args.flip_green:
+            role = "normal" if args.flip_green and not args.normal_from_height else "data"
+            return texture._with_levels(texture.levels, role=role), "options"
+    return texture, loaded.role_source
+
+
+def _nearest_blocks(texture: Texture, name: str | None) -> tuple[int, int]:
+    codec = CODECS["bc7"] if name in (None, "auto", *BASIS_CODECS) else find_codec(name)
+    wide, high = codec.block
+    return max(1, int(texture.width / wide + 0.5)) * wide, max(1, int(texture.height / high + 0.5)) * high
+
+
+def _change(texture: Texture, args: argparse.Namespace, format: str) -> Texture:
+    if args.resize:
+        from texelier.texture.resizing import resize
+
+        texture = resize(
+            texture, _nearest_blocks(texture, args.codec) if args.resize == "blocks" else args.resize
+        )
+    if args.normal_from_height:
+        from texelier.texture.relief import normal_from_height
+
+        texture = normal_from_height(texture, *([] if args.height_scale is None else [args.height_scale]))
+    if args.flip_green:
+        texture._need_pixels("flip green")
+        texture = texture._with_levels([pixels.invert_green(level) for level in texture.levels])
+    if args.premultiply:
+        texture = texture.premultiplied()
+
+    if args.codec not in (None, *BASIS_CODECS) and not texture.compressed:
+        _check_size(texture, args.codec)
+    elif args.variants and not texture.compressed:
+        _check_size(texture, VARIANT_CODECS[0])
+    if args.mips is False:
+        return texture.without_mips()
+    lacks_mips = format in CONTAINERS and len(texture.levels) == 1 and not texture.compressed
+    return texture.with_mips() if args.mips or lacks_mips else texture
+
+
+def _check_size(texture: Texture, name: str) -> None:
+    codec = choose_codec(texture, name)
+    if codec.family != "astc":
+        try:
+            codec.check_fits(texture.width, texture.height)
+        except InputError as error:
+            raise InputError(f"{error} (--resize blocks takes the nearest)") from None
+
+
+def _spinner(label: str) -> AbstractContextManager[object]:
+    if not sys.stderr.isatty():
+        return nullcontext()
+    from rich.console import Console
+    from rich.text import Text
+
+    return Console(stderr=True).status(Text(label))
+
+
+def run(args: argparse.Namespace) -> None:
+    name = _variant_name(args) if args.variants else None
+    format = _check_request(args)
+    source, role_source = _read_input(args)
+    if source.role == "normal" and names_directx_normal(args.input) and not args.flip_green:
+        warnings.warn(
+            f"{args.input} is named as a DirectX normal map and stays one; "
+            "--flip-green makes it +Y, as glTF needs",
+            stacklevel=1,
+        )
+
+    with _spinner(f"Converting {args.input}"):
+        try:
+            texture = _change(source, args, format)
+        except InputError as error:
+            raise InputError(f"{args.input}: {error}") from None
+        if name:
+            paths = save_variants(texture, name, quality=args.quality, zstd=args.zstd, keep=args.input)
+        else:
+            paths = [Path(args.output)]
+            save(
+                texture, args.output, codec=args.codec, quality=args.quality, zstd=args.zstd, lossy=args.lossy
+            )
+
+    role_source = "options" if args.normal_from_height else role_source
+    files = [{"file": str(path), "file_bytes": path.stat().st_size} for path in paths]
+    levels = len(texture.levels) if format in CONTAINERS else 1
+    if args.json:
+        facts = {"width": texture.width, "height": texture.height, "levels": levels}
+        print_json(
+            {"input": args.input, "role": texture.role, "role_source": role_source, **facts, "files": files}
+        )
+        return
+    print(f"{args.input}: role {role_sentence(texture.role, role_source)}")
+    print(f"{texture.width}×{texture.height}, {levels} level{'s' * (levels > 1)}")
+    for file in files:
+        print(f"wrote {file['file']} ({file['file_bytes']:,} bytes)")

@@ -1,0 +1,175 @@
+"""`compress` and `decompress`: between pixels and the blocks that GPUs sample."""
+
+import os
+import warnings
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, get_args
+
+import numpy as np
+from numpy.typing import NDArray
+
+from texelier.errors import InputError, check_choice
+from texelier.formats.block_decoding import decode_blocks
+from texelier.formats.block_encoding import READ_ONLY, Quality, encoder_for
+from texelier.texture import Texture
+from texelier.texture.channels import has_transparency, to_dtype, to_rgba
+from texelier.texture.codecs import CODECS, Codec, find_codec, level_bytes
+from texelier.texture.pixels import mip_size
+
+BASIS_CODECS = ("uastc", "etc1s")
+# Bands are many, so that threads finish together, and small enough to stop soon after an interrupt.
+_BANDS_PER_THREAD = 16
+_SMALLEST_BAND, _LARGEST_BAND = 1 << 12, 1 << 18
+# These encode a band in less time than it takes to hand one to a thread, unless it is large.
+_QUICK_CODECS, _SMALLEST_QUICK_BAND = ("bc1", "bc3", "bc4", "bc5"), 1 << 17
+_LARGEST_HALF = float(np.finfo(np.float16).max)
+
+
+def thread_count(threads: int | None) -> int:
+    if threads is None:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    if not isinstance(threads, int) or threads < 1:
+        raise InputError(f"threads must be a whole number of at least 1, not {threads!r}")
+    return threads
+
+
+def uses_alpha(texture: Texture) -> bool:
+    """Whether a plain texture has an alpha channel that a codec should keep."""
+    return texture.alpha != "opaque" and any(
+        has_transparency(level, texture.role) for level in texture.levels
+    )
+
+
+def choose_codec(texture: Texture, name: str) -> Codec:
+    """The codec that `name` means for a texture: `auto` goes by its role, and `etc2` keeps its alpha."""
+    name = str(name).lower()
+    if name in BASIS_CODECS:
+        raise InputError(f"{name} exists only in files: save the texture as KTX2 with codec={name!r}")
+    if name == "auto":
+        if texture.role == "color":
+            name = "bc6h" if texture.levels[0].dtype.kind == "f" and not uses_alpha(texture) else "bc7"
+        else:
+            name = "bc5" if texture.role == "normal" else {1: "bc4", 2: "bc5"}.get(texture.channels, "bc7")
+    codec = find_codec("etc2rgba" if name == "etc2" and uses_alpha(texture) else name)
+    if codec.name in READ_ONLY:
+        better = "bc3 or bc7" if codec.family == "bc" else "etc2rgba"
+        raise InputError(f"{codec.name} can be read but not written; use {better}")
+    codec.check_role(texture.role)
+    return codec
+
+
+def warn_if_clipped(texture: Texture, target: str) -> None:
+    base = texture.levels[0]
+    if base.dtype.kind == "f" and (base.max() > 1 or base.min() < 0):
+        warnings.warn(f"{target} holds 0 to 1, so the values beyond were clipped", stacklevel=3)
+
+
+def _band_pixels(rows: NDArray[Any], texture: Texture, codec: Codec) -> NDArray[Any]:
+    """Some rows of a level as encoders take them: RGBA, in whole blocks, as bytes or halves."""
+    if codec.hdr:
+        light = np.nan_to_num(to_dtype(rows, texture.role, np.float32))
+        rows = np.abs(np.clip(light, 0, _LARGEST_HALF)).astype(np.float16)  # Even −0 would read as huge.
+    else:
+        rows = to_dtype(rows, texture.role, np.uint8)
+    if codec.channels < 3 and rows.shape[2] >= codec.channels and codec.family == "bc":
+        pixels = rows
+    else:
+        pixels = to_rgba(rows, texture.role, opaque=texture.alpha == "opaque")
+    extra = (0, -pixels.shape[0] % codec.block[1]), (0, -pixels.shape[1] % codec.block[0]), (0, 0)
+    return np.ascontiguousarray(np.pad(pixels, extra, "edge") if extra[0][1] or extra[1][1] else pixels)
+
+
+def encode_levels(texture: Texture, codec: Codec, quality: Quality, threads: int | None) -> Texture:
+    """`compress`, whether or not the size is whole blocks."""
+    check_choice("quality", quality, get_args(Quality))
+    workers, transparent = thread_count(threads), uses_alpha(texture)
+    if transparent and codec.channels < 4 and (texture.role == "color" or codec.channels == 3):
+        warnings.warn(f"{codec.name} has no alpha, so this texture's alpha was dropped", stacklevel=3)
+    if not codec.hdr:
+        warn_if_clipped(texture, codec.name)
+    encode = encoder_for(codec, quality, texture.role, opaque=not transparent)
+
+    def encode_band(rows: NDArray[Any]) -> memoryview:
+        length = level_bytes(codec.name, rows.shape[1], rows.shape[0])
+        return memoryview(encode(_band_pixels(rows, texture, codec)))[:length]
+
+    smallest = _SMALLEST_QUICK_BAND if codec.name in _QUICK_CODECS else _SMALLEST_BAND
+    texels = min(
+        max(texture.width * texture.height // (workers * _BANDS_PER_THREAD), smallest), _LARGEST_BAND
+    )
+    pool = ThreadPoolExecutor(workers)
+    try:
+        jobs = []
+        for level in texture.levels:
+            step = max(1, texels // (level.shape[1] * codec.block[1])) * codec.block[1]
+            jobs.append(
+                [pool.submit(encode_band, level[top : top + step]) for top in range(0, len(level), step)]
+            )
+        levels = [b"".join(job.result() for job in bands) for bands in jobs]
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+    alpha = "opaque" if transparent and codec.channels < 4 and texture.role == "color" else texture.alpha
+    return Texture._from_any_blocks(
+        levels,
+        codec.name,
+        texture.width,
+        texture.height,
+        texture.role,
+        texture.wrap,
+        alpha=alpha,
+        cutoff=texture.cutoff,
+    )
+
+
+def check_texture(texture: object) -> None:
+    if not isinstance(texture, Texture):
+        raise InputError(f"expected a Texture, not {type(texture).__name__}; wrap pixels as Texture(array)")
+
+
+def compress(
+    texture: Texture, codec: str = "auto", quality: Quality = "default", *, threads: int | None = None
+) -> Texture:
+    """Compress each level that `texture` has, on all cores. Call `with_mips()` first for a full chain.
+
+    The size must be whole blocks. Colour takes the codec's sRGB form, and data and normals its linear one.
+    """
+    check_texture(texture)
+    if texture.compressed:
+        if is_already(texture, codec):
+            return texture
+        raise InputError(
+            f"this texture is already {texture.compressed}; compress its source, or decompress it first"
+        )
+    chosen = choose_codec(texture, codec)
+    chosen.check_fits(texture.width, texture.height)
+    return encode_levels(texture, chosen, quality, threads)
+
+
+def is_already(texture: Texture, codec: str) -> bool:
+    """Whether a compressed texture is what asking for `codec` would give."""
+    name = str(codec).lower()
+    if name in BASIS_CODECS:
+        return False
+    return name == "auto" or texture.compressed in (
+        find_codec(name).name,
+        "etc2rgba" if name == "etc2" else name,
+    )
+
+
+def decompress(texture: Texture) -> Texture:
+    """The pixels that a GPU would sample from each level. A plain texture comes back as it is.
+
+    They are RGBA, but for data in a codec of one or two channels. A two-channel normal gains its Z.
+    """
+    check_texture(texture)
+    if not texture.compressed:
+        return texture
+    role, levels = texture.role, []
+    for number, blocks in enumerate(texture.levels):
+        size = mip_size(texture.width, texture.height, number)
+        pixels = decode_blocks(blocks, texture.compressed, *size, srgb=role == "color")
+        if role != "data" or CODECS[texture.compressed].channels > 2:
+            pixels = to_rgba(pixels, role, opaque=texture.alpha == "opaque")
+        levels.append(pixels)
+    return texture._with_levels(levels)

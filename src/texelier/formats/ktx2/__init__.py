@@ -1,0 +1,1 @@
+"""KTX2, Khronos's container for GPU textures."""

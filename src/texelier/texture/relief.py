@@ -1,0 +1,44 @@
+"""A normal map from a height map."""
+
+import math
+from functools import cache
+
+import numpy as np
+
+from texelier.errors import InputError
+from texelier.field import sqrt, variable
+from texelier.field.color import pack_bytes
+from texelier.field.evaluation import array_backend
+from texelier.field.image import Border, materialize, source_image
+from texelier.field.program import Program
+from texelier.patterns.filters import normals
+from texelier.texture.pixels import to_unit
+from texelier.texture.texture import Texture
+
+
+@cache
+def _program(border: Border) -> Program:
+    height = source_image("height")
+    x, y, z = normals(height, variable("height_scale"), border)
+    # A bake is one square tile at any size, but an image has square texels.
+    y = y * (height.size[0] / height.size[1])
+    half = 0.5 / sqrt(x * x + y * y + z * z)
+    packed = pack_bytes(x * half + 0.5, y * half + 0.5, z * half + 0.5, 1.0)
+    return Program({"normal": materialize(packed, storage="int32")})
+
+
+def normal_from_height(height: Texture, height_scale: float = 0.02) -> Texture:
+    """The normals of a height map whose white lies `height_scale` image widths above its black.
+
+    Samples are taken as stored, whatever the role, and red, green and blue are averaged.
+    """
+    height._need_pixels("make the normal map")
+    if not math.isfinite(height_scale):
+        raise InputError(f"the height scale must be a number, not {height_scale}")
+    plane = to_unit(height.levels[0][..., : 3 if height.channels > 2 else 1]).mean(axis=2)
+    program = _program("repeat" if height.wrap == "repeat" else "clamp")
+    size = height.width, height.height
+    packed = program.run(array_backend("cpu"), size, {"height_scale": height_scale}, {"height": plane})[
+        "normal"
+    ]
+    return Texture.from_levels([packed[..., None].view(np.uint8)], "normal", height.wrap, copy=False)
