@@ -1,0 +1,82 @@
+"""A real wgpu device for tests, and small scenes whose pixels can be predicted."""
+
+import os
+import shutil
+from pathlib import Path
+
+import numpy as np
+
+import texelier as tx
+from tests.support.needs import need
+from texelier import gpu
+
+FACING = gpu.Camera(ortho_height=2)
+"""Sees `shapes.plane()` fill a square picture exactly."""
+QUAD = gpu.shapes.plane()
+RED, GREEN, BLUE, YELLOW = (255, 0, 0, 255), (0, 255, 0, 255), (0, 0, 255, 255), (255, 255, 0, 255)
+QUADRANTS = np.array([[RED, GREEN], [BLUE, YELLOW]], np.uint8)
+NEAREST = gpu.Sampler(mag_filter="nearest", min_filter="nearest", mip_filter="nearest")
+
+_WHITE_ROOM = gpu.Environment.uniform()
+
+
+def _prefer_swiftshader():
+    """Chromium's software driver has every compression family. It must be chosen before wgpu starts."""
+    if launcher := shutil.which("chromium"):
+        folder = Path(launcher).resolve().parent
+        for home in (folder, folder.parent / "lib" / "chromium"):
+            if (driver := home / "vk_swiftshader_icd.json").exists():
+                os.environ.setdefault("VK_ICD_FILENAMES", str(driver))
+
+
+def gpu_device():
+    """The shared device. Call this before anything else uses the GPU; it skips a test that cannot have one."""
+    _prefer_swiftshader()
+    try:
+        return gpu.default_device()
+    except gpu.NoAdapter as error:
+        return need(False, str(error))
+
+
+def plain_lighting(**changes):
+    """Uniform light of radiance 1 on black, with no light source and no tone curve."""
+    plain = {"environment": _WHITE_ROOM, "light": None, "tone_mapping": "none", "background": (0, 0, 0, 1)}
+    return gpu.Lighting(**plain | changes)
+
+
+def draw(library, placements, size=8, camera=FACING, **lighting):
+    """The RGBA bytes of placements, or of a material on a square that fills the picture."""
+    if isinstance(placements, gpu.Material):
+        placements = [gpu.Placement(QUAD, placements)]
+    picture = gpu.Renderer(library).render(placements, camera, size, plain_lighting(**lighting))
+    return np.asarray(picture).astype(int)
+
+
+def solid(texel, role="color", size=1, dtype=np.uint8, **meaning):
+    return tx.Texture(np.full((size, size, np.size(texel)), texel, dtype), role, **meaning)
+
+
+def unlit(texture, sampler=NEAREST, **changes):
+    return gpu.Material(unlit=True, base_color_texture=gpu.TextureRef(texture, sampler), **changes)
+
+
+def moved(x=0, y=0, z=0, scale=1):
+    matrix = np.diag([*np.broadcast_to(scale, 3), 1.0])
+    matrix[:3, 3] = x, y, z
+    return matrix
+
+
+def corners(picture):
+    """Top left, top right, bottom left, bottom right."""
+    return [tuple(picture[row, column]) for row in (0, -1) for column in (0, -1)]
+
+
+def encoded(linear):
+    """sRGB bytes, straight from the standard's formula."""
+    linear = np.clip(linear, 0, 1)
+    return 255 * np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
+
+
+def decoded(byte):
+    value = np.asarray(byte) / 255
+    return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
