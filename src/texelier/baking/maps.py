@@ -65,7 +65,7 @@ def bake(
 ) -> Maps:
     """Bake one tile of a recipe, or of a generator or preset given by name.
 
-    `size` is one side or (width, height), from 1 to 8192. `threads` defaults to every core and does not change
-    the bytes. `backend` is `cpu`, or `reference` for the slow NumPy one.
+    `size` is one side or (width, height), from 1 to 8192. `threads` defaults to every core and does not
+    change the bytes. `backend` is `cpu`, or `reference` for the slow NumPy one.
     """
     return bake_on(array_backend(backend, threads), check_recipe(recipe), check_size(size))

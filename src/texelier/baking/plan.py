@@ -7,13 +7,15 @@ from threading import Lock
 
 from texelier.baking.dilation import dilate
 from texelier.baking.stored import pack, pack_color, store
+from texelier.baking.weathering import weather
 from texelier.field import UV, Field, clamp, maximum, texel_uv
 from texelier.field.color import pack_bytes, quantize
 from texelier.field.image import Border, materialize_together
 from texelier.field.program import Program
 from texelier.patterns.filters import normals, occlusion
 from texelier.recipes import Recipe
-from texelier.recipes.recipe import structure, trace
+from texelier.recipes.inputs import as_inputs
+from texelier.recipes.recipe import structure, trace, weathering_layers
 from texelier.texture.roles import Alpha, Role
 
 ROLES: Mapping[str, Role] = {
@@ -42,6 +44,8 @@ def make_plan(recipe: Recipe, uv: UV) -> Plan:
         None if surface.emissive is None else pack_color(surface.emissive * clamp(surface.emissive_intensity))
     )
     stored = store(pack(surface), glow)
+    if layers := weathering_layers(recipe):
+        stored = weather(stored, as_inputs(recipe).weathering, layers, uv)
     opaque = not isinstance(surface.alpha, Field) and surface.alpha == 1
     if not opaque:
         stored = dilate(stored, wrap)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from texelier.field import RGB, Field, Image, Value
-from texelier.field.color import encode_srgb, pack_bytes, quantize
+from texelier.field.color import decode_srgb, encode_srgb, pack_bytes, quantize, unpack_bytes
 from texelier.field.image import Border, Storage, materialize_together
 from texelier.recipes import Surface
 
 
 class Texels(NamedTuple):
-    """Packed as in the final maps, so later passes can write over them and a bake needs little scratch memory."""
+    """Packed as in the final maps, so that later passes write over them and need little scratch memory."""
 
     albedo: Field
     orm: Field
@@ -39,6 +39,19 @@ def pack(surface: Surface) -> Texels:
         pack_color(surface.albedo, surface.alpha),
         pack_bytes(surface.occlusion, surface.roughness, surface.metallic, 1.0),
         quantize(surface.height, 65535),
+    )
+
+
+def unpack(texels: Texels) -> Surface:
+    *color, alpha = unpack_bytes(texels.albedo)
+    occlusion, roughness, metallic, _ = unpack_bytes(texels.orm)
+    return Surface(
+        height=texels.height * (1 / 65535),
+        albedo=RGB(*map(decode_srgb, color)),
+        roughness=roughness,
+        metallic=metallic,
+        alpha=alpha,
+        occlusion=occlusion,
     )
 
 

@@ -1,4 +1,4 @@
-"""Recipe files: TOML or JSON with `generator`, `version`, and the parameters that differ from the defaults."""
+"""Recipe files: TOML or JSON with `generator`, `version` and parameters. Missing ones take defaults."""
 
 import json
 import re
@@ -20,7 +20,7 @@ LARGEST_FILE = 1 << 20
 
 
 def recipe_to_dict(source: Recipe) -> dict[str, Any]:
-    """Every value, so that the file means the same if a default changes. Unused weathering is left out."""
+    """Every value but unused weathering, so that the file means the same if a default changes."""
     values = source.model_dump(mode="json")
     if "weathering" in values:
         unused = source.parameters()["weathering"].default.model_dump(mode="json")

@@ -30,7 +30,7 @@ from texelier.field.maths import (
 
 __all__ = [
     "PI", "RGB", "TAU", "UV", "Field", "Image", "Value", "atan2", "clamp", "cos", "evaluate", "exp", "exp2",
-    "floor", "fract", "hypot", "linearstep", "log", "log2", "loop", "materialize", "maximum", "minimum", "mix",
-    "power", "random", "render", "rounded", "scramble", "select", "sign", "sin", "smoothstep", "sqrt",
+    "floor", "fract", "hypot", "linearstep", "log", "log2", "loop", "materialize", "maximum", "minimum",
+    "mix", "power", "random", "render", "rounded", "scramble", "select", "sign", "sin", "smoothstep", "sqrt",
     "texel_uv", "to_float", "to_int", "variable", "when",
 ]  # fmt: skip

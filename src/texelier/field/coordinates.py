@@ -19,7 +19,7 @@ FULL_SIZE = variable("size.width", "int"), variable("size.height", "int")
 class UV:
     """A position, u to the right and v down, with the texel's footprint `du` by `dv` in the same units.
 
-    Patterns read the footprint to smooth edges and fade fine detail, so derive coordinates with these methods.
+    Patterns read the footprint to smooth edges and fade fine detail, so derive positions with these methods.
     """
 
     u: Field

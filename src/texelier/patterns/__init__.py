@@ -30,7 +30,7 @@ from texelier.patterns.voronoi import Cell, Site, cells, scatter, spots
 
 __all__ = [
     "Cell", "Piece", "Site", "blur", "box", "bricks", "cells", "circle", "curvature", "dome", "dot", "fill",
-    "fractal", "hexagons", "noise", "occlusion", "patches", "polygon", "ramp", "ridged", "saturate", "scatter",
-    "segment", "slope", "smooth_max", "smooth_min", "spots", "stroke", "torus_noise", "vary", "visibility",
-    "warm", "warp", "wave", "whole",
+    "fractal", "hexagons", "noise", "occlusion", "patches", "polygon", "ramp", "ridged", "saturate",
+    "scatter", "segment", "slope", "smooth_max", "smooth_min", "spots", "stroke", "torus_noise", "vary",
+    "visibility", "warm", "warp", "wave", "whole",
 ]  # fmt: skip

@@ -8,6 +8,9 @@ from texelier.field import Field, Image, Value, clamp, materialize, maximum, sqr
 from texelier.field.image import Border, storage_of
 from texelier.patterns.resampling import at_most, enlarge, shrink
 
+NEAR_RADIUS, FAR_RADIUS = 1 / 160, 1 / 32
+"""The two scales at which occlusion and weathering look at the height."""
+
 
 def _stored(source: Field | Image) -> Image:
     return source if isinstance(source, Image) else materialize(source)
@@ -18,7 +21,8 @@ def _unit(image: Image) -> float:
     return {"uint8": 1 / 255, "uint16": 1 / 65535}.get(storage_of(image.node), 1.0)
 
 
-def _reduce(image: Image, radius: Value, wrap: Border) -> Image:
+def soften(image: Image, radius: Value, wrap: Border) -> Image:
+    """The small image that `blur` enlarges."""
     # One small texel per deviation. Enlarging adds a quarter of the variance, and this filter the rest.
     return shrink([image], at_most(1 / maximum(radius, 1e-4)), radius * (7 * 0.75) ** 0.5, wrap)[0]
 
@@ -26,7 +30,7 @@ def _reduce(image: Image, radius: Value, wrap: Border) -> Image:
 def blur(source: Field | Image, radius: Value, wrap: Border = "repeat") -> Field:
     """A bell-shaped blur with a standard deviation of `radius`. The wider it is, the less it costs."""
     image = _stored(source)
-    return enlarge([_reduce(image, radius, wrap)], wrap)[0] * _unit(image)
+    return enlarge([soften(image, radius, wrap)], wrap)[0] * _unit(image)
 
 
 def curvature(height: Field | Image, radius: Value, wrap: Border = "repeat") -> Field:
@@ -36,14 +40,13 @@ def curvature(height: Field | Image, radius: Value, wrap: Border = "repeat") -> 
 
 
 def occlusion(height: Field | Image, height_scale: Value, wrap: Border = "repeat") -> Field:
-    """The share of the sky that each texel sees: 1 in the open. `height_scale` is 1's height in tile widths."""
+    """The share of the sky that each texel sees. `height_scale` is the height of 1, in tile widths."""
     image = _stored(height)
-    near_radius, far_radius = 1 / 160, 1 / 32
-    near = _reduce(image, near_radius, wrap)
-    far = _reduce(near, far_radius, wrap)
+    near = soften(image, NEAR_RADIUS, wrap)
+    far = soften(near, FAR_RADIUS, wrap)
     # The mean rise to the surroundings over their distance stands for the horizon's slope.
     horizon: Value = 0.0
-    for around, radius in ((near, near_radius), (far, far_radius)):
+    for around, radius in ((near, NEAR_RADIUS), (far, FAR_RADIUS)):
         rise = enlarge([around], wrap)[0] - image.near()
         horizon += maximum(rise, 0.0) * (height_scale * _unit(image) / radius)
     return clamp(1 / (1 + 1.4 * horizon))

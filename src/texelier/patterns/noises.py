@@ -125,7 +125,7 @@ def _sum_octaves(
 
 
 def fractal(uv: UV, frequency: Pair, octaves: Value, seed: Value, gain: Value = 0.5) -> Field:
-    """Signed noise at several scales. Each octave is twice as fine as the last, and `gain` times as strong."""
+    """Signed noise at several scales. Each octave is twice as fine as the last and `gain` times as strong."""
     return _sum_octaves(uv, frequency, octaves, seed, gain)[0]
 
 

@@ -6,7 +6,8 @@ from texelier.field import Field, Image, Value, floor, loop, maximum, minimum, t
 from texelier.field.coordinates import FULL_SIZE, PASS_SIZE, TEXEL_X, TEXEL_Y, Size
 from texelier.field.image import Border, materialize_together
 
-Reader = Callable[..., Sequence[Field]]
+Reader = Callable[[Field, Field], Sequence[Field]]
+"""The values at a column and row of some larger image."""
 
 
 def store(fields: Sequence[Field], size: Size = FULL_SIZE) -> list[Image]:
@@ -19,52 +20,50 @@ def at_most(texels: Value) -> tuple[Field, Field]:
     return minimum(FULL_SIZE[0], limit), minimum(FULL_SIZE[1], limit)
 
 
-def _position(image: Image, axis: int) -> Field:
-    """Where this texel's centre lies along one axis of `image`, in its texels."""
-    return ((TEXEL_X, TEXEL_Y)[axis] + 0.5) * (image.size[axis] / PASS_SIZE[axis]) - 0.5
+def _position(side: Field, axis: int) -> Field:
+    """Where this texel's centre lies along an axis of `side` texels."""
+    return ((TEXEL_X, TEXEL_Y)[axis] + 0.5) * (side / PASS_SIZE[axis]) - 0.5
 
 
-def _load(image: Image, axis: int, index: Field, wrap: Border) -> Field:
-    return image.load(TEXEL_X, index, wrap) if axis else image.load(index, TEXEL_Y, wrap)
+def _moved(axis: int, index: Field) -> tuple[Field, Field]:
+    return (TEXEL_X, index) if axis else (index, TEXEL_Y)
 
 
-def _filter(images: Sequence[Image], axis: int, radius: Value, wrap: Border, read: Reader) -> list[Field]:
-    reach = maximum(radius * images[0].size[axis], 1.0)
-    centre = _position(images[0], axis)
+def _reader(images: Sequence[Image], wrap: Border) -> Reader:
+    return lambda x, y: [image.load(x, y, wrap) for image in images]
+
+
+def _filter(read: Reader, side: Field, axis: int, radius: Value) -> list[Field]:
+    reach = maximum(radius * side, 1.0)
+    centre = _position(side, axis)
     first = floor(centre - reach) + 1
-
-    def values_at(index: Field) -> Sequence[Field]:
-        return read(*(_load(image, axis, index, wrap) for image in images))
 
     def add_tap(tap: Field, sums: tuple[Value, ...]) -> tuple[Value, ...]:
         # (1 − t²)² is close to a Gaussian whose deviation is its reach over √7.
         weight = maximum(1 - ((first + tap - centre) * (1 / reach)) ** 2, 0.0) ** 2
-        terms = [weight, *(weight * value for value in values_at(to_int(first) + tap))]
+        terms = [weight, *(weight * value for value in read(*_moved(axis, to_int(first) + tap)))]
         return tuple(total + term for total, term in zip(sums, terms, strict=True))
 
-    start: tuple[Value, ...] = (0.0,) * (1 + len(values_at(to_int(first))))
+    start: tuple[Value, ...] = (0.0,) * (1 + len(read(TEXEL_X, TEXEL_Y)))
     weights, *totals = loop(-floor(-2 * reach), add_tap, start)
     return [total * (1 / maximum(weights, 1e-9)) for total in totals]
 
 
-def _as_they_are(*texels: Field) -> Sequence[Field]:
-    return texels
-
-
 def shrink(
-    images: Sequence[Image], size: Size, radius: Value, wrap: Border, read: Reader = _as_they_are
+    images: Sequence[Image], size: Size, radius: Value, wrap: Border, read: Reader | None = None
 ) -> list[Image]:
-    """Average over `radius` tile widths into a smaller size. `read` turns the images' texels into values."""
-    short = store(_filter(images, 1, radius, wrap, read), (images[0].size[0], size[1]))
-    return store(_filter(short, 0, radius, wrap, _as_they_are), size)
+    """Average `images`, or what `read` makes of them, over `radius` tile widths into a smaller size."""
+    width, height = images[0].size
+    short = store(_filter(read or _reader(images, wrap), height, 1, radius), (width, size[1]))
+    return store(_filter(_reader(short, wrap), width, 0, radius), size)
 
 
 def _spline(image: Image, axis: int, wrap: Border) -> Field:
     # A quadratic B-spline, whose slope has no steps for a normal map to show. Its variance is ¼ texel².
-    position = _position(image, axis)
+    position = _position(image.size[axis], axis)
     nearest = floor(position + 0.5)
     t = position - nearest
-    before, middle, after = (_load(image, axis, to_int(nearest) + step, wrap) for step in (-1, 0, 1))
+    before, middle, after = (image.load(*_moved(axis, to_int(nearest) + step), wrap) for step in (-1, 0, 1))
     return middle + (before - middle) * (0.5 * (0.5 - t) ** 2) + (after - middle) * (0.5 * (0.5 + t) ** 2)
 
 

@@ -46,12 +46,12 @@ def fill(distance: Field, uv: UV, softness: Value = 0.0) -> Field:
 
 
 def stroke(distance: Field, half_width: Value, uv: UV, softness: Value = 0.0) -> Field:
-    """How much of the texel a line along distance 0 covers. Lines thinner than a texel fade, and never break."""
+    """How much of the texel a line along distance 0 covers. A line thinner than a texel fades."""
     return fill(abs(distance) - half_width, uv, softness) - fill(abs(distance) + half_width, uv, softness)
 
 
 def dot(uv: UV, radius: Value) -> Field:
-    """How much of the texel a disc at the origin covers. Discs smaller than a texel fade, and never flicker."""
+    """How much of the texel a disc at the origin covers. A disc smaller than a texel fades."""
     drawn = maximum(radius, uv.footprint / PI**0.5)
     return fill(circle(uv, drawn), uv) * (radius / drawn) ** 2
 

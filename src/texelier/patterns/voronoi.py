@@ -72,7 +72,7 @@ class _Grid:
         return Site(bits, self.at.at(u, v))
 
     def fold(self, span: int, visit: Callable[[Site, B], B], start: B, unroll: bool = True) -> B:
-        """Visit the `span` × `span` sites nearest to the texel, in an order that is the same from anywhere."""
+        """Visit the `span` × `span` sites nearest to the texel, in the same order from anywhere."""
         left, top = (floor(axis - (span - 1) / 2) for axis in (self.at.u, self.at.v))
 
         def visit_row(row: Field, state: B) -> B:
@@ -106,8 +106,8 @@ def cells(
 ) -> Cell:
     """Voronoi cells, `count` across the tile. `jitter` 0 is a square grid.
 
-    `size_variance` (0 to 1) lets some cells grow at their neighbours' cost. `rounding` is the reach, in cells,
-    over which `edge` rounds off corners; it is then a little below 0 where three cells meet.
+    `size_variance` (0 to 1) lets some cells grow at their neighbours' cost. `rounding` is the reach, in
+    cells, over which `edge` rounds off corners; it is then a little below 0 where three cells meet.
     """
     check_choice("metric", metric, get_args(Metric))
     grid, straight = _Grid(uv, count, seed, jitter), metric == "euclidean"

@@ -12,8 +12,8 @@ _CHANNELS = "rgb"
 class Inputs:
     """Named values for a generator or a shared shape.
 
-    Numbers and seeds are `Field`s, colours are `RGB`s, groups are `Inputs`, and choices and switches are plain
-    `str` and `bool`, so `if` works on those alone.
+    Numbers and seeds are `Field`s, colours are `RGB`s, groups are `Inputs`, and choices and switches are
+    plain `str` and `bool`, so `if` works on those alone.
     """
 
     def __init__(self, /, **values: Any) -> None:

@@ -59,7 +59,7 @@ class Recipe(Parameters):
         raise InputError(f"{self.generator_name()} has no seed")
 
     def fingerprint(self) -> str:
-        """A digest of the generator's name and the values, the same in every process and on every platform."""
+        """A digest of the generator's name and the values, the same in any process on any platform."""
         # Adding 0.0 turns -0.0 into 0.0.
         values = {path: v + 0.0 if isinstance(v, float) else v for path, _, v in self.flat()}
         return hashlib.sha256(
@@ -132,11 +132,11 @@ def trace(recipe: Recipe, uv: UV) -> Surface:
     return replace(sprite, alpha=alpha, height_scale=sprite.height_scale / p.variant_cols)
 
 
+def weathering_layers(recipe: Recipe) -> tuple[str, ...]:
+    return recipe.weathering.active_layers() if isinstance(recipe, SurfaceRecipe) else ()
+
+
 def structure(recipe: Recipe) -> Hashable:
     """All that decides the traced graph. Recipes that agree in it differ only in run-time numbers."""
     choices = tuple(value for _, parameter, value in recipe.flat() if parameter.kind in ("choice", "switch"))
-    return (
-        type(recipe),
-        choices,
-        recipe.weathering.active_layers() if isinstance(recipe, SurfaceRecipe) else (),
-    )
+    return type(recipe), choices, weathering_layers(recipe)

@@ -18,6 +18,6 @@ class Surface:
     """Shade that the height does not show. The occlusion that it does show is added for you."""
     emissive: RGB | None = None
     emissive_intensity: Value = 1.0
-    """The same for every texel. Up to 1 it dims the map, above 1 it is `Maps.emissive_strength`; 0 is no map."""
+    """One number. Up to 1 it dims the map, above 1 it is `Maps.emissive_strength`, and 0 gives no map."""
     height_scale: Value = 0.02
-    """How far height 1 lies above height 0, in widths of the tile or the sprite's cell. The same for every texel."""
+    """One number: how far height 1 lies above height 0, in widths of the tile or the sprite's cell."""

@@ -1,7 +1,7 @@
 """Mip chains, filtered by role.
 
-Each level is made from the unrounded floats of the one above, so rounding does not build up. A side halves and
-rounds down. An odd side is weighted by area, and a side of 1 stays.
+Each level is made from the unrounded floats of the one above, so rounding does not build up. A side halves
+and rounds down. An odd side is weighted by area, and a side of 1 stays.
 """
 
 from functools import cache
@@ -88,7 +88,7 @@ def _taps(axis: int, odd: bool) -> list[tuple[Field, Value]]:
 
 @cache
 def halving(layout: Layout, first: bool, odd_width: bool, odd_height: bool) -> Program:
-    """Make one level's `stored<i>` and `mean<i>` planes from level 0's `stored<i>`, or the `mean<i>` above."""
+    """Make a level's `stored<i>` and `mean<i>` planes from level 0's `stored<i>` or the `mean<i>` above."""
     count = len(layout.decode(TEXEL_X, TEXEL_Y))
     by_opacity = layout.has_opacity and layout.alpha in ("straight", "mask")
     terms = []

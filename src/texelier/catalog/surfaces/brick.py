@@ -84,9 +84,9 @@ class Brick(SurfaceRecipe):
         reach = (0.1 * corner - 0.3 * break_line - 0.035) * (0.25 + 1.1 * p.roughness)
         flake = clamp((reach - inside) * 7)
         broken = smoothstep(0, 0.1, flake)
-        ragged = own.shifted(skin * 0.035 / rows, sand * 0.012 / rows)
+        ragged = own.shifted((0.035 * skin + 0.3 * blotch) / rows, (0.012 * sand + 0.1 * break_line) / rows)
         pore = spots(ragged, (rows * 7, rows * 10), seed + 5, 0.6)
-        pore_size = maximum(random(pore.id) + 0.5 * blotch - 0.9 + 0.55 * p.roughness, 0) ** 2
+        pore_size = maximum(random(pore.id) + 0.2 * break_line - 0.87 + 0.55 * p.roughness, 0) ** 2
         pit = dot(pore.local, minimum(pore_size * 0.7, 0.2))
 
         tilt = local.u / half_width * random(brick.id, 5, -0.05, 0.05) + local.v * random(

@@ -52,7 +52,7 @@ def compile_object(source: str) -> bytes:
 
 
 def _object_code(name: str, source: str) -> bytes:
-    """Each file is a SHA-256 and then the code. The cache only saves time, so its failures are passed over."""
+    """Each file is a SHA-256 and then the code. The cache only saves time, so its failures are ignored."""
     folder = cache_folder() / "kernels"
     with suppress(TexelierError):
         stored = read_file(folder / name, _LARGEST_FILE)
