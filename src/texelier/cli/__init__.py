@@ -18,6 +18,15 @@ COMMANDS = {
     "show": "Show a generator's parameters, or its recipe file.",
     "convert": "Turn any image into a GPU-ready file, or a set of device variants.",
     "inspect": "Describe what a file holds and its GPU bytes.",
+    "preview": "Draw a lit picture of a recipe, a folder of maps or a model.",
+    "export": "Repack maps that you already have for an engine.",
+    "model": "Import a glTF model, or shrink its textures.",
+    "init": "Write a starter texelier.toml.",
+    "build": "Build what a texelier.toml lists, redoing only what changed.",
+    "animate": "Bake a recipe as its parameters change.",
+    "evolve": "Breed variations of a recipe, or match it to a photo.",
+    "cache": "Show or clear the cache.",
+    "studio": "Edit materials live in the browser.",
 }
 
 
