@@ -2,16 +2,16 @@
 
 import argparse
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from texelier.baking.maps import bake, check_size
 from texelier.catalog.lookup import generators
 from texelier.cli._common import add_json_flag, parse_size, print_json, with_progress
+from texelier.cli._encoding import add_encoding_arguments
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
 from texelier.errors import InputError
 from texelier.files import make_folder
-from texelier.formats import save
+from texelier.formats.writing import CONTAINERS, check_options, check_size_for, save_maps
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,6 +20,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, default=Path(), metavar="DIR", help="default: here")
     parser.add_argument("--size", type=parse_size, default="1024", metavar="N|WxH", help="default: 1024")
     add_recipe_flags(parser)
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        choices=("png", *CONTAINERS),
+        help="ktx2 and dds hold full mip chains (default: png, or ktx2 with --codec)",
+    )
+    add_encoding_arguments(parser)
     parser.add_argument("--backend", default="cpu", help="cpu (default) or reference")
     parser.add_argument("--threads", type=int, metavar="N", help="default: every core")
     add_json_flag(parser)
@@ -35,12 +42,22 @@ def run(args: argparse.Namespace) -> None:
         raise InputError(
             f"{uses} recipes would write the same files, {name}_*; bake them to different folders"
         )
+    format = args.format or ("ktx2" if args.codec else "png")
+    check_options(format, args.codec, args.quality, args.zstd)
+    check_size_for(args.codec, *size)
     folder, report = make_folder(args.output), []
     for name, recipe in with_progress(jobs, "Baking"):
         maps = bake(recipe, size, threads=args.threads, backend=args.backend)
-        paths = {kind: folder / f"{name}_{kind}.png" for kind in maps.textures()}
-        with ThreadPoolExecutor(args.threads) as pool:
-            list(pool.map(save, maps.textures().values(), paths.values()))
+        paths = save_maps(
+            maps,
+            folder,
+            name,
+            format,
+            codec=args.codec,
+            quality=args.quality,
+            zstd=args.zstd,
+            threads=args.threads,
+        )
         report.append(
             {
                 "name": name,
@@ -52,6 +69,6 @@ def run(args: argparse.Namespace) -> None:
             }
         )
         if not args.json:
-            print(f"{folder / name}_{{{','.join(paths)}}}.png  {size[0]}×{size[1]}")
+            print(f"{folder / name}_{{{','.join(paths)}}}.{format}  {size[0]}×{size[1]}")
     if args.json:
         print_json(report)

@@ -12,12 +12,18 @@ from texelier.assets.variants import VARIANT_CODECS, save_variants
 from texelier.cli._common import add_json_flag, parse_size, print_json
 from texelier.cli._encoding import add_encoding_arguments, role_sentence
 from texelier.errors import InputError
-from texelier.formats.compression import BASIS_CODECS, choose_codec
 from texelier.formats.names import names_directx_normal
 from texelier.formats.reading import read
-from texelier.formats.writing import CONTAINERS, FORMATS, check_options, format_of, save
+from texelier.formats.writing import (
+    CONTAINERS,
+    FORMATS,
+    blocks_of,
+    check_options,
+    check_size_for,
+    format_of,
+    save,
+)
 from texelier.texture import Texture, pixels
-from texelier.texture.codecs import CODECS, find_codec
 from texelier.texture.roles import Alpha, Role, Wrap
 
 
@@ -106,26 +112,24 @@ def _read_input(args: argparse.Namespace) -> tuple[Texture, str]:
     texture = loaded.texture
     # These options say more about an image than the default does.
     if loaded.role_source == "default" and not texture.compressed and texture.alpha in ("straight", "opaque"):
-        narrow = args.codec not in (None, "auto", *BASIS_CODECS) and find_codec(args.codec).channels < 3
+        narrow = args.codec and blocks_of(args.codec).channels < 3
         if narrow or args.normal_from_height or args.flip_green:
             role = "normal" if args.flip_green and not args.normal_from_height else "data"
             return texture._with_levels(texture.levels, role=role), "options"
     return texture, loaded.role_source
 
 
-def _nearest_blocks(texture: Texture, name: str | None) -> tuple[int, int]:
-    codec = CODECS["bc7"] if name in (None, "auto", *BASIS_CODECS) else find_codec(name)
-    wide, high = codec.block
+def _nearest_blocks(texture: Texture, codec: str) -> tuple[int, int]:
+    wide, high = blocks_of(codec).block
     return max(1, int(texture.width / wide + 0.5)) * wide, max(1, int(texture.height / high + 0.5)) * high
 
 
 def _change(texture: Texture, args: argparse.Namespace, format: str) -> Texture:
+    codec = VARIANT_CODECS[0] if args.variants else args.codec
     if args.resize:
         from texelier.texture.resizing import resize
 
-        texture = resize(
-            texture, _nearest_blocks(texture, args.codec) if args.resize == "blocks" else args.resize
-        )
+        texture = resize(texture, _nearest_blocks(texture, codec) if args.resize == "blocks" else args.resize)
     if args.normal_from_height:
         from texelier.texture.relief import normal_from_height
 
@@ -136,23 +140,15 @@ def _change(texture: Texture, args: argparse.Namespace, format: str) -> Texture:
     if args.premultiply:
         texture = texture.premultiplied()
 
-    if args.codec not in (None, *BASIS_CODECS) and not texture.compressed:
-        _check_size(texture, args.codec)
-    elif args.variants and not texture.compressed:
-        _check_size(texture, VARIANT_CODECS[0])
+    if not texture.compressed:
+        try:
+            check_size_for(codec, texture.width, texture.height)
+        except InputError as error:
+            raise InputError(f"{error} (--resize blocks takes the nearest)") from None
     if args.mips is False:
         return texture.without_mips()
     lacks_mips = format in CONTAINERS and len(texture.levels) == 1 and not texture.compressed
     return texture.with_mips() if args.mips or lacks_mips else texture
-
-
-def _check_size(texture: Texture, name: str) -> None:
-    codec = choose_codec(texture, name)
-    if codec.family != "astc":
-        try:
-            codec.check_fits(texture.width, texture.height)
-        except InputError as error:
-            raise InputError(f"{error} (--resize blocks takes the nearest)") from None
 
 
 def _spinner(label: str) -> AbstractContextManager[object]:

@@ -111,7 +111,7 @@ def compare(texture: Texture, source: Texture) -> dict[str, float | None]:
     """
     if (texture.width, texture.height) != (source.width, source.height):
         raise InputError(
-            f"the source is {source.width}×{source.height}, and the texture is {texture.width}×{texture.height}"
+            f"the source is {source.width}×{source.height}, not {texture.width}×{texture.height}"
         )
     role, source = texture.role, decompress(source.without_mips())
     if texture.alpha == "premultiplied":

@@ -2,6 +2,7 @@
 
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import get_args
 
@@ -24,7 +25,7 @@ from texelier.formats.compression import (
 from texelier.formats.stored import check_size, gpu_levels, gpu_storage
 from texelier.texture import Maps, Texture
 from texelier.texture.channels import to_dtype, to_rgba
-from texelier.texture.codecs import CODECS, find_codec
+from texelier.texture.codecs import CODECS, Codec, find_codec
 
 CONTAINERS = ("ktx2", "dds")
 FORMATS = ("png", "jpeg", "tga", "webp", "exr", *CONTAINERS)
@@ -56,6 +57,18 @@ def check_options(format: str, codec: str | None, quality: str = "default", zstd
             )
     if zstd and (format != "ktx2" or name == "etc1s"):
         raise InputError("zstd is for KTX2 files, in any codec but etc1s")
+
+
+def blocks_of(codec: str) -> Codec:
+    """The codec that a size must fit. Those that `auto` picks, and Basis, all have 4×4 blocks."""
+    name = str(codec).lower()
+    return replace(CODECS["bc7"], name=name) if name in ("auto", *BASIS_CODECS) else find_codec(name)
+
+
+def check_size_for(codec: str | None, width: int, height: int) -> None:
+    """Refuse a size that is not whole blocks, but for ASTC: few sizes are whole blocks of 5, 6, 10 or 12."""
+    if codec and blocks_of(codec).family != "astc":
+        blocks_of(codec).check_fits(width, height)
 
 
 def _encode_image(texture: Texture, format: str, quality: Quality, lossy: bool) -> bytes:
@@ -99,9 +112,6 @@ def _in_codec(texture: Texture, name: str, quality: Quality, threads: int | None
     try:
         codec.check_fits(texture.width, texture.height)
     except InputError as error:
-        # Few sizes are whole blocks of 5, 6, 10 or 12 texels, and Vulkan, Metal and OpenGL ES take any.
-        if codec.family != "astc":
-            raise
         warnings.warn(f"WebGPU will refuse this file: {error}", stacklevel=3)
     return encode_levels(texture, codec, quality, threads)
 
@@ -131,6 +141,8 @@ def encode(
     if codec and texture.compressed and not is_already(texture, codec):
         warnings.warn(f"recoding {texture.compressed} loses more than coding its source would", stacklevel=2)
         texture = decompress(texture)
+    if not texture.compressed:
+        check_size_for(codec, texture.width, texture.height)
     if codec and codec.lower() in BASIS_CODECS:
         from texelier.formats.ktx2.basis import write_basis
 

@@ -95,7 +95,6 @@ def transcode(
 
 def write_basis(texture: Texture, codec: str, quality: str, zstd_level: int, threads: int) -> bytes:
     """A KTX2 file of the texture's own levels as `uastc` (with zstd) or `etc1s`."""
-    replace(CODECS["astc4x4"], name=codec).check_fits(texture.width, texture.height)
     encoder = _optional("alktx2", "writing")
     role, opaque = texture.role, texture.alpha == "opaque"
     rgba = [to_rgba(to_dtype(level, role, np.uint8), role, opaque=opaque) for level in texture.levels]

@@ -1,0 +1,63 @@
+"""Test pictures, and the public corpus of other programs' files."""
+
+import io
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
+QUADRANT_COLORS = np.array([[(200, 40, 30), (30, 160, 60)], [(40, 60, 220), (128, 128, 128)]], np.uint8)
+
+
+def corpus_files(folder):
+    """Parameters for a test of each file in a folder of the corpus, or one that skips if it is absent."""
+    files = [pytest.param(path, id=path.name) for path in sorted((CORPUS / folder).glob("*.*"))]
+    return files or [pytest.param(None, marks=pytest.mark.skip(reason=f"needs the corpus at {CORPUS}"))]
+
+
+def corpus_file(name):
+    if not (CORPUS / name).exists():
+        pytest.skip(f"needs the corpus at {CORPUS}")
+    return CORPUS / name
+
+
+def quadrants(side=48):
+    """Four flat colours that no flip, turn or channel swap leaves alike."""
+    return QUADRANT_COLORS.repeat(side // 2, axis=0).repeat(side // 2, axis=1)
+
+
+def waves(width=48, height=32, channels=4):
+    """Smooth bytes that differ in each channel and along each axis."""
+    y, x, channel = np.ogrid[:height, :width, :channels]
+    shade = 50 * np.sin(x / 9 + y / 14) + 12 * np.sin(y / 11 - x / 23 + channel * 2)
+    return np.rint(np.array([170, 120, 70, 150])[:channels] + shade).astype(np.uint8)
+
+
+def noise(shape, dtype=np.uint8, seed=0):
+    rng = np.random.default_rng(seed)
+    if np.dtype(dtype).kind == "f":
+        return (rng.random(shape) * 4).astype(dtype)
+    return rng.integers(0, np.iinfo(dtype).max, shape, dtype, endpoint=True)
+
+
+def pillow_bytes(image, format, **options):
+    buffer = io.BytesIO()
+    (image if isinstance(image, Image.Image) else Image.fromarray(image)).save(buffer, format, **options)
+    return buffer.getvalue()
+
+
+def pillow_pixels(content, mode="RGBA"):
+    return np.asarray(Image.open(io.BytesIO(content)).convert(mode))
+
+
+def worst_difference(first, second):
+    first, second = np.asarray(first), np.asarray(second)
+    assert first.shape == second.shape
+    return np.abs(first.astype(float) - second).max()
+
+
+def psnr(first, second):
+    error = np.mean((np.asarray(first, float) - np.asarray(second, float)) ** 2)
+    return 10 * np.log10(255**2 / max(error, 1e-12))
