@@ -1,0 +1,40 @@
+from texelier.field import PI, RGB, UV, clamp, maximum, mix, random, smoothstep
+from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
+
+
+class SoftDisc(SpriteRecipe):
+    """A solid core in a halo that fades to nothing."""
+
+    translucent = True
+
+    color_core: Color = param.color(1.0, 0.98, 0.9, "Colour of the core.")
+    color_halo: Color = param.color(1.0, 0.72, 0.25, "Colour of the halo.")
+    core_radius: float = param.number(0.15, 0, 0.9, "Size of the solid core, as a share of the halo's.")
+    falloff: float = param.number(2.5, 0.3, 8, "Higher fades the halo sooner.")
+    ellipticity: float = param.number(0.0, 0, 0.6, "How far a cell's disc may be squashed.")
+    scale_jitter: float = param.number(0.15, 0, 0.5, "How much the size differs from cell to cell.")
+    normal_strength: float = param.normal_strength(1.0)
+
+    presets = {
+        "wisp": {"color_core": (0.9, 1, 1), "color_halo": (0.15, 0.55, 1), "core_radius": 0.06},
+        "bokeh": {"color_core": (1, 0.85, 0.6), "core_radius": 0.8, "falloff": 1.2},
+    }
+
+    @staticmethod
+    def surface(p: Inputs, uv: UV) -> Surface:
+        size = 0.98 * (1 - p.scale_jitter * random(p.seed, 1))
+        squash = 1 - p.ellipticity * random(p.seed, 2, 0.4, 1)
+        radius = uv.centered().rotated(random(p.seed, 3) * PI).scaled(1 / size, 1 / (size * squash)).radius
+        beyond = clamp((radius - p.core_radius) / (1 - p.core_radius))
+        # Level at both ends, so that neither the core nor the halo shows an outline.
+        eased = beyond * beyond * 1.12 / (beyond + 0.12)
+        glow = (1 - eased) ** p.falloff * smoothstep(1, 0.7, beyond)
+        # The halo deepens as it thins, as light does through haze.
+        halo = p.color_halo * mix(p.color_halo, RGB(1, 1, 1), 0.15 + 0.85 * glow)
+        return Surface(
+            height=0.1 + 0.8 * maximum(1 - radius * radius, 0) ** 2,
+            albedo=mix(halo, p.color_core, glow**4),
+            roughness=1.0,
+            alpha=glow,
+            height_scale=p.normal_strength * 0.03,
+        )

@@ -1,0 +1,91 @@
+from texelier.catalog.parts.scattered import Coat, Drawn, Strewn, heap, jostled, strew
+from texelier.field import UV, Field, clamp, exp2, fract, minimum, mix
+from texelier.patterns import cells, fractal, patches, ridged, visibility, warm
+from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
+
+_SHEETS = 14
+
+
+class Moss(SurfaceRecipe):
+    """Soft cushions of tiny feathery shoots, some of them dried."""
+
+    seed: int = param.seed(21)
+    cushion_scale: float = param.number(5.0, 0.5, 16, "Frequency of the cushions.")
+    cushion_octaves: int = param.integer(4, 1, 10, "Levels of smaller tufts on the cushions.")
+    filament_scale: float = param.number(34.0, 4, 64, "Frequency of the shoots.")
+    filament_octaves: int = param.integer(3, 1, 10, "Levels of detail in the undergrowth.")
+    filament_weight: float = param.number(0.45, 0, 1, "From a close velvet at 0 to shaggy shoots at 1.")
+    color_deep: Color = param.color(0.03, 0.09, 0.03, "Colour down between the shoots.")
+    color_tip: Color = param.color(0.26, 0.44, 0.1, "Colour of the growing tips.")
+    color_dry: Color = param.color(0.38, 0.34, 0.14, "Colour of dried shoots.")
+    dry_patches: float = param.number(0.25, 0, 1, "Share of the moss that has dried.")
+    dry_scale: float = param.number(2.5, 0.5, 12, "Frequency of the dry patches.")
+    cushion_depth: float = param.number(0.6, 0, 1, "The cushions' share of the height.")
+    normal_strength: float = param.normal_strength(2.4)
+
+    presets = {
+        "cushion": {
+            "cushion_octaves": 2,
+            "cushion_depth": 0.9,
+            "filament_scale": 60.0,
+            "filament_weight": 0.25,
+            "dry_patches": 0.05,
+            "color_tip": (0.2, 0.4, 0.07),
+        },
+        "feather": {
+            "filament_scale": 14.0,
+            "filament_weight": 0.8,
+            "cushion_depth": 0.35,
+            "color_tip": (0.33, 0.44, 0.07),
+        },
+        "bog": {"dry_patches": 0.55, "color_dry": (0.4, 0.11, 0.07), "color_deep": (0.05, 0.05, 0.02)},
+    }
+
+    @staticmethod
+    def surface(p: Inputs, uv: UV) -> Surface:
+        seed, count = p.seed, p.filament_scale
+        bent = jostled(uv, count, seed)
+        tufts = -ridged(bent, p.cushion_scale * 2.4, p.cushion_octaves, seed + 1, gain=0.55)
+        mound = minimum(cells(bent, p.cushion_scale * 1.4, seed + 4).nearest, 0.8)
+        cushions = 0.45 - 2.1 * mound * mound + 0.55 * tufts
+        fuzz = fractal(uv, count * 1.5, p.filament_octaves, seed + 2, gain=0.95)
+        drought = fractal(uv, p.dry_scale * 1.6, 3, seed + 3, gain=0.7)
+        vigour = clamp(0.72 + 1.0 * cushions * (0.3 + p.cushion_depth), 0, 1.2)
+        tip = warm(p.color_tip, 0.22 + 0.2 * cushions + 0.2 * drought)
+        deep = warm(p.color_deep, 0.4) * 0.55
+
+        def place(sheet: Field) -> Strewn:
+            return strew(bent, count * (1 + 0.06 * sheet), seed * 31 + sheet, 0.35 + 0.08 * sheet, 0.45)
+
+        def draw(sheet: Field, piece: Strewn) -> Drawn:
+            x, texel = piece.local.u, piece.local.du
+            aside = abs(piece.local.v - 0.45 * piece.trait(0) * (x * x - 0.5))
+            # Leaflets sweep forward from the stem, and merge into a plain spindle when too fine to draw.
+            leaflets = (abs(2 * fract((x - 1.2 * aside) * 3 + piece.trait(1)) - 1) - 0.5) * visibility(
+                3.6 * texel
+            )
+            span = 0.88 - x * x
+            inside = span * (0.3 - 0.09 * x) * (1 + 1.3 * leaflets) - aside
+            cover = clamp(0.5 + inside / texel) * piece.sharpness
+            rise = 0.8 - sheet * (0.6 / _SHEETS) + 0.17 * x - 0.35 * aside + 0.06 * leaflets
+            light = clamp((0.2 + 0.7 * rise + 0.15 * piece.trait(2) + 0.5 * aside) * (0.25 + vigour))
+            dry = patches(drought + 0.4 * piece.trait(3) ** 3 - 0.1 * cushions, p.dry_patches * 0.7, 0.45)
+            green = mix(deep, tip, light * (0.45 + 0.6 * light))
+            color = mix(green, warm(p.color_dry, 0.2 * (1 - light)) * (0.1 + 0.8 * light), 0.9 * dry)
+            shade = clamp(1 + 2.5 * inside) * clamp(3 * span) * piece.sharpness
+            return Drawn(
+                Coat(rise, color, 0.72 + 0.22 * dry), cover, shade * (0.15 + 0.45 * p.filament_weight)
+            )
+
+        below = mix(deep, p.color_dry * 0.15, 0.35) * exp2(1.5 * fuzz)
+        # Shoots too small to draw leave their average behind.
+        below = mix(mix(deep, tip, 0.3 * vigour), below, visibility(1.8 * count * uv.footprint))
+        coat, sky = heap(_SHEETS, place, draw, Coat(0.1 + 0.15 * fuzz, below, 0.95))
+        shoots = (0.015 + 0.08 * p.filament_weight) * minimum(6.5 * p.cushion_scale / count, 3)
+        return Surface(
+            height=0.58 + 0.42 * p.cushion_depth * cushions + shoots * (coat.height - 0.5 + 0.1 * fuzz),
+            albedo=coat.albedo * ((0.6 + 0.4 * sky) * exp2(0.4 * fuzz + 0.5 * minimum(cushions, 0))),
+            roughness=coat.roughness,
+            occlusion=sky,
+            height_scale=p.normal_strength * 0.2 / (p.cushion_scale + 0.5) ** 0.9,
+        )
