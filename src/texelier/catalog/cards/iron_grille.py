@@ -1,0 +1,83 @@
+from texelier.catalog.parts.rust import rusted
+from texelier.field import UV, clamp, floor, maximum, minimum, mix, random, scramble, smoothstep, sqrt
+from texelier.patterns import dome, fill, fractal, noise
+from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
+
+
+class IronGrille(CardRecipe):
+    """Forged bars, round and threaded through each other or flat and riveted, with rust at the joints."""
+
+    seed: int = param.seed(71)
+    bars_x: int = param.integer(4, 1, 12, "Upright bars.")
+    bars_y: int = param.integer(6, 1, 12, "Level bars.")
+    bar_width: float = param.number(0.04, 0.01, 0.25, "Half a bar's width, held to what leaves an opening.")
+    round_bars: bool = param.switch(True, "Round rods instead of flat straps.")
+    rust_level: float = param.number(0.3, 0, 1, "How far rust has spread: 0 is none and 1 is everywhere.")
+    color_iron: Color = param.color(0.14, 0.13, 0.13, "Colour of the iron.")
+    color_rust: Color = param.color(0.42, 0.22, 0.08, "Colour of the rust.")
+    normal_strength: float = param.normal_strength(3.5)
+
+    presets = {
+        "prison": {"bars_x": 8, "bars_y": 2, "bar_width": 0.018, "rust_level": 0.15},
+        "portcullis": {"bars_x": 5, "bars_y": 5, "bar_width": 0.035, "round_bars": False, "rust_level": 0.45},
+    }
+
+    @staticmethod
+    def surface(p: Inputs, uv: UV) -> Surface:
+        half = minimum(p.bar_width, 0.42 / maximum(p.bars_x, p.bars_y))
+        column, row = floor(uv.u * p.bars_x), floor(uv.v * p.bars_y)
+        joint = scramble(p.seed, column, row)
+        forged = noise(uv, 0.5 / half, p.seed)
+        mottle = noise(uv, 46, p.seed + 1)
+        grit = fractal(uv, 140, 2, p.seed + 2, gain=0.9)
+
+        # Lengths are in half-widths, from the nearest joint.
+        at = uv.shifted(-(column + 0.5) / p.bars_x, -(row + 0.5) / p.bars_y).scaled(1 / half)
+        x, y = abs(at.u + 0.07 * forged), abs(at.v - 0.07 * forged)
+        girth = 0.95 + 0.025 * mottle
+        if p.round_bars:
+            # The smith slits each level bar and opens an eye in it, which bulges round the upright.
+            eye = smoothstep(2.1, 0.5, x)
+            upright_edge, level_edge = girth - x, girth * (0.68 + 0.14 * eye) - y
+            upright = 0.25 + dome(upright_edge * 0.9 + 0.07)
+            bulge = smoothstep(1.9, 0, x)
+            level = 0.25 + 0.55 * bulge + (0.68 + 0.15 * bulge) * dome(level_edge * 1.25 + 0.07)
+            level = mix(level, maximum(level, upright + 0.03), eye)
+            worn = smoothstep(0.55, 0, y) * eye
+            rivet = 0.0
+        else:
+            upright_edge, level_edge = girth - x, girth - y
+            upright = 0.3 + 0.3 * dome(upright_edge * 4 + 0.1)
+            reach = at.radius
+            rivet = sqrt(maximum(0.4 - reach * reach, 0.06)) - 0.06**0.5
+            level = 0.45 + 0.25 * smoothstep(2.4, 0.9, x) + 0.3 * dome(level_edge * 4 + 0.1) + 1.2 * rivet
+            worn = maximum(smoothstep(0.22, 0.05, level_edge) * clamp(level_edge * 20), 2.5 * rivet)
+        on_level = fill(-level_edge, at)
+        in_front = maximum(on_level, clamp((level_edge - upright_edge) * 8) * clamp(-8 * upright_edge))
+        shadow = smoothstep(-0.7, 0, level_edge) * (1 - in_front) * clamp(4 * upright_edge + 1)
+        pit = smoothstep(0.35, 0.9, 0.6 * mottle - 0.8 * grit)
+        dents = 0.13 * abs(forged) + 0.012 * mottle + 0.006 * grit - 0.025 * pit
+        iron = Surface(
+            height=(mix(upright, level, in_front) + dents) * 0.5,
+            albedo=p.color_iron * (1 + 0.3 * (grit + mottle) + worn * (0.7 + forged) - 0.4 * pit) * (1 - 0.4 * shadow),
+            roughness=0.52 + 0.12 * (mottle + grit) + 0.2 * pit - 0.1 * worn,
+            metallic=0.85,
+            alpha=maximum(on_level, fill(-upright_edge, at)),
+            occlusion=1 - 0.6 * shadow,
+            height_scale=p.normal_strength * half * (2 / 3.5),
+        )
+        # Water sits in each joint and runs down the upright below it.
+        near = smoothstep(minimum(3.2, 0.5 / (half * p.bars_x)), 0.3, x) * smoothstep(
+            minimum(2.6, 0.5 / (half * p.bars_y)), 0.3, abs(at.v - 0.0)
+        )
+        damp = near * random(joint, 0, 0.15, 0.75) + 0.35 * shadow - 0.35 * worn - 0.4 * forged - 0.25
+        return rusted(
+            iron,
+            p.rust_level,
+            p.color_rust * 0.8,
+            prone=damp + 0.3 * mottle + 0.35 * grit + 0.2 * pit,
+            wet=damp + 0.15 * grit - 0.12,
+            mottle=mottle,
+            grit=grit,
+            depth=2 * half,
+        )

@@ -1,0 +1,145 @@
+from typing import Literal, NamedTuple
+
+from texelier.field import RGB, TAU, UV, Field, Value, clamp, exp2, floor, fract, hypot, maximum, minimum, mix, random, scramble, select, smoothstep, sqrt, to_float
+from texelier.patterns import cells, dome, dot, fill, fractal, noise, saturate, smooth_min, spots, vary, whole
+from texelier.recipes import CardRecipe, Inputs, Surface, param
+
+# Glassmakers' colours, ordered so that neighbours go together.
+_PALETTE = (
+    RGB(0.6, 0.008, 0.015),
+    RGB(0.9, 0.2, 0.008),
+    RGB(0.95, 0.58, 0.03),
+    RGB(0.82, 0.8, 0.55),
+    RGB(0.04, 0.42, 0.07),
+    RGB(0.015, 0.4, 0.5),
+    RGB(0.015, 0.14, 0.7),
+    RGB(0.015, 0.04, 0.42),
+    RGB(0.24, 0.025, 0.4),
+)
+_GLASS_ALPHA = 180 / 255
+_SOLDER_REACH = 0.022
+
+
+class _Pane(NamedTuple):
+    id: Value
+    hue: Value
+    """A place in the palette, which wraps."""
+    edge: Value
+    rounded_edge: Value
+    """As `edge`, but less in the corners, where the solder is."""
+
+
+def _cut(pane: _Pane, distance: Value) -> _Pane:
+    """`pane` with another lead line at `distance`."""
+    return pane._replace(
+        edge=minimum(pane.edge, distance), rounded_edge=smooth_min(pane.rounded_edge, distance, _SOLDER_REACH)
+    )
+
+
+def _inlay(inner: _Pane, outer: _Pane, outside: Field) -> _Pane:
+    return _cut(select(outside < 0, inner, outer), abs(outside))
+
+
+def _strip(seed: Value, position: Field, pieces: Value, length: Value, hues: tuple[Value, Value]) -> _Pane:
+    """A band of `length` cut into `pieces` of alternating hue."""
+    piece = floor(position * pieces)
+    edge = (0.5 - abs(position * pieces - piece - 0.5)) * length / pieces
+    return _Pane(scramble(seed, piece), select(fract(piece * 0.5) < 0.25, *hues), edge, edge)
+
+
+def _rose(p: Inputs, at: UV, ground: _Pane, key: Field) -> _Pane:
+    count, radius, turn = p.cell_count, at.radius, at.angle * (1 / TAU) + 0.75
+    turn = fract(turn)
+    around = TAU * radius
+    between = _strip(p.seed + 1, fract(turn + 0.5 / count), count, around, (key + 4, key + 4))
+    between = between._replace(edge=1.0, rounded_edge=1.0)
+    petal = _strip(p.seed + 2, turn, count, around, (key, key))
+    heart = _Pane(petal.id + 1, key + 2, 1.0, 1.0)
+    # Each petal is a lancet: it fills its sector, then closes to a point.
+    aside = 0.5 * around / count - petal.edge
+
+    def lancet(spring: float, tip: float) -> Field:
+        closing = maximum(radius - spring, 0) * (1 / (tip - spring))
+        width = 0.5 * TAU * tip / count * 0.85
+        return (aside - 0.5 * around / count + 1.18 * width * closing * closing) / hypot(1, 2.36 * width * closing / (tip - spring))
+
+    flower = _inlay(heart, petal, lancet(0.09, 0.2))
+    flower = _inlay(flower, between, lancet(0.22, 0.335))
+    flower = _inlay(_Pane(p.seed, key + 1, 1.0, 1.0), flower, radius - 0.07)
+    band = _strip(p.seed + 3, turn, 2 * count, around, (3, key + 2))
+    return _inlay(_inlay(flower, band, radius - 0.335), ground, radius - 0.385)
+
+
+class StainedGlass(CardRecipe):
+    """Streaky, seeded panes of coloured glass in soldered lead, as a rose window or a mosaic."""
+
+    translucent = True
+
+    seed: int = param.seed(63)
+    layout: Literal["rose", "mosaic"] = param.choice("rose", "A flower in a roundel, or irregular panes only.")
+    cell_count: int = param.integer(12, 3, 30, "Petals of the rose. More also cuts the other panes smaller.")
+    lead_width: float = param.number(0.05, 0.01, 0.15, "Width of the lead, as a share of a large pane.")
+    saturation: float = param.number(0.85, 0.3, 1, "How vivid the glass is.")
+    glass_roughness: float = param.number(0.06, 0, 0.2, "How dull the clean glass is.")
+    grime_level: float = param.number(0.12, 0, 0.6, "Dirt on the glass, mostly along the lead.")
+    normal_strength: float = param.normal_strength(2.5)
+
+    presets = {
+        "mosaic": {"layout": "mosaic", "cell_count": 20},
+        "chapel": {"seed": 5, "cell_count": 8, "saturation": 0.7, "grime_level": 0.5},
+    }
+
+    @staticmethod
+    def surface(p: Inputs, uv: UV) -> Surface:
+        seed, cut_by_hand = p.seed, noise(uv, 9, p.seed)
+        at = uv.shifted(0.0018 * cut_by_hand - 0.5, -0.0018 * cut_by_hand - 0.5)
+        key = floor(random(seed, 1, -0.6, 1.5))
+        is_rose = p.layout == "rose"
+        across = whole(sqrt(to_float(p.cell_count)) * (3 if is_rose else 1.6))
+        flowing = uv.shifted(0.1 * noise(uv, across / 2, seed + 4) / across, 0.03 * cut_by_hand / across)
+        cell = cells(flowing, across, seed + 5, size_variance=0.5, rounding=_SOLDER_REACH * across)
+        hue = random(cell.id, 0, 5.6, 8.15) if is_rose else random(cell.id, 0, 0, len(_PALETTE))
+        pane = _Pane(cell.id, floor(hue), 0.5 * (cell.second - cell.nearest) / across, cell.edge / across)
+        pane = pane._replace(edge=pane.rounded_edge)
+        if is_rose:
+            pane = _rose(p, at, pane, key)
+
+        far, near = maximum(abs(at.u), abs(at.v)), select(abs(at.u) > abs(at.v), at.v, at.u)
+        side = (at.u > at.v) * 1.0 + (at.u > -at.v) * 2.0
+        border = _strip(scramble(seed, side), near / 0.86 + 0.5, 2 * whole(across / 3) + 1, 0.86, (key, 4))
+        border = _inlay(border, _Pane(scramble(seed, at.u > 0, at.v > 0), 2, 1.0, 1.0), abs(near) - 0.43)
+        pane = _cut(_inlay(pane, border, far - 0.43), 0.494 - far)
+
+        # Each pane is cut from its own sheet, with its streaks lying its own way.
+        sheet = uv.rotated(random(pane.id, 1) * TAU).shifted(random(pane.id, 2), 0.012 * cut_by_hand)
+        streak = fractal(sheet, (3, 14), 4, seed + 6, gain=0.6)
+        ripple = noise(sheet, (45, 70), seed + 7)
+        fine = noise(uv, 210, seed + 8)
+        bubble = spots(sheet, (40, 60), seed + 9, 0.6)
+        seeds = dot(bubble.local, 0.19 * clamp(random(bubble.id) * 3 - 2))
+        place = to_float(pane.hue) - len(_PALETTE) * floor((pane.hue + 0.5) / len(_PALETTE))
+        color = _PALETTE[0]
+        for index, following in enumerate(_PALETTE[1:]):
+            color = select(place > index + 0.5, following, color)
+        # Thick glass is darker and deeper in colour, as absorption makes it.
+        thickness = clamp(1 + 0.5 * streak + 0.16 * ripple + random(pane.id, 3, -0.2, 0.25) - 0.45 * seeds, 0.3, 2)
+        color = vary(RGB(*(channel**thickness for channel in saturate(color, 0.15 + 0.85 * p.saturation + 0.1 * (1 - p.saturation)))), pane.id, 0.2, 0.08)
+
+        half = 0.4 * p.lead_width / sqrt(to_float(p.cell_count))
+        solder = clamp((pane.edge - pane.rounded_edge) * (4 / _SOLDER_REACH))
+        from_lead = mix(pane.edge, pane.rounded_edge, 0.6) - half
+        lead = fill(from_lead, uv)
+        grime = clamp(p.grime_level * (0.5 + 3.5 * smoothstep(0.03, 0, from_lead)) * (1 + cut_by_hand + 0.6 * fine + 0.5 * ripple))
+        came = 0.45 + 0.35 * dome(-from_lead / half) + 0.12 * solder + 0.02 * fine
+        return Surface(
+            height=mix(0.25 + 0.05 * ripple + 0.08 * streak + 0.02 * seeds, came, lead),
+            albedo=mix(
+                mix(color, RGB(0.045, 0.036, 0.025), 0.85 * grime),
+                RGB(0.07, 0.072, 0.078) * exp2(0.9 * solder + 0.5 * fine + 0.5 * cut_by_hand),
+                lead,
+            ),
+            roughness=mix(mix(p.glass_roughness, 0.8, grime), 0.58 - 0.15 * solder + 0.1 * fine, lead),
+            metallic=0.8 * lead,
+            alpha=mix(_GLASS_ALPHA, 1, lead),
+            height_scale=p.normal_strength * 0.005,
+        )

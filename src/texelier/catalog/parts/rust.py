@@ -1,0 +1,81 @@
+"""Rust that spreads over a metal, and ages where it has been longest.
+
+Raising `level` only ever adds rust around what is already there, so it can be animated.
+"""
+
+from dataclasses import replace
+
+from texelier.field import RGB, UV, Field, Value, clamp, mix, smoothstep, sqrt, when
+from texelier.patterns import fractal, noise, ramp, saturate
+from texelier.recipes import Surface
+
+
+def _rank(signed_noise: Field) -> Field:
+    """About the share of the noise that is higher than this value, so always between 0 and 1."""
+    return 0.5 - 0.5 * signed_noise / sqrt(signed_noise * signed_noise + 0.14)
+
+
+def rusted(
+    metal: Surface,
+    level: Field,
+    color: RGB,
+    *,
+    prone: Field,
+    wet: Field,
+    mottle: Field,
+    grit: Field,
+    depth: Value,
+) -> Surface:
+    """`metal` with about `level` of it rusty, from signed noises that the caller already has.
+
+    Rust starts where `prone` is highest, and its stain where `wet` is. `mottle` and the finer `grit` vary
+    the crust. `depth` is the metal's range of height, in units of which the crust is about a thousandth.
+    """
+    fresh = saturate(color, 1.3)
+    stain = smoothstep(0, 0.6, 1.1 * level + 0.5 * sqrt(level) - _rank(wet))
+    stained = replace(
+        metal,
+        albedo=mix(metal.albedo, fresh * RGB(0.6, 0.52, 0.5), 0.8 * stain),
+        roughness=mix(metal.roughness, 0.7, 0.7 * stain),
+        metallic=metal.metallic * (1 - 0.35 * stain),
+    )
+
+    # Old rust darkens and swells into scale, which flakes off and bares fresh orange again.
+    age = 1.12 * level - _rank(prone)
+    thick = smoothstep(0.1, 0.6, age)
+    shed = smoothstep(0.28, 0.42, mottle + 0.2 * grit) * thick
+    ripeness = 0.2 + 0.85 * sqrt(clamp(age)) * (1 - 0.4 * level) + 0.32 * mottle - 0.3 * grit - 0.6 * shed
+    ages = (0.0, fresh * 0.72), (0.45, fresh * RGB(0.33, 0.22, 0.25)), (1.0, color * RGB(0.13, 0.12, 0.18))
+    crust = 0.0001 + 0.0005 * grit + 0.0008 * (thick * (1 + mottle) - 1.2 * shed)
+    rust = replace(
+        metal,
+        height=metal.height + crust * (1 / depth),
+        albedo=ramp(ripeness, *ages) * (1 + 0.25 * grit),
+        roughness=0.93 - 0.16 * ripeness + 0.08 * grit,
+        metallic=0.0,
+    )
+    both = when(age > 0, mix(stained, rust, smoothstep(0, 0.05 + 0.2 * level, age)), stained)
+    return replace(both, height_scale=metal.height_scale, emissive_intensity=1.0, alpha=metal.alpha)
+
+
+def rained_on(
+    sheet: Surface, uv: UV, seed: Value, level: Field, color: RGB, *, damp: Value, depth: Value
+) -> Surface:
+    """An upright sheet with freckled patches of rust, which start where `damp` (about ±0.5) is high."""
+    weather = fractal(uv, 4, 2, seed, gain=0.8)
+    blotch = fractal(uv, 17, 3, seed + 1, gain=0.75)
+    grit = fractal(uv, 130, 3, seed + 2, gain=0.8)
+    freckle = smoothstep(0.3, 0.9, noise(uv, 85, seed + 3) + 0.3 * grit)
+    # Rain carries the stain down from each patch, farther in some runs than in others.
+    runs = fractal(uv, (36, 2), 3, seed + 4, gain=0.7)
+    above = fractal(uv.shifted(0, -0.05 - 0.05 * runs), 4, 2, seed, gain=0.8)
+    return rusted(
+        sheet,
+        level,
+        color,
+        prone=0.75 * weather + 0.36 * blotch + 0.3 * grit + 0.4 * freckle + damp - 0.04,
+        wet=0.45 * (weather + above) + 0.27 * runs + 0.2 * blotch + 0.15 * grit + damp,
+        mottle=fractal(uv, 24, 3, seed + 5, gain=0.65) + 0.4 * freckle,
+        grit=grit,
+        depth=depth,
+    )

@@ -1,0 +1,104 @@
+from texelier.field import RGB, UV, Field, clamp, exp2, maximum, mix, random, smoothstep, when
+from texelier.patterns import cells, dot, fill, fractal, noise, spots, stroke
+from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
+
+_GROUND_COAT = RGB(0.014, 0.016, 0.024)
+_RUST = RGB(0.13, 0.05, 0.022)
+
+
+def _crazing(p: Inputs, uv: UV, pooling: Field, peel: Field) -> tuple[Field, Field, Field]:
+    """The open lines, the stain beside them, and how each flake between them tilts."""
+    bent = uv.shifted(0.3 * pooling / p.crackle_scale, 0.05 * peel / p.crackle_scale)
+    # The first cracks are long and wide. Later ones divide each plate, and stop at its border.
+    plate = cells(bent, p.crackle_scale / 2.6, p.seed + 5)
+    flake = cells(bent.shifted(random(plate.id, 1), random(plate.id, 2)), p.crackle_scale * 0.8, p.seed + 6)
+    width = 0.5 * p.crackle_width * p.crackle_scale * (0.4 + 0.6 * p.crackle)
+    opened = clamp(2.2 * p.crackle + 0.6 * pooling - random(flake.id ^ flake.neighbor)) * clamp(5 * p.crackle)
+    lines = maximum(
+        stroke(plate.edge, width * 0.4 * (1 + 0.6 * peel), plate.local) * clamp(3 * p.crackle),
+        stroke(flake.edge, width * 0.4, flake.local) * opened,
+    )
+    tilt = flake.local.u * random(flake.id, 1, -1, 1) + flake.local.v * random(flake.id, 2, -1, 1)
+    return lines, smoothstep(0.12, 0, plate.edge) * p.crackle, tilt * p.crackle
+
+
+class Enamel(SurfaceRecipe):
+    """A glossy fired coat with orange peel and a few chips, which can be speckled or crazed."""
+
+    seed: int = param.seed(17)
+    color: Color = param.color(0.62, 0.2, 0.16, "Colour of the coat.")
+    color_body: Color = param.color(0.8, 0.78, 0.74, "Colour under the coat, and of the speckles.")
+    gloss_roughness: float = param.number(0.18, 0, 1, "How dull the coat is.")
+    metallic: float = param.number(0.0, 0, 1, "How metallic the coat is.")
+    crackle: float = param.number(0.0, 0, 1, "How far the coat has crazed.")
+    crackle_scale: float = param.number(26.0, 4, 64, "About how many crazed flakes lie across the tile.")
+    crackle_width: float = param.number(0.0025, 0.0005, 0.02, "Width of the cracks, in tile widths.")
+    orange_peel: float = param.number(0.11, 0, 0.4, "Depth of the fine ripple that firing leaves.")
+    orange_peel_scale: float = param.number(34.0, 4, 80, "Frequency of that ripple.")
+    chips: float = param.number(0.3, 0, 1, "How much has been knocked off, down to the iron.")
+    speckle: float = param.number(0.0, 0, 1, "Flecks in the coat, as on camping ware.")
+    normal_strength: float = param.normal_strength(3.5)
+
+    presets = {
+        "camping": {"color": (0.025, 0.08, 0.3), "speckle": 0.7, "chips": 0.2},
+        "celadon": {
+            "color": (0.36, 0.55, 0.45),
+            "color_body": (0.09, 0.075, 0.045),
+            "gloss_roughness": 0.1,
+            "crackle": 0.7,
+            "crackle_scale": 18.0,
+            "chips": 0.0,
+        },
+        "stove": {
+            "color": (0.8, 0.76, 0.63),
+            "color_body": (0.25, 0.3, 0.36),
+            "chips": 0.75,
+            "weathering": {"streaks": {"amount": 0.4, "color": (0.35, 0.18, 0.07)}},
+        },
+    }
+
+    @staticmethod
+    def surface(p: Inputs, uv: UV) -> Surface:
+        pooling = fractal(uv, (4, 3), 2, p.seed)
+        peel = noise(uv, p.orange_peel_scale, p.seed + 1)
+        fine = noise(uv, 190, p.seed + 2)
+        crack, stain, tilt = when(p.crackle > 0, _crazing(p, uv, pooling, peel), (0.0, 0.0, 0.0))
+
+        def flecks(count: int) -> Field:
+            fleck = spots(uv.shifted(0.004 * peel + 0.0015 * fine, 0.0015 * fine), count, p.seed + count, 0.55)
+            return dot(fleck.local, 0.22 * clamp(random(fleck.id) * 1.3 + p.speckle - 1) * clamp(8 * p.speckle))
+
+        pale = when(p.speckle > 0, maximum(flecks(37), flecks(83), flecks(131)), 0.0)
+        pinhole = smoothstep(0.8, 1.05, fine + 0.25 * peel)
+        # Glass is richer in colour where it has run thick.
+        thick = 0.5 + 0.5 * pooling + 0.12 * peel + 0.06 * fine
+        glaze = p.color * mix(RGB(1, 1, 1), p.color * (0.8 / maximum(*p.color, 0.01)), 0.35 + 0.55 * thick)
+        ripple = p.orange_peel * 34 / p.orange_peel_scale
+        coat = Surface(
+            height=0.65 + 0.2 * pooling + ripple * 0.45 * peel + 0.01 * tilt - 0.05 * crack - 0.015 * pinhole,
+            albedo=mix(glaze * (1 - 0.25 * stain - 0.35 * pinhole), p.color_body, maximum(crack, 0.9 * pale)),
+            roughness=mix(p.gloss_roughness, 1, clamp(0.03 - 0.05 * pooling + 0.015 * fine) + 0.6 * maximum(crack, pinhole)),
+            metallic=p.metallic * (1 - crack),
+        )
+
+        # A knock shells off the coat in scallops, then the pale layer below it, and the iron rusts.
+        knock = spots(uv, 5, p.seed + 3, 0.5)
+        size = 0.2 * clamp(random(knock.id) + 1.1 * p.chips - 1 + 0.25 * p.chips**0.5) ** 1.2
+        blow = knock.local.along(*(random(knock.id, stream, -1, 1) for stream in (1, 2)))
+        scallop = cells(uv, 46, p.seed + 4)
+        outside = knock.local.at(knock.local.u - scallop.local.u * (3.2 / 46), knock.local.v - scallop.local.v * (3.2 / 46)).radius + 0.4 * abs(blow.v) + 0.03 * peel + 0.008 * fine + 0.012 - size * 1.1
+        shelled, bare = (fill(outside + inset, knock.local) for inset in (0, 0.008 + 0.022 * random(scallop.id) ** 2))
+        rust = smoothstep(0.03, 0.1, 0.04 * fine - outside)
+        chip = Surface(
+            height=coat.height - 0.05 - 0.09 * smoothstep(0, -0.04, outside) + 0.025 * fine * rust,
+            albedo=mix(mix(p.color_body * 0.8, glaze, 0.3), mix(_GROUND_COAT, _RUST, rust) * exp2(fine), bare),
+            roughness=0.45 + 0.45 * rust,
+        )
+        chipped = when(knock.local.radius < 1.5 * size + 0.06 * (size > 0), mix(coat, chip, shelled), coat)
+        return Surface(
+            height=chipped.height,
+            albedo=chipped.albedo,
+            roughness=chipped.roughness,
+            metallic=chipped.metallic,
+            height_scale=p.normal_strength * 0.004,
+        )
