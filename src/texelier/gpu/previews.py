@@ -79,6 +79,11 @@ def _surface(maps: Maps, shape: Shape, tiles: float, relief: float, pixels: int)
     )
 
 
+def check_picture_size(size: tuple[int, int]) -> None:
+    if not all(1 <= side <= MAX_SIZE for side in size):
+        raise InputError(f"a preview takes 1 to {MAX_SIZE} pixels a side, not {size[0]}×{size[1]}")
+
+
 def still(
     library: Library,
     placements: Sequence[Placement],
@@ -87,8 +92,7 @@ def still(
     lighting: Lighting,
 ) -> Texture:
     """Render at the best quality that the size allows."""
-    if not all(1 <= side <= MAX_SIZE for side in size):
-        raise InputError(f"a preview takes 1 to {MAX_SIZE} pixels a side, not {size[0]}×{size[1]}")
+    check_picture_size(size)
     supersample = 2 if size[0] * size[1] <= 1280**2 else 1
     return Renderer(library, supersample=supersample).render(placements, camera, size, lighting)
 

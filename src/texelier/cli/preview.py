@@ -1,0 +1,86 @@
+"""`texelier preview`: a lit picture of a recipe, a folder of maps or a model."""
+
+import argparse
+from pathlib import Path
+from typing import Any, get_args
+
+from texelier import gpu
+from texelier.baking.maps import bake
+from texelier.catalog.lookup import generators
+from texelier.cli._common import add_json_flag, parse_size, print_json
+from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
+from texelier.errors import InputError
+from texelier.formats.map_set import find_maps
+from texelier.formats.writing import format_of, save
+from texelier.gpu.previews import Shape, check_picture_size
+from texelier.texture import Maps
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "source",
+        metavar="NAME|FILE|DIR",
+        help=f"{SOURCE_HELP}; a folder of maps, or DIR/NAME for one set in it; a glTF or imported model",
+    )
+    parser.add_argument("-o", "--output", type=Path, metavar="PNG", help="default: NAME_preview.png")
+    parser.add_argument("--size", type=parse_size, default="768", metavar="N|WxH", help="default: 768")
+    parser.add_argument(
+        "--shape", type=str.lower, choices=get_args(Shape), help="default: sphere, or card for a cut-out"
+    )
+    parser.add_argument("--tiles", type=float, metavar="N", help="repeats across a face, or half the sphere")
+    parser.add_argument(
+        "--relief", type=float, default=1.0, metavar="X", help="how far height moves the surface (default: 1)"
+    )
+    parser.add_argument(
+        "--environment", type=Path, metavar="HDR", help="light with this panorama, not the studio"
+    )
+    parser.add_argument("--exposure", type=float, default=1.0, metavar="X", help="a factor (default: 1)")
+    parser.add_argument("--transparent", action="store_true", help="leave out the floor and background")
+    add_recipe_flags(parser)
+    add_json_flag(parser)
+
+
+def _lighting(args: argparse.Namespace) -> gpu.Lighting:
+    changes: dict[str, Any] = {"background": (0, 0, 0, 0)} if args.transparent else {}
+    if args.environment:
+        changes |= {"environment": gpu.Environment.load(args.environment), "light": None}
+    return gpu.Lighting(exposure=args.exposure, **changes)
+
+
+def _names_maps(source: str) -> bool:
+    path = Path(source)
+    if path.is_dir():
+        # `bake brick -o brick` must not change what `preview brick` means.
+        return source not in generators()
+    return path.name != source and not path.exists() and not path.suffix
+
+
+def _maps(args: argparse.Namespace) -> tuple[str, Maps]:
+    if not _names_maps(args.source):
+        name, recipe = recipe_from(args.source, args)
+        return name, bake(recipe, 512 if max(args.size) <= 384 else 1024 if max(args.size) <= 1024 else 2048)
+    _refuse_recipe_flags(args)
+    found = find_maps(args.source)
+    return found.name, found.load()
+
+
+def _refuse_recipe_flags(args: argparse.Namespace) -> None:
+    if args.settings or args.seed is not None:
+        raise InputError(f"--seed and --set change a recipe, and {args.source} is not one")
+
+
+def run(args: argparse.Namespace) -> None:
+    check_picture_size(args.size)
+    if args.output:
+        format_of(args.output)
+    lighting = _lighting(args)
+    name, maps = _maps(args)
+    picture = gpu.preview(
+        maps, args.size, shape=args.shape, tiles=args.tiles, relief=args.relief, lighting=lighting
+    )
+    output, adapter = args.output or Path(f"{name}_preview.png"), gpu.default_device().name
+    save(picture, output)
+    if args.json:
+        print_json({"name": name, "file": str(output), "size": args.size, "adapter": adapter})
+    else:
+        print(f"{output}  {args.size[0]}×{args.size[1]}  drawn by {adapter}")
