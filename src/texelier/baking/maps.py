@@ -4,7 +4,6 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from texelier.baking.plan import ROLES, plan_for
 from texelier.catalog import recipe as recipe_by_name
@@ -37,14 +36,14 @@ def check_recipe(recipe: Recipe | str) -> Recipe:
     return recipe
 
 
-def bake_on(backend: Backend[NDArray[Any]], recipe: Recipe, size: tuple[int, int]) -> Maps:
+def bake_on(backend: Backend[Any], recipe: Recipe, size: tuple[int, int]) -> Maps:
     plan, variables = plan_for(recipe), as_variables(recipe)
     planes, numbers = plan.program.run(backend, size, variables), plan.program.numbers(variables)
     if numbers["emissive_intensity"] == 0:
         planes.pop("emissive", None)
     textures = {
         name: Texture.from_levels(
-            [plane if name == "height" else plane[..., None].view(np.uint8)],
+            [np.asarray(plane) if name == "height" else np.asarray(plane)[..., None].view(np.uint8)],
             ROLES[name],
             plan.wrap,
             alpha=plan.alpha if name == "albedo" else "opaque" if name == "emissive" else "straight",
@@ -66,6 +65,6 @@ def bake(
     """Bake one tile of a recipe, or of a generator or preset given by name.
 
     `size` is one side or (width, height), from 1 to 8192. `threads` defaults to every core and does not
-    change the bytes. `backend` is `cpu`, or `reference` for the slow NumPy one.
+    change the bytes. `backend` is `cpu`, `gpu` for compute shaders, or `reference` for the slow NumPy one.
     """
     return bake_on(array_backend(backend, threads), check_recipe(recipe), check_size(size))

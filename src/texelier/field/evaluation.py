@@ -17,8 +17,14 @@ from texelier.field.node import HEIGHT, WIDTH, X, Y, substitute
 from texelier.field.program import Program
 
 
-def array_backend(name: str, threads: int | None = None) -> Backend[NDArray[Any]]:
-    check_choice("back end", name, ("cpu", "reference"))
+def array_backend(name: str, threads: int | None = None) -> Backend[Any]:
+    """A back end that takes arrays as sources, and whose results `np.asarray` reads."""
+    check_choice("back end", name, ("cpu", "gpu", "reference"))
+    if name == "gpu":
+        from texelier.field.backends.wgsl import WgslBackend
+        from texelier.field.backends.wgsl_device import shared_device
+
+        return WgslBackend(shared_device())
     if name == "reference":
         return ReferenceBackend()
     from texelier.field.backends.cpu import CpuBackend
@@ -42,7 +48,7 @@ def _arrays(
         array_backend(backend), size if isinstance(size, tuple) else (size, size), variables, sources
     )
     return [
-        array.astype(bool) if field.node.kind == "bool" else array
+        np.asarray(array, bool if field.node.kind == "bool" else None)
         for field, array in zip(fields, results.values(), strict=True)
     ]
 

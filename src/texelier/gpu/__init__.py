@@ -1,6 +1,7 @@
 """Textures on a wgpu device, and a glTF metallic-roughness renderer that draws with them."""
 
 from texelier.gpu import shapes
+from texelier.gpu.bakes import bake_into
 from texelier.gpu.camera import Camera
 from texelier.gpu.device import Device, default_device
 from texelier.gpu.environment import Environment
@@ -38,6 +39,7 @@ __all__ = [
     "UVTransform",
     "UnknownTexture",
     "UnsupportedFormat",
+    "bake_into",
     "bounds",
     "default_device",
     "preview",

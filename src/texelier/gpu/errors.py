@@ -1,24 +1,8 @@
 """The errors of GPU work. Each has a `code` that programs can match."""
 
-from texelier.errors import TexelierError
-
-
-class GpuError(TexelierError):
-    """The device cannot do what was asked."""
-
-    code = "gpu"
-
-
-class NoAdapter(GpuError):
-    """The machine has no GPU, and no software that stands in for one."""
-
-    code = "no-adapter"
-
-
-class DeviceLost(GpuError):
-    """The device was destroyed. Attach a new one to the library."""
-
-    code = "device-lost"
+from texelier.field.backends.wgsl_device import DeviceLost as DeviceLost
+from texelier.field.backends.wgsl_device import GpuError as GpuError
+from texelier.field.backends.wgsl_device import NoAdapter as NoAdapter
 
 
 class UnsupportedFormat(GpuError):

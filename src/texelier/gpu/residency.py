@@ -106,6 +106,7 @@ class Residency:
             # After a failure, a traceback would keep these alive, and so would the queue's waiting writes.
             textures.clear()
             buffers.clear()
+            self.device.shared_work.clear()
             texture = view = None
             self.device.submit()
 

@@ -11,7 +11,8 @@ import wgpu
 from numpy.typing import NDArray
 
 from texelier.errors import InputError
-from texelier.gpu.device import FILTERABLE_FLOAT32, UNORM16, Device
+from texelier.field.backends.wgsl_device import FILTERABLE_FLOAT32, UNORM16
+from texelier.gpu.device import Device
 from texelier.gpu.errors import UnsupportedFormat
 from texelier.texture.channels import gpu_channels, to_dtype, to_rgba
 from texelier.texture.codecs import CODECS, level_bytes

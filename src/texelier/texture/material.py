@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, get_args
 
 from texelier.errors import InputError, check_choice
 from texelier.texture.maps import Maps
-from texelier.texture.roles import Role
+from texelier.texture.roles import Alpha, Role, Wrap
 from texelier.texture.sampler import Sampler
 
 AlphaMode = Literal["opaque", "mask", "blend"]
@@ -137,23 +137,38 @@ class Material:
 
         Maps that clamp are a card: double-sided, and masked or blended as the albedo's alpha says.
         """
-        albedo, transform = maps.albedo, UVTransform(scale=uv_scale)
+        wraps = {key: texture.wrap for key, texture in maps.textures().items()}
+        return cls._for_maps(
+            name, wraps, maps.albedo.alpha, maps.albedo.cutoff, maps.emissive_strength, uv_scale
+        )
+
+    @classmethod
+    def _for_maps(
+        cls,
+        name: str,
+        wraps: Mapping[str, Wrap],
+        alpha: Alpha,
+        cutoff: float,
+        emissive_strength: float,
+        uv_scale: tuple[float, float] = (1.0, 1.0),
+    ) -> Self:
+        """`from_maps`, for maps whose pixels may exist only on a GPU."""
         refs = {
-            key: TextureRef(f"{name}/{key}", Sampler.for_maps(texture.wrap), transform=transform)
-            for key, texture in maps.textures().items()
+            key: TextureRef(f"{name}/{key}", Sampler.for_maps(wrap), transform=UVTransform(scale=uv_scale))
+            for key, wrap in wraps.items()
         }
-        is_card = albedo.wrap == "clamp"
-        blends = is_card and albedo.alpha != "opaque"
-        glow: dict[str, Any] = {"emissive": (1, 1, 1), "emissive_strength": maps.emissive_strength}
+        is_card = wraps["albedo"] == "clamp"
+        blends = is_card and alpha != "opaque"
+        glow: dict[str, Any] = {"emissive": (1, 1, 1), "emissive_strength": emissive_strength}
         return cls(
             name=name,
-            alpha_mode="mask" if albedo.alpha == "mask" else "blend" if blends else "opaque",
-            alpha_cutoff=albedo.cutoff,
-            double_sided=is_card or albedo.alpha == "mask",
+            alpha_mode="mask" if alpha == "mask" else "blend" if blends else "opaque",
+            alpha_cutoff=cutoff,
+            double_sided=is_card or alpha == "mask",
             base_color_texture=refs["albedo"],
             metallic_roughness_texture=refs["orm"],
             normal_texture=refs["normal"],
             occlusion_texture=refs["orm"],
             emissive_texture=refs.get("emissive"),
-            **(glow if maps.emissive is not None else {}),
+            **(glow if "emissive" in refs else {}),
         )

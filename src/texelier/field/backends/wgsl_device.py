@@ -1,0 +1,175 @@
+"""A wgpu device, with the checks that keep wgpu from aborting the process."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from threading import Lock
+from typing import Any, Self
+
+import wgpu
+
+from texelier.errors import TexelierError
+
+UNORM16 = "texture-format16bit-norm"
+FILTERABLE_FLOAT32 = "float32-filterable"
+_USEFUL_FEATURES = {
+    *(f"texture-compression-{family}" for family in ("bc", "etc2", "astc")),
+    *(UNORM16, FILTERABLE_FLOAT32),
+}
+
+
+class GpuError(TexelierError):
+    """The device cannot do what was asked."""
+
+    code = "gpu"
+
+
+class NoAdapter(GpuError):
+    """The machine has no GPU, and no software that stands in for one."""
+
+    code = "no-adapter"
+
+
+class DeviceLost(GpuError):
+    """The device was destroyed. Attach a new one to the library."""
+
+    code = "device-lost"
+
+
+@contextmanager
+def _quiet_wayland() -> Iterator[None]:
+    """Mesa looks for a Wayland socket, and prints errors on a server that names no folder for one."""
+    unset = sys.platform == "linux" and "XDG_RUNTIME_DIR" not in os.environ
+    if unset:
+        os.environ["XDG_RUNTIME_DIR"] = tempfile.gettempdir()
+    try:
+        yield
+    finally:
+        if unset:
+            del os.environ["XDG_RUNTIME_DIR"]
+
+
+class BaseDevice:
+    """What computing needs of a device. `texelier.gpu.Device` adds what drawing needs."""
+
+    def __init__(self, device: wgpu.GPUDevice) -> None:
+        self.raw = device
+        self._destroyed = False
+        self._pipelines: dict[Hashable, Any] = {}
+
+    @classmethod
+    def open(cls) -> Self:
+        """A new device on the machine's best adapter."""
+        try:
+            with _quiet_wayland():
+                adapter = wgpu.gpu.request_adapter_sync(power_preference="high-performance")
+        except (RuntimeError, ValueError) as error:
+            raise NoAdapter(
+                "no GPU adapter was found; install your card's Vulkan, Metal or Direct3D 12 driver, "
+                "or a software one (on Debian and Ubuntu: apt install mesa-vulkan-drivers)"
+            ) from error
+        return cls(adapter.request_device_sync(required_features=cls.wanted_features(adapter)))
+
+    @staticmethod
+    def wanted_features(adapter: wgpu.GPUAdapter) -> list[str]:
+        """The compression families and precise formats that `adapter` has, to ask of `request_device`."""
+        return sorted(_USEFUL_FEATURES & set(adapter.features))
+
+    @property
+    def name(self) -> str:
+        return str(self.raw.adapter.info["device"])
+
+    @property
+    def is_software(self) -> bool:
+        return bool(self.raw.adapter.info["adapter_type"] == "CPU")
+
+    @property
+    def max_texture_size(self) -> int:
+        return int(self.raw.limits["max-texture-dimension-2d"])
+
+    @property
+    def alive(self) -> bool:
+        """False once the device is destroyed, even if the program did that itself."""
+        if not self._destroyed:
+            # wgpu reports no loss. Making a buffer then fails safely, where submitting would abort.
+            try:
+                self.raw.create_buffer(size=4, usage="COPY_DST")
+            except wgpu.GPUError as error:
+                self._destroyed = not isinstance(error, wgpu.GPUOutOfMemoryError)
+        return not self._destroyed
+
+    def check_alive(self) -> None:
+        if not self.alive:
+            raise DeviceLost("the GPU device was destroyed; attach a new one to the library")
+
+    def destroy(self) -> None:
+        if self.alive:
+            self.wait()
+            self._destroyed = True
+            self.raw.destroy()
+
+    @contextmanager
+    def working(self) -> Iterator[None]:
+        """Check that the device is alive, and turn what wgpu raises in the block into a `GpuError`."""
+        self.check_alive()
+        try:
+            yield
+        except wgpu.GPUError as error:
+            raise GpuError(f"{self.name} refused the work: {' '.join(str(error).split())}") from error
+
+    def submit(self, *encoders: wgpu.GPUCommandEncoder) -> None:
+        """Queue the encoders' commands, after any writes that are waiting."""
+        self.check_alive()
+        self.raw.queue.submit([encoder.finish() for encoder in encoders])
+
+    def wait(self) -> None:
+        """Block until all submitted work is done."""
+        self.check_alive()
+        self.raw.queue.on_submitted_work_done_sync()
+
+    def bind_group(self, layout: wgpu.GPUBindGroupLayout, *resources: Any) -> wgpu.GPUBindGroup:
+        """A bind group with `resources` at bindings 0, 1 and so on."""
+        entries = [{"binding": index, "resource": resource} for index, resource in enumerate(resources)]
+        return self.raw.create_bind_group(layout=layout, entries=entries)
+
+    def pipeline(self, key: Hashable, build: Callable[[], Any]) -> Any:
+        """The render or compute pipeline known by `key`, built the first time."""
+        if key not in self._pipelines:
+            self._pipelines[key] = build()
+        return self._pipelines[key]
+
+    def compute_pipeline(
+        self, shader: str | wgpu.GPUShaderModule, entry: str = "main"
+    ) -> tuple[wgpu.GPUComputePipeline, wgpu.GPUBindGroupLayout]:
+        """The pipeline of some WGSL or a module, compiled once, and the layout of its one bind group."""
+
+        def build() -> tuple[wgpu.GPUComputePipeline, wgpu.GPUBindGroupLayout]:
+            module = self.raw.create_shader_module(code=shader) if isinstance(shader, str) else shader
+            stage = {"module": module, "entry_point": entry}
+            pipeline = self.raw.create_compute_pipeline(layout="auto", compute=stage)
+            return pipeline, pipeline.get_bind_group_layout(0)
+
+        built: tuple[wgpu.GPUComputePipeline, wgpu.GPUBindGroupLayout] = self.pipeline((shader, entry), build)
+        return built
+
+    @property
+    def pipeline_count(self) -> int:
+        return len(self._pipelines)
+
+    def __repr__(self) -> str:
+        return f"<Device {self.name}>"
+
+
+_shared: BaseDevice | None = None
+_lock = Lock()
+
+
+def shared_device() -> BaseDevice:
+    """The process's own device. It is opened on first use, and again after a loss."""
+    global _shared
+    with _lock:
+        if _shared is None or not _shared.alive:
+            _shared = BaseDevice.open()
+        return _shared

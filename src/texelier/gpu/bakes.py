@@ -1,0 +1,63 @@
+"""Bakes that stay on the device: compute shaders make the maps and their mips, and nothing is read back."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from texelier.gpu.device import Device
+from texelier.gpu.library import Library
+from texelier.gpu.upload import DeviceTexture
+from texelier.texture import Material
+from texelier.texture.pixels import mip_count
+from texelier.texture.roles import Alpha
+
+if TYPE_CHECKING:
+    import wgpu
+
+    from texelier.recipes import Recipe
+
+
+def bake_into(
+    library: Library, name: str, recipe: "Recipe | str", size: int | tuple[int, int] = 1024
+) -> Material:
+    """Add a recipe's maps as `name/albedo` and so on, and return the material that draws them.
+
+    They are baked on the library's device when first used, and again after they are dropped or it is lost.
+    """
+    # Imported here, as a program that only draws should not load the catalogue.
+    from texelier.baking.maps import check_recipe, check_size
+    from texelier.baking.plan import ROLES, plan_for
+    from texelier.field.backends.wgsl import WgslBackend
+    from texelier.gpu.mip_chains import texture_with_mips
+    from texelier.recipes.inputs import as_variables
+
+    recipe, sides = check_recipe(recipe), check_size(size)
+    plan, variables = plan_for(recipe), as_variables(recipe)
+    glow = plan.program.numbers(variables)["emissive_intensity"]
+    alphas: dict[str, Alpha] = {
+        **dict.fromkeys(ROLES, "straight"),
+        "albedo": plan.alpha,
+        "emissive": "opaque",
+    }
+
+    def make(key: str, device: Device) -> "wgpu.GPUTexture":
+        if make not in device.shared_work:
+            backend = WgslBackend(device)
+            device.shared_work[make] = backend, plan.program.run(backend, sides, variables)
+        backend, planes = device.shared_work[make]
+        return texture_with_mips(device, backend, planes[key], ROLES[key], alphas[key])
+
+    formats = {"color": "rgba8unorm-srgb", "normal": "rgba8unorm", "data": "rgba8unorm"}
+    textures = {
+        key: DeviceTexture(
+            *sides,
+            mip_count(*sides),
+            "r32float" if key == "height" else formats[role],
+            role,
+            partial(make, key),
+            alphas[key],
+        )
+        for key, role in ROLES.items()
+        if key != "emissive" or glow
+    }
+    library._commit({f"{name}/{key}": texture for key, texture in textures.items()})
+    return Material._for_maps(name, dict.fromkeys(textures, plan.wrap), plan.alpha, 0.5, max(glow, 1.0))

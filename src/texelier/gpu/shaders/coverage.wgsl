@@ -1,0 +1,60 @@
+// Find the key above which a mip level of a mask has as large a share of its texels as passed at level 0.
+// A key is 24 bits. Each of two rounds counts 12 of them into a histogram, and picks the bin of the threshold.
+
+const BINS = 4096u;
+
+struct Search {
+    covered: atomic<u32>,
+    round: u32,
+    wanted: u32,
+    threshold: u32,
+    bins: array<atomic<u32>, BINS>,
+}
+
+@group(0) @binding(0) var<storage, read_write> search: Search;
+@group(0) @binding(1) var top: texture_2d_array<u32>;
+@group(0) @binding(2) var means: texture_2d_array<u32>;
+
+fn area(size: vec2u) -> f32 {
+    return f32(size.x * size.y);
+}
+
+@compute @workgroup_size(8, 8)
+fn measure(@builtin(global_invocation_id) id: vec3u) {
+    _ = means;
+    if all(id.xy < textureDimensions(top)) && textureLoad(top, id.xy, 0, 0).x >> 24u >= PASSING {
+        atomicAdd(&search.covered, 1u);
+    }
+}
+
+@compute @workgroup_size(8, 8)
+fn count(@builtin(global_invocation_id) id: vec3u) {
+    _ = top;
+    if any(id.xy >= textureDimensions(means)) { return; }
+    let key = coverage_key(means, id.xy);
+    // The lowest bin is never read, and most of a card would queue up for it.
+    if search.round == 0u && key >= BINS {
+        atomicAdd(&search.bins[key / BINS], 1u);
+    } else if search.round == 1u && key / BINS == search.threshold {
+        atomicAdd(&search.bins[key % BINS], 1u);
+    }
+}
+
+@compute @workgroup_size(1)
+fn pick() {
+    if search.round == 0u {
+        let share = f32(atomicLoad(&search.covered)) / area(textureDimensions(top));
+        search.wanted = u32(round(share * area(textureDimensions(means))));
+        search.threshold = 0u;
+    }
+    var wanted = search.wanted;
+    var bin = BINS - 1u;
+    while bin > 0u && atomicLoad(&search.bins[bin]) < wanted {
+        wanted -= atomicLoad(&search.bins[bin]);
+        bin--;
+    }
+    // Where none should pass, the threshold lies above every key.
+    search.threshold = search.threshold * BINS + bin + u32(wanted == 0u);
+    search.wanted = wanted;
+    search.round ^= 1u;
+}
