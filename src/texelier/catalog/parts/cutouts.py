@@ -1,0 +1,37 @@
+"""Thin things with a silhouette, and how they lie on one another."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from texelier.field import RGB, UV, Field, Value, clamp, hypot, maximum, mix, to_float, when
+from texelier.recipes import Surface
+
+NOTHING = Surface(height=0.0, albedo=RGB(0, 0, 0), roughness=0.6, alpha=0.0)
+
+
+def overlay(top: Surface, below: Surface) -> Surface:
+    """`top` laid over `below` by its alpha. The result keeps the `height_scale` of `below`."""
+    alpha = mix(below.alpha, 1, top.alpha)
+    return replace(
+        mix(below, top, top.alpha / maximum(alpha, 1e-6)),
+        alpha=alpha,
+        height_scale=below.height_scale,
+        emissive_intensity=below.emissive_intensity,
+    )
+
+
+def cover(outline: Callable[[UV], Field], at: UV) -> Field:
+    """As `fill`, for an outline that is negative inside but not a true distance. Its slope is measured."""
+    here = outline(at)
+    step = hypot(outline(at.shifted(at.du, 0)) - here, outline(at.shifted(0, at.dv)) - here)
+    return when(abs(here) < 4 * at.footprint, clamp(0.5 - here / maximum(step, 1e-9)), to_float(here < 0))
+
+
+def dice(bits: Field, index: int, low: Value = 0.0, high: Value = 1.0) -> Field:
+    """A coarse `random` that is cheap inside loops: one of five draws (0 to 4) from a scrambled id."""
+    return to_float(bits >> 6 * index & 63) * ((high - low) * (1 / 63)) + low
+
+
+def with_relief(surface: Surface, height_scale: Value) -> Surface:
+    """`surface` with its single numbers set again, since `when` and `loop` turn them into fields."""
+    return replace(surface, height_scale=height_scale, emissive_intensity=1.0)

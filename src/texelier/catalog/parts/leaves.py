@@ -1,0 +1,129 @@
+"""Leaves with one midrib and a row of side veins along each side of it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from texelier.catalog.parts.cutouts import NOTHING, cover, dice, overlay, with_relief
+from texelier.catalog.parts.leaf_tissue import Blade, tissue, vein_color
+from texelier.field import (
+    UV, Field, Value, clamp, floor, fract, hypot, maximum, minimum, mix, random, rounded, scramble, select, sign,
+    smoothstep, sqrt, when,
+)
+from texelier.patterns import dome, fill, noise, stroke, visibility, warm
+from texelier.recipes import Inputs, Surface
+
+
+class _Place(NamedTuple):
+    """Where a point lies among the side veins."""
+
+    rank: Field
+    """Whole on each main vein, counting from the base."""
+    per_length: Field
+    """How fast `rank` grows across the veins."""
+    id: Field
+
+
+def saw(phase: Field) -> Field:
+    """Teeth that lean toward rising `phase`: 0 on their points, at whole numbers, and 1 between them."""
+    return minimum(fract(phase) * (1 / 0.28), (1 - fract(phase)) * (1 / 0.72))
+
+
+def pinnate_blade(p: Inputs, at: UV, half_width: Callable[[Field], Field], widest: Value) -> Surface:
+    """A blade from the origin to v = 1, with the parameters of `leaf`. `half_width` gives its plain outline."""
+    lobed = (p.lobe_count > 0) & (p.lobe_depth > 0)
+    mains = maximum(select(lobed, p.lobe_count, p.vein_count), 1.0)
+    depth = select(lobed, p.lobe_depth * (1.75 - 0.83 * p.lobe_depth) * minimum(p.lobe_count, 1), 0.0)
+    drift = noise(at, 5, p.seed)
+    side_id = select(at.u < 0, scramble(p.seed, 1), scramble(p.seed, 2))
+    slant = 0.3 * p.vein_angle
+
+    def place(at: UV) -> _Place:
+        # Veins peel off the midrib, curve toward the tip, and lie closer to the midrib higher up.
+        out = abs(at.u)
+        rise = slant * out * (0.8 + 0.4 * out / widest + 0.035 / (out + 0.025))
+        spread = 1 / (1 + 0.9 * rise)
+        root = (at.v - 0.55 * rise) * spread + 0.1 * drift * out
+        rank = root * (1.35 - 0.15 * root) * mains + dice(side_id, 0, -0.35, 0.1)
+        return _Place(rank, 1.2 * mains * spread * hypot(1, slant * (0.6 + at.v)), scramble(side_id, rounded(rank)))
+
+    def outline(at: UV) -> Field:
+        rank, _, lobe = place(at)
+        along = clamp(at.v)
+        off = 2 * abs(rank - rounded(rank))
+        cut = (off * (1.5 - 0.5 * off * off)) ** (2.4 * p.lobe_sharpness**-0.6)
+        lobing = depth * mix(dice(lobe, 0, -0.1, 0.3), 1, cut) * smoothstep(1.05, 0.8, along) * clamp(0.2 + 2.2 * along)
+        plain = half_width(along) * (dice(side_id, 1, 0.93, 1.0) + 0.04 * drift)
+        teeth = maximum(rounded(24 / mains), 1.0)
+        bite = mix(0.5, saw(rank * teeth), visibility(at.footprint * 60)) * (1 + 0.5 * drift)
+        width = plain * (1 - lobing) - bite * p.serration_strength * minimum(0.5 * plain, 0.14) * clamp(along * 5)
+        return abs(at.u) - maximum(width, 0.06 * plain) + maximum(-at.v, at.v - 1, 0.0)
+
+    out, along, (rank, per_length, vein_id) = abs(at.u), clamp(at.v), place(at)
+    share = minimum(out / (half_width(along) + 0.01), 1.0)
+    wobble = noise(at, 14, p.seed + 1) * minimum(out, 0.05) * 0.1
+    off = rank - rounded(rank) + wobble * per_length
+    # Each lobe has a vein to its point. Those left over run between them, and stop short.
+    extra = select(lobed, maximum(p.vein_count / mains - 1, 0.0), 0.0)
+    slots = 1 - floor(-extra)
+    slot = rounded(off * slots)
+    reach = select(slot == 0, 1.25, 0.25 + 0.75 * extra / maximum(slots - 1, 1.0))
+    strength = clamp(1 - share / reach) * select(slot == 0, 1.0, 0.7) * minimum(p.vein_count, 1.0)
+    to_side = abs(off - slot / slots) / per_length
+    rib = p.midrib_width * widest * 0.2 * (1.06 - along)
+    side_width = (0.0024 + 0.12 * rib) * sqrt(strength) * (1.15 - 0.6 * along)
+    to_main = abs(off) / per_length + 0.05 * (1 - minimum(p.vein_count, 1.0))
+    from_veins = minimum(maximum(out - rib, 0.0), to_main + 0.012 * share, to_side + 0.05 * (1 - sqrt(strength)))
+
+    # The halves rise from the midrib and roll over at the margin, which ripples from vein to vein.
+    fold = widest * share * (1.1 - 0.75 * share) * minimum(half_width(along) / widest + 0.2, 1.0)
+    ripple = (1 - 4 * minimum(off * off, 0.25)) ** 2 * dice(vein_id, 1, -0.6, 0.2) * out * share
+    blade = Blade(
+        at=at,
+        mesh=UV(at.u * 27, rank * (15 / mains) + 9 * sign(at.u), at.du * 27, at.dv * 27),
+        veins=maximum(stroke(out, rib, at, 0.002), 0.8 * stroke(to_side, side_width, at, 0.001)),
+        from_veins=from_veins,
+        from_margin=-outline(at) * (0.3 / widest) ** 0.5,
+        form=0.3 + 1.1 * fold + 0.8 * along * (1 - along) + 0.06 * drift + ripple * minimum(3 / mains, 0.6)
+        + 2.5 * rib * dome(1 - out / rib),
+        drift=drift,
+    )
+    skin = tissue(p, blade, p.venule_strength, p.micro_detail)
+    alpha = cover(outline, at)
+    near = out < half_width(along) * 1.15 + 2 * at.footprint - maximum(-at.v, at.v - 1, 0.0)
+    return when(near, when(alpha > 0, replace(skin, alpha=alpha), NOTHING), NOTHING)
+
+
+def with_stalk(blade: Surface, green: Inputs, at: UV, length: Value, half_width: Value) -> Surface:
+    """`blade` on a stalk that ends at the origin and starts, thicker and browner, `length` above it."""
+    back = clamp(-at.v / maximum(length, 1e-3))
+    width = half_width * (0.8 + 0.2 * back + 0.5 * back**6) * smoothstep(0.1, -0.01, at.v)
+    pale = vein_color(green.color_base)
+    round_ = dome(1 - abs(at.u) / (width + 1e-4))
+    stalk = Surface(
+        height=0.3 + 3 * width * round_,
+        albedo=mix(pale, warm(pale, 0.4) * 0.4, back) * (0.8 + 0.25 * round_),
+        roughness=0.5,
+        alpha=stroke(at.u, width, at) * fill(-length - at.v, at),
+    )
+    return when((abs(at.u) < 1.5 * half_width + at.footprint) & (at.v < 0.1), overlay(blade, stalk), blade)
+
+
+def leaf_blade(leaf: Inputs, uv: UV) -> Surface:
+    """A leaf that hangs from (0.5, 0) and stays within 0 to 1, with its silhouette in `alpha`.
+
+    `leaf` holds the parameters of the `leaf` generator: declare `leaf: Leaf = param.group(...)`, and pass
+    `p.leaf`, or `p.leaf.replace(seed=...)` for a leaf of its own. Place it by moving, turning and scaling `uv`.
+    """
+    length = 0.98 - leaf.petiole_length
+    bend = uv.v * (random(leaf.seed, 1, -0.1, 0.1) * (1 - uv.v) + random(leaf.seed, 2, -0.05, 0.05) * uv.v**3)
+    at = uv.shifted(bend - 0.5, -leaf.petiole_length).scaled(1 / length)
+    widest = 0.3 + 0.14 * sqrt(leaf.lobe_depth * minimum(leaf.lobe_count, 1.0))
+
+    def half_width(along: Field) -> Field:
+        rest = 1 - along
+        return widest * 1.5 * along / sqrt(along + 0.03) * rest * (0.85 + along * (1.5 + 1.5 * rest))
+
+    blade = pinnate_blade(leaf, at, half_width, widest)
+    stalked = with_stalk(blade, leaf, at, leaf.petiole_length / length, 0.5 * leaf.petiole_width)
+    return with_relief(stalked, 0.12 * leaf.normal_strength)

@@ -1,0 +1,93 @@
+from texelier.catalog.parts.cutouts import NOTHING, dice, overlay, with_relief
+from texelier.field import (
+    PI, RGB, UV, Field, clamp, cos, exp2, floor, fract, hypot, loop, maximum, minimum, mix, random, scramble, select, sin,
+    smoothstep, sqrt, when,
+)
+from texelier.patterns import dome, fill, noise, stroke, visibility, warm
+from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
+
+_ROWS = 5
+_ROWS_BEHIND = 3
+
+
+class Needle(SpriteRecipe):
+    """A conifer shoot with paired needles in rows all round it, and a bud at its tip."""
+
+    pair_count: int = param.integer(11, 1, 24, "Pairs of needles in each row along the shoot.")
+    color_base: Color = param.color(0.05, 0.13, 0.07, "Colour of old needles, and of each needle's base.")
+    color_tip: Color = param.color(0.16, 0.31, 0.14, "Colour of young needles, and of each needle's tip.")
+    color_shoot: Color = param.color(0.21, 0.13, 0.07, "Colour of the shoot.")
+    needle_angle: float = param.number(42.0, 5, 85, "Angle from the shoot to the needles, in degrees.")
+    needle_length: float = param.number(0.3, 0.05, 0.6, "Length of the longest needles, as a share of the cell.")
+    needle_width: float = param.number(0.009, 0.002, 0.03, "Half the width of a needle.")
+    length_taper: float = param.number(0.55, 0, 1, "How much shorter the needles get toward the tip.")
+    shoot_length: float = param.number(0.9, 0.2, 1, "Length of the shoot.")
+    shoot_width: float = param.number(0.009, 0.002, 0.04, "Half the width of the shoot.")
+    normal_strength: float = param.normal_strength(1.2)
+
+    presets = {
+        "pine": {"pair_count": 20, "needle_length": 0.55, "needle_width": 0.004, "needle_angle": 36, "length_taper": 0.3, "shoot_length": 0.6},
+        "spruce": {"pair_count": 24, "needle_length": 0.2, "needle_width": 0.007, "needle_angle": 55, "length_taper": 0.35, "color_base": (0.07, 0.14, 0.16), "color_tip": (0.25, 0.36, 0.45)},
+    }
+
+    @staticmethod
+    def surface(p: Inputs, uv: UV) -> Surface:
+        angle = p.needle_angle * (PI / 180)
+        top, last = p.shoot_length, p.needle_length * (1 - 0.8 * p.length_taper)
+        widest = p.needle_length * sin(minimum(1.4 * angle + 0.15, PI / 2))
+        # A shoot that would leave its cell is shrunk whole.
+        fit = maximum((top + last) / 0.99, (widest + 0.03) / 0.48, 1.0)
+        up = (1 - uv.v) * fit
+        at = uv.scaled(fit).at((uv.u - 0.5) * fit - random(p.seed, 1, -0.1, 0.1) * up * (up - 0.7), up)
+        out, bottom = abs(at.u), 0.07 * top
+        step = (top - bottom) / p.pair_count
+
+        def add_row(row: Field, below: Surface) -> Surface:
+            # Rows that point toward or away from the eye look shorter, and closer to the shoot.
+            slant = minimum(angle * select(row < _ROWS_BEHIND, 0.7 + 0.33 * ((row + 2) % 3), 2.35 - 0.5 * row), 1.5)
+            shortening = select(row < _ROWS_BEHIND, 1.0, 1.45 - 0.17 * row)
+            row_id = scramble(p.seed, 2 * row + (at.u > 0))
+            offset, sine, cosine = dice(row_id, 0), sin(slant), cos(slant)
+            nearest = floor((at.v - bottom - out * (cosine / sine)) / step - offset)
+
+            def add_needle(pick: Field, below: Surface) -> Surface:
+                index = nearest + pick
+                own, grown = scramble(row_id, index), (index + offset) / p.pair_count
+                length = mix(p.needle_length, last, grown * grown) * shortening * dice(own, 0, 0.8, 1.0)
+                local = at.at(out, at.v - bottom - (index + offset) * step).along(sine, cosine)
+                along = local.u / length
+                # It may stray as far as the next needle's line, since only two are looked at.
+                gap = step * sine
+                half_width = minimum(p.needle_width, 0.5 * gap + 0.002)
+                stray = minimum(maximum(gap - half_width, 0.0), 0.2 * length)
+                across = local.v - stray * along * (dice(own, 1, -0.65, 0.65) + 0.35 * (along - 1) + dice(own, 4, -0.3, 0.3) * along)
+                width = half_width * sqrt(clamp((1 - along) * 6)) * clamp(0.35 + 4 * along) * dice(own, 2, 0.8, 1.0)
+                side = minimum(abs(across) / maximum(width, 1e-5), 1.0)
+                seen = visibility(at.footprint * 1.5 / half_width)
+                green = mix(p.color_base, p.color_tip, 0.4 * along + 0.45 * grown**3 + dice(own, 3, -0.1, 0.25))
+                green *= RGB(0.8, 0.8, 0.5) * (0.62 + 0.13 * row) * (1 + seen * (1.6 * side * (1 - side) - 0.27))
+                dead = select(own >> 24 < 4, 0.9, smoothstep(0.1, 0.03, along) + 0.5 * smoothstep(0.95, 1, along))
+                needle = Surface(
+                    height=0.15 + 0.09 * row + 0.12 * along + 5 * width * (dome(1 - side) - 0.3 * smoothstep(0.3, 0, side)),
+                    albedo=mix(green, p.color_shoot * 1.1, dead),
+                    roughness=0.46 + 0.2 * dead,
+                    alpha=stroke(across, width, at),
+                )
+                grows = (index >= 0) & (index < p.pair_count) & (abs(along - 0.5) < 0.5)
+                return when(grows & (abs(across) < half_width + at.footprint), overlay(needle, below), below)
+
+            return when(out < p.needle_length * sine + step + 0.02, loop(2, add_needle, below), below)
+
+        scales = noise(at.shifted(0, 1.5 * out), (130, 45), p.seed)
+        bud = clamp((at.v - top) / (0.012 + 1.6 * p.shoot_width), -1, 1)
+        width = p.shoot_width * maximum((1.25 - 0.5 * at.v / top) * (at.v < top), 1.3 * sqrt(1 - bud * bud) * (1 - 0.3 * bud))
+        shoot = Surface(
+            height=0.4 + 9 * width * dome(1 - out / maximum(width, 1e-5)) + 0.015 * scales,
+            albedo=warm(p.color_shoot, 0.1 * (1 + bud)) * exp2(0.9 * scales - 0.2),
+            roughness=0.75,
+            alpha=stroke(at.u, width * (1 + 0.25 * scales), at),
+        )
+        behind = loop(_ROWS_BEHIND, add_row, NOTHING)
+        bare = when(out < 1.8 * p.shoot_width + at.du, overlay(shoot, behind), behind)
+        full = loop(_ROWS - _ROWS_BEHIND, lambda row, below: add_row(row + _ROWS_BEHIND, below), bare)
+        return with_relief(when(out < widest + 0.05, full, NOTHING), 0.1 * p.normal_strength / fit)
