@@ -1,0 +1,163 @@
+from dataclasses import replace
+
+from texelier.field import (
+    RGB,
+    UV,
+    Field,
+    clamp,
+    exp2,
+    floor,
+    linearstep,
+    maximum,
+    minimum,
+    mix,
+    random,
+    scramble,
+    select,
+    smoothstep,
+    when,
+)
+from texelier.patterns import box, fill, fractal, noise, stroke, warm
+from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
+
+_DIRT = RGB(0.2, 0.17, 0.12)
+
+
+class Window(CardRecipe):
+    """A painted timber window with glazing bars and old, grimy glass."""
+
+    translucent = True
+
+    seed: int = param.seed(42)
+    frame_width: float = param.number(0.08, 0, 0.4, "Width of the frame, as a share of the card.")
+    panes_x: int = param.integer(2, 1, 6, "Panes across.")
+    panes_y: int = param.integer(3, 1, 8, "Panes down.")
+    mullion_thickness: float = param.number(0.025, 0.005, 0.15, "Width of the glazing bars.")
+    corner_radius: float = param.number(0.02, 0, 0.4, "Rounding of the opening's corners.")
+    glass_opacity: float = param.number(0.3, 0, 1, "Alpha of clean glass.")
+    grime_level: float = param.number(0.15, 0, 1, "How dirty the glass is, and how far the paint has flaked.")
+    color_frame: Color = param.color(0.85, 0.82, 0.78, "Colour of the paint.")
+    normal_strength: float = param.normal_strength(3.0)
+
+    presets = {
+        "derelict": {"grime_level": 0.85, "frame_width": 0.1, "color_frame": (0.2, 0.36, 0.34)},
+        "factory": {
+            "panes_x": 4,
+            "panes_y": 5,
+            "frame_width": 0.04,
+            "mullion_thickness": 0.014,
+            "corner_radius": 0,
+            "grime_level": 0.5,
+            "color_frame": (0.05, 0.055, 0.06),
+        },
+    }
+
+    @staticmethod
+    def surface(p: Inputs, uv: UV) -> Surface:
+        at, half = uv.shifted(-0.5, -0.5), 0.5 - p.frame_width
+        opening = -box(at, half, half, minimum(p.corner_radius, half))
+        width, tall = 2 * half / p.panes_x, 2 * half / p.panes_y
+        bar = 0.5 * minimum(p.mullion_thickness, 0.7 * minimum(width, tall))
+        column, row = (
+            clamp(floor((x + half) / size), 0, count - 1)
+            for x, size, count in ((at.u, width, p.panes_x), (at.v, tall, p.panes_y))
+        )
+        local = at.shifted(half - (column + 0.5) * width, half - (row + 0.5) * tall)
+        # The outermost panes run to the frame, with no bar of their own.
+        from_upright = select(abs(at.u) > half - 0.4 * width, 1.0, 0.5 * width - abs(local.u) - bar)
+        from_level = select(abs(at.v) > half - 0.4 * tall, 1.0, 0.5 * tall - abs(local.v) - bar)
+        inside = minimum(opening, from_upright, from_level)
+        pane = scramble(p.seed, row, column)
+        blotch = fractal(uv, 9, 3, p.seed, gain=0.7)
+        speck = noise(uv, 170, p.seed + 1)
+
+        corner = maximum(0.5 * width - abs(local.u), 0) + maximum(0.5 * tall - local.v, 0)
+        glass = _glass(p, uv, local, pane, inside, corner, blotch, speck)
+        upright = select(opening < 0, abs(at.u) > abs(at.v), from_upright < from_level)
+        timber = _timber(p, at, upright, opening, inside, bar, blotch, speck)
+        glazed = when(inside > -uv.footprint, glass, Surface(height=0.1, albedo=_DIRT, roughness=1.0))
+        window = when(inside < uv.footprint, mix(glazed, timber, fill(inside, uv)), glazed)
+        return replace(window, height_scale=p.normal_strength * 0.012, emissive_intensity=1.0)
+
+
+def _glass(
+    p: Inputs, uv: UV, local: UV, pane: Field, inside: Field, corner: Field, blotch: Field, speck: Field
+) -> Surface:
+    """Dirt gathers along the putty and in the lower corners, and rain draws it into streaks."""
+    runs = noise(uv.shifted(0.002 * blotch + random(pane, 1), 0), (60, 4), p.seed + 2)
+    gathered = clamp(1 - inside * 28 + 0.5 * blotch) ** 2 + clamp(1 - corner * 5.5 + 0.4 * blotch) ** 2
+    film = clamp(random(pane, 2, 0.0, 0.2) + 0.4 * blotch + 0.3 * runs * (0.6 + blotch)) + 0.8 * smoothstep(
+        0.55, 0.8, speck + 0.3 * blotch
+    )
+    dirt = clamp((1.1 * gathered * (1 + 0.5 * speck) + 0.8 * film) * p.grime_level**0.6)
+    alpha = mix(p.glass_opacity, 1, 0.75 * dirt)
+    # No two panes sit in quite the same plane, and old glass is never flat.
+    tilt = local.u * random(pane, 3, -0.25, 0.25) + local.v * random(pane, 4, -0.25, 0.25)
+    return Surface(
+        height=0.12 + tilt + 0.002 * blotch,
+        albedo=mix(
+            warm(RGB(0.2, 0.32, 0.38), random(pane, 5, -0.08, 0.08)) * random(pane, 6, 0.8, 1.2),
+            _DIRT * 1.9,
+            0.75 * dirt / maximum(alpha, 1e-3),
+        ),
+        roughness=0.05 + 0.75 * dirt,
+        alpha=alpha,
+    )
+
+
+def _timber(
+    p: Inputs, at: UV, upright: Field, opening: Field, inside: Field, bar: Field, blotch: Field, speck: Field
+) -> Surface:
+    """A moulded casing, the sash inside it, and bars with sloping putty."""
+    along = select(upright, at.swapped(), at)
+    fibre = fractal(along, (7, 110), 2, p.seed + 3, gain=0.8)
+    span = maximum(p.frame_width, 1e-3)
+    # 0 at the card's border and 1 at the sash's inner edge.
+    across = (0.5 - maximum(abs(at.u), abs(at.v))) / span
+    texel = at.footprint / span
+    putty = minimum(0.7 * bar, 0.012)
+    sash = (
+        0.14
+        + 0.3 * linearstep(0, -putty, inside + 0.0005 * blotch)
+        + 0.05 * smoothstep(-putty, -putty - 0.003, inside)
+    )
+    casing = (
+        0.26 * smoothstep(0.56 + texel, 0.46, across)
+        + 0.17 * smoothstep(0.3, 0.14, across)
+        - 0.15 * smoothstep(0.06, 0, across)
+    )
+    gap = stroke((across - 0.58) * span, 0.018 * span, at)
+    mitre = stroke(abs(at.u) - abs(at.v), 0.0008, at) * (across < 0.58)
+    joint = maximum(
+        gap, 0.7 * mitre, 0.5 * stroke(opening + putty + 0.002, 0.0005, at) * (inside < opening - 1e-4)
+    )
+    hollow = maximum(
+        smoothstep(0.14, 0, abs(across - 0.6)),
+        0.5 * smoothstep(0.1, 0, abs(across - 0.31)),
+        smoothstep(-0.004, 0, inside),
+    )
+    edge = maximum(
+        smoothstep(0.08, 0, abs(across - 0.46)),
+        smoothstep(0.1, 0, across),
+        smoothstep(0.003, 0, abs(inside + putty)),
+    )
+
+    # Paint lets go along the grain, first on edges and low down, where the rain sits.
+    loose = (
+        0.6 * fibre
+        + 0.6 * blotch
+        + 0.15 * speck
+        + 0.22 * edge
+        + 0.25 * at.v
+        + 0.9 * p.grime_level**0.6
+        - 0.88
+    )
+    bare = smoothstep(0, 0.04 + 12 * at.footprint, loose)
+    dirt = clamp((hollow + 0.25 + 0.5 * blotch + 0.3 * fibre) * (0.12 + 0.5 * p.grime_level**0.6))
+    paint = mix(p.color_frame * (0.86 + 0.035 * fibre), _DIRT * p.color_frame, dirt)
+    wood = RGB(0.2, 0.155, 0.11) * exp2(0.4 * speck - 1.2 * fibre + 0.3)
+    return Surface(
+        height=sash + casing - 0.15 * joint + 0.012 * fibre - 0.02 * bare,
+        albedo=mix(paint, wood, bare) * exp2(-3 * joint),
+        roughness=mix(0.42 + 0.4 * dirt + 0.05 * fibre, 0.9, bare),
+    )

@@ -1,0 +1,149 @@
+from typing import NamedTuple
+
+from texelier.catalog.parts.cutouts import dice
+from texelier.field import (
+    RGB,
+    UV,
+    Field,
+    Value,
+    clamp,
+    exp2,
+    floor,
+    fract,
+    loop,
+    maximum,
+    mix,
+    random,
+    scramble,
+    smoothstep,
+    to_float,
+)
+from texelier.patterns import fractal, noise, patches, saturate, visibility, warm, whole
+from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
+
+_SHEETS = 9
+"""Each course is laid as this many sparse sheets of straws, one over another."""
+
+
+class Thatch(SurfaceRecipe):
+    """Courses of bundled straw, each hanging over the next in a ragged fringe."""
+
+    seed: int = param.seed(19)
+    density: float = param.number(12.0, 3, 24, "How fine the straws are.")
+    anisotropy: float = param.number(
+        8.0, 2, 20, "Straw length over width: higher is longer and better combed."
+    )
+    warp_strength: float = param.number(0.15, 0, 0.6, "How far the bundles sway and sag.")
+    layer_count: float = param.number(8.0, 2, 20, "Courses down the tile.")
+    layer_shadow: float = param.number(0.55, 0, 1, "How dark it is under a course's fringe.")
+    age: float = param.number(0.15, 0, 1, "From golden to grey and mossy.")
+    color_straw: Color = param.color(0.62, 0.54, 0.28, "Colour of the straw.")
+    color_shadow: Color = param.color(0.22, 0.17, 0.09, "Colour of the damp straw underneath.")
+    normal_strength: float = param.normal_strength(3.5)
+
+    presets = {
+        "reed": {
+            "density": 16,
+            "anisotropy": 18,
+            "warp_strength": 0.05,
+            "layer_count": 5,
+            "age": 0.0,
+            "color_straw": (0.66, 0.52, 0.27),
+        },
+        "old": {
+            "layer_count": 4,
+            "warp_strength": 0.3,
+            "age": 0.9,
+            "color_straw": (0.42, 0.35, 0.22),
+            "color_shadow": (0.12, 0.1, 0.07),
+        },
+        "palm": {
+            "density": 5,
+            "anisotropy": 5,
+            "layer_count": 3,
+            "layer_shadow": 0.8,
+            "color_straw": (0.6, 0.47, 0.29),
+        },
+    }
+
+    @staticmethod
+    def surface(p: Inputs, uv: UV) -> Surface:
+        courses, columns = whole(p.layer_count), whole(p.density * 4)
+        sag = noise(uv, (4, 3), p.seed) * p.warp_strength
+        down = fract(uv.v) * courses + 0.8 * sag
+        damp = fractal(uv, (7, 4), 4, p.seed + 1, gain=0.7)
+
+        def lay_course(index: Field, below: _Top) -> _Top:
+            # The course that starts here goes down first, and then the fringe of the one above it.
+            course = floor(down) - index
+            seed = scramble(p.seed, course - floor((course + 0.5) / courses) * courses)
+            run = down - course
+            bundle = noise(uv.at(uv.u, uv.v * 0 + random(seed)), (p.density * 0.75, 7), seed)
+            swayed = uv.u + (0.02 + 0.5 * p.warp_strength) * bundle * run * run / (courses + 2) + 0.08 * sag
+            at = UV(swayed * columns, run, uv.du * columns, uv.dv * courses)
+            fringe = smoothstep(2.0, 1.4, run - 0.22 * bundle) * (index > 0)
+            below = below._replace(shade=below.shade + fringe * 4.2 * p.layer_shadow)
+            return loop(
+                _SHEETS, lambda sheet, top: _lay_sheet(p, at, columns, seed, sheet, bundle, top), below
+            )
+
+        top = loop(2, lay_course, _Top(0.1, 0.2, 0.0, 2.0))
+        streak = noise(uv.shifted(0.08 * sag, 0), (p.density * 22, p.density * 22 / p.anisotropy), p.seed + 2)
+        buried = 1 - exp2(-0.55 * top.shade)
+        color = warm(p.color_straw * RGB(1.08, 0.92, 0.85), top.ripeness) * top.brightness
+        color = mix(color, p.color_shadow * 0.55, buried * 0.85) * exp2(
+            0.25 * streak + 0.25 * damp - 0.3 * top.shade
+        )
+        color = mix(color, saturate(color, 0.2) * 0.85, clamp(p.age * (1 + 1.2 * damp)))
+        moss = patches(0.5 * streak - damp + 0.3 * buried, 0.25 * p.age**3, 0.25)
+        return Surface(
+            height=top.height + 0.006 * streak,
+            albedo=mix(color, RGB(0.07, 0.1, 0.025) * exp2(streak - buried), 0.8 * moss),
+            roughness=0.58 + 0.25 * p.age + 0.25 * buried + 0.08 * streak,
+            occlusion=1 - 0.6 * buried,
+            height_scale=p.normal_strength * 0.065 / p.density,
+        )
+
+
+class _Top(NamedTuple):
+    """What shows from above so far."""
+
+    height: Value
+    brightness: Value
+    ripeness: Value
+    shade: Value
+
+
+def _lay_sheet(
+    p: Inputs, at: UV, columns: Field, course: Field, sheet: Field, bundle: Field, below: _Top
+) -> _Top:
+    """One straw to a column. `at` is in columns across, and in courses down from where the straws come out."""
+    seed, level = scramble(course, sheet), to_float(sheet) * (1 / (_SHEETS - 1))
+    aspect = at.du / at.dv
+    slant = random(seed, 1, -1, 1) * (0.4 + level) * 0.9 / p.anisotropy
+    across = at.u + random(seed, 2) + slant * at.v * aspect
+    column = floor(across)
+    straw = scramble(seed, column - floor((column + 0.5) / columns) * columns)
+    # Upper straws stop shorter, so that a course ends in a slope of cut ends.
+    tip = (
+        1.36 - 0.28 * level + 0.22 * bundle + 0.36 * dice(straw, 0, -1, 1) ** 3 + dice(straw, 1, -0.08, 0.08)
+    )
+    half = dice(straw, 2, 0.08, 0.16)
+    off = across - column - 0.5 - dice(straw, 3, -0.3, 0.3) * (at.v - 1)
+    past = (at.v - tip) * aspect
+    cover = (clamp(0.5 + (half - abs(off)) / at.du) - clamp(0.5 - (half + abs(off)) / at.du)) * clamp(
+        0.5 - past / at.du
+    )
+    shadow = clamp(1 - abs(off) * 3) * clamp(1 - past * 1.3)
+
+    resolved = visibility(2.2 * at.du)
+    round_ = mix(0.78, maximum(1 - 0.7 * (off / half) ** 2, 0), resolved)
+    node = clamp(1 - 40 * abs(fract(at.v * (aspect * 1.2 / p.anisotropy) + dice(straw, 2)) - 0.5))
+    cut = clamp(1.3 + 6 * past)
+    brightness = dice(straw, 4, 0.55, 1.35) * (0.55 + 0.4 * round_ - 0.3 * node + 0.15 * cut)
+    height = 0.08 + 0.4 * at.v + 0.22 * level + 0.08 * bundle + 0.11 * round_
+    return mix(
+        below._replace(shade=below.shade + 0.55 * shadow),
+        _Top(height, brightness, dice(straw, 1, -0.04, 0.16), 0.0),
+        cover,
+    )
