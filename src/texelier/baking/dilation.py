@@ -1,72 +1,127 @@
-"""Carry colour and height outwards under alpha 0, so that filtering shows no fringe and normals no crease.
+"""Carry a surface outwards under alpha 0, so that filtering shows no fringe and normals no crease.
 
-Clear texels beside the silhouette copy the nearest visible one. The rest take a smooth average of its rim.
+Clear texels beside the silhouette copy the nearest visible one. The rest take an average of its rim.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from texelier.baking.stored import Stored, Texels, store
-from texelier.field import Field, Value, loop, minimum, select, to_float, when
+from texelier.baking.stored import Stored, Texels, pack, store
+from texelier.field import Field, Image, Value, loop, maximum, minimum, select, to_float, to_int, when
 from texelier.field.color import pack_bytes, quantize, unpack_bytes
-from texelier.field.image import Border
+from texelier.field.coordinates import FULL_SIZE, TEXEL_X, TEXEL_Y
+from texelier.field.image import Border, materialize_together
 from texelier.patterns import resampling
+from texelier.recipes import Surface
 
 _NEAR_REACH = 2
+_NEAR_STEPS = range(-_NEAR_REACH, _NEAR_REACH + 1)
 _NOT_FOUND = 1 << 16
 # The sides at which the rim is averaged, and how much the next wider average counts at each.
 _FAR_LEVELS = ((64, 2e-3), (12, 2e-4), (1, 1e-12))
+_GRID = resampling.at_most(_FAR_LEVELS[0][0])
+_BANDS = (FULL_SIZE[0], _GRID[1])
+
+
+def only_visible(surface: Surface) -> Texels:
+    """Packed texels with nothing worked out under alpha 0, which `dilate` fills."""
+    nothing = to_int(0)
+    return when(quantize(surface.alpha, 255) > 0, pack(surface), Texels(nothing, nothing, nothing))
 
 
 def _alpha(albedo: Field) -> Field:
     return albedo >> 24
 
 
-def _far_fill(surface: Stored, wrap: Border) -> list[Field]:
-    """The share of rim texels around each texel, then their mean red, green, blue and height."""
+def _rim_in_bands(surface: Stored, wrap: Border) -> list[Image]:
+    """Down each column of a band of rows: the share of rim texels, then their colour, ORM and height."""
+    top, rows = (
+        TEXEL_Y * FULL_SIZE[1] // _GRID[1] - _NEAR_REACH,
+        FULL_SIZE[1] // _GRID[1] + 2 * _NEAR_REACH + 2,
+    )
 
-    def on_rim(x: Field, y: Field) -> Sequence[Field]:
-        albedo = surface.albedo.load(x, y, wrap)
+    def add_row(row: Field, sums: tuple[Value, ...]) -> tuple[Value, ...]:
+        x, y = TEXEL_X, top + row
+        albedo, orm, height = (
+            image.load(x, y, wrap) for image in (surface.albedo, surface.orm, surface.height)
+        )
         beside = [surface.albedo.load(*at, wrap) for at in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))]
-        is_rim = (_alpha(albedo) > 0) & (minimum(*map(_alpha, beside)) == 0)
-        values = (to_float(1), *unpack_bytes(albedo)[:3], surface.height.load(x, y, wrap) * (1 / 65535))
-        return when(is_rim, values, (to_float(0),) * 5)
+        is_rim = when(_alpha(albedo) > 0, minimum(*map(_alpha, beside)) == 0, False)
+        values = (1, *unpack_bytes(albedo)[:3], *unpack_bytes(orm)[1:3], height * (1 / 65535))
+        added: tuple[Value, ...] = tuple(total + value for total, value in zip(sums, values, strict=True))
+        return when(is_rim, added, sums)
 
-    finest = _FAR_LEVELS[0][0]
-    sums = [resampling.shrink([surface.albedo], resampling.at_most(finest), 0.75 / finest, wrap, on_rim)]
+    start: tuple[Value, ...] = (0.0,) * 7
+    return resampling.store([to_float(total) * (1 / rows) for total in loop(rows, add_row, start)], _BANDS)
+
+
+def _rim_means(bands: list[Image], wrap: Border) -> list[Field]:
+    """For a pass of `_GRID`: red, green, blue, roughness, metallic and height of the rim nearby."""
+
+    def read(x: Field, y: Field) -> Sequence[Field]:
+        values = tuple(image.load(x, y, wrap) for image in bands)
+        return when(values[0] > 0, values, (to_float(0),) * len(values))
+
+    sums = [resampling.shrink_rows(read, FULL_SIZE[0], _GRID, 0.6 / _FAR_LEVELS[0][0])]
     for side, _ in _FAR_LEVELS[1:]:
         sums.append(resampling.shrink(sums[-1], resampling.at_most(side), 2 / side, wrap))
 
-    wider: Sequence[Value] = [0.5] * 4
+    means = [to_float(0.5)] * (len(bands) - 1)
     for index in reversed(range(len(sums))):
         (weight, *totals), trust = (image.near() for image in sums[index]), _FAR_LEVELS[index][1]
         means = [
-            (total + guess * trust) / (weight + trust) for total, guess in zip(totals, wider, strict=True)
+            (total + wider * trust) / (weight + trust) for total, wider in zip(totals, means, strict=True)
         ]
-        filled = resampling.store(means, sums[index][0].size)
         if index:
-            wider = resampling.enlarge(filled, wrap, sums[index - 1][0].size)
-    return resampling.enlarge([sums[0][0], *filled], wrap)
+            means = resampling.enlarge(
+                resampling.store(means, sums[index][0].size), wrap, sums[index - 1][0].size
+            )
+    return means
+
+
+def _far_fill(surface: Stored, wrap: Border) -> tuple[Texels, Field]:
+    """What lies far from the silhouette, and whether the rim may be near."""
+    bands = _rim_in_bands(surface, wrap)
+    red, green, blue, roughness, metallic, level = _rim_means(bands, wrap)
+    colors, finishes, levels = materialize_together(
+        [
+            (pack_bytes(red, green, blue, 0.0), "int32"),
+            (pack_bytes(1.0, roughness, metallic, 1.0), "int32"),
+            (level, "float32"),
+        ],
+        _GRID,
+    )
+    # Only the height must be smooth, since the normal shows its slope. The rest may lie in flat blocks.
+    column = (TEXEL_X + 0.5) * (_GRID[0] / FULL_SIZE[0])
+    near_rim = maximum(*(bands[0].near(right, 0, wrap) for right in _NEAR_STEPS)) > 0
+    widened = (
+        colors.load(column, TEXEL_Y, "clamp") | near_rim << 24,
+        finishes.load(column, TEXEL_Y, "clamp"),
+    )
+    flagged, orm = (
+        image.load(TEXEL_X, TEXEL_Y * _GRID[1] // FULL_SIZE[1], "clamp")
+        for image in materialize_together([(field, "int32") for field in widened], _BANDS)
+    )
+    height = quantize(resampling.enlarge([levels], wrap)[0], 65535)
+    return Texels(flagged & 0xFFFFFF, orm, height), _alpha(flagged) > 0
 
 
 def _nearest_visible(surface: Stored, otherwise: Texels, wrap: Border) -> Texels:
     def visit_row(row: Field, best: Field) -> Field:
         down = row - _NEAR_REACH
-        for right in range(-_NEAR_REACH, _NEAR_REACH + 1):
+        for right in _NEAR_STEPS:
             # The squared distance leads, so the smallest key is the nearest texel. Its place follows.
             key = (down * down + right * right) << 8 | row << 4 | right + _NEAR_REACH
             best = minimum(best, select(_alpha(surface.albedo.near(right, down, wrap)) > 0, key, _NOT_FOUND))
         return best
 
-    best = loop(2 * _NEAR_REACH + 1, visit_row, _NOT_FOUND)
+    best = loop(len(_NEAR_STEPS), visit_row, _NOT_FOUND)
     nearest = surface.at((best & 15) - _NEAR_REACH, (best >> 4 & 15) - _NEAR_REACH, wrap)
     return when(best < _NOT_FOUND, nearest._replace(albedo=nearest.albedo & 0xFFFFFF), otherwise)
 
 
 def dilate(surface: Stored, wrap: Border) -> Stored:
-    here = surface.at()
-    rim, red, green, blue, height = _far_fill(surface, wrap)
-    far = Texels(pack_bytes(red, green, blue, 0.0), here.orm, quantize(height, 65535))
+    here, (far, near_rim) = surface.at(), _far_fill(surface, wrap)
     clear = _alpha(here.albedo) == 0
-    fill = when(clear & (rim > 0), _nearest_visible(surface, far, wrap), far)
+    fill = when(clear & near_rim, _nearest_visible(surface, far, wrap), far)
     return replace(store(when(clear, fill, here)), emissive=surface.emissive)

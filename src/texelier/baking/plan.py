@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from threading import Lock
 
-from texelier.baking.dilation import dilate
+from texelier.baking.dilation import dilate, only_visible
 from texelier.baking.stored import pack, pack_color, store
 from texelier.baking.weathering import weather
 from texelier.field import UV, Field, clamp, maximum, texel_uv
@@ -43,10 +43,10 @@ def make_plan(recipe: Recipe, uv: UV) -> Plan:
     glow = (
         None if surface.emissive is None else pack_color(surface.emissive * clamp(surface.emissive_intensity))
     )
-    stored = store(pack(surface), glow)
+    opaque = not isinstance(surface.alpha, Field) and surface.alpha == 1
+    stored = store(pack(surface) if opaque else only_visible(surface), glow)
     if layers := weathering_layers(recipe):
         stored = weather(stored, as_inputs(recipe).weathering, layers, uv)
-    opaque = not isinstance(surface.alpha, Field) and surface.alpha == 1
     if not opaque:
         stored = dilate(stored, wrap)
 

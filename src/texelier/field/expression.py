@@ -7,7 +7,7 @@ from typing import NoReturn, TypeAlias
 import numpy as np
 
 from texelier.errors import TexelierError
-from texelier.field.node import Kind, Node, make
+from texelier.field.node import STEADY, Kind, Node, make
 
 
 class FieldError(TexelierError, TypeError):
@@ -248,6 +248,11 @@ def maximum(first: Value, second: Value, *more: Value) -> Field:
 def floor(value: Value) -> Field:
     field = as_field(value)
     return _apply("floor", "float", field) if field.node.kind == "float" else to_int(field)
+
+
+def steady_floor(value: Field) -> Field:
+    """`floor`, for a value such as an atlas's column that keeps it over long stretches of a row."""
+    return Field(make("floor", "float", (to_float(value).node,), STEADY))
 
 
 def sqrt(value: Value) -> Field:

@@ -8,6 +8,7 @@ from typing import Any, Protocol, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from texelier.field.backends.planes import empty_plane
 from texelier.field.image import Storage
 from texelier.field.node import Node
 from texelier.field.schedule import Schedule
@@ -56,7 +57,7 @@ class ArrayBackend:
     writes_in_place = True
 
     def allocate(self, width: int, height: int, storage: Storage) -> NDArray[Any]:
-        return np.empty((height, width), storage)
+        return empty_plane(width, height, storage)
 
     def size_of(self, buffer: NDArray[Any]) -> tuple[int, int]:
         return buffer.shape[1], buffer.shape[0]

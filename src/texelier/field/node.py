@@ -29,6 +29,9 @@ class Carried(NamedTuple):
 COUNTER = -1
 """The slot of a loop's counter."""
 
+STEADY = "steady"
+"""The detail of a `floor` that seldom changes along a row. What follows from it counts as work per row."""
+
 Dependency = Literal["x", "y", "pass"] | Carried
 
 
@@ -69,6 +72,8 @@ def _varies_with(op: str, args: tuple[Node, ...], detail: Any) -> frozenset[Depe
             return frozenset({detail})
         case "loop":
             return frozenset(tag for tag in tags if not (isinstance(tag, Carried) and tag.depth == detail))
+        case "floor" if detail == STEADY and tags <= {"x", "y", "pass"}:
+            return frozenset({"y"})
         case "image":
             return frozenset()
     return tags

@@ -73,7 +73,15 @@ class _Scheduler:
         if node.op != "loop":
             return self.operands(node)
         if node not in self._invariants:
-            body = walk(self.body_roots(node), self.certain)
+
+            def likely(inner: Node) -> Sequence[Node]:
+                # A `when` that picks whole rounds of the loop, as one that fades octaves does, runs in some.
+                picks_rounds = inner.op == "when" and "x" not in inner.args[0].varies_with
+                if picks_rounds and inner.args[0].varies_in_loop(node.detail):
+                    return self.everything(inner)
+                return self.certain(inner)
+
+            body = walk(self.body_roots(node), likely)
             self._invariants[node] = [inner for inner in body if not inner.varies_in_loop(node.detail)]
         return [*self.operands(node), *self._invariants[node]]
 

@@ -64,7 +64,8 @@ class _Axis(NamedTuple):
 
 
 def _axis(position: Field, frequency: Field, multiplier: int) -> _Axis:
-    scaled = fract(position) * frequency
+    # The bounds let the compiler convert to an int with no guard.
+    scaled = fract(position) * clamp(frequency, 1.0, 2.0**24)
     cell = floor(scaled)
     key = to_int(cell) * multiplier
     following = select(cell == frequency - 1, 0, key + multiplier)
@@ -79,7 +80,7 @@ def _gradient(uv: UV, along_u: Field, along_v: Field, key: Field, channel: int =
 
     def corner(i: int, j: int) -> Field:
         bits = (u.keys[i] ^ (v.keys[j] + salt)) * ROOT_5
-        return to_float(bits) * u.offsets[i] + to_float((bits ^ bits >> 15) * ROOT_3) * v.offsets[j]
+        return to_float(bits) * u.offsets[i] + to_float(bits << 6) * v.offsets[j]
 
     top, bottom = (mix(corner(0, j), corner(1, j), _ease(u.offsets[0])) for j in (0, 1))
     return mix(top, bottom, _ease(v.offsets[0]))

@@ -49,13 +49,16 @@ def _filter(read: Reader, side: Field, axis: int, radius: Value) -> list[Field]:
     return [total * (1 / maximum(weights, 1e-9)) for total in totals]
 
 
-def shrink(
-    images: Sequence[Image], size: Size, radius: Value, wrap: Border, read: Reader | None = None
-) -> list[Image]:
-    """Average `images`, or what `read` makes of them, over `radius` tile widths into a smaller size."""
+def shrink_rows(read: Reader, width: Field, size: Size, radius: Value) -> list[Image]:
+    """Average rows of `width` texels, which are as many as `size` has, over `radius` tile widths."""
+    return store(_filter(read, width, 0, radius), size)
+
+
+def shrink(images: Sequence[Image], size: Size, radius: Value, wrap: Border) -> list[Image]:
+    """Average `images` over `radius` tile widths into a smaller size."""
     width, height = images[0].size
-    short = store(_filter(read or _reader(images, wrap), height, 1, radius), (width, size[1]))
-    return store(_filter(_reader(short, wrap), width, 0, radius), size)
+    short = store(_filter(_reader(images, wrap), height, 1, radius), (width, size[1]))
+    return shrink_rows(_reader(short, wrap), width, size, radius)
 
 
 def _spline(image: Image, axis: int, wrap: Border) -> Field:

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from texelier.errors import InputError, unknown_name
 from texelier.field import UV, clamp, evaluate, floor, minimum, scramble, texel_uv
+from texelier.field.expression import steady_floor
 from texelier.recipes import param
 from texelier.recipes.inputs import Inputs, as_inputs, as_variables
 from texelier.recipes.param import Parameter, snake_case
@@ -123,7 +124,7 @@ def trace(recipe: Recipe, uv: UV) -> Surface:
     if recipe.family != "sprite":
         return _draw(recipe, p, uv)
     grid = uv.scaled(p.variant_cols, p.variant_rows)
-    column, row = floor(grid.u), floor(grid.v)
+    column, row = steady_floor(grid.u), floor(grid.v)
     cell = grid.shifted(-column, -row)
     sprite = _draw(recipe, p.replace(seed=scramble(p.seed, row * p.variant_cols + column)), cell)
     # A cell's outermost texels stay clear, so that filtering never reaches into the next.

@@ -5,81 +5,26 @@ bytes are the same on every CPU.
 
 The function is `void KERNEL(i64* planes, i32* variables, i32* next_row, i32* stop, i32 band)`. `planes` holds
 the address, width and height of each image and then of each target. Threads call it together, and each takes
-`band` rows at a time from `next_row` until none are left or `stop` is set.
+`band` rows at a time from `next_row` until none are left or `stop` is set. A row is one stretch, or several
+where a steady floor changes along it, and the schedule's work per row is done at the start of each.
 """
 
-import math
-from collections.abc import Sequence
-
-import numpy as np
+from collections.abc import Mapping, Sequence
 
 from texelier.field.backends import llvm_memory as memory
-from texelier.field.backends.llvm_writer import LANES, Operand, Writer, integer, lane_numbers, real
-from texelier.field.backends.reference import HIGHEST_FLOAT_INT, LOWEST_INT
+from texelier.field.backends.llvm_operations import ELEMENTS, constant, operate, stored_bits
+from texelier.field.backends.llvm_tables import repeated_steps, table_entry
+from texelier.field.backends.llvm_writer import LANES, Operand, Writer, integer, lane_numbers
+from texelier.field.backends.ranges import Range, float_ranges
 from texelier.field.image import storage_of
 from texelier.field.kernel import Kernel
-from texelier.field.node import COUNTER, HEIGHT, WIDTH, Carried, Dependency, Node, X, Y, make
+from texelier.field.node import COUNTER, HEIGHT, STEADY, WIDTH, Carried, Dependency, Node, X, Y, make
 from texelier.field.schedule import Nested, Step
 
-_ELEMENTS = {"float": "float", "int": "i32", "bool": "i1"}
-_FOR_FLOATS_AND_INTS = {
-    "add": ("fadd", "add"),
-    "sub": ("fsub", "sub"),
-    "mul": ("fmul", "mul"),
-    "div": ("fdiv", ""),
-    "lt": ("fcmp olt", "icmp slt"),
-    "le": ("fcmp ole", "icmp sle"),
-    "eq": ("fcmp oeq", "icmp eq"),
-    "ne": ("fcmp une", "icmp ne"),
-    "min": ("fcmp olt", "icmp slt"),
-    "max": ("fcmp ogt", "icmp sgt"),
-}
 _LONGEST_RUN_STEP = 4
+_COLUMN = frozenset[Dependency]({"x"})
 
 Values = dict[Node, Operand]
-
-
-def _bits(ir: Writer, value: Operand) -> Operand:
-    return ir.select(
-        ir.binary("fcmp uno", value, value), integer(0x7FC00000), ir.cast("bitcast", value, "i32")
-    )
-
-
-def _operate(ir: Writer, op: str, args: Sequence[Operand]) -> Operand:
-    a = args[0]
-    match op:
-        case "div" if a.element == "i32":
-            by_zero = ir.binary("icmp eq", args[1], integer(0))
-            quotient = ir.floor_divide(a, ir.select(by_zero, integer(1), args[1]))
-            quotient = ir.keep_if("fcmp olt", quotient, real(2**31 - 1, "double"))
-            return ir.select(by_zero, integer(0), ir.cast("fptosi", quotient, "i32"))
-        case "min" | "max":
-            return ir.keep_if(_FOR_FLOATS_AND_INTS[op][a.element != "float"], *args)
-        case "abs" | "floor" | "sqrt":
-            return ir.intrinsic(op.replace("abs", "fabs"), a)
-        case "and" | "or" | "xor":
-            return ir.binary(op, *args)
-        case "shl" | "shr":
-            return ir.binary(op.replace("shr", "lshr"), a, ir.binary("and", args[1], integer(31)))
-        case "select":
-            return ir.select(*args)
-        case "to_float":
-            return ir.cast("sitofp", a, "float")
-        case "to_int":
-            a = ir.keep_if("fcmp olt", ir.keep_if("fcmp ogt", a, real(LOWEST_INT)), real(HIGHEST_FLOAT_INT))
-            return ir.cast("fptosi", a, "i32")
-        case "to_bits":
-            return _bits(ir, a)
-        case "from_bits":
-            return ir.cast("bitcast", a, "float")
-    return ir.binary(_FOR_FLOATS_AND_INTS[op][a.element != "float"], *args)
-
-
-def _constant(node: Node) -> Operand:
-    if node.kind != "float":
-        return integer(node.detail, _ELEMENTS[node.kind])
-    value = float(np.int32(node.detail).view(np.float32))
-    return real(math.nan if math.isnan(value) else value)
 
 
 class _Translation:
@@ -87,6 +32,10 @@ class _Translation:
         self.kernel, self.ir = kernel, Writer()
         self.planes: dict[Node, memory.Plane] = {}
         self.results: dict[Node, dict[int, Operand]] = {}
+        self.ranges = float_ranges(kernel.schedule.nodes)
+        self.tabled: Mapping[Node, Operand] = {}
+        """Where the innermost loop's table holds a node's value."""
+        self.table_counts: list[Operand] = []
 
     def steps(self, steps: Sequence[Step], values: Values, wide: frozenset[Dependency]) -> None:
         """Translate `steps`. `wide` is what differs from lane to lane."""
@@ -94,21 +43,24 @@ class _Translation:
             if isinstance(step, Nested):
                 translate = self.loop if step.node.op == "loop" else self.when
                 self.results[step.node] = translate(step, values, wide)
+            elif step in self.tabled:
+                values[step] = self.ir.read(self.tabled[step], ELEMENTS[step.kind])
             elif step.op == "const":
-                values[step] = _constant(step)
+                values[step] = constant(step)
             elif step.op == "item":
                 values[step] = self.results[step.args[0]][step.detail]
             elif step.op == "load":
                 values[step] = self.load(step, values)
             elif step.args:
-                values[step] = _operate(self.ir, step.op, [values[arg] for arg in step.args])
+                args = [values[arg] for arg in step.args]
+                values[step] = operate(self.ir, step.op, args, self.ranges.get(step.args[0], Range()))
 
     def lane_step(self, index: Node, values: Values) -> int | None:
         """How much an index grows from each lane to the next, if that is a constant."""
-        if index is X:
-            return 1
         if not values[index].wide:
             return 0
+        if index is X:
+            return 1
         if index.op in ("add", "sub", "mul"):
             a, b = (self.lane_step(arg, values) for arg in index.args)
             if a is not None and b is not None:
@@ -146,9 +98,9 @@ class _Translation:
         ir.start(body)
         inner = dict(values)
         self.steps(step.body, inner, wide)
-        taken = {
-            slot: ir.select(condition, inner[node.body_results[slot]], skipped[slot]) for slot in skipped
-        }
+        taken = {slot: ir.widen(inner[node.body_results[slot]], skipped[slot].wide) for slot in skipped}
+        if condition.wide:
+            taken = {slot: ir.select(condition, taken[slot], skipped[slot]) for slot in skipped}
         after = ir.block
         ir.jump(done)
         ir.start(done)
@@ -175,7 +127,19 @@ class _Translation:
         index, index_line = phis.pop(COUNTER)
         ir.branch(ir.binary("icmp slt", index, values[node.args[0]]), body, done)
         ir.start(body)
+        outer_table, self.tabled = self.tabled, {}
+        if values[X].wide and (repeated := repeated_steps(step, inner)):
+
+            def compute() -> list[Operand]:
+                fresh = dict(inner)
+                self.steps(repeated, fresh, wide)
+                return [fresh[node] for node in repeated]
+
+            count, places = table_entry(ir, index, len(repeated), compute)
+            self.table_counts.append(count)
+            self.tabled = dict(zip(repeated, places, strict=True))
         self.steps(step.body, inner, wide)
+        self.tabled = outer_table
         for slot, (value, line) in phis.items():
             ir.close_phi(line, ir.widen(inner[node.body_results[slot]], value.wide))
         ir.close_phi(index_line, ir.binary("add", index, integer(1)))
@@ -188,23 +152,67 @@ class _Translation:
         width, height = (self.ir.cast("trunc", side, "i32") for side in sides)
         return memory.Plane(self.ir.cast("inttoptr", address, "ptr"), memory.ELEMENTS[storage], width, height)
 
-    def store_all(self, targets: Sequence[memory.Plane], values: Values) -> None:
+    def store_all(self, targets: Sequence[memory.Plane], values: Values, lanes: Operand) -> None:
         ir, stores = self.ir, []
         index = ir.binary("add", ir.binary("mul", values[Y], values[WIDTH]), self.column)
         for node, target in zip(self.kernel.values, targets, strict=True):
             value = ir.widen(values[node])
-            value = _bits(ir, value) if node.kind == "float" else ir.cast("trunc", value, target.element)
+            value = (
+                stored_bits(ir, value) if node.kind == "float" else ir.cast("trunc", value, target.element)
+            )
             stores.append((value, ir.offset(target.texels, target.element, index)))
-        memory.store(ir, stores, ir.binary("sub", values[WIDTH], self.column))
+        memory.store(ir, stores, ir.keep_if("icmp slt", ir.binary("sub", values[WIDTH], self.column), lanes))
+
+    def lanes_in_stretch(self, values: Values) -> Operand:
+        """How many lanes, from the first, have the steady floors that this stretch began with."""
+        ir, same = self.ir, None
+        for step in self.kernel.schedule.per_row:
+            node = step.node if isinstance(step, Nested) else step
+            if "x" in node.varies_with:
+                self.steps([step], values, _COLUMN)
+            elif node.op == "floor" and node.detail == STEADY and values[node.args[0]].wide:
+                here = ir.intrinsic("floor", values[node.args[0]])
+                equal = ir.binary("icmp eq", stored_bits(ir, here), stored_bits(ir, values[node]))
+                same = equal if same is None else ir.binary("and", same, equal)
+        return integer(LANES) if same is None else memory.leading_lanes(ir, same)
+
+    def row(self, targets: Sequence[memory.Plane], values: Values) -> None:
+        ir, plan = self.ir, self.kernel.schedule
+        ir.start("stretch")
+        start, stretch_line = ir.open_phi(integer(0), "row")
+        values[X] = start
+        self.steps(plan.per_row, values, frozenset())
+        before, last_line = ir.block, len(ir.lines) - 1
+        ir.jump("vector")
+
+        ir.start("vector")
+        self.column, column_line = ir.open_phi(start, before)
+        values[X] = ir.binary("add", self.column, lane_numbers())
+        lanes = self.lanes_in_stretch(values)
+        ir.branch(ir.binary("icmp sgt", lanes, integer(0)), "texels", "advance", likely=True)
+        ir.start("texels")
+        self.steps(plan.per_texel, values, _COLUMN)
+        self.store_all(targets, values, lanes)
+        ir.jump("advance")
+        # Each stretch starts with empty tables, and only now is it known which there are.
+        ir.lines[last_line] += "".join(f"\nstore i32 0, {count}" for count in self.table_counts)
+
+        ir.start("advance")
+        following = ir.binary("add", self.column, lanes)
+        ir.branch(ir.binary("icmp slt", following, values[WIDTH]), "more", "row_done")
+        ir.start("more")
+        ir.close_phi(column_line, following)
+        ir.close_phi(stretch_line, following)
+        ir.branch(ir.binary("icmp eq", lanes, integer(LANES)), "vector", "stretch", likely=True)
 
     def function_body(self) -> None:
-        ir, kernel, wide = self.ir, self.kernel, frozenset[Dependency]({"x"})
+        ir, kernel = self.ir, self.kernel
         self.planes = {image: self.plane(i, storage_of(image)) for i, image in enumerate(kernel.images)}
         targets = [self.plane(len(kernel.images) + i, storage) for i, storage in enumerate(kernel.storages)]
-        values = {WIDTH: targets[0].width, HEIGHT: targets[0].height}
+        values = {WIDTH: targets[0].width, HEIGHT: targets[0].height, X: integer(0)}
         for position, node in enumerate(kernel.variables):
-            values[node] = ir.read(Operand("%variables", "ptr"), _ELEMENTS[node.kind], position)
-        self.steps(kernel.schedule.per_pass, values, wide)
+            values[node] = ir.read(Operand("%variables", "ptr"), ELEMENTS[node.kind], position)
+        self.steps(kernel.schedule.per_pass, values, frozenset())
         ir.jump("next_band")
 
         ir.start("next_band")
@@ -217,18 +225,8 @@ class _Translation:
 
         ir.start("row")
         values[Y], row_line = ir.open_phi(top, "next_band")
-        self.steps(kernel.schedule.per_row, values, wide)
-        before = ir.block
-        ir.jump("vector")
-
-        ir.start("vector")
-        self.column, column_line = ir.open_phi(integer(0), before)
-        values[X] = ir.binary("add", self.column, lane_numbers())
-        self.steps(kernel.schedule.per_texel, values, wide)
-        self.store_all(targets, values)
-        next_column = ir.binary("add", self.column, integer(LANES))
-        ir.close_phi(column_line, next_column)
-        ir.branch(ir.binary("icmp slt", next_column, values[WIDTH]), "vector", "row_done")
+        ir.jump("stretch")
+        self.row(targets, values)
 
         ir.start("row_done")
         next_row = ir.binary("add", values[Y], integer(1))

@@ -37,6 +37,13 @@ def any_lane(ir: Writer, condition: Operand) -> Operand:
     return ir.binary("icmp ne", bits, integer(0, bits.element))
 
 
+def leading_lanes(ir: Writer, condition: Operand) -> Operand:
+    """How many lanes hold `condition` before the first that does not."""
+    bits = ir.cast("zext", ir.put(f"bitcast {condition} to i{LANES}", f"i{LANES}"), "i32")
+    ir.declarations["declare i32 @llvm.cttz.i32(i32, i1)"] = None
+    return ir.put(f"call i32 @llvm.cttz.i32({ir.binary('xor', bits, integer(-1))}, i1 0)", "i32")
+
+
 def _as_value(ir: Writer, texel: Operand) -> Operand:
     return texel if texel.element == "float" else ir.cast("zext", texel, "i32")
 
@@ -69,8 +76,7 @@ def load_run(ir: Writer, plane: Plane, first: Operand, step: int, y: Operand, wr
         ir.binary("icmp sle", first, ir.binary("sub", plane.width, integer(span))),
     )
     before, copy, done = ir.block, ir.name("copy"), ir.name("loaded")
-    spare = Operand(f"%{ir.name('spare')}", "ptr")
-    ir.stack_slots.append(f"{spare.text} = alloca {run}")
+    spare = ir.stack_slot(run)
     ir.branch(fits, done, copy, likely=True)
 
     ir.start(copy)

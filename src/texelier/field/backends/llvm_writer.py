@@ -56,6 +56,11 @@ class Writer:
         self.lines.append(f"{result.text} = {instruction}")
         return result
 
+    def stack_slot(self, held: str) -> Operand:
+        slot = Operand(f"%{self.name('slot')}", "ptr")
+        self.stack_slots.append(f"{slot.text} = alloca {held}")
+        return slot
+
     def start(self, block: str) -> None:
         self.lines.append(f"{block}:")
         self.block = block
