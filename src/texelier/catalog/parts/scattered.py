@@ -173,6 +173,6 @@ def stone(piece: Strewn, angularity: Value, roughen: Value = 0.0, plumpness: Val
 
 def glints(uv: UV, count: Value, seed: Value, share: Value) -> tuple[Field, Field]:
     """Specks of all sizes in `share` of the cells: how much of the texel one covers, and its id."""
-    speck = spots(uv, count, seed, 0.55)
-    radius = select(random(speck.id) < share, 0.08 + 0.14 * random(speck.id, 1), 0.0)
+    speck = spots(uv, count, seed, 0.62)
+    radius = select(random(speck.id) < share, 0.06 + 0.13 * random(speck.id, 1) ** 2, 0.0)
     return dot(speck.local, radius), speck.id

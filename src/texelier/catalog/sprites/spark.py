@@ -1,4 +1,19 @@
-from texelier.field import PI, RGB, TAU, UV, Field, clamp, exp2, floor, maximum, mix, random, smoothstep, sqrt
+from texelier.field import (
+    PI,
+    RGB,
+    TAU,
+    UV,
+    Field,
+    clamp,
+    exp2,
+    floor,
+    maximum,
+    mix,
+    random,
+    smoothstep,
+    sqrt,
+    when,
+)
 from texelier.patterns import noise
 from texelier.recipes import Color, Inputs, Surface, param
 from texelier.recipes.recipe import VariedSpriteRecipe
@@ -45,7 +60,8 @@ class Spark(VariedSpriteRecipe):
             drawn = sqrt(width * width + 0.3 * at.footprint**2)
             across = aside * radius * (2 * PI / p.points) / drawn
             profile = (1 - (2 * aside) ** 4) / (1 + across * across) ** 2
-            return profile * (width / drawn) * left**p.falloff
+            ray: Field = when(left > 0, profile * (width / drawn) * left**p.falloff, 0.0)
+            return ray
 
         core = 1 / (1 + (radius / p.core_radius) ** 2)
         glare = maximum(
@@ -53,14 +69,15 @@ class Spark(VariedSpriteRecipe):
         )
         bloom = clamp(1 - radius) ** (2.4 + p.falloff) * (0.7 + 0.7 * glare * smoothstep(0, 0.2, radius))
         light = 7 * rays(0, 2, 0.97, 0.075) + 1.6 * rays(0.5, 3, 0.55, 0.04) + 7 * core**3 + bloom
-        light *= smoothstep(0.98, 0.75, radius)
+        light = when(radius < 0.98, light * smoothstep(0.98, 0.75, radius), 0.0)
 
         # As on film, the tip's colour burns out toward the core's where the light is strong.
-        ember = p.color_tip * mix(RGB(1, 1, 1), p.color_tip, 0.45 * exp2(-6 * light))
+        unlit = exp2(-1.6 * light)
+        ember = p.color_tip * mix(RGB(1, 1, 1), p.color_tip, 0.45 * unlit**4)
         return Surface(
             height=0.1 + 0.8 * core * core,
             albedo=mix(ember, p.color_core, smoothstep(0.3, 3, light)),
             roughness=1.0,
-            alpha=1.004 - exp2(-1.6 * light) - 0.004 * exp2(-light),
+            alpha=1 - unlit,
             height_scale=p.normal_strength * 0.01,
         )

@@ -1,5 +1,5 @@
 from texelier.catalog.parts.scattered import Coat, Drawn, Strewn, heap, jostled, stone, strew
-from texelier.field import RGB, UV, Field, clamp, exp2, maximum, mix, smoothstep, when
+from texelier.field import RGB, UV, Field, Value, clamp, exp2, maximum, mix, smoothstep, when
 from texelier.patterns import cells, fractal, noise, patches, stroke, warm
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -74,10 +74,11 @@ class Asphalt(SurfaceRecipe):
         slab = cells(mix(uv, ragged, 1 / p.scale), p.scale, seed + 4)
         opening = clamp(2 * p.cracks - 0.9 + 1.3 * noise(uv, p.scale * 0.7, seed + 5)) * clamp(8 * p.cracks)
         width = opening * maximum(0.012 + 0.01 * drips + 0.012 * lumps, 0.002)
+        closed: tuple[Value, Value] = (0.0, 0.0)
         crack, sag = when(
             opening > 0,
             (stroke(slab.edge, width, slab.local, 0.006), opening * smoothstep(0.07, 0, slab.edge)),
-            (0.0, 0.0),
+            closed,
         )
         return Surface(
             height=(coat.height + 0.07 * wear - 0.12 * sag) * (1 - 0.9 * crack),

@@ -94,7 +94,15 @@ class CrackedEarth(SurfaceRecipe):
         lift = clamp(1 - inside / (p.curl_reach * count * 1.5)) ** 2 * (0.9 + 0.9 * cloud)
         flaked = patches(skin + 0.25 * lift + 1.2 * grain, 0.16, 0.025)
         tilt = p.plate_variance * (0.5 * local.u + random(plate.id, 8, -0.25, 0.25))
-        top = 0.55 + 0.8 * p.curl * lift + tilt + 0.04 * cloud + 0.028 * skin + 0.1 * grain - 0.025 * flaked
+        top = (
+            0.5
+            + 0.8 * p.curl / (0.85 + p.curl) * lift
+            + tilt
+            + 0.04 * cloud
+            + 0.028 * skin
+            + 0.1 * grain
+            - 0.025 * flaked
+        )
         top -= 0.05 * smoothstep(0.025, 0, main) + 0.035 * hairline
         gap = maximum(fill(main, local), 0.85 * split)
         wall = maximum(smoothstep(0.004, -0.7 * half_width - local.footprint, main), 0.5 * split)

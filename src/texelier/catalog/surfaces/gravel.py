@@ -17,7 +17,7 @@ class Gravel(SurfaceRecipe):
     metric: Literal["euclidean", "manhattan", "chebyshev"] = param.choice(
         "euclidean", "The stones' shape: worn, broken or freshly crushed."
     )
-    jitter: float = param.number(0.9, 0, 1, "How freely the stones lie. 0 rakes them into lines.")
+    jitter: float = param.number(0.9, 0, 1, "How freely the stones lie. 0 sets them on grids.")
     roundness: float = param.number(1.6, 0.2, 4, "Higher makes the stones plumper and smoother.")
     size_variance: float = param.number(0.45, 0, 1, "How much the stones differ in size.")
     cell_variance: float = param.number(0.13, 0, 0.5, "How much the stones differ in colour.")

@@ -1,4 +1,4 @@
-from texelier.catalog.parts.scattered import Coat, Drawn, Strewn, heap, stone, strew
+from texelier.catalog.parts.scattered import Coat, Drawn, Strewn, heap, jostled, stone, strew
 from texelier.field import UV, Field, clamp, exp2, mix, select, smoothstep
 from texelier.patterns import fractal, ridged, saturate, warm
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
@@ -46,7 +46,8 @@ class Ground(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         seed, scale = p.seed, p.micro_scale
         swell = fractal(uv, p.macro_scale * 2, p.macro_octaves, seed, gain=0.62)
-        lumps = -ridged(uv, scale * 2, p.micro_octaves, seed + 1, gain=0.66)
+        loose = jostled(uv, scale * 5, seed + 3)
+        lumps = -ridged(loose, scale * 2, p.micro_octaves, seed + 1, gain=0.66)
         grain = fractal(uv, scale * 22, 2, seed + 2, gain=0.9)
         # Traffic packs the hollows smooth, and pushes loose soil to the rises.
         broken = clamp(0.15 + p.micro_weight + 0.7 * swell)
@@ -58,7 +59,7 @@ class Ground(SurfaceRecipe):
 
         def place(sheet: Field) -> Strewn:
             share = (0.1 + 0.06 * sheet) * (0.45 + 1.3 * p.micro_weight)
-            return strew(uv, scale * 1.3 * exp2(0.46 * sheet), seed * 31 + sheet, share, 0.4)
+            return strew(loose, scale * 1.3 * exp2(0.46 * sheet), seed * 31 + sheet, share, 0.4)
 
         def draw(sheet: Field, piece: Strewn) -> Drawn:
             is_stone = piece.trait(16) < 2 * p.pebbles - 1

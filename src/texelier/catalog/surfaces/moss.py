@@ -1,6 +1,6 @@
 from texelier.catalog.parts.scattered import Coat, Drawn, Strewn, heap, jostled, strew
 from texelier.field import UV, Field, clamp, exp2, fract, minimum, mix
-from texelier.patterns import cells, fractal, patches, ridged, visibility, warm
+from texelier.patterns import cells, fractal, patches, ridged, visibility, warm, warp
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 _SHEETS = 14
@@ -26,11 +26,11 @@ class Moss(SurfaceRecipe):
     presets = {
         "cushion": {
             "cushion_octaves": 2,
-            "cushion_depth": 0.9,
-            "filament_scale": 60.0,
-            "filament_weight": 0.25,
+            "cushion_depth": 0.7,
+            "filament_scale": 52.0,
+            "filament_weight": 0.4,
             "dry_patches": 0.05,
-            "color_tip": (0.2, 0.4, 0.07),
+            "color_tip": (0.27, 0.46, 0.08),
         },
         "feather": {
             "filament_scale": 14.0,
@@ -45,13 +45,14 @@ class Moss(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         seed, count = p.seed, p.filament_scale
         bent = jostled(uv, count, seed)
-        tufts = -ridged(bent, p.cushion_scale * 2.4, p.cushion_octaves, seed + 1, gain=0.55)
-        mound = minimum(cells(bent, p.cushion_scale * 1.4, seed + 4).nearest, 0.8)
-        cushions = 0.45 - 2.1 * mound * mound + 0.55 * tufts
-        fuzz = fractal(uv, count * 1.5, p.filament_octaves, seed + 2, gain=0.95)
+        tufts = -ridged(bent, p.cushion_scale * 2.8, p.cushion_octaves, seed + 1, gain=0.42)
         drought = fractal(uv, p.dry_scale * 1.6, 3, seed + 3, gain=0.7)
+        drifted = warp(bent, 0.2 / (p.cushion_scale + 1), seed + 5, p.cushion_scale * 1.6, 1)
+        mound = minimum(cells(drifted, p.cushion_scale * 1.6, seed + 7).nearest, 0.8)
+        cushions = 0.52 - 2.2 * mound * mound + 0.55 * tufts
+        fuzz = fractal(uv, count * 1.5, p.filament_octaves, seed + 2, gain=0.95)
         vigour = clamp(0.72 + 1.0 * cushions * (0.3 + p.cushion_depth), 0, 1.2)
-        tip = warm(p.color_tip, 0.22 + 0.2 * cushions + 0.2 * drought)
+        tip = warm(p.color_tip, 0.25 + 0.1 * cushions + 0.2 * drought)
         deep = warm(p.color_deep, 0.4) * 0.55
 
         def place(sheet: Field) -> Strewn:
@@ -83,7 +84,7 @@ class Moss(SurfaceRecipe):
         coat, sky = heap(_SHEETS, place, draw, Coat(0.1 + 0.15 * fuzz, below, 0.95))
         shoots = (0.015 + 0.08 * p.filament_weight) * minimum(6.5 * p.cushion_scale / count, 3)
         return Surface(
-            height=0.58 + 0.42 * p.cushion_depth * cushions + shoots * (coat.height - 0.5 + 0.1 * fuzz),
+            height=0.6 + 0.36 * p.cushion_depth * cushions + shoots * (coat.height - 0.5 + 0.1 * fuzz),
             albedo=coat.albedo * ((0.6 + 0.4 * sky) * exp2(0.4 * fuzz + 0.5 * minimum(cushions, 0))),
             roughness=coat.roughness,
             occlusion=sky,

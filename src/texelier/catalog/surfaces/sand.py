@@ -1,5 +1,5 @@
 from texelier.catalog.parts.scattered import glints
-from texelier.field import RGB, TAU, UV, atan2, clamp, exp2, fract, hypot, mix, random, smoothstep
+from texelier.field import TAU, UV, atan2, clamp, exp2, fract, hypot, mix, random, smoothstep
 from texelier.patterns import fractal, noise, saturate, smooth_min, visibility, warm
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -33,8 +33,8 @@ class Sand(SurfaceRecipe):
         },
         "volcanic": {
             "ripple_count": 7,
-            "grain_density": 0.35,
-            "grain_scale": 16.0,
+            "grain_density": 0.15,
+            "grain_scale": 20.0,
             "color_crest": (0.1, 0.097, 0.095),
             "color_trough": (0.05, 0.05, 0.052),
         },
@@ -62,12 +62,12 @@ class Sand(SurfaceRecipe):
         coarse = 0.75 + 0.6 * ripple
         heavy = smoothstep(0.0, -0.7, ripple + 0.3 * wobble + 0.2 * clumps)
         sand = mix(p.color_trough, p.color_crest, clamp(0.55 + 0.6 * ripple + 0.15 * swell))
-        sand = warm(saturate(sand, 1.12 - 0.3 * heavy), 0.05 + 0.06 * grain)
+        sand = warm(saturate(sand, 1.1 - 0.17 * heavy), 0.05 + 0.06 * grain)
         sand *= exp2(0.42 * grain + 0.08 * clumps - 0.55 - 0.45 * smoothstep(0.5, 0.9, 0.4 * heavy - grain))
-        speck, speck_id = glints(uv, p.grain_scale * 7, seed + 6, p.grain_density * 2)
+        speck, speck_id = glints(uv, p.grain_scale * 6, seed + 6, p.grain_density * 2)
         quartz = random(speck_id, 2) < 0.55
         glint = speck * quartz
-        sand = mix(mix(sand, sand * 0.45, speck), RGB(0.85, 0.8, 0.7), 0.8 * glint)
+        sand = mix(mix(sand, sand * 0.45, speck), 0.6 * p.color_crest + 0.35, glint)
 
         return Surface(
             height=0.48

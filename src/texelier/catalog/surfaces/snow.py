@@ -18,17 +18,17 @@ class Snow(SurfaceRecipe):
     normal_strength: float = param.normal_strength(1.8)
 
     presets = {
-        "powder": {"wind": 0.0, "sparkle_density": 0.25, "crust_roughness": 0.95, "drift_octaves": 5},
-        "windswept": {"wind": 1.0, "drift_scale": 3.5, "crust_roughness": 0.65, "normal_strength": 2.6},
+        "powder": {"wind": 0.0, "sparkle_density": 0.16, "crust_roughness": 0.95, "drift_octaves": 5},
+        "windswept": {"wind": 1.0, "drift_scale": 3.5, "crust_roughness": 0.65, "normal_strength": 2.0},
         "thawing": {
             "wind": 0.1,
-            "drift_scale": 6.0,
-            "drift_octaves": 6,
+            "drift_scale": 5.0,
+            "drift_octaves": 5,
             "crust_roughness": 0.5,
-            "color_snow": (0.85, 0.86, 0.87),
-            "color_shadow": (0.52, 0.56, 0.6),
-            "normal_strength": 3.5,
-            "weathering": {"crevice_dirt": {"amount": 0.45, "color": (0.25, 0.21, 0.17)}},
+            "color_snow": (0.95, 0.94, 0.93),
+            "color_shadow": (0.6, 0.64, 0.68),
+            "normal_strength": 1.7,
+            "weathering": {"crevice_dirt": {"amount": 0.6, "color": (0.36, 0.29, 0.21)}},
         },
     }
 
@@ -51,11 +51,11 @@ class Snow(SurfaceRecipe):
 
         hollow = clamp(0.36 - 0.45 * drift - 0.5 * ledge - (0.2 * clumps + 0.25 * crystals) * loose)
         snow = mix(p.color_snow, p.color_shadow, hollow) * RGB(0.84, 0.87, 0.9) * (1 + 0.07 * crystals)
-        sparkle, _ = glints(uv, 100, seed + 5, p.sparkle_density * 2)
-        grain = (0.008 * clumps + 0.003 * crystals) * loose * (scale / 2.5)
+        sparkle, _ = glints(uv, 80, seed + 5, p.sparkle_density * 2)
+        grain = (0.007 * clumps + 0.003 * crystals) * loose * (scale / 2.5)
         return Surface(
-            height=0.5 + 0.42 * drift + 0.05 * tongues * scoured + 0.038 * ledge + grain,
+            height=0.5 + 0.34 * drift + 0.04 * tongues * scoured + 0.031 * ledge + grain,
             albedo=mix(snow, RGB(1, 1, 1), sparkle),
             roughness=mix(p.crust_roughness - 0.2 * scoured + 0.15 * crystals, 0.04, clamp(1.5 * sparkle)),
-            height_scale=p.normal_strength * 0.16 / scale,
+            height_scale=p.normal_strength * 0.2 / scale,
         )
