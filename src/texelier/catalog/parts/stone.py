@@ -63,7 +63,7 @@ def ledges(level: Field, riser: Value = 0.15) -> Field:
 
 
 def scallops(uv: UV, count: Value, seed: Value, tilt: Value = 0.6) -> Field:
-    """Shallow scars that meet in sharp crests, as a hammer leaves them. About 0 in a scar to 0.5 on a crest."""
+    """Shallow scars, as a hammer leaves them: about 0 in a scar, and 0.5 on the sharp crests between."""
 
     def strike(site: Site, lowest: Value) -> Value:
         u, v = site.local.u, site.local.v

@@ -28,10 +28,10 @@ class Ashlar(SurfaceRecipe):
             "cell_variance": 0.45,
             "chisel_depth": 0.1,
             "roughness": 1,
-            "color_stone": (0.36, 0.35, 0.32),
+            "color_stone": (0.42, 0.41, 0.38),
             "color_mortar": (0.4, 0.37, 0.3),
             "weathering": {
-                "crevice_dirt": {"amount": 0.55, "color": (0.06, 0.07, 0.035)},
+                "crevice_dirt": {"amount": 0.35, "color": (0.06, 0.07, 0.035)},
                 "streaks": {"amount": 0.5},
             },
         },
@@ -43,7 +43,7 @@ class Ashlar(SurfaceRecipe):
             "cell_variance": 0.07,
             "chisel_depth": 0.05,
             "roughness": 0.12,
-            "color_stone": (0.86, 0.74, 0.54),
+            "color_stone": (0.76, 0.68, 0.54),
             "color_mortar": (0.8, 0.74, 0.62),
         },
         "sandstone": {
@@ -52,7 +52,7 @@ class Ashlar(SurfaceRecipe):
             "chisel_depth": 0.9,
             "roughness": 0.75,
             "cell_variance": 0.12,
-            "color_stone": (0.56, 0.33, 0.21),
+            "color_stone": (0.46, 0.28, 0.2),
             "color_mortar": (0.6, 0.52, 0.42),
         },
     }
@@ -74,7 +74,7 @@ class Ashlar(SurfaceRecipe):
         half_width, half_height = block.half_width * rows - gap, course.half_width * rows - gap
         inside = -box(local, half_width, half_height, 0.01 + 0.05 * p.bevel)
         ragged = own.shifted((0.1 * face.cloud + 0.012 * face.skin) / rows, 0.02 * face.skin / rows)
-        scars = scallops(ragged, (rows * 3.2, rows * 4.2), seed + 1, 0.9)
+        scars = scallops(ragged, (rows * 2.4, rows * 3.2), seed + 1, 0.9)
         chip = clamp(((0.2 - scars + 0.25 * face.cloud) * (0.12 + 0.25 * p.roughness) - inside) * 12)
 
         # The margin is drafted with a flat chisel, square to each edge. The panel is worked on the slant.
@@ -107,7 +107,7 @@ class Ashlar(SurfaceRecipe):
         grime = smoothstep(0.22, 0, inside - 0.2 * face.cloud + 0.06 * face.skin) * 0.3
         color *= exp2(
             0.2 * tooling
-            + 0.7 * rough * (scars - 0.2)
+            + 0.35 * rough * (scars - 0.2)
             - 1.1 * pit
             + 0.4 * chip
             - grime

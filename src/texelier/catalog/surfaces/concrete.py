@@ -57,9 +57,9 @@ class Concrete(SurfaceRecipe):
             "formwork_depth": 0.7,
             "roughness": 0.95,
             "pit_density": 0.25,
-            "color_base": (0.4, 0.38, 0.33),
+            "color_base": (0.46, 0.44, 0.39),
             "color_pit": (0.17, 0.16, 0.14),
-            "weathering": {"streaks": {"amount": 0.6, "density": 0.5}, "crevice_dirt": {"amount": 0.4}},
+            "weathering": {"streaks": {"amount": 0.35, "density": 0.5}, "crevice_dirt": {"amount": 0.4}},
         },
     }
 
@@ -96,7 +96,7 @@ class Concrete(SurfaceRecipe):
         worn = patches(0.7 * cloud + 0.6 * skin + 0.2 * sand + 0.8 * damp, 0.55 * p.roughness**2, 0.06)
         pebbles = smoothstep(0.2, 0.4, noise(ragged, 90, seed + 9)) * worn
         tie = hypot((fract(uv.u * p.tie_holes) - 0.5) / whole(p.tie_holes), abs(panel.local.v) - 0.25 / lifts)
-        cone, bore = (fill(tie + 0.001 * skin - r, uv, 0.003) * (p.tie_holes > 0) for r in (0.015, 0.006))
+        cone, bore = (fill(tie + 0.001 * skin - r, uv, 0.003) * (p.tie_holes > 0) for r in (0.018, 0.008))
 
         step = marked * (
             random(panel_id, 3, -0.2, 0.2) * smoothstep(0, 0.003, seam)
@@ -117,7 +117,7 @@ class Concrete(SurfaceRecipe):
         stain = (
             0.5 * smoothstep(-0.2, 0.8, cloud + 0.3 * skin)
             + 0.7 * damp
-            + 1.3 * drips
+            + (0.3 + 1.5 * p.roughness) * drips
             + 0.25 * worn
             + 0.4 * cone
         )

@@ -82,12 +82,13 @@ class Encaustic(SurfaceRecipe):
             mask * p.ornament * (1 - 0.6 * smoothstep(0.2, 0.9, skin + 0.5 * grain)) for mask in (pale, dark)
         )
         ground, other = select(tile.second, (p.color_b, p.color_a), (p.color_a, p.color_b))
-        color = mix(
-            mix(saturate(ground, 1.2) * 0.56, saturate(other, 1.2) * 0.3, dark), RGB(0.72, 0.62, 0.44), pale
-        )
+        # Cream slip would not show on a pale tile, which is inlaid with the other colour instead.
+        slip = mix(RGB(0.72, 0.62, 0.44), other * 0.7, smoothstep(0.55, 0.7, ground.luminance))
+        body = saturate(ground, 1.2) * (0.4 + 0.4 * ground.luminance)
+        color = mix(mix(body, saturate(other, 1.2) * 0.3, dark), slip, pale)
         # Glaze pools in hollows and runs thin over the shoulder, where the clay shows through.
         shoulder = dome(inside / 0.045)
-        color = vary(color, tile.id, 0.3, 0.07) * exp2(0.35 * cloud + 0.16 * skin + 0.2 * grain)
+        color = vary(color, tile.id, 0.24, 0.04) * exp2(0.28 * cloud + 0.16 * skin + 0.2 * grain)
         color = mix(
             color, RGB(0.5, 0.36, 0.25) * (1 + 0.4 * grain), maximum(0.5 * (1 - shoulder), 0.85 * chip)
         )

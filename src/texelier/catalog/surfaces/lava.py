@@ -1,5 +1,19 @@
-from texelier.catalog.parts.stone import lean, own_place, pores, scallops, stone_face
-from texelier.field import RGB, UV, clamp, exp, exp2, maximum, mix, power, random, sin, smoothstep
+from texelier.catalog.parts.stone import lean, ledges, own_place, pores, scallops, stone_face
+from texelier.field import (
+    RGB,
+    UV,
+    clamp,
+    exp,
+    exp2,
+    maximum,
+    minimum,
+    mix,
+    power,
+    random,
+    sin,
+    smoothstep,
+    when,
+)
 from texelier.patterns import cells, dome, fill, fractal, stroke, vary, warp, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -17,7 +31,7 @@ class Lava(SurfaceRecipe):
     normal_strength: float = param.normal_strength(4.0)
 
     presets = {
-        "molten": {"plate_scale": 5, "crack_width": 0.3, "glow_falloff": 0.8, "emissive_intensity": 2.5},
+        "molten": {"plate_scale": 5, "crack_width": 0.3, "glow_falloff": 1.4, "emissive_intensity": 2.5},
         "cooling": {
             "plate_scale": 4,
             "crack_width": 0.05,
@@ -37,10 +51,9 @@ class Lava(SurfaceRecipe):
         count, seed = whole(p.plate_scale), p.seed
         drifted = warp(uv, 0.3 / count, seed, count * 0.6, 6, gain=0.5)
         plate = cells(drifted, count, seed, size_variance=1.0, rounding=0.06)
-        shard = cells(drifted, count * 3.3, seed + 1)
         own = own_place(uv, plate.id)
         face = stone_face(own, count, seed)
-        clinker = scallops(own.shifted(face.skin * 0.03 / count, face.cloud * 0.08 / count), count * 6, seed)
+        clinker = scallops(own.shifted(face.skin * 0.03 / count, face.cloud * 0.08 / count), count * 5, seed)
 
         # Lengths are in plates. The crust pulls wide apart in places, and has all but healed in others.
         strain = fractal(uv, count * 0.6, 2, seed + 2)
@@ -49,24 +62,25 @@ class Lava(SurfaceRecipe):
         molten = fill(inside, plate.local)
         near = exp(-maximum(inside, 0.0) / (0.03 + 2.5 * half))
         opening = clamp(near + 0.6 * strain + 0.5 * face.cloud - 0.15)
-        split = stroke(shard.edge, 0.005 + 0.045 * opening**2, shard.local, 0.02) * smoothstep(
+        crazing = when(opening > 0, cells(drifted, count * 3.3, seed + 1).edge, 1.0)
+        split = stroke(crazing, 0.005 + 0.045 * opening**2, uv.scaled(count * 3.3), 0.02) * smoothstep(
             0, 0.3, opening
         )
 
         # Some plates were dragged into ropes while their skin was soft.
         arc = plate.local.shifted(random(plate.id, 3, -0.8, 0.8), random(plate.id, 4, -0.8, 0.8)).radius
-        ropy = smoothstep(0.3, 0.8, random(plate.id, 5) + 0.6 * face.cloud)
-        ropes = abs(sin(arc * 36 + 2.5 * face.cloud + 0.5 * face.skin)) - 0.64
+        ropy = smoothstep(0.5, 0.95, random(plate.id, 5) + 0.6 * face.cloud)
+        ropes = abs(sin(arc * 24 + 3 * face.cloud + 0.45 * face.skin)) - 0.64
         pit = pores(own.shifted(face.skin * 0.02 / count, 0), count * 14, seed, 0.9 - 0.7 * ropy)
-        relief = mix(0.28 * (clinker - 0.15), 0.08 * ropes, ropy) + 0.06 * face.skin + 0.015 * face.grain
+        relief = mix(0.34 * (clinker - 0.15), 0.1 * ropes, ropy) + 0.06 * face.skin + 0.015 * face.grain
         top = (
             random(plate.id, 8, 0.6, 0.74)
             + lean(plate.local, plate.id, 0.2)
-            + 0.1 * face.cloud
+            + 0.045 * ledges(2.5 * face.cloud + 0.5 * face.skin + clinker)
             + relief
             - 0.06 * pit
         )
-        top -= 0.14 * opening * smoothstep(0.16, 0, shard.edge)
+        top -= 0.14 * opening * smoothstep(0.16, 0, crazing)
         film = fractal(drifted, count * 9, 3, seed + 3, gain=0.75)
 
         # The melt is hottest midstream. Toward the banks a skin forms, and tears into rafts.
@@ -75,7 +89,11 @@ class Lava(SurfaceRecipe):
         melt = 0.47 + 0.72 * stream + 0.08 * face.grain - 0.14 * film - (0.18 + 0.36 * stream) * rafts
         height = mix(0.16 + 0.04 * rafts, top, dome(inside / 0.11 + 0.02) * (1 - molten))
         # The rock stays red for a while, longest in its hollows.
-        bank = 0.43 * exp(-maximum(inside, 0.0) / (0.02 + 2 * half)) * (1 - 3.5 * relief + 0.3 * face.grain)
+        bank = (
+            0.43
+            * exp(-maximum(inside, 0.0) / (0.025 + minimum(2 * half, 0.11)))
+            * (1 - 3.5 * relief + 0.3 * face.grain)
+        )
         ember = maximum(split * (0.25 + 0.36 * opening), pit * 0.65 * near)
         heat = power(mix(maximum(bank, ember), melt, molten), (p.glow_falloff / 1.6) ** 0.7)
         # As with any hot body, the weaker channels die first: yellow, orange, deep red, black.
@@ -87,7 +105,7 @@ class Lava(SurfaceRecipe):
         return Surface(
             height=height,
             albedo=mix(crust, p.color_crust * 0.15 + glow * 0.1, molten),
-            roughness=mix(0.85 - 0.3 * ropy + 0.2 * face.skin, 0.6, molten),
+            roughness=mix(0.88 - 0.22 * ropy + 0.2 * face.skin, 0.6, molten),
             emissive=glow,
             emissive_intensity=p.emissive_intensity,
             height_scale=p.normal_strength * 0.05 / count,

@@ -6,9 +6,11 @@ from texelier.field import (
     clamp,
     exp,
     exp2,
+    floor,
     fract,
     maximum,
     mix,
+    random,
     select,
     smoothstep,
     sqrt,
@@ -37,16 +39,16 @@ class Marble(SurfaceRecipe):
             "seed": 8,
             "vein_sharpness": 5,
             "warp_strength": 0.35,
-            "color_base": (0.014, 0.014, 0.016),
+            "color_base": (0.009, 0.009, 0.011),
             "color_vein": (0.85, 0.82, 0.76),
         },
-        "gold": {"seed": 3, "vein_frequency": 2, "vein_sharpness": 1.3, "color_vein": (0.62, 0.45, 0.24)},
+        "gold": {"seed": 3, "vein_frequency": 2, "vein_sharpness": 1.3, "color_vein": (0.85, 0.56, 0.22)},
         "green": {
             "seed": 21,
             "scale": 5,
-            "vein_frequency": 6,
+            "vein_frequency": 4,
             "vein_sharpness": 2.5,
-            "warp_strength": 0.9,
+            "warp_strength": 1.5,
             "color_base": (0.012, 0.05, 0.033),
             "color_vein": (0.4, 0.58, 0.48),
         },
@@ -65,28 +67,42 @@ class Marble(SurfaceRecipe):
 
         # A main vein runs right across the tile, in straight lengths with kinks between them.
         width = 0.008 / p.vein_sharpness
-        phase = sheared.v * veins + 0.22 * ridged(sheared, (3, veins * 0.7), 2, seed + 5, gain=0.35)
+        spacing = noise(sheared, (2, maximum(veins * 0.6, 2)), seed + 9)
+        phase = (
+            sheared.v * veins + 0.45 * spacing + 0.16 * ridged(sheared, (3, veins * 0.7), 2, seed + 5, 0.35)
+        )
         gap = abs(fract(phase) - 0.5) / (1.4 * veins)
-        bold = smoothstep(-0.6, 0.6, swell)
-        half = width * (0.2 + 1.7 * bold**2) * exp2(1.0 * cloud + 0.6 * mottle)
+        bold = smoothstep(
+            -0.6, 0.6, swell + random(seed + 10, floor(fract(phase / veins) * veins), -0.4, 0.4)
+        )
+        half = width * (0.2 + 1.5 * bold**3) * exp2(1.0 * cloud + 0.3 * mottle)
         core = stroke(gap, half, uv, 0.0006)
         walls = stroke(gap - half, 0.0006, uv, 0.0006)
-        bleed = exp(-gap / (width * select(fract(phase) > 0.5, 2.5, 9))) * bold
+        bleed = (
+            exp(-gap / (width * select(fract(phase) > 0.5, 2.5, 9))) * bold * clamp(4 - 11.2 * veins * gap)
+        )
         # Strands peel away from it, and rejoin it or die out.
         parting = noise(sheared, (5, veins * 0.6), seed + 6)
-        strand_gap = abs(fract(phase + 0.55 * parting + 0.02 * cloud) - 0.5) / (1.6 * veins)
+        strand_gap = abs(fract(phase + 0.42 * parting + 0.02 * cloud) - 0.5) / (1.6 * veins)
         near = exp(-gap * veins * 6)
         strands = _hairline(strand_gap, width * 0.22, 0.6 * near + 0.3 - 0.6 * cloud, uv)
-        branch = cells(sheared, (veins * 1.4, veins * 2), seed + 7)
+        branch = cells(sheared, (veins * 1.5, veins * 1.6), seed + 7)
         branches = _hairline(
-            branch.edge / (veins * 2.5), width * 0.14, 0.8 * near + 0.4 * swell - 0.5 * cloud, uv
+            branch.edge / (veins * 2), width * 0.14, 0.8 * near + 0.4 * swell - 0.5 * cloud, uv
         )
         crackle = cells(torn.shifted(0.02 * cloud, 0.02 * swell), (veins * 5, veins * 4), seed + 8)
         faint = _hairline(crackle.edge / (veins * 4.5), width * 0.06, 0.7 * bleed + 0.8 * cloud + 0.05, uv)
 
         smoke = smoothstep(-0.2, 1.2, cloud + 0.35 * mottle + 0.3 * swell)
-        veined = maximum(core * (0.55 + 0.7 * mottle) + 0.3 * walls, 0.55 * strands, 0.5 * branches)
-        stain = veined + 0.42 * bleed * (1 + 1.2 * mottle) + 0.26 * faint + 0.24 * smoke
+        veined = maximum(
+            core * (0.55 + 0.35 * mottle + 0.4 * cloud) + 0.3 * walls, 0.55 * strands, 0.6 * branches
+        )
+        stain = (
+            veined
+            + 0.42 * bleed * (1 + 0.7 * mottle + 0.8 * cloud)
+            + 0.26 * faint
+            + smoke * (0.1 + 0.16 * p.color_base.luminance)
+        )
         # Mixing square roots keeps a pale haze from swamping a dark stone.
         base, vein = (RGB(*map(sqrt, color)) for color in (p.color_base * 0.88, p.color_vein))
         tone = mix(

@@ -40,12 +40,12 @@ class Obsidian(SurfaceRecipe):
     presets = {
         "mahogany": {
             "seed": 4,
-            "color_sheen": (0.3, 0.07, 0.025),
+            "color_sheen": (0.2, 0.06, 0.028),
             "color": (0.02, 0.017, 0.016),
             "band_warp": 0.9,
-            "band_warp_scale": 3,
+            "band_warp_scale": 2,
             "band_cycles_u": 2,
-            "band_sharpness": 0.9,
+            "band_sharpness": 0.7,
             "band_contrast": 1,
             "metallic": 0,
         },
@@ -58,12 +58,12 @@ class Obsidian(SurfaceRecipe):
             "color": (0.02, 0.02, 0.023),
             "gloss_roughness": 0.2,
         },
-        "polished": {
-            "relief": 0.002,
-            "color_sheen": (0.34, 0.26, 0.1),
+        "silver": {
+            "relief": 0.01,
+            "color_sheen": (0.42, 0.44, 0.48),
             "band_cycles_u": 1,
             "band_cycles_v": 3,
-            "band_warp": 0.5,
+            "band_warp": 0.4,
             "gloss_roughness": 0.05,
         },
     }
@@ -96,6 +96,7 @@ class Obsidian(SurfaceRecipe):
         rays = blow.at(blow.v / (reach + abs(blow.u) + 0.3), reach)
         ripples = fractal(own_place(rays.scaled(0.25), scar.id), (2, 26), 2, seed + 3, gain=0.5)
         hackles = noise(own_place(rays.scaled(0.25), scar.id), (150, 6), seed + 4)
+        broken = clamp(p.relief * 20)
         within = smoothstep(0, 0.12, scar.rim)
         marks = (0.028 * ripples * reach + 0.0015 * hackles * smoothstep(0.45, 0.05, scar.rim)) * within
 
@@ -104,7 +105,7 @@ class Obsidian(SurfaceRecipe):
             uv.u * p.band_cycles_u
             + uv.v * p.band_cycles_v
             + 3 * p.band_warp * fold
-            + 0.7 * (scar.depth + 2 * marks)
+            + 0.7 * broken * (scar.depth + 2 * marks)
         )
         per_texel = (p.band_cycles_u + p.band_cycles_v + 2) * uv.footprint * 0.7
         layers = fractal(UV(phase, uv.u, per_texel, uv.du), (2, 3), 4, seed + 5, gain=0.75) + 0.5 * sway
@@ -113,7 +114,7 @@ class Obsidian(SurfaceRecipe):
         frost = clamp((0.25 + ripples * reach + 0.4 * hackles) * within * scar.depth * 2) * clamp(
             p.relief * 20
         )
-        crushed = stroke(scar.rim, 0.008 * clamp(0.5 + 2 * hackles + sway), blow, 0.01) * clamp(p.relief * 20)
+        crushed = stroke(scar.rim, 0.008 * clamp(0.5 + 2 * hackles + sway), blow, 0.01) * broken
         return Surface(
             height=0.32 + 0.64 * (scar.depth + marks),
             albedo=mix(

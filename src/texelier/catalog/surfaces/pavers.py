@@ -38,7 +38,7 @@ class Pavers(SurfaceRecipe):
             "grout_width": 0.04,
             "bevel": 0.2,
             "roughness": 0.9,
-            "color_stone": (0.14, 0.155, 0.175),
+            "color_stone": (0.16, 0.168, 0.175),
             "color_grout": (0.4, 0.39, 0.36),
         },
         "garden": {
@@ -49,8 +49,8 @@ class Pavers(SurfaceRecipe):
             "bevel": 0.9,
             "cell_variance": 0.35,
             "roughness": 0.6,
-            "color_grout": (0.12, 0.14, 0.06),
-            "weathering": {"crevice_dirt": {"amount": 0.7, "color": (0.05, 0.08, 0.02), "gravity": 0}},
+            "color_grout": (0.2, 0.2, 0.1),
+            "weathering": {"crevice_dirt": {"amount": 0.3, "color": (0.05, 0.08, 0.02), "gravity": 0}},
         },
     }
 

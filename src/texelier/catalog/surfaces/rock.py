@@ -38,7 +38,7 @@ class Rock(SurfaceRecipe):
             "seed": 3,
             "scale": 2,
             "bedding": 1,
-            "color_light": (0.62, 0.36, 0.2),
+            "color_light": (0.62, 0.3, 0.11),
             "color_dark": (0.36, 0.15, 0.08),
         },
         "basalt": {
@@ -63,7 +63,7 @@ class Rock(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         count, seed = p.scale, p.seed
         across, down = whole(count), whole(count * (1.1 + 1.8 * p.bedding))
-        bent = warp(uv, 0.04 / across, seed, count, 5, gain=0.62)
+        bent = warp(uv, 0.05 / across, seed, count, 5, gain=0.62)
         steep = 0.6 * p.attenuation
         large = _blocks(bent, (across, down), seed + 1, steep)
         # Pieces have spalled from the blocks, leaving ridges between their scars.
@@ -88,8 +88,8 @@ class Rock(SurfaceRecipe):
             * smoothstep(0.2, -0.1, small.height),
         )
         ridge = exp(-middle.clearance * 14)
-        height = 0.55 + 0.55 * large.height - 0.24 * middle.height + 0.055 * small.height * (0.2 + shattered)
-        height += 0.007 * flakes + 0.008 * skin + 0.014 * beds - 0.03 * crevice
+        height = 0.52 + 0.5 * large.height - 0.27 * middle.height + 0.06 * small.height * (0.2 + shattered)
+        height += 0.006 * flakes + 0.0055 * skin + 0.009 * beds - 0.03 * crevice
 
         exposed = (
             0.52
@@ -97,7 +97,7 @@ class Rock(SurfaceRecipe):
             - 0.5 * middle.height
             + 0.25 * ridge
             + 0.35 * small.height
-            + 0.4 * skin
+            + 0.28 * skin
             - 0.3 * cloud
             + 0.5 * beds
         )
@@ -109,14 +109,14 @@ class Rock(SurfaceRecipe):
         color = vary(color, large.id, 0.2 * clamp(large.clearance * 20), 0.03)
         crust = patches(skin + 0.6 * cloud + 0.3 * grain, 0.08, 0.08)
         color = mix(color, p.color_light * 1.25, 0.35 * crust) * exp2(
-            0.4 * grain + 0.3 * skin - 1.3 * crevice
+            0.4 * grain + 0.3 * skin - 1.0 * crevice
         )
         return Surface(
             height=height + 0.0012 * grain,
             albedo=color,
             roughness=0.86 - 0.16 * exposed + 0.15 * crust + 0.1 * grain,
             occlusion=1 - 0.4 * crevice,
-            height_scale=p.normal_strength * 0.14 / sqrt(across * down),
+            height_scale=p.normal_strength * 0.19 / sqrt(across * down),
         )
 
 
@@ -135,10 +135,10 @@ def _blocks(uv: UV, count: tuple[Value, Value], seed: Value, steep: Value) -> _B
         turn = trait(site, 0, -0.7, 0.7)
         a, b = u + turn * v, v - turn * u
         outward = maximum(abs(a + 0.3 * b) * 0.9, abs(b), abs(a * trait(site, 1) + b) * 0.8)
-        top = a * trait(site, 2, -0.5, 0.5) + b * trait(site, 3, -0.5, 0.5)
-        top = minimum(top, 0.12 + a * trait(site, 4, -0.8, 0.8) - 0.4 * b * turn, (0.52 - outward) * steep)
+        top = a * trait(site, 2, -0.7, 0.7) + b * trait(site, 3, -0.6, 0.6)
+        top = minimum(top, 0.08 + a * trait(site, 4, -0.9, 0.9) - b * turn, (0.52 - outward) * steep)
         # Each has sunk below the floor before the search loses sight of it.
-        height = top + trait(site, 5, -0.1, 0.35) - 6 * maximum(u * u + v * v - 0.9, 0.0)
+        height = top + trait(site, 5, -0.1, 0.35) - 4.5 * maximum(abs(u) - 0.8, abs(v) - 0.8, 0.0)
         rise = height - below.height
         return _Blocks(
             maximum(height, below.height),
@@ -146,4 +146,4 @@ def _blocks(uv: UV, count: tuple[Value, Value], seed: Value, steep: Value) -> _B
             select(rise > 0, rise, minimum(below.clearance, -rise)),
         )
 
-    return scatter(uv, count, seed, lay, _Blocks(to_float(-1.0), to_int(0), to_float(1.0)), jitter=0.85)
+    return scatter(uv, count, seed, lay, _Blocks(to_float(-0.55), to_int(0), to_float(1.0)), jitter=0.85)

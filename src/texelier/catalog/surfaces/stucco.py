@@ -27,7 +27,7 @@ class Stucco(SurfaceRecipe):
             "color_shadow": (0.55, 0.28, 0.11),
         },
         "roughcast": {
-            "scale": 13,
+            "scale": 7,
             "skim": 0,
             "roughness": 1,
             "color_base": (0.74, 0.73, 0.7),
@@ -68,12 +68,13 @@ class Stucco(SurfaceRecipe):
         skim = patches(level - 0.05, p.skim, 0.12)
         grit = smoothstep(-0.2, 0.7, sand) - 0.25
         floated = 0.16 * lumps + 0.11 * drag + 0.13 * grit
-        relief = mix(floated, 0.15 + 0.06 * lumps + 0.04 * drag + 0.018 * sand, skim)
+        relief = mix(floated, 0.15 + 0.06 * lumps + 0.04 * drag + 0.028 * sand, skim)
         hollow = clamp(0.3 - 2.2 * floated * (1 - skim) - 0.3 * skim + 0.45 * cloud)
         color = mix(p.color_base * 0.8, p.color_shadow * 0.72, hollow)
         return Surface(
             height=0.42 + 0.14 * cloud + 0.2 * lap + relief * (0.25 + 0.85 * p.roughness**0.5),
-            albedo=color * exp2(0.12 * sand * (1 - 0.6 * skim) + 0.05 * drag),
+            albedo=color
+            * exp2(0.12 * sand * (1 - 0.6 * skim) + 0.1 * drag + 0.12 * lumps * skim - 0.1 * cloud),
             roughness=0.93 - 0.16 * skim + 0.06 * sand,
             height_scale=p.normal_strength * 0.06 / (count + 2),
         )
