@@ -3,7 +3,6 @@
 import base64
 import shutil
 import uuid
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -11,8 +10,15 @@ import pytest
 
 import texelier as tx
 from tests.support.browser import three_page
-from tests.support.images import QUADRANT_COLORS, corpus_files, noise, quadrants, waves, worst_difference
-from tests.support.needs import need
+from tests.support.images import (
+    QUADRANT_COLORS,
+    corpus_files,
+    need_basis,
+    noise,
+    quadrants,
+    waves,
+    worst_difference,
+)
 from texelier.texture.codecs import CODECS
 
 
@@ -30,10 +36,6 @@ def judge(tmp_path_factory):
             return page.evaluate(script, [function, f"/{name}", *arguments])
 
         yield call
-
-
-def need_basis():
-    need(find_spec("opengl_basisu") and find_spec("alktx2"), "needs Basis: pip install 'texelier[basis]'")
 
 
 def decoded_levels(report):
@@ -80,7 +82,9 @@ def test_corpus_decodes_to_what_the_browser_reads(judge, path):
 def test_decompress_agrees_with_the_gpu(judge, codec):
     width, height = (side * 12 for side in CODECS[codec].block)
     if CODECS[codec].family == "astc":  # Most random ASTC blocks are illegal.
-        texture = tx.compress(tx.Texture(waves(width, height) + noise((height, width, 4)) // 16, "data"), codec, "fast")
+        texture = tx.compress(
+            tx.Texture(waves(width, height) + noise((height, width, 4)) // 16, "data"), codec, "fast"
+        )
     else:
         blocks = noise(tx.level_bytes(codec, width, height))
         if codec == "bc7":

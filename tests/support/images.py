@@ -1,19 +1,26 @@
 """Test pictures, and the public corpus of other programs' files."""
 
 import io
+import struct
+import zlib
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
+from tests.support.needs import need
+
 CORPUS = Path(__file__).parents[3] / "shared" / "corpus"
 QUADRANT_COLORS = np.array([[(200, 40, 30), (30, 160, 60)], [(40, 60, 220), (128, 128, 128)]], np.uint8)
 
 
-def corpus_files(folder):
+def corpus_files(folder, wanted=Path.is_file):
     """Parameters for a test of each file in a folder of the corpus, or one that skips if it is absent."""
-    files = [pytest.param(path, id=path.name) for path in sorted((CORPUS / folder).glob("*.*"))]
+    files = [
+        pytest.param(path, id=path.name) for path in sorted((CORPUS / folder).glob("*.*")) if wanted(path)
+    ]
     return files or [pytest.param(None, marks=pytest.mark.skip(reason=f"needs the corpus at {CORPUS}"))]
 
 
@@ -21,6 +28,10 @@ def corpus_file(name):
     if not (CORPUS / name).exists():
         pytest.skip(f"needs the corpus at {CORPUS}")
     return CORPUS / name
+
+
+def need_basis():
+    need(find_spec("opengl_basisu") and find_spec("alktx2"), "needs Basis: pip install 'texelier[basis]'")
 
 
 def quadrants(side=48):
@@ -40,6 +51,23 @@ def noise(shape, dtype=np.uint8, seed=0):
     if np.dtype(dtype).kind == "f":
         return (rng.random(shape) * 4).astype(dtype)
     return rng.integers(0, np.iinfo(dtype).max, shape, dtype, endpoint=True)
+
+
+def png_bytes(width, height, bits, color_type, rows, **chunks):
+    """A PNG from its header's fields, its rows with their filter bytes, and further chunks."""
+    header = struct.pack(">IIBB3x", width, height, bits, color_type)
+    content = b"\x89PNG\r\n\x1a\n"
+    for name, body in {"IHDR": header, **chunks, "IDAT": zlib.compress(rows), "IEND": b""}.items():
+        chunk = name.encode() + body
+        content += struct.pack(">I", len(body)) + chunk + struct.pack(">I", zlib.crc32(chunk))
+    return content
+
+
+def patched(content, offset, layout, *values):
+    """A file with some little-endian fields overwritten."""
+    changed = bytearray(content)
+    struct.pack_into(f"<{layout}", changed, offset, *values)
+    return bytes(changed)
 
 
 def pillow_bytes(image, format, **options):

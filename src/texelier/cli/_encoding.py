@@ -1,6 +1,7 @@
 """Arguments and wording that the commands which write or describe image files share."""
 
 import argparse
+import os
 from typing import get_args
 
 from texelier.formats.block_encoding import Quality
@@ -29,6 +30,11 @@ def add_encoding_arguments(parser: argparse._ActionsContainer) -> None:
         help="how hard the encoder tries",
     )
     parser.add_argument("--zstd", action="store_true", help="shrink a KTX2 file with zstd, without loss")
+
+
+def is_folder(path: str) -> bool:
+    # Path.is_dir raises for a name that is too long, which is for the reader or writer to report.
+    return os.path.isdir(path)  # noqa: PTH112
 
 
 def role_sentence(role: str, source: str) -> str:

@@ -6,12 +6,12 @@ import sys
 import warnings
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import get_args
+from typing import Any, get_args
 
 from texelier.assets.variants import VARIANT_CODECS, save_variants
 from texelier.cli._common import add_json_flag, parse_size, print_json
-from texelier.cli._encoding import add_encoding_arguments, role_sentence
-from texelier.errors import InputError
+from texelier.cli._encoding import add_encoding_arguments, is_folder, role_sentence
+from texelier.errors import FileError, InputError
 from texelier.formats.names import names_directx_normal
 from texelier.formats.reading import read
 from texelier.formats.writing import (
@@ -26,14 +26,22 @@ from texelier.formats.writing import (
 from texelier.texture import Texture, pixels
 from texelier.texture.roles import Alpha, Role, Wrap
 
+_IMAGE_SUFFIXES = {f".{name}" for name in (*FORMATS, "jpg", "hdr")}
+
 
 def _size_or_blocks(text: str) -> tuple[int, int] | str:
     return "blocks" if text.lower() == "blocks" else parse_size(text)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("input", metavar="IN", help="a PNG, JPEG, TGA, WebP, EXR, HDR, KTX2 or DDS file")
-    parser.add_argument("output", metavar="OUT", help="a .ktx2, .dds, .png, .jpg, .tga, .webp or .exr file")
+    parser.add_argument(
+        "input", metavar="IN", help="a PNG, JPEG, TGA, WebP, EXR, HDR, KTX2 or DDS file, or a folder of them"
+    )
+    parser.add_argument(
+        "output",
+        metavar="OUT",
+        help="a .ktx2, .dds, .png, .jpg, .tga, .webp or .exr file; or, from a folder, a folder of KTX2",
+    )
     add_json_flag(parser)
 
     add = parser.add_argument_group("what the input means").add_argument
@@ -84,7 +92,7 @@ def _variant_name(args: argparse.Namespace) -> Path:
     if args.codec:
         raise InputError(f"--variants writes {', '.join(VARIANT_CODECS)} and PNG, so it takes no --codec")
     output = Path(args.output)
-    if output.suffix[1:].lower() in (*FORMATS, "jpg", "json") and not output.is_dir():
+    if output.suffix[1:].lower() in (*FORMATS, "jpg", "json") and not is_folder(args.output):
         return output.with_name(f"{output.stem.removesuffix('.variants')}.png")
     return output / f"{Path(args.input).stem}.png"
 
@@ -160,7 +168,8 @@ def _spinner(label: str) -> AbstractContextManager[object]:
     return Console(stderr=True).status(Text(label))
 
 
-def run(args: argparse.Namespace) -> None:
+def _convert(args: argparse.Namespace) -> dict[str, Any]:
+    """Convert one file, and say what was done."""
     name = _variant_name(args) if args.variants else None
     format = _check_request(args)
     source, role_source = _read_input(args)
@@ -187,13 +196,37 @@ def run(args: argparse.Namespace) -> None:
     role_source = "options" if args.normal_from_height else role_source
     files = [{"file": str(path), "file_bytes": path.stat().st_size} for path in paths]
     levels = len(texture.levels) if format in CONTAINERS else 1
+    if not args.json:
+        print(f"{args.input}: role {role_sentence(texture.role, role_source)}")
+        print(f"  {texture.width}×{texture.height}, {levels} level{'s' * (levels > 1)}")
+        for file in files:
+            print(f"  wrote {file['file']} ({file['file_bytes']:,} bytes)")
+    facts = {"width": texture.width, "height": texture.height, "levels": levels, "files": files}
+    return {"input": args.input, "role": texture.role, "role_source": role_source, **facts}
+
+
+def _folder_jobs(args: argparse.Namespace) -> list[argparse.Namespace]:
+    """The arguments for each image that lies directly in the input folder."""
+    source, target = Path(args.input), Path(args.output)
+    if target.suffix.lower() in _IMAGE_SUFFIXES or source.resolve() == target.resolve():
+        raise InputError(f"{source} is a folder, so OUT must be another folder, not {target}")
+    try:
+        paths = sorted(path for path in source.iterdir() if path.is_file() and not path.name.startswith("."))
+    except OSError as error:
+        raise FileError(f"cannot read {source}: {error.strerror}") from error
+    images: dict[str, Path] = {}
+    for path in paths:
+        if path.suffix.lower() in _IMAGE_SUFFIXES and images.setdefault(path.stem.lower(), path) != path:
+            raise InputError(f"{images[path.stem.lower()]} and {path} would write the same files; rename one")
+    if not images:
+        raise InputError(f"{source} holds no images (its subfolders are not read)")
+    return [
+        argparse.Namespace(**vars(args) | {"input": str(path), "output": str(target / f"{path.stem}.ktx2")})
+        for path in images.values()
+    ]
+
+
+def run(args: argparse.Namespace) -> None:
+    report = [_convert(job) for job in _folder_jobs(args)] if is_folder(args.input) else _convert(args)
     if args.json:
-        facts = {"width": texture.width, "height": texture.height, "levels": levels}
-        print_json(
-            {"input": args.input, "role": texture.role, "role_source": role_source, **facts, "files": files}
-        )
-        return
-    print(f"{args.input}: role {role_sentence(texture.role, role_source)}")
-    print(f"{texture.width}×{texture.height}, {levels} level{'s' * (levels > 1)}")
-    for file in files:
-        print(f"wrote {file['file']} ({file['file_bytes']:,} bytes)")
+        print_json(report)

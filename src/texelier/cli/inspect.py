@@ -4,7 +4,7 @@ import argparse
 from typing import Any, get_args
 
 from texelier.cli._common import add_json_flag, print_json
-from texelier.cli._encoding import role_sentence
+from texelier.cli._encoding import is_folder, role_sentence
 from texelier.errors import InputError
 from texelier.formats import load
 from texelier.formats.inspection import compare, describe
@@ -12,7 +12,11 @@ from texelier.texture.roles import Role
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a PNG, JPEG, TGA, WebP, EXR, HDR, KTX2 or DDS file")
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="a PNG, JPEG, TGA, WebP, EXR, HDR, KTX2, DDS, GLB or glTF file, or an imported model's folder",
+    )
     parser.add_argument(
         "--against", metavar="SOURCE", help="add PSNR against SOURCE, or angle error for normals"
     )
@@ -57,6 +61,13 @@ def _texture_rows(report: dict[str, Any]) -> dict[str, object]:
 
 
 def run(args: argparse.Namespace) -> None:
+    if args.file.lower().endswith((".glb", ".gltf")) or is_folder(args.file):
+        if args.against or args.role:
+            raise InputError(f"--against and --role are for images, and {args.file} is not one")
+        from texelier.cli._inspect_model import run as inspect_model
+
+        inspect_model(args)
+        return
     report = _texture_report(args)
     if args.json:
         print_json(report)

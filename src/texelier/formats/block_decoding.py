@@ -41,9 +41,17 @@ def _decode_astc(
     context = astc.ASTCContext(
         astc.ASTCConfig(profile, *codec.block, flags=astc.ASTCConfigFlags.DECOMPRESS_ONLY)
     )
-    image = astc.ASTCImage(astc.ASTCType.U8, width, height)
-    context.decompress(blocks.tobytes(), image, astc.ASTCSwizzle())
-    return np.frombuffer(image.data or b"", np.uint8).reshape(height, width, 4)
+
+    def decode(kind: Any, dtype: type) -> NDArray[Any]:
+        image = astc.ASTCImage(kind, width, height)
+        context.decompress(blocks.tobytes(), image, astc.ASTCSwizzle())
+        return np.frombuffer(image.data or b"", dtype).reshape(height, width, 4)
+
+    pixels = decode(astc.ASTCType.U8, np.uint8).copy()
+    # GPUs show an illegal block as magenta. This decoder gives white as bytes, and NaN as halves.
+    if (pixels.view(np.uint32) == 0xFFFFFFFF).any():
+        pixels[np.isnan(decode(astc.ASTCType.F16, np.float16)[..., 0]), 1] = 0
+    return pixels
 
 
 def decode_blocks(blocks: NDArray[np.uint8], name: str, width: int, height: int, srgb: bool) -> NDArray[Any]:

@@ -94,6 +94,8 @@ def _parse(content: memoryview) -> _Header:
         color = masks[:3] if flags & _RGB else masks[:1] if flags & _LUMINANCE else []
         alpha = masks[3:] if flags & (_HAS_ALPHA | _ALPHA_ONLY) and masks[3] else []
         used_masks = (*color, *alpha)
+        if any(mask >> bits for mask in used_masks):  # Pillow's grey files have masks beyond the texel.
+            used_masks = tuple(0xFF << shift for shift in range(0, bits, 8))
     else:
         storage, name = None, "this pixel format"
 

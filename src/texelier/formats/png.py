@@ -1,7 +1,6 @@
 """PNG: a writer quick enough for bakes, and the checks that come before decoding."""
 
 import struct
-import zlib
 from typing import Any
 
 import deflate
@@ -21,7 +20,8 @@ _CHUNK_BYTES = 1 << 30
 
 
 def _chunk(name: bytes, body: bytes | memoryview) -> list[bytes | memoryview]:
-    return [struct.pack(">I4s", len(body), name), body, struct.pack(">I", zlib.crc32(body, zlib.crc32(name)))]
+    checksum = deflate.crc32(body, deflate.crc32(name))
+    return [struct.pack(">I4s", len(body), name), body, struct.pack(">I", checksum)]
 
 
 def write_png(pixels: NDArray[Any], effort: int = 1) -> bytes:
@@ -52,10 +52,12 @@ def pixel_chunks(content: memoryview) -> bytes:
     while name != b"IEND":
         length, name = struct.unpack(">I4s", section(content, start, 8, "a chunk"))
         chunk = section(content, start, length + 12, "a chunk")
+        # libpng would find a wrong checksum too, but prints its own complaint.
+        intact = name not in _PIXEL_CHUNKS or deflate.crc32(chunk[4:-4]) == int.from_bytes(chunk[-4:])
+        if not (intact and name.isalpha()):
+            raise InputError(f"the PNG chunk at byte {start:,} is damaged")
         if name in _PIXEL_CHUNKS:
             parts.append(chunk)
-        elif not name.isalpha():
-            raise InputError(f"the PNG chunk at byte {start:,} is damaged")
         packed_bytes += length if name == b"IDAT" else 0
         start += len(chunk)
     if width * height * bits * _CHANNELS[color_type] > 8 * packed_bytes * _DEFLATE_BEST_RATIO:

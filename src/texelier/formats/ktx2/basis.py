@@ -79,7 +79,9 @@ def transcode(
         _check_etc1s(file)
     else:
         levels = [Level(blocks, len(blocks)) for blocks in uastc_blocks]
-        file = replace(file, scheme=NONE, levels=levels, global_data=b"")
+        # Older supercompressed files give the block's length as 0.
+        descriptor = file.descriptor[:20] + b"\x10" + file.descriptor[21:]
+        file = replace(file, scheme=NONE, descriptor=descriptor, levels=levels, global_data=b"")
     basisu = _optional("opengl_basisu", "reading")
     usable = (name for name in CODECS if name in formats and name in _TARGETS)
     codec = next((name for name in usable if CODECS[name].fits(file.width, file.height)), None)

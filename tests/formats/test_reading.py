@@ -1,0 +1,153 @@
+"""Loading ordinary images, against other decoders and known answers."""
+
+import io
+import struct
+
+import imagecodecs
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+import texelier as tx
+from tests.support.images import (
+    corpus_files,
+    noise,
+    pillow_bytes,
+    pillow_pixels,
+    png_bytes,
+    quadrants,
+    waves,
+    worst_difference,
+)
+from texelier.formats.names import role_from_name
+from texelier.texture.channels import to_rgba
+
+
+def rgba(pixels):
+    return to_rgba(np.atleast_3d(pixels), "color")
+
+
+def upright(content):
+    return np.asarray(ImageOps.exif_transpose(Image.open(io.BytesIO(content))).convert("RGB"))
+
+
+@pytest.mark.parametrize("path", corpus_files("png"))
+def test_png_suite_matches_imagecodecs(path):
+    ours, theirs = np.asarray(tx.load(path)), imagecodecs.png_decode(path.read_bytes())
+    assert ours.dtype == theirs.dtype
+    assert np.array_equal(rgba(ours), rgba(theirs))
+
+
+@pytest.mark.parametrize("path", corpus_files("jpeg"))
+def test_corpus_jpeg_matches_pillow(path):
+    assert worst_difference(tx.load(path), upright(path.read_bytes())) <= 1
+
+
+@pytest.mark.parametrize(
+    ("mode", "options"), [("RGB", {}), ("RGB", {"progressive": True}), ("L", {}), ("CMYK", {})]
+)
+def test_kinds_of_jpeg(mode, options):
+    content = pillow_bytes(Image.fromarray(waves(channels=3)).convert(mode), "jpeg", **options)
+    assert worst_difference(rgba(tx.load(content)), pillow_pixels(content)) <= 1
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_exif_rotation_is_applied_unless_refused(orientation):
+    exif = Image.Exif()
+    exif[0x112] = orientation
+    content = pillow_bytes(waves(channels=3), "jpeg", exif=exif)
+    assert worst_difference(tx.load(content), upright(content)) <= 1
+    assert worst_difference(tx.load(content, orient=False), pillow_pixels(content, "RGB")) <= 1
+
+
+@pytest.mark.parametrize("mode", ["RGBA", "RGB", "L", "LA", "P"])
+@pytest.mark.parametrize("options", [{}, {"rle": True}, {"orientation": 1}])
+def test_tga_from_pillow(mode, options):
+    source = Image.fromarray(waves(channels=3 if mode == "P" else 4))
+    content = pillow_bytes(source.convert(mode), "tga", **options)
+    assert np.array_equal(rgba(tx.load(content)), pillow_pixels(content))
+
+
+@pytest.mark.parametrize("channels", [3, 4])
+@pytest.mark.parametrize("lossless", [True, False])
+def test_webp_from_pillow(channels, lossless):
+    content = pillow_bytes(waves(channels=channels), "webp", lossless=lossless)
+    assert np.array_equal(rgba(tx.load(content)), pillow_pixels(content))
+
+
+@pytest.mark.parametrize("dtype", [np.float16, np.float32])
+@pytest.mark.parametrize("channels", [1, 3, 4])
+def test_exr_from_openexr_keeps_every_bit(tmp_path, dtype, channels):
+    import OpenEXR
+
+    pixels = noise((5, 7, channels), dtype)
+    layers = {"Y": pixels[..., 0]} if channels == 1 else {"RGBA"[:channels]: pixels}
+    OpenEXR.File({"compression": OpenEXR.PIZ_COMPRESSION}, layers).write(str(tmp_path / "a.exr"))
+    loaded = np.asarray(tx.load(tmp_path / "a.exr"))
+    assert loaded.dtype == dtype
+    assert np.array_equal(loaded, pixels)
+
+
+def test_radiance_hdr():
+    content = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 1 +X 1\n" + bytes([128, 64, 32, 131])
+    assert np.asarray(tx.load(content))[0, 0] == pytest.approx([4, 2, 1], rel=0.02)
+
+
+def test_16_bit_grey_is_kept_and_rounds_to_8():
+    texture = tx.load(png_bytes(3, 1, 16, 0, struct.pack(">x3H", 0, 32768, 65535)))
+    assert np.asarray(texture).ravel().tolist() == [0, 32768, 65535]
+    assert pillow_pixels(tx.encode(texture, "tga"), "L").ravel().tolist() == [0, 128, 255]
+
+
+@pytest.mark.parametrize("role", ["color", "data"])
+def test_grey_and_alpha_is_not_red_and_green(role):
+    texture = tx.load(png_bytes(1, 1, 8, 4, bytes([0, 100, 50])), role)
+    assert np.asarray(texture).ravel().tolist() == [100, 100, 100, 50]
+
+
+def test_palette_keeps_its_alpha_and_the_colour_under_it():
+    content = png_bytes(3, 1, 8, 3, bytes([0, 0, 1, 2]), PLTE=bytes(range(10, 100, 10)), tRNS=bytes([0, 77]))
+    assert np.asarray(tx.load(content))[0].tolist() == [[10, 20, 30, 0], [40, 50, 60, 77], [70, 80, 90, 255]]
+
+
+@pytest.mark.parametrize("gamma", [100000, 45455, 25000])
+def test_gamma_chunk_is_not_applied(gamma):
+    content = png_bytes(1, 1, 8, 6, bytes([0, 128, 128, 128, 128]), gAMA=struct.pack(">I", gamma))
+    assert np.asarray(tx.load(content)).ravel().tolist() == [128] * 4
+
+
+@pytest.mark.parametrize("format", ["png", "tga", "webp", "ktx2", "dds"])
+@pytest.mark.parametrize("name", ["wrong.jpg", "no suffix", "ünï 文.EXR"])
+def test_content_decides_the_format(tmp_path, format, name):
+    (tmp_path / name).write_bytes(tx.encode(tx.Texture(waves()), format))
+    assert np.array_equal(tx.load(tmp_path / name), waves())
+
+
+@pytest.mark.parametrize("kind", [bytes, bytearray, memoryview])
+def test_any_kind_of_bytes(kind):
+    assert np.array_equal(tx.load(kind(pillow_bytes(waves(), "png"))), waves())
+
+
+@pytest.mark.parametrize(
+    ("role", "names"),
+    [
+        (
+            "normal",
+            "a_normal.png A_NORMAL.PNG rock_nor_gl_2k.jpg Bricks076_1K-JPG_NormalDX.jpg wallNormal.tga",
+        ),
+        ("normal", "T_Wall_N.tga normal.png x/y.z/wall-nrm.1001.png"),
+        ("data", "a_orm.png a_ORM.png a_rough_4k.exr Wall-Roughness.JPG a_ao.png a_metallicRoughness.png"),
+        ("color", "a_albedo.png normal_street_diff_1k.png a_BaseColor.png"),
+        (None, "abnormal.png storm.png n.png normal_street.png rough/wall.png 2k.png"),
+    ],
+)
+def test_role_from_name(role, names):
+    assert {name: role_from_name(name) for name in names.split()} == dict.fromkeys(names.split(), role)
+
+
+def test_role_is_the_argument_then_the_container_then_the_name():
+    png, ktx2 = (tx.encode(tx.Texture(quadrants(), "data"), format) for format in ("png", "ktx2"))
+    assert tx.load(ktx2, "color", name="a_normal.ktx2").role == "color"
+    assert tx.load(ktx2, name="a_normal.ktx2").role == "data"
+    assert tx.load(png, name="a_normal.png").role == "normal"
+    assert tx.load(png).role == "color"
