@@ -1,5 +1,21 @@
+from dataclasses import replace
+
 from texelier.catalog.parts.rust import rusted
-from texelier.field import UV, Field, clamp, floor, maximum, minimum, mix, random, scramble, select, sign, sqrt
+from texelier.field import (
+    UV,
+    Field,
+    clamp,
+    floor,
+    fract,
+    maximum,
+    minimum,
+    random,
+    scramble,
+    select,
+    sign,
+    sqrt,
+    when,
+)
 from texelier.patterns import fill, noise
 from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
 
@@ -29,10 +45,11 @@ class ChainLink(CardRecipe):
         grid = uv.scaled(count).shifted(0.05 * slack, 0.08 * slack)
         falling, rising = floor(grid.u + grid.v + 0.5), floor(grid.u - grid.v + 0.5)
         column, row = (falling + rising) * 0.5, (falling - rising) * 0.5
+        hook = scramble(p.seed, *(fract((index + 0.25) / count) * 2 * count for index in (column, row)))
         x, y = grid.u - column, grid.v - row
 
         # Each wire runs straight, then bends just past the hook's centre and turns back.
-        bend, past = minimum(1.5 * radius, 0.11), minimum(0.75 * radius, 0.06)
+        bend, past = minimum(1.3 * radius, 0.1), minimum(0.6 * radius, 0.05)
         slope = (1 + 4 * past) / (1 - 2 * bend)
         turning = minimum(abs(y) * (1 / bend), 1)
         centre = slope * (abs(y) + 0.5 * bend * (1 - turning) ** 2 - 0.25) + 0.25
@@ -50,7 +67,6 @@ class ChainLink(CardRecipe):
         # Away from the hook the two levels meet those of the next hook.
         level = select(in_front, lift, -lift) * p.weave_depth
         grit = noise(uv, count * 17, p.seed + 1)
-        own = random(scramble(p.seed, *(2 * (i - count * floor(i / count + 1e-3)) for i in (column, row))))
         rubbed = clamp(1 - (x * x + y * y) * 12) ** 2
         wire = Surface(
             height=0.33 + 0.3 * level + 0.33 * top(aside),
@@ -59,16 +75,25 @@ class ChainLink(CardRecipe):
             metallic=0.9,
             alpha=fill((minimum(front, back) - 1) * radius, grid),
             occlusion=1 - 0.6 * shadow,
-            height_scale=p.normal_strength * radius / count,
         )
-        damp = rubbed * (0.25 + 0.7 * own) + 0.55 * slack - 0.25
-        return rusted(
+        damp = rubbed * random(hook, 0, 0.1, 0.9) + 0.35 * slack - 0.3
+        rusty = rusted(
             wire,
             p.rust_level,
-            p.color_rust,
-            prone=damp + 0.45 * grit,
-            wet=damp,
+            p.color_rust * 0.8,
+            prone=damp + 0.55 * grit,
+            wet=damp - 0.1,
             mottle=-slack,
             grit=grit,
             depth=0.02,
         )
+        # In the openings only the wire's plain colour is needed.
+        opening = Surface(
+            height=0.33 + 0.3 * level + 0.33 * 0.1**0.5,
+            albedo=p.color_wire * 0.8,
+            roughness=0.5,
+            metallic=0.9,
+            alpha=0.0,
+        )
+        fence = when((aside - 1) * radius < 3 * grid.footprint, rusty, opening)
+        return replace(fence, height_scale=p.normal_strength * radius / count, emissive_intensity=1.0)

@@ -33,8 +33,8 @@ class IronGrille(CardRecipe):
 
         # Lengths are in half-widths, from the nearest joint.
         at = uv.shifted(-(column + 0.5) / p.bars_x, -(row + 0.5) / p.bars_y).scaled(1 / half)
-        x, y = abs(at.u + 0.07 * forged), abs(at.v - 0.07 * forged)
-        girth = 0.95 + 0.025 * mottle
+        x, y = abs(at.u + 0.04 * forged), abs(at.v - 0.04 * forged)
+        girth = 0.95 + 0.015 * mottle
         if p.round_bars:
             # The smith slits each level bar and opens an eye in it, which bulges round the upright.
             eye = smoothstep(2.1, 0.5, x)
@@ -56,21 +56,22 @@ class IronGrille(CardRecipe):
         in_front = maximum(on_level, clamp((level_edge - upright_edge) * 8) * clamp(-8 * upright_edge))
         shadow = smoothstep(-0.7, 0, level_edge) * (1 - in_front) * clamp(4 * upright_edge + 1)
         pit = smoothstep(0.35, 0.9, 0.6 * mottle - 0.8 * grit)
-        dents = 0.13 * abs(forged) + 0.012 * mottle + 0.006 * grit - 0.025 * pit
+        dents = 0.1 * abs(forged) + 0.007 * mottle + 0.004 * grit - 0.016 * pit
         iron = Surface(
             height=(mix(upright, level, in_front) + dents) * 0.5,
-            albedo=p.color_iron * (1 + 0.3 * (grit + mottle) + worn * (0.7 + forged) - 0.4 * pit) * (1 - 0.4 * shadow),
+            albedo=p.color_iron
+            * (0.85 + 0.25 * (grit + mottle) + worn * (0.7 + forged) - 0.4 * pit)
+            * (1 - 0.4 * shadow),
             roughness=0.52 + 0.12 * (mottle + grit) + 0.2 * pit - 0.1 * worn,
             metallic=0.85,
             alpha=maximum(on_level, fill(-upright_edge, at)),
             occlusion=1 - 0.6 * shadow,
             height_scale=p.normal_strength * half * (2 / 3.5),
         )
-        # Water sits in each joint and runs down the upright below it.
-        near = smoothstep(minimum(3.2, 0.5 / (half * p.bars_x)), 0.3, x) * smoothstep(
-            minimum(2.6, 0.5 / (half * p.bars_y)), 0.3, abs(at.v - 0.0)
-        )
-        damp = near * random(joint, 0, 0.15, 0.75) + 0.35 * shadow - 0.35 * worn - 0.4 * forged - 0.25
+        # Water sits in each joint, and hands keep the high spots clean.
+        reach_x, reach_y = (minimum(3.2, 0.5 / (half * bars)) for bars in (p.bars_x, p.bars_y))
+        near = smoothstep(reach_x, 0.3, x) * smoothstep(reach_y, 0.3, abs(at.v))
+        damp = near * random(joint, 0, 0.05, 0.7) + 0.35 * shadow - 0.35 * worn - 0.4 * forged - 0.3
         return rusted(
             iron,
             p.rust_level,

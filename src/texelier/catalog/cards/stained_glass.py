@@ -1,12 +1,45 @@
 from typing import Literal, NamedTuple
 
-from texelier.field import RGB, TAU, UV, Field, Value, clamp, exp2, floor, fract, hypot, maximum, minimum, mix, random, scramble, select, smoothstep, sqrt, to_float
-from texelier.patterns import cells, dome, dot, fill, fractal, noise, saturate, smooth_min, spots, vary, whole
+from texelier.field import (
+    RGB,
+    TAU,
+    UV,
+    Field,
+    Value,
+    clamp,
+    exp2,
+    floor,
+    fract,
+    hypot,
+    maximum,
+    minimum,
+    mix,
+    random,
+    scramble,
+    select,
+    smoothstep,
+    sqrt,
+    to_float,
+)
+from texelier.patterns import (
+    cells,
+    dome,
+    dot,
+    fill,
+    fractal,
+    noise,
+    saturate,
+    smooth_min,
+    spots,
+    vary,
+    warp,
+    whole,
+)
 from texelier.recipes import CardRecipe, Inputs, Surface, param
 
 # Glassmakers' colours, ordered so that neighbours go together.
 _PALETTE = (
-    RGB(0.6, 0.008, 0.015),
+    RGB(0.72, 0.008, 0.015),
     RGB(0.9, 0.2, 0.008),
     RGB(0.95, 0.58, 0.03),
     RGB(0.82, 0.8, 0.55),
@@ -17,7 +50,7 @@ _PALETTE = (
     RGB(0.24, 0.025, 0.4),
 )
 _GLASS_ALPHA = 180 / 255
-_SOLDER_REACH = 0.022
+_SOLDER_REACH = 0.014
 
 
 class _Pane(NamedTuple):
@@ -27,6 +60,10 @@ class _Pane(NamedTuple):
     edge: Value
     rounded_edge: Value
     """As `edge`, but less in the corners, where the solder is."""
+
+
+def _whole_pane(seed: Value, hue: Value) -> _Pane:
+    return _Pane(seed, hue, 1.0, 1.0)
 
 
 def _cut(pane: _Pane, distance: Value) -> _Pane:
@@ -47,27 +84,37 @@ def _strip(seed: Value, position: Field, pieces: Value, length: Value, hues: tup
     return _Pane(scramble(seed, piece), select(fract(piece * 0.5) < 0.25, *hues), edge, edge)
 
 
-def _rose(p: Inputs, at: UV, ground: _Pane, key: Field) -> _Pane:
-    count, radius, turn = p.cell_count, at.radius, at.angle * (1 / TAU) + 0.75
-    turn = fract(turn)
+def _rose(p: Inputs, at: UV, key: Field) -> _Pane:
+    count, radius, turn = p.cell_count, at.radius, fract(at.angle * (1 / TAU) + 0.75)
     around = TAU * radius
-    between = _strip(p.seed + 1, fract(turn + 0.5 / count), count, around, (key + 4, key + 4))
-    between = between._replace(edge=1.0, rounded_edge=1.0)
+    between = _whole_pane(scramble(p.seed + 1, fract(turn + 0.5 / count) * count), key + 4)
     petal = _strip(p.seed + 2, turn, count, around, (key, key))
-    heart = _Pane(petal.id + 1, key + 2, 1.0, 1.0)
+    heart = _whole_pane(petal.id + 1, key + 2)
     # Each petal is a lancet: it fills its sector, then closes to a point.
-    aside = 0.5 * around / count - petal.edge
 
     def lancet(spring: float, tip: float) -> Field:
         closing = maximum(radius - spring, 0) * (1 / (tip - spring))
         width = 0.5 * TAU * tip / count * 0.85
-        return (aside - 0.5 * around / count + 1.18 * width * closing * closing) / hypot(1, 2.36 * width * closing / (tip - spring))
+        return (1.18 * width * closing * closing - petal.edge) / hypot(
+            1, 2.36 * width * closing / (tip - spring)
+        )
 
-    flower = _inlay(heart, petal, lancet(0.09, 0.2))
-    flower = _inlay(flower, between, lancet(0.22, 0.335))
-    flower = _inlay(_Pane(p.seed, key + 1, 1.0, 1.0), flower, radius - 0.07)
+    flower = _inlay(heart, petal._replace(edge=1.0, rounded_edge=1.0), lancet(0.1, 0.2))
+    flower = _inlay(_cut(flower, petal.edge), between, lancet(0.22, 0.335))
+    flower = _inlay(_whole_pane(p.seed, key + 1), flower, radius - 0.06)
     band = _strip(p.seed + 3, turn, 2 * count, around, (3, key + 2))
+    rays = _strip(p.seed + 4, fract(turn + 0.5 / 20), 20, around, (6, 7))
+    jewel = _whole_pane(scramble(p.seed + 5, turn * 4), key + 8)
+    corner = at.at(abs(at.u) - 0.348, abs(at.v) - 0.348).radius
+    ground = _inlay(jewel, rays, corner - 0.058)
     return _inlay(_inlay(flower, band, radius - 0.335), ground, radius - 0.385)
+
+
+def _mosaic(p: Inputs, uv: UV) -> _Pane:
+    across = whole(1.6 * sqrt(to_float(p.cell_count)))
+    flowing = warp(uv, 0.3 / across, p.seed + 4, across * 0.6, 1)
+    cell = cells(flowing, across, p.seed + 5, size_variance=0.6)
+    return _Pane(cell.id, floor(random(cell.id) * len(_PALETTE)), cell.edge / across, cell.edge / across)
 
 
 class StainedGlass(CardRecipe):
@@ -76,8 +123,10 @@ class StainedGlass(CardRecipe):
     translucent = True
 
     seed: int = param.seed(63)
-    layout: Literal["rose", "mosaic"] = param.choice("rose", "A flower in a roundel, or irregular panes only.")
-    cell_count: int = param.integer(12, 3, 30, "Petals of the rose. More also cuts the other panes smaller.")
+    layout: Literal["rose", "mosaic"] = param.choice(
+        "rose", "A flower in a roundel, or irregular panes only."
+    )
+    cell_count: int = param.integer(12, 3, 30, "Petals of the rose, or how finely the mosaic is cut.")
     lead_width: float = param.number(0.05, 0.01, 0.15, "Width of the lead, as a share of a large pane.")
     saturation: float = param.number(0.85, 0.3, 1, "How vivid the glass is.")
     glass_roughness: float = param.number(0.06, 0, 0.2, "How dull the clean glass is.")
@@ -94,20 +143,12 @@ class StainedGlass(CardRecipe):
         seed, cut_by_hand = p.seed, noise(uv, 9, p.seed)
         at = uv.shifted(0.0018 * cut_by_hand - 0.5, -0.0018 * cut_by_hand - 0.5)
         key = floor(random(seed, 1, -0.6, 1.5))
-        is_rose = p.layout == "rose"
-        across = whole(sqrt(to_float(p.cell_count)) * (3 if is_rose else 1.6))
-        flowing = uv.shifted(0.1 * noise(uv, across / 2, seed + 4) / across, 0.03 * cut_by_hand / across)
-        cell = cells(flowing, across, seed + 5, size_variance=0.5, rounding=_SOLDER_REACH * across)
-        hue = random(cell.id, 0, 5.6, 8.15) if is_rose else random(cell.id, 0, 0, len(_PALETTE))
-        pane = _Pane(cell.id, floor(hue), 0.5 * (cell.second - cell.nearest) / across, cell.edge / across)
-        pane = pane._replace(edge=pane.rounded_edge)
-        if is_rose:
-            pane = _rose(p, at, pane, key)
+        pane = _rose(p, at, key) if p.layout == "rose" else _mosaic(p, uv)
 
         far, near = maximum(abs(at.u), abs(at.v)), select(abs(at.u) > abs(at.v), at.v, at.u)
         side = (at.u > at.v) * 1.0 + (at.u > -at.v) * 2.0
-        border = _strip(scramble(seed, side), near / 0.86 + 0.5, 2 * whole(across / 3) + 1, 0.86, (key, 4))
-        border = _inlay(border, _Pane(scramble(seed, at.u > 0, at.v > 0), 2, 1.0, 1.0), abs(near) - 0.43)
+        border = _strip(scramble(seed, side), near / 0.86 + 0.5, 7, 0.86, (key, 4))
+        border = _inlay(border, _whole_pane(scramble(seed, at.u > 0, at.v > 0), 2), abs(near) - 0.43)
         pane = _cut(_inlay(pane, border, far - 0.43), 0.494 - far)
 
         # Each pane is cut from its own sheet, with its streaks lying its own way.
@@ -122,20 +163,31 @@ class StainedGlass(CardRecipe):
         for index, following in enumerate(_PALETTE[1:]):
             color = select(place > index + 0.5, following, color)
         # Thick glass is darker and deeper in colour, as absorption makes it.
-        thickness = clamp(1 + 0.5 * streak + 0.16 * ripple + random(pane.id, 3, -0.2, 0.25) - 0.45 * seeds, 0.3, 2)
-        color = vary(RGB(*(channel**thickness for channel in saturate(color, 0.15 + 0.85 * p.saturation + 0.1 * (1 - p.saturation)))), pane.id, 0.2, 0.08)
+        thickness = clamp(
+            0.95 + 0.6 * streak + 0.2 * ripple + random(pane.id, 3, -0.2, 0.25) - 0.45 * seeds, 0.3, 2
+        )
+        color = vary(
+            RGB(*(channel**thickness for channel in saturate(color, 1 - 1.4 * (1 - p.saturation) ** 2))),
+            pane.id,
+            0.2,
+            0.08,
+        )
 
-        half = 0.4 * p.lead_width / sqrt(to_float(p.cell_count))
+        half = 0.33 * p.lead_width / sqrt(to_float(p.cell_count))
         solder = clamp((pane.edge - pane.rounded_edge) * (4 / _SOLDER_REACH))
         from_lead = mix(pane.edge, pane.rounded_edge, 0.6) - half
         lead = fill(from_lead, uv)
-        grime = clamp(p.grime_level * (0.5 + 3.5 * smoothstep(0.03, 0, from_lead)) * (1 + cut_by_hand + 0.6 * fine + 0.5 * ripple))
+        grime = clamp(
+            p.grime_level
+            * (0.5 + 3.5 * smoothstep(0.03, 0, from_lead))
+            * (1 + cut_by_hand + 0.6 * fine + 0.5 * ripple)
+        )
         came = 0.45 + 0.35 * dome(-from_lead / half) + 0.12 * solder + 0.02 * fine
         return Surface(
             height=mix(0.25 + 0.05 * ripple + 0.08 * streak + 0.02 * seeds, came, lead),
             albedo=mix(
-                mix(color, RGB(0.045, 0.036, 0.025), 0.85 * grime),
-                RGB(0.07, 0.072, 0.078) * exp2(0.9 * solder + 0.5 * fine + 0.5 * cut_by_hand),
+                mix(color, RGB(0.045, 0.036, 0.025), 0.7 * grime),
+                RGB(0.055, 0.056, 0.06) * exp2(0.9 * solder + 0.5 * fine + 0.5 * cut_by_hand),
                 lead,
             ),
             roughness=mix(mix(p.glass_roughness, 0.8, grime), 0.58 - 0.15 * solder + 0.1 * fine, lead),

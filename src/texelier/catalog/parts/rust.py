@@ -32,20 +32,35 @@ def rusted(
     the crust. `depth` is the metal's range of height, in units of which the crust is about a thousandth.
     """
     fresh = saturate(color, 1.3)
-    stain = smoothstep(0, 0.6, 1.1 * level + 0.5 * sqrt(level) - _rank(wet))
+    stain = smoothstep(0, 0.7, 0.15 * level + 1.25 * sqrt(level) - _rank(0.7 * wet + 0.35 * prone))
     stained = replace(
         metal,
-        albedo=mix(metal.albedo, fresh * RGB(0.6, 0.52, 0.5), 0.8 * stain),
-        roughness=mix(metal.roughness, 0.7, 0.7 * stain),
-        metallic=metal.metallic * (1 - 0.35 * stain),
+        albedo=mix(
+            metal.albedo * mix(RGB(1, 1, 1), RGB(0.7, 0.55, 0.35), stain),
+            fresh * RGB(0.5, 0.45, 0.42),
+            0.8 * stain,
+        ),
+        roughness=mix(metal.roughness, 0.7, 0.55 * stain),
+        metallic=metal.metallic * (1 - 0.45 * stain),
     )
 
     # Old rust darkens and swells into scale, which flakes off and bares fresh orange again.
-    age = 1.12 * level - _rank(prone)
+    age = 1.12 * level + 0.1 * sqrt(level) - _rank(prone)
     thick = smoothstep(0.1, 0.6, age)
-    shed = smoothstep(0.28, 0.42, mottle + 0.2 * grit) * thick
-    ripeness = 0.2 + 0.85 * sqrt(clamp(age)) * (1 - 0.4 * level) + 0.32 * mottle - 0.3 * grit - 0.6 * shed
-    ages = (0.0, fresh * 0.72), (0.45, fresh * RGB(0.33, 0.22, 0.25)), (1.0, color * RGB(0.13, 0.12, 0.18))
+    shed = smoothstep(0.42, 0.54, mottle + 0.25 * grit + 0.3 * prone) * thick
+    ripeness = (
+        0.14
+        + sqrt(clamp(age)) * (1 - 0.55 * level)
+        + 0.4 * wet * level
+        + 0.4 * mottle
+        - 0.35 * grit
+        - 0.55 * shed
+    )
+    ages = (
+        (0.0, fresh * RGB(0.72, 0.62, 0.6)),
+        (0.45, fresh * RGB(0.3, 0.21, 0.27)),
+        (1.0, color * RGB(0.11, 0.1, 0.16)),
+    )
     crust = 0.0001 + 0.0005 * grit + 0.0008 * (thick * (1 + mottle) - 1.2 * shed)
     rust = replace(
         metal,
@@ -54,7 +69,7 @@ def rusted(
         roughness=0.93 - 0.16 * ripeness + 0.08 * grit,
         metallic=0.0,
     )
-    both = when(age > 0, mix(stained, rust, smoothstep(0, 0.05 + 0.2 * level, age)), stained)
+    both = when(age > 0, mix(stained, rust, smoothstep(0, 0.06 + 0.18 * level, age)), stained)
     return replace(both, height_scale=metal.height_scale, emissive_intensity=1.0, alpha=metal.alpha)
 
 
@@ -75,7 +90,7 @@ def rained_on(
         color,
         prone=0.75 * weather + 0.36 * blotch + 0.3 * grit + 0.4 * freckle + damp - 0.04,
         wet=0.45 * (weather + above) + 0.27 * runs + 0.2 * blotch + 0.15 * grit + damp,
-        mottle=fractal(uv, 24, 3, seed + 5, gain=0.65) + 0.4 * freckle,
+        mottle=fractal(uv, 13, 4, seed + 5, gain=0.7) + 0.25 * freckle,
         grit=grit,
         depth=depth,
     )

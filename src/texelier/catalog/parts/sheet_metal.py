@@ -3,7 +3,22 @@
 from dataclasses import dataclass
 
 from texelier.field import (
-    TAU, UV, Field, Value, clamp, cos, exp2, fract, maximum, minimum, random, rounded, scramble, select, smoothstep, sqrt,
+    TAU,
+    UV,
+    Field,
+    Value,
+    clamp,
+    cos,
+    exp2,
+    fract,
+    maximum,
+    minimum,
+    random,
+    rounded,
+    scramble,
+    select,
+    smoothstep,
+    sqrt,
 )
 from texelier.patterns import Site, bricks, dome, fill, noise, scatter, smooth_min, stroke, whole
 from texelier.recipes import Inputs
@@ -49,7 +64,8 @@ def standing_seam(p: Inputs, uv: UV) -> Form:
         depth=0.15 / count,
         tone=(random(pan.id, 1, -0.25, 0.2) * (1 - rib) - 1.5 * joint) * folded,
         worn=smoothstep(0.8, 1, rib) * folded,
-        sheltered=smoothstep(0.3, 0.03, from_seam) * (1 - rib) * folded + smoothstep(0.42, 0.5, abs(pan.local.u)) * 0.7 * (1 - rib),
+        sheltered=smoothstep(0.3, 0.03, from_seam) * (1 - rib) * folded
+        + smoothstep(0.42, 0.5, abs(pan.local.u)) * 0.7 * (1 - rib),
     )
 
 
@@ -69,14 +85,14 @@ def hammered(p: Inputs, uv: UV) -> Form:
         return scatter(uv, count, p.seed + layer, strike, start, jitter=0.85)
 
     lowest, following = dents(1, p.scale * 1.5, dents(0, p.scale, (9.0, 9.0)))
-    bowl = smooth_min(lowest, following, 0.025)
+    bowl = smooth_min(lowest, following, 0.04)
     return Form(
         height=0.1 + 1.5 * bowl,
         depth=0.2 / whole(p.scale),
         brushing=0.08,
-        tone=1.6 * bowl - 0.25,
+        tone=1.0 * bowl - 0.15,
         worn=0.6 * smoothstep(0.05, 0, following - lowest),
-        sheltered=0.6 * smoothstep(0.16, 0, bowl),
+        sheltered=0.9 * smoothstep(0.2, 0, bowl),
     )
 
 
@@ -86,7 +102,9 @@ def diamond_plate(p: Inputs, uv: UV) -> Form:
 
     def lug(shift: float, lean: float) -> Field:
         """The distance out from a lens: the overlap of two large circles."""
-        local = grid.at(fract(grid.u + shift) - 0.5, fract(grid.v + shift) - 0.5).along(0.5**0.5, lean * 0.5**0.5)
+        local = grid.at(fract(grid.u + shift) - 0.5, fract(grid.v + shift) - 0.5).along(
+            0.5**0.5, lean * 0.5**0.5
+        )
         return local.at(local.u, abs(local.v) + 1.1).radius - 1.21
 
     outside = minimum(lug(0, 1), lug(0.5, -1))
@@ -127,7 +145,10 @@ def riveted(p: Inputs, uv: UV) -> Form:
         depth=0.35 / span,
         tone=random(plate.id, 3, -0.4, 0.2) + random(own, 4, -0.3, 0.3) * on_head - 3 * gap,
         worn=maximum(smoothstep(0.9, 0.3, reach), 0.8 * smoothstep(0.09, 0.04, edge) * (1 - gap)),
-        sheltered=maximum(exp2(-2 * abs(reach - 1.1)) * smoothstep(0.75, 1, reach) * random(own, 5, 0.7, 1.4), smoothstep(0.35, 0, edge)),
+        sheltered=maximum(
+            exp2(-2 * abs(reach - 1.1)) * smoothstep(0.75, 1, reach) * random(own, 5, 0.7, 1.4),
+            smoothstep(0.35, 0, edge),
+        ),
     )
 
 
@@ -153,4 +174,6 @@ def perforated(p: Inputs, uv: UV) -> Form:
     )
 
 
-FORMS = {form.__name__: form for form in (brushed, standing_seam, hammered, diamond_plate, riveted, perforated)}
+FORMS = {
+    form.__name__: form for form in (brushed, standing_seam, hammered, diamond_plate, riveted, perforated)
+}

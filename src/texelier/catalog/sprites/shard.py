@@ -1,7 +1,28 @@
+from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.field import TAU, UV, Field, Value, clamp, cos, exp2, hypot, loop, maximum, minimum, mix, random, scramble, select, sin, smoothstep, to_float
-from texelier.patterns import fill, fractal, noise, vary
+from texelier.catalog.parts.dice import dice
+from texelier.field import (
+    TAU,
+    UV,
+    Field,
+    Value,
+    clamp,
+    cos,
+    exp2,
+    hypot,
+    loop,
+    maximum,
+    minimum,
+    mix,
+    random,
+    scramble,
+    select,
+    sin,
+    smoothstep,
+    when,
+)
+from texelier.patterns import fill, fractal, vary, wave
 from texelier.recipes import Color, Inputs, Surface, param
 from texelier.recipes.recipe import VariedSpriteRecipe
 
@@ -18,14 +39,7 @@ class _Stone(NamedTuple):
     """The distance across the facet from the side where it was struck."""
 
 
-def _break_off(stone: _Stone, plane: Field, facet: Field, run: Field) -> _Stone:
-    lower = plane < stone.height
-    return _Stone(
-        stone.inside,
-        minimum(plane, stone.height),
-        minimum(stone.above, maximum(plane, stone.height)),
-        *select(lower, (facet, run), (stone.facet, stone.run)),
-    )
+Point = tuple[Value, Value]
 
 
 class Shard(VariedSpriteRecipe):
@@ -40,56 +54,94 @@ class Shard(VariedSpriteRecipe):
     normal_strength: float = param.normal_strength(2.5)
 
     presets = {
-        "flint": {"color_base": (0.05, 0.05, 0.06), "color_edge": (0.2, 0.15, 0.1), "irregularity": 0.8, "grain": 0.1},
-        "ice": {"color_base": (0.4, 0.65, 0.82), "color_edge": (0.85, 0.93, 0.97), "sides": 4, "irregularity": 0.85, "grain": 0.0},
+        "flint": {
+            "color_base": (0.05, 0.05, 0.06),
+            "color_edge": (0.2, 0.15, 0.1),
+            "irregularity": 0.8,
+            "grain": 0.1,
+        },
+        "ice": {
+            "color_base": (0.4, 0.65, 0.82),
+            "color_edge": (0.85, 0.93, 0.97),
+            "sides": 4,
+            "irregularity": 0.85,
+            "grain": 0.0,
+        },
         "brick": {"color_base": (0.5, 0.19, 0.09), "color_edge": (0.3, 0.11, 0.06), "sides": 7, "grain": 0.9},
     }
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         seed, uneven = p.seed, p.irregularity
-        lumps = fractal(uv, 7, 3, seed, gain=0.55)
-        grit = fractal(uv, 70, 2, seed + 1, gain=0.9)
         at = uv.centered().rotated(random(seed, 1) * TAU)
-        slim = 1 - uneven * random(seed, 2, 0.25, 0.7)
+        slim = 1 - uneven * random(seed, 2, 0.35, 0.85)
 
-        def byte(key: Field, shift: int) -> Field:
-            return to_float(key >> shift & 255) * (1 / 255)
+        step = cos(TAU / p.sides), sin(TAU / p.sides)
 
-        def corner(index: Value) -> tuple[Value, Value]:
-            key = scramble(seed, index)
-            angle = (index + (byte(key, 0) - 0.5) * 0.55 * uneven) * (TAU / p.sides)
-            reach = 0.93 - 0.45 * uneven * byte(key, 8) ** 2
-            return reach * cos(angle), reach * slim * sin(angle)
+        def corner(spoke: Point, key: Field) -> Point:
+            """A corner of the regular polygon, pulled in and pushed sideways."""
+            pull, push = dice(key << 4)[:2]
+            reach = 0.93 - uneven * (0.04 + 0.45 * pull**2)
+            aside = (push - 0.5) * uneven * (2.4 / p.sides) * reach
+            return reach * spoke[0] - aside * spoke[1], slim * (reach * spoke[1] + aside * spoke[0])
 
-        State = tuple[_Stone, tuple[Value, Value]]
-
-        def add_side(index: Field, state: State) -> State:
-            stone, (x, y) = state
-            end, key = corner(index), scramble(seed + 1, index)
+        def add_side(index: Field, state: tuple[_Stone, Point, Point]) -> tuple[_Stone, Point, Point]:
+            stone, (x, y), (u, v) = state
+            key, spoke = scramble(seed + index), (u * step[0] - v * step[1], v * step[0] + u * step[1])
+            end = corner(spoke, key)
             length = hypot(end[0] - x, end[1] - y)
             side = at.shifted(-x, -y).along((end[0] - x) * (1 / length), (end[1] - y) * (1 / length))
             along, run = side.u - 0.5 * length, side.v
-            # A steep break makes the side, and a shallow, hollow flake scar runs in from it.
-            steep = run * (1 + 1.2 * byte(key, 0)) + 0.03 * lumps
-            scar = 0.02 + 0.16 * byte(key, 8) + run * (0.2 + 0.3 * byte(key, 16) + 0.15 * run) + along * (0.45 * byte(key, 24) - 0.225 + 0.12 * along)
-            stone = _break_off(_break_off(stone, steep, key, run), scar, key + 1, hypot(run + 0.1, along))
-            return stone._replace(inside=minimum(stone.inside, run)), end
+            # A shallow, hollow flake scar runs in from each side.
+            _, level, rise, twist = dice(key)
+            scar = (
+                0.2 * level
+                + run * (0.2 + 0.3 * rise + 0.15 * run)
+                + along * (0.45 * twist - 0.225 + 0.12 * along)
+            )
+            facet, swell = select(scar < stone.height, (key, run + along * along), (stone.facet, stone.run))
+            above = minimum(stone.above, maximum(scar, stone.height))
+            return (
+                _Stone(minimum(stone.inside, run), minimum(scar, stone.height), above, facet, swell),
+                end,
+                spoke,
+            )
 
-        start: State = (_Stone(9.0, 0.4 + 0.15 * at.u, 9.0, seed, at.u), corner(p.sides - 1))
-        stone = loop(p.sides, add_side, start)[0]
+        block = _Stone(9.0, 0.4 + 0.15 * at.u, 9.0, seed, at.u)
+        start: tuple[_Stone, Point, Point] = (
+            block,
+            corner((1.0, 0.0), scramble(seed + p.sides - 1)),
+            (1.0, 0.0),
+        )
+        stone = when(
+            hypot(at.u, at.v / slim) < 1, loop(p.sides, add_side, start)[0], block._replace(inside=-1.0)
+        )
+        lumps = fractal(uv, 7, 3, seed, gain=0.55)
+        grit = fractal(uv, 45, 3, seed + 1, gain=0.85)
 
         inside = stone.inside - uneven * (0.05 * maximum(lumps - 0.1, 0) + 0.012 * p.grain * grit)
         # The shock of the blow leaves ripples across each scar.
-        ripples = noise(at.at(0.5 * stone.run + 0.012 * lumps, 0.02 * at.v), 26, stone.facet)
-        ridge = smoothstep(0.012 + at.footprint, 0, stone.above - stone.height + 0.01 * grit)
+        ripples = wave(stone.run * (7 + 5 * stone.run) + 0.4 * lumps, 12 * at.footprint) * clamp(0.5 + lumps)
+        # Smaller flakes have crumbled from the edge.
+        wall = 1.5 * inside + 0.1 * abs(lumps) - 0.02
+        ridge = smoothstep(
+            0.012 + at.footprint,
+            0,
+            minimum(stone.above - stone.height, 0.6 * abs(wall - stone.height)) + 0.012 * grit + 0.01 * lumps,
+        )
         rim = smoothstep(p.edge_band, 0, inside + 0.3 * p.edge_band * lumps)
-        face = vary(vary(p.color_base, seed, 0.2, 0.05), stone.facet, 0.22, 0.02)
-        speckle = p.grain * (1.1 * grit + 0.7 * lumps) + 0.1 * ripples
-        return Surface(
-            height=0.15 + 1.4 * (maximum(stone.height, -0.08) + 0.004 * ripples + p.grain * (0.035 * lumps + 0.008 * grit)),
-            albedo=mix(face, p.color_edge, rim) * exp2(speckle + 0.45 * ridge - 0.2),
+        face = vary(p.color_base, stone.facet, 0.25, 0.03)
+        speckle = p.grain * (1.2 * grit + 1.2 * lumps) + 0.04 * ripples
+        relief = 0.0016 * ripples + p.grain * (0.04 * lumps + 0.009 * grit)
+        chip = Surface(
+            height=0.15 + 1.4 * maximum(minimum(stone.height, wall) + relief, -0.1),
+            albedo=mix(face, p.color_edge, rim) * exp2(speckle + 0.4 * ridge - 0.3),
             roughness=clamp(0.2 + 1.1 * p.grain, 0, 0.85) + 0.1 * grit + 0.12 * ridge,
             alpha=fill(-inside, at),
+        )
+        around = Surface(height=0.01, albedo=p.color_edge * 0.8, roughness=0.6, alpha=0.0)
+        return replace(
+            when(stone.inside > -0.07, chip, around),
             height_scale=p.normal_strength * 0.16,
+            emissive_intensity=1.0,
         )

@@ -1,4 +1,24 @@
-from texelier.field import PI, TAU, UV, Field, Value, clamp, cos, floor, fract, loop, maximum, minimum, mix, random, scramble, sin, smoothstep, to_float, when
+from texelier.catalog.parts.dice import dice
+from texelier.field import (
+    RGB,
+    TAU,
+    UV,
+    Field,
+    Value,
+    clamp,
+    cos,
+    floor,
+    fract,
+    loop,
+    maximum,
+    minimum,
+    mix,
+    random,
+    scramble,
+    sin,
+    smoothstep,
+    when,
+)
 from texelier.patterns import fill, stroke, wave
 from texelier.recipes import Color, Inputs, Surface, param
 from texelier.recipes.recipe import VariedSpriteRecipe
@@ -17,7 +37,9 @@ class Snowflake(VariedSpriteRecipe):
 
     arms: int = param.integer(6, 3, 8, "Number of arms.")
     color: Color = param.color(0.92, 0.96, 1.0, "Colour of the ice.")
-    core_radius: float = param.number(0.12, 0, 0.4, "Size of the central plate, as a share of the cell's radius.")
+    core_radius: float = param.number(
+        0.12, 0, 0.4, "Size of the central plate, as a share of the cell's radius."
+    )
     arm_width: float = param.number(0.045, 0.01, 0.12, "Width of an arm, as a share of the cell's radius.")
     branch_pairs: int = param.integer(3, 0, 5, "Pairs of large branches on each arm.")
     branch_angle: float = param.number(1.05, 0.3, 1.4, "Angle between a branch and its arm, in radians.")
@@ -26,7 +48,13 @@ class Snowflake(VariedSpriteRecipe):
     normal_strength: float = param.normal_strength(1.5)
 
     presets = {
-        "fern": {"core_radius": 0.05, "arm_width": 0.025, "branch_pairs": 5, "branch_scale": 0.6, "softness": 0.005},
+        "fern": {
+            "core_radius": 0.05,
+            "arm_width": 0.025,
+            "branch_pairs": 5,
+            "branch_scale": 0.6,
+            "softness": 0.005,
+        },
         "plate": {"core_radius": 0.33, "arm_width": 0.11, "branch_pairs": 2, "branch_scale": 0.4},
     }
 
@@ -53,14 +81,23 @@ class Snowflake(VariedSpriteRecipe):
 
         def add_branch(index: Field, state: tuple[Value, Value]) -> tuple[Value, Value]:
             key = scramble(seed, index)
-            shift, size, girth = (to_float(key >> bits & 255) * (1 / 255) for bits in (0, 8, 16))
+            shift, size, girth, _ = dice(key)
             start = length * (0.24 + 0.62 * (index + 0.15 + 0.6 * shift) / p.branch_pairs)
-            reach = minimum(p.branch_scale * (0.65 + 0.9 * size) * (1.12 * length - start) * 1.25, 0.88 * start * room, length - start * 0.85 * 1.0)
+            reach = minimum(
+                p.branch_scale * (0.65 + 0.9 * size) * (1.12 * length - start) * 1.25,
+                0.88 * start * room,
+                length - start * 0.85,
+            )
             across = (root - start) * lean_v
             along, aside = out + across * (lean_u / lean_v), abs(across)
             spur = minimum(0.5 * (reach - along), 0.6 * along, 0.27 / p.branch_pairs)
             blade = _blade(along, aside, reach, width * (0.6 + 0.9 * girth))
-            blade = minimum(blade, maximum(teeth(along, aside, 0.035 + 0.7 * width, maximum(spur, 0), key), along - reach, -along))
+            blade = minimum(
+                blade,
+                maximum(
+                    teeth(along, aside, 0.035 + 0.7 * width, maximum(spur, 0), key), along - reach, -along
+                ),
+            )
             drawn = minimum(state[0], blade), minimum(state[1], maximum(aside, along - reach + width))
             return when(aside < 0.3 / p.branch_pairs + 2 * width + 0.04, drawn, state)
 
@@ -82,8 +119,8 @@ class Snowflake(VariedSpriteRecipe):
         bright = clamp(maximum(rim, rib, 0.6 * steps))
         return Surface(
             height=0.2 + 0.4 * smoothstep(-0.005, 0.025, depth) + 0.15 * rib - 0.06 * steps + 0.1 * on_plate,
-            albedo=p.color * mix(p.color * p.color * 0.85, p.color * 0 + 1, bright),
+            albedo=p.color * mix(p.color * p.color * 0.92, RGB(1, 1, 1), bright),
             roughness=0.2 + 0.3 * bright,
-            alpha=fill(outside, at, 0.35 * p.softness + 4 * p.softness**2) * (0.55 + 0.45 * bright),
+            alpha=fill(outside, at, 0.35 * p.softness + 4 * p.softness**2) * (0.5 + 0.5 * bright),
             height_scale=p.normal_strength * 0.009,
         )

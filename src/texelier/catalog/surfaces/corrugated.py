@@ -1,6 +1,6 @@
 from texelier.catalog.parts.rust import rusted
 from texelier.field import TAU, UV, clamp, cos, exp2, floor, fract, maximum, mix, random, scramble, smoothstep
-from texelier.patterns import cells, dome, fill, fractal, noise, polygon, warm, whole
+from texelier.patterns import cells, dome, fill, fractal, warm, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -19,7 +19,7 @@ class Corrugated(SurfaceRecipe):
 
     presets = {
         "new": {"ridges": 12, "rust_level": 0.0, "roughness": 0.3, "metallic": 1.0},
-        "shanty": {"ridges": 14, "rust_level": 0.68, "roughness": 0.55, "color_rust": (0.45, 0.22, 0.1)},
+        "shanty": {"ridges": 14, "rust_level": 0.6, "roughness": 0.55, "color_rust": (0.45, 0.22, 0.1)},
         "barn": {
             "ridges": 12,
             "rust_level": 0.16,
@@ -54,14 +54,20 @@ class Corrugated(SurfaceRecipe):
         bolt = grid.at(across - ridge - 0.5 + 2 * (1 - is_bolted * 1.0), drop * count)
         washer = fill(bolt.radius - 0.15, bolt)
         head = dome((0.1 - bolt.radius) * 14)
-        tear = smoothstep(0.3, 0, abs(bolt.u) + 0.1 * runs) * smoothstep(-0.25, 0, bolt.v) * smoothstep(0.6, 0, drop)
+        tear = (
+            smoothstep(0.3, 0, abs(bolt.u) + 0.1 * runs)
+            * smoothstep(-0.25, 0, bolt.v)
+            * smoothstep(0.6, 0, drop)
+        )
 
         # Zinc freezes in flakes that each catch the light differently, then dulls to a chalky bloom.
-        flake = cells(uv.shifted(0.004 * blotch, 0.002 * grit), count * 7, seed + 4)
+        flake = cells(uv.shifted(0.004 * blotch, 0.002 * grit), count * 9, seed + 4)
         spangle = random(flake.id, 0, -1, 1) * p.metallic * clamp(2 - 4 * flake.local.footprint)
-        chalk = smoothstep(-0.1, 0.7, 0.7 * blotch + 0.6 * runs - 0.5 * cloud + 0.2 * grit) * (0.3 + p.rust_level)
+        chalk = smoothstep(-0.1, 0.7, 0.7 * blotch + 0.6 * runs - 0.5 * cloud + 0.2 * grit) * (
+            0.3 + p.rust_level
+        )
         grime = (1 - crest) ** 2 * (0.5 + 0.6 * runs)
-        stops = 0.17 * spangle + 0.2 * runs + 0.1 * grit - 0.5 * grime - 0.25 - 0.5 * washer + 0.6 * head
+        stops = 0.14 * spangle + 0.2 * runs + 0.1 * grit - 0.5 * grime - 0.25 - 0.5 * washer + 0.6 * head
         depth = (0.24 * p.ridge_depth + 0.14) / count
         rise = 0.24 * p.ridge_depth * crest + 0.03 * (cloud + lap) + 0.012 * washer + 0.05 * head
         sheet = Surface(
@@ -72,13 +78,13 @@ class Corrugated(SurfaceRecipe):
             occlusion=1 - 0.9 * seam,
             height_scale=depth * p.normal_strength / 4,
         )
-        damp = 0.22 - 0.45 * crest + 0.55 * lap * lap + 0.5 * cloud - 0.08
+        damp = 0.22 - 0.45 * crest + 0.4 * lap * lap + 0.5 * cloud - 0.08
         return rusted(
             sheet,
             p.rust_level,
             p.color_rust * 0.8,
-            prone=damp + 0.3 * runs + 0.35 * blotch + 0.25 * grit + 0.75 * tear * tear - 0.05,
-            wet=damp + 0.45 * runs + 0.12 * blotch + 0.1 * grit + 0.9 * tear - 0.08,
+            prone=damp + 0.3 * runs + 0.35 * blotch + 0.25 * grit + 0.7 * tear * tear - 0.1,
+            wet=damp + 0.55 * runs + 0.1 * blotch + 0.1 * grit + 0.9 * tear - 0.05,
             mottle=0.7 * runs - 0.6 * blotch,
             grit=grit,
             depth=depth,

@@ -1,4 +1,21 @@
-from texelier.field import RGB, UV, Field, clamp, exp2, maximum, mix, random, smoothstep, when
+from dataclasses import replace
+
+from texelier.catalog.parts.scratches import scratches
+from texelier.field import (
+    PI,
+    RGB,
+    UV,
+    Field,
+    clamp,
+    exp2,
+    hypot,
+    maximum,
+    mix,
+    random,
+    smoothstep,
+    sqrt,
+    when,
+)
 from texelier.patterns import cells, dot, fill, fractal, noise, spots, stroke
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -22,6 +39,28 @@ def _crazing(p: Inputs, uv: UV, pooling: Field, peel: Field) -> tuple[Field, Fie
     return lines, smoothstep(0.12, 0, plate.edge) * p.crackle, tilt * p.crackle
 
 
+def _chipped(p: Inputs, uv: UV, coat: Surface, peel: Field, fine: Field) -> Surface:
+    """A knock shells off the coat in scallops, then the pale layer below it, and the iron rusts."""
+    knock = spots(uv, 5, p.seed + 3, 0.45)
+    size = 0.21 * clamp((random(knock.id) - 1) * 1.3 + 1.35 * sqrt(p.chips))
+    scallop = cells(uv.shifted(0.004 * peel, 0.001 * fine), 50, p.seed + 4)
+    # Measuring partly from each scallop's centre makes it come away whole.
+    blow = knock.local.shifted(-0.055 * scallop.local.u, -0.055 * scallop.local.v).rotated(
+        random(knock.id, 1) * PI
+    )
+    outside = hypot(blow.u, blow.v * random(knock.id, 2, 1, 2.2)) + 0.045 * random(scallop.id) - size
+    shelled, bare = (fill(outside + inset, blow) for inset in (0, 0.004 + 0.02 * random(scallop.id, 1) ** 2))
+    rust = smoothstep(0.04, 0.1, 0.04 * (fine + peel) - outside)
+    chip = Surface(
+        height=coat.height - 0.04 - 0.1 * smoothstep(0, -0.05, outside) + 0.025 * fine * rust,
+        albedo=mix(
+            mix(p.color_body * 0.8, coat.albedo, 0.4), mix(_GROUND_COAT, _RUST, rust) * exp2(fine), bare
+        ),
+        roughness=0.45 + 0.45 * rust,
+    )
+    return when((knock.local.radius < size + 0.06) & (size > 0), mix(coat, chip, shelled), coat)
+
+
 class Enamel(SurfaceRecipe):
     """A glossy fired coat with orange peel and a few chips, which can be speckled or crazed."""
 
@@ -40,7 +79,7 @@ class Enamel(SurfaceRecipe):
     normal_strength: float = param.normal_strength(3.5)
 
     presets = {
-        "camping": {"color": (0.025, 0.08, 0.3), "speckle": 0.7, "chips": 0.2},
+        "camping": {"color": (0.025, 0.08, 0.3), "speckle": 0.45, "chips": 0.2},
         "celadon": {
             "color": (0.36, 0.55, 0.45),
             "color_body": (0.09, 0.075, 0.045),
@@ -65,40 +104,41 @@ class Enamel(SurfaceRecipe):
         crack, stain, tilt = when(p.crackle > 0, _crazing(p, uv, pooling, peel), (0.0, 0.0, 0.0))
 
         def flecks(count: int) -> Field:
-            fleck = spots(uv.shifted(0.004 * peel + 0.0015 * fine, 0.0015 * fine), count, p.seed + count, 0.55)
-            return dot(fleck.local, 0.22 * clamp(random(fleck.id) * 1.3 + p.speckle - 1) * clamp(8 * p.speckle))
+            fleck = spots(
+                uv.shifted(0.01 * peel + 0.0015 * fine + count * 0.1, 0.008 * peel + 0.03 * pooling + uv.u),
+                count,
+                p.seed + count,
+                0.55,
+            )
+            return dot(
+                fleck.local, 0.22 * clamp(random(fleck.id) * 1.3 + p.speckle - 1) * clamp(8 * p.speckle)
+            )
 
         pale = when(p.speckle > 0, maximum(flecks(37), flecks(83), flecks(131)), 0.0)
         pinhole = smoothstep(0.8, 1.05, fine + 0.25 * peel)
         # Glass is richer in colour where it has run thick.
-        thick = 0.5 + 0.5 * pooling + 0.12 * peel + 0.06 * fine
-        glaze = p.color * mix(RGB(1, 1, 1), p.color * (0.8 / maximum(*p.color, 0.01)), 0.35 + 0.55 * thick)
+        thick = 0.6 + 0.2 * pooling + 0.1 * peel + 0.1 * fine
+        glaze = p.color * mix(RGB(1, 1, 1), p.color * (0.8 / maximum(*p.color, 0.01)), 0.55 + 0.5 * thick)
         ripple = p.orange_peel * 34 / p.orange_peel_scale
         coat = Surface(
-            height=0.65 + 0.2 * pooling + ripple * 0.45 * peel + 0.01 * tilt - 0.05 * crack - 0.015 * pinhole,
-            albedo=mix(glaze * (1 - 0.25 * stain - 0.35 * pinhole), p.color_body, maximum(crack, 0.9 * pale)),
-            roughness=mix(p.gloss_roughness, 1, clamp(0.03 - 0.05 * pooling + 0.015 * fine) + 0.6 * maximum(crack, pinhole)),
+            height=0.65 + 0.2 * pooling + ripple * 1.0 * peel + 0.01 * tilt - 0.05 * crack - 0.015 * pinhole,
+            albedo=mix(
+                glaze * (1 - 0.4 * stain + 0.12 * tilt - 0.35 * pinhole),
+                p.color_body,
+                maximum(crack, 0.9 * pale),
+            ),
+            roughness=mix(
+                p.gloss_roughness,
+                1,
+                clamp(0.03 - 0.05 * pooling + 0.015 * fine) + 0.6 * maximum(crack, pinhole),
+            ),
             metallic=p.metallic * (1 - crack),
         )
 
-        # A knock shells off the coat in scallops, then the pale layer below it, and the iron rusts.
-        knock = spots(uv, 5, p.seed + 3, 0.5)
-        size = 0.2 * clamp(random(knock.id) + 1.1 * p.chips - 1 + 0.25 * p.chips**0.5) ** 1.2
-        blow = knock.local.along(*(random(knock.id, stream, -1, 1) for stream in (1, 2)))
-        scallop = cells(uv, 46, p.seed + 4)
-        outside = knock.local.at(knock.local.u - scallop.local.u * (3.2 / 46), knock.local.v - scallop.local.v * (3.2 / 46)).radius + 0.4 * abs(blow.v) + 0.03 * peel + 0.008 * fine + 0.012 - size * 1.1
-        shelled, bare = (fill(outside + inset, knock.local) for inset in (0, 0.008 + 0.022 * random(scallop.id) ** 2))
-        rust = smoothstep(0.03, 0.1, 0.04 * fine - outside)
-        chip = Surface(
-            height=coat.height - 0.05 - 0.09 * smoothstep(0, -0.04, outside) + 0.025 * fine * rust,
-            albedo=mix(mix(p.color_body * 0.8, glaze, 0.3), mix(_GROUND_COAT, _RUST, rust) * exp2(fine), bare),
-            roughness=0.45 + 0.45 * rust,
+        scuff = scratches(uv, p.seed + 7, 4, longest=3) * clamp(3 * p.chips)
+        coat = replace(
+            coat, albedo=mix(coat.albedo, p.color_body, 0.3 * scuff), roughness=coat.roughness + 0.3 * scuff
         )
-        chipped = when(knock.local.radius < 1.5 * size + 0.06 * (size > 0), mix(coat, chip, shelled), coat)
-        return Surface(
-            height=chipped.height,
-            albedo=chipped.albedo,
-            roughness=chipped.roughness,
-            metallic=chipped.metallic,
-            height_scale=p.normal_strength * 0.004,
+        return replace(
+            _chipped(p, uv, coat, peel, fine), height_scale=p.normal_strength * 0.004, emissive_intensity=1.0
         )

@@ -1,6 +1,25 @@
 from typing import NamedTuple
 
-from texelier.field import PI, RGB, UV, Field, Value, clamp, floor, fract, loop, maximum, minimum, mix, random, scramble, sign, smoothstep, when
+from texelier.catalog.parts.dice import dice
+from texelier.catalog.parts.scratches import scratches
+from texelier.field import (
+    RGB,
+    TAU,
+    UV,
+    Field,
+    Value,
+    clamp,
+    floor,
+    fract,
+    loop,
+    maximum,
+    minimum,
+    mix,
+    random,
+    scramble,
+    to_int,
+    when,
+)
 from texelier.patterns import dot, fractal, noise, patches, spots, stroke, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -14,29 +33,58 @@ class _Cracks(NamedTuple):
     """The clear, dark ice on its other side."""
 
 
-def _cracks(p: Inputs, uv: UV, jag: Field, feather: Field) -> _Cracks:
-    def add_crack(index: Field, found: _Cracks) -> _Cracks:
-        # Every third crack is long. The two after it fork from it.
-        family = floor((index + 0.5) / 3)
-        trunk, own, is_fork = scramble(p.seed, family), scramble(p.seed + 1, index), index - family * 3 > 0
-        heading = (family * 0.382 + random(trunk, 1, 0, 0.2) + random(p.seed)) * PI
-        start = random(own, 2, -0.3, 0.3) * is_fork
-        origin = uv.at(*(fract(axis + family * step + random(trunk, stream, 0, 0.2)) - 0.5 for axis, step, stream in ((uv.u, 0.755, 3), (uv.v, 0.57, 4))))
-        at = origin.rotated(heading).shifted(-start, 0).rotated(is_fork * sign(random(own, 5) - 0.5) * random(own, 6, 0.35, 0.9) + PI * (start < 0))
-        left = clamp(1 - 4.05 * (origin.u**2 + origin.v**2)) * mix(1, clamp(at.u * 60) * clamp(1 - at.u * random(own, 7, 1.5, 4)), is_fork * 1.0)
-        aside = (at.v + jag) * sign(random(own, 8) - 0.5)
-        reach = random(own, 9, 0.1, 0.4) / p.vein_sharpness
-        deep = aside / (reach * left * (1 + 0.5 * feather) + 1e-5)
-        entered = clamp(aside / at.footprint + 0.5)
-        strength = clamp(left * 4)
-        crack = _Cracks(
-            maximum(found.line, stroke(aside, strength * 0.006 / p.vein_sharpness, at)),
-            found.sheet + entered * smoothstep(1, 0.75, deep) * (0.75 - 0.5 * clamp(deep) + 0.3 * feather) * strength,
-            maximum(found.shade, (1 - entered) * clamp(1 + aside / reach) ** 2 * left),
-        )
-        return when(abs(aside) < 1.8 * reach + at.footprint, crack, found)
+def _crack(found: _Cracks, at: UV, left: Field, reach: Value, width: Value, feather: Field) -> _Cracks:
+    """Add a crack along `at.v` = 0, which dies out as `left` falls to 0. Its face shows for `reach`."""
+    deep = at.v / (reach * left * (1 + 0.45 * feather) + 1e-5)
+    entered, strength = clamp(at.v / at.footprint + 0.5), clamp(left * 4)
+    face = clamp((1 - deep) * 8) * (0.65 - 0.5 * clamp(deep) - 0.2 * feather)
+    return _Cracks(
+        maximum(found.line, stroke(at.v, strength * width, at)),
+        found.sheet + entered * face * strength,
+        maximum(found.shade, (1 - entered) * clamp(1 + at.v / (2 * reach)) ** 2 * left),
+    )
 
-    return loop(3 * whole(p.crack_density), add_crack, _Cracks())
+
+def _long_cracks(p: Inputs, uv: UV, jag: Field, feather: Field) -> _Cracks:
+    reach, width = 0.2 / p.vein_sharpness, 0.006 / p.vein_sharpness
+
+    def add_crack(index: Field, found: _Cracks) -> _Cracks:
+        key = scramble(p.seed, index)
+        right, down, turn, _ = dice(key)
+        # Irrational steps spread the cracks' centres and headings evenly.
+        centred = uv.at(
+            fract(uv.u + index * 0.755 + 0.2 * right) - 0.5, fract(uv.v + index * 0.57 + 0.2 * down) - 0.5
+        )
+        at = centred.rotated((index * 0.382 + 0.15 * turn + random(p.seed)) * TAU).shifted(0, jag)
+        left = clamp(1 - 4.05 * (centred.u**2 + centred.v**2))
+        # Forks lean outward, one to a slanted slot, so that only this texel's own needs drawing.
+        slot = (abs(at.u) - 1.1 * abs(at.v) + 1.5 * jag) * 8
+        lean, length, *_ = dice(scramble(key + to_int(floor(slot)) * 4 + (at.u > 0) * 2 + (at.v > 0)))
+        out = abs(at.v) * 7
+        aside = (fract(slot) - 0.4 + (lean - 0.5) * (0.4 - 0.6 * out)) * (0.67 / 8)
+        fork_left = clamp(1.7 * length - 0.7 - out) * left * (slot > 0)
+        forked = _crack(
+            found, at.at(at.u, aside), fork_left, 0.5 * minimum(reach, 0.04), 0.7 * width, feather
+        )
+        return when(
+            (abs(at.v) < 0.145 + reach) & (left > 0), _crack(forked, at, left, reach, width, feather), found
+        )
+
+    return loop(whole(p.crack_density), add_crack, _Cracks())
+
+
+def _deep_cracks(p: Inputs, uv: UV, jag: Field, feather: Field) -> _Cracks:
+    """Short fractures that lie wholly inside the ice."""
+
+    def add_layer(layer: Field, found: _Cracks) -> _Cracks:
+        count = 2 + layer
+        site = spots(uv.shifted(layer * 0.377 + jag, layer * 0.613 - jag), count, p.seed + 9 + layer, 0.15)
+        turn, shortness, dip, _ = dice(site.id)
+        at = site.local.rotated(turn * TAU)
+        left = clamp(1 - (at.u * at.u + at.v * at.v) * (5.6 + 5 * shortness))
+        return _crack(found, at, left, 0.01 + 0.2 * dip * dip, 0.0005 * count, feather)
+
+    return loop(4, add_layer, _Cracks())
 
 
 class Ice(SurfaceRecipe):
@@ -72,30 +120,46 @@ class Ice(SurfaceRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         seed = p.seed
-        cloud = fractal(uv, p.scale, 4, seed + 2, gain=0.55)
-        rough = fractal(uv, 28, 3, seed + 3, gain=0.65)
-        fine = noise(uv, 250, seed + 4)
+        cloud = fractal(uv, p.scale * 1.6, 4, seed + 2, gain=0.8)
+        rough = fractal(uv, 40, 2, seed + 3, gain=0.7)
+        fine = noise(uv, 300, seed + 4)
         # Folded noise has corners, as a crack's path does.
-        bend = noise(uv, 5, seed + 5)
-        cracks = _cracks(p, uv, 0.035 * abs(bend) + 0.0018 * rough - 0.01, rough + 0.4 * fine)
+        bend = noise(uv, 6, seed + 5)
+        jag = 0.018 * abs(bend) + 0.0012 * abs(rough) - 0.005
+        cracks, deep = (
+            kind(p, uv, jag, 0.3 * rough + 0.15 * fine + 1.3 * bend) for kind in (_long_cracks, _deep_cracks)
+        )
 
         def bubbles(count: int, share: float) -> Field:
             bubble = spots(uv, count, seed + count, 0.6)
             size = clamp((random(bubble.id) + 0.5 * bend - 1 + share) * (1 / share))
-            return dot(bubble.local, 0.19 * size) * (0.25 + 0.5 * random(bubble.id, 1)) * (0.6 + 2.5 * bubble.local.radius)
+            return (
+                dot(bubble.local, 0.19 * size)
+                * (0.25 + 0.5 * random(bubble.id, 1))
+                * (0.6 + 2.5 * bubble.local.radius)
+            )
 
-        depths = p.color_crack * mix(RGB(0.6, 0.75, 0.8), RGB(1, 1, 1), clamp(0.5 + cloud))
-        milk = clamp(0.2 + 0.4 * cloud + 0.12 * bend + 0.03 * rough) * (1 - 0.7 * cracks.shade)
-        body = mix(depths, p.color_ice, milk) * (1 - 0.3 * cracks.shade)
-        white = mix(p.color_ice, RGB(0.9, 0.94, 0.97), 0.7)
-        trapped = maximum(bubbles(23, 0.2), bubbles(71, 0.3))
-        body = mix(body, white, clamp(0.6 * cracks.sheet + 0.8 * trapped + 0.9 * cracks.line))
+        depths = p.color_crack * RGB(0.5, 0.7, 0.7)
+        milk = clamp(0.13 + 0.14 * cloud + 0.04 * bend + 0.025 * rough + 0.4 * deep.sheet + 0.45 * deep.line)
+        body = mix(depths, p.color_ice, milk) * (1 - 0.42 * cracks.shade - 0.15 * deep.shade)
+        white = mix(p.color_ice, RGB(0.88, 0.93, 0.96), 0.7)
+        trapped = maximum(bubbles(31, 0.1), bubbles(97, 0.25))
+        body = mix(body, white, clamp(0.6 * cracks.sheet + 0.7 * trapped + 0.9 * cracks.line))
 
-        rime = 0.85 * fractal(uv, p.scale * 1.5, 3, seed + 6, gain=0.6) + 0.3 * rough + 0.3 * fine + 0.3 * cracks.line
-        frost = patches(rime, p.frost_level * 0.85, 0.35)
+        # Frost grows as needles that lie every way, thickening to a crust.
+        needles = scratches(uv, seed + 6, 4, 0.0008, longest=19)
+        rime = (
+            0.75 * cloud + 0.25 * bend + 0.2 * rough + 0.35 * fine + 0.9 * needles + 0.3 * cracks.sheet - 0.05
+        )
+        frost = patches(rime, p.frost_level**1.3, 0.4)
         return Surface(
-            height=0.5 + 0.25 * cloud + 0.1 * bend + 0.006 * rough - 0.07 * cracks.line + frost * (0.08 + 0.06 * fine),
-            albedo=mix(body, white * (0.95 + 0.12 * fine), 0.85 * frost),
+            height=0.5
+            + 0.1 * cloud
+            + 0.2 * bend
+            + 0.006 * rough
+            - 0.07 * cracks.line
+            + frost * (0.05 + 0.02 * fine),
+            albedo=mix(body, white * (0.92 + 0.1 * fine + 0.15 * needles), 0.7 * frost),
             roughness=mix(0.07 + 0.08 * milk + 0.3 * cracks.line, 0.7 + 0.25 * fine, frost),
             height_scale=p.normal_strength * 0.01,
         )

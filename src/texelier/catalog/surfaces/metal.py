@@ -3,7 +3,7 @@ from typing import Literal
 from texelier.catalog.parts.rust import rained_on
 from texelier.catalog.parts.scratches import scratches
 from texelier.catalog.parts.sheet_metal import FORMS
-from texelier.field import UV, clamp, exp2, mix, smoothstep
+from texelier.field import UV, clamp, exp2, maximum, mix, smoothstep
 from texelier.patterns import fractal, noise, warm
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -16,7 +16,10 @@ class Metal(SurfaceRecipe):
     seed: int = param.seed(31)
     style: Style = param.choice("brushed", "How the sheet is worked.")
     scale: float = param.number(
-        6.0, 1, 16, "Dents, studs or holes across the tile, rivets along a plate, and fineness of the brushing."
+        6.0,
+        1,
+        16,
+        "Dents, studs or holes across the tile, rivets along a plate, and fineness of the brushing.",
     )
     seam_count: int = param.integer(6, 1, 16, "Standing seams across the tile.")
     seam_sharpness: float = param.number(2.5, 0.5, 6, "How narrow the standing seams are. 0.5 is a wave.")
@@ -37,7 +40,8 @@ class Metal(SurfaceRecipe):
             "roughness": 0.3,
             "metallic": 1.0,
             "rust_level": 0.0,
-            "color_metal": (0.86, 0.4, 0.24),
+            "color_metal": (0.9, 0.42, 0.24),
+            "normal_strength": 3.6,
         },
         "tread": {
             "style": "diamond_plate",
@@ -74,12 +78,16 @@ class Metal(SurfaceRecipe):
         worn = clamp(form.worn * (1 + tarnish))
         grime = clamp(form.sheltered * (0.7 - 0.9 * tarnish + 0.5 * grain)) * (1 - worn)
         mottle = tarnish * (1.3 - form.brushing)
-        stops = form.tone + 0.16 * passes + 0.42 * lines + 0.25 * mottle + 0.16 * grain
+        stops = form.tone + 0.16 * passes + 0.42 * lines + 0.35 * mottle + 0.16 * grain
         dullness = 0.13 + 0.05 * passes + 0.08 * lines - 0.07 * mottle + 0.05 * grain
         depth = form.depth + 0.005
+        color = warm(p.color_metal, 0.1 * grime - 0.04 * mottle) * exp2(
+            stops + 0.4 * worn + 0.6 * cut - 1.1 * grime
+        )
         sheet = Surface(
             height=(0.002 + form.height * form.depth + 0.00012 * (lines + grain - 1.5 * cut)) / depth,
-            albedo=warm(p.color_metal, 0.1 * grime - 0.04 * mottle) * exp2(stops + 0.4 * worn + 0.6 * cut - 1.1 * grime),
+            # Held below white as a whole, since clipping one channel would turn copper green.
+            albedo=color / maximum(*color, 1.0),
             roughness=mix(p.roughness, 1, dullness + 0.25 * grime + 0.15 * cut) * (1 - 0.15 * worn),
             metallic=p.metallic,
             alpha=form.alpha,

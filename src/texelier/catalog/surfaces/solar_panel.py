@@ -1,4 +1,19 @@
-from texelier.field import RGB, UV, Field, Value, clamp, exp2, floor, fract, maximum, minimum, mix, random, scramble, smoothstep
+from texelier.field import (
+    RGB,
+    UV,
+    Field,
+    Value,
+    clamp,
+    exp2,
+    floor,
+    fract,
+    maximum,
+    minimum,
+    mix,
+    random,
+    scramble,
+    smoothstep,
+)
 from texelier.patterns import cells, fill, fractal, noise, spots, vary
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -12,7 +27,9 @@ def _wires(position: Field, footprint: Field, count: Field, width: Value) -> Fie
         return floor(start) * share + minimum(fract(start), share)
 
     reach = 0.75 * footprint
-    return (covered_up_to(position + reach) - covered_up_to(position - reach)) / (2 * reach * maximum(count, 1))
+    return (covered_up_to(position + reach) - covered_up_to(position - reach)) / (
+        2 * reach * maximum(count, 1)
+    )
 
 
 class SolarPanel(SurfaceRecipe):
@@ -49,13 +66,14 @@ class SolarPanel(SurfaceRecipe):
         "black": {
             "cells_x": 6,
             "cells_y": 6,
-            "cell_gap": 0.02,
+            "cell_gap": 0.035,
             "corner_cut": 0.08,
             "busbars": 5,
             "busbar_width": 0.006,
             "finger_width": 0.0006,
-            "color_cell": (0.012, 0.014, 0.026),
-            "color_backing": (0.006, 0.006, 0.007),
+            "color_cell": (0.022, 0.026, 0.045),
+            "color_wire": (0.3, 0.3, 0.32),
+            "color_backing": (0.003, 0.003, 0.004),
             "crystal_mottle": 0.0,
         },
         "desert": {
@@ -73,7 +91,9 @@ class SolarPanel(SurfaceRecipe):
         half = 0.5 - 0.5 * p.cell_gap
         # The machine that lays the cells is a hair out each time.
         slip = 0.08 * p.cell_gap
-        at = grid.shifted(random(cell, 1, -slip, slip) - column - 0.5, random(cell, 2, -slip, slip) - row - 0.5)
+        at = grid.shifted(
+            random(cell, 1, -slip, slip) - column - 0.5, random(cell, 2, -slip, slip) - row - 0.5
+        )
         x, y = abs(at.u), abs(at.v)
         outside = maximum(maximum(x, y) - half, (x + y - 2 * half * (1 - 0.5 * p.corner_cut)) * 0.5**0.5)
         on_cell = fill(outside, at)
@@ -83,9 +103,10 @@ class SolarPanel(SurfaceRecipe):
         fine = noise(uv, 260, p.seed + 3)
         # Each wafer is its own slice through a block of long, splintery crystals.
         wafer = uv.shifted(random(cell, 3), random(cell, 4))
-        lean = floor(random(cell, 5, -1, 2))
         grain = cells(
-            wafer.shifted(lean * uv.v + 0.006 * runs, 0.012 * cloud), (p.crystal_scale * 2.6, p.crystal_scale * 1.4), p.seed + 4
+            wafer.shifted(0.008 * cloud, 0.003 * runs),
+            (p.crystal_scale * 2.2, p.crystal_scale * 1.5),
+            p.seed + 4,
         )
         twin = grain.local.u * random(grain.id, 1, -1, 1) + grain.local.v * random(grain.id, 2, -1, 1)
         glint = (random(grain.id, 3, -1, 1) + clamp(twin * 12, -0.4, 0.4)) * p.crystal_mottle
@@ -94,13 +115,17 @@ class SolarPanel(SurfaceRecipe):
         silicon = vary(p.color_cell, cell, 1.6 * p.cell_variance, 0.6 * p.cell_variance)
         silicon *= RGB(0.7 + 0.2 * rim, 0.8 + 0.12 * glint, 1.05) * exp2(glint + 0.2 * rim + 0.1 * fine)
 
-        fingers = _wires(at.v / (2 * half) + 0.5, at.dv / (2 * half), p.fingers, p.finger_width) * fill(outside + 0.012, at)
+        fingers = _wires(at.v / (2 * half) + 0.5, at.dv / (2 * half), p.fingers, p.finger_width) * fill(
+            outside + 0.012, at
+        )
         # Ribbons run on across the gaps, and dive behind the next cell.
-        ribbon = _wires((grid.u - column - 0.5) / (2 * half) + 0.5, at.du / (2 * half), p.busbars, p.busbar_width) * fill(x - half, at)
+        ribbon = _wires(
+            (grid.u - column - 0.5) / (2 * half) + 0.5, at.du / (2 * half), p.busbars, p.busbar_width
+        ) * fill(x - half, at)
         ribbon *= 1 - fill(abs(at.v + half - 0.015) - 0.015, at)
-        wire = maximum(0.8 * fingers, ribbon)
+        wire = maximum(0.6 * fingers, ribbon)
         under = mix(p.color_backing * (0.88 + 0.1 * cloud + 0.05 * fine), silicon, on_cell)
-        under = mix(under, p.color_wire * (0.85 + 0.25 * runs + 0.2 * fine), wire)
+        under = mix(under, p.color_wire * (1 + 0.25 * runs + 0.2 * fine), wire)
 
         drop = spots(uv, 41, p.seed + 5, 0.5)
         dried = smoothstep(0.08, 0, abs(drop.local.radius - 0.17 + 0.5 * random(drop.id) + 0.05 * fine))
@@ -109,6 +134,6 @@ class SolarPanel(SurfaceRecipe):
             height=0.35 + 0.1 * cloud + 0.2 * smoothstep(0.015, -0.015, outside) + 0.15 * ribbon,
             albedo=mix(under, RGB(0.4, 0.36, 0.3), dust * (0.015 + 0.15 * p.glass_roughness)),
             roughness=mix(p.glass_roughness, 1, 0.16 * dust + 0.15 * wire),
-            metallic=0.5 * wire,
+            metallic=0.35 * wire,
             height_scale=p.normal_strength * 0.005,
         )

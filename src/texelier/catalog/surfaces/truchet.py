@@ -1,4 +1,21 @@
-from texelier.field import RGB, UV, Field, clamp, exp2, floor, fract, maximum, minimum, mix, random, scramble, select, sign, smoothstep
+from texelier.field import (
+    RGB,
+    UV,
+    Field,
+    clamp,
+    exp2,
+    floor,
+    fract,
+    maximum,
+    minimum,
+    mix,
+    random,
+    scramble,
+    select,
+    sign,
+    smoothstep,
+    sqrt,
+)
 from texelier.patterns import box, dome, fill, fractal, noise, stroke, wave
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -48,7 +65,7 @@ class Truchet(SurfaceRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        # Lengths are in cells. The grid is moved so that no row of pads lies along the tile's border.
+        # Lengths are in cells.
         count, half = p.scale, 0.5 * p.trace_width
         grid = uv.at(fract(uv.u), fract(uv.v)).scaled(count).shifted(0.27, 0.27)
         column, row = floor(grid.u), floor(grid.v)
@@ -59,13 +76,15 @@ class Truchet(SurfaceRecipe):
             return scramble(p.seed, *wrapped)
 
         def has_trace(cell: Field) -> Field:
-            return random(cell) < p.density
+            return random(cell, 4) < p.density
 
         cell, sideways = cell_id(0, 0), abs(at.u) > abs(at.v)
         beside = cell_id(select(sideways, sign(at.u), 0.0), select(sideways, 0.0, sign(at.v)))
         turned = at.u * sign(random(cell, 1) - 0.5)
         toward = sign(turned + at.v)
-        arc = select(has_trace(cell), abs(at.at(turned - 0.5 * toward, at.v - 0.5 * toward).radius - 0.5), 1.0)
+        arc = select(
+            has_trace(cell), abs(at.at(turned - 0.5 * toward, at.v - 0.5 * toward).radius - 0.5), 1.0
+        )
         # A trace that has no neighbour to run into ends in a round pad.
         port = at.at(0.5 - maximum(abs(at.u), abs(at.v)), minimum(abs(at.u), abs(at.v))).radius
         pad = select(has_trace(cell) != has_trace(beside), port, 1.0)
@@ -76,25 +95,35 @@ class Truchet(SurfaceRecipe):
 
         # Finer tracks lie under the lacquer on both sides, and vias join them to the far side.
         clear = minimum(arc - half, pad - ring - half)
-        tracks = (stroke(arc - half - 0.055, 0.011, at) + stroke(arc - half - 0.11, 0.011, at)) * fill(0.03 - clear, at)
+        tracks = (stroke(arc - half - 0.055, 0.011, at) + stroke(arc - half - 0.11, 0.011, at)) * fill(
+            0.03 - clear, at
+        )
         corner = at.at(0.5 - abs(at.u), 0.5 - abs(at.v)).radius
         kind = random(cell_id(at.u > 0, at.v > 0), 2)
         via = corner * (1 / (0.035 + 0.045 * kind))
         eyelet, hole = (fill((via - size) * 0.06, at) for size in (1, 0.5))
-        poured = fill(corner - 0.33 + half, at) * fill(0.115 - corner, at) * has_trace(cell) * fill(0.14 - clear, at)
+        poured = fill(corner - 0.33 + half, at) * fill(0.115 - corner, at) * fill(0.135 - clear, at)
 
         size = random(cell, 3, 0.16, 0.23)
         package = select(has_trace(cell), 1.0, box(at, size, size, 0.015))
         chip = fill(package, at)
         along = minimum(abs(at.u), abs(at.v))
-        legs = fill(package - 0.065, at) * fill(along - size + 0.025, at) * fill(abs(fract(along * 17) - 0.5) / 17 - 0.015, at)
+        legs = (
+            fill(package - 0.065, at)
+            * fill(along - size + 0.025, at)
+            * fill(abs(fract(along * 17) - 0.5) / 17 - 0.015, at)
+        )
         solder = maximum(legs * (1 - chip), eyelet - hole)
 
         mottle = fractal(uv, p.mottle_scale / 2, 3, p.seed + 1, gain=0.7)
         fine = noise(uv, 240, p.seed + 2)
         weave = wave(grid.u * 17, grid.du * 17) * wave(grid.v * 17, grid.dv * 17)
         buried = maximum(tracks, poured)
-        panel = p.color_panel * exp2(0.3 * mottle + 0.2 * fine + 0.1 * weave - 0.55) * mix(RGB(1, 1, 1), RGB(1.7, 2, 1.7), buried)
+        panel = (
+            p.color_panel
+            * exp2(0.3 * mottle + 0.2 * fine + 0.1 * weave - 0.55)
+            * mix(RGB(1, 1, 1), RGB(1.8, 1.9, 1.8), buried)
+        )
         panel = mix(panel, _EPOXY * (1 + 0.4 * fine), maximum(chip, hole))
         panel = mix(panel, _SOLDER * (0.85 + 0.4 * mottle), solder)
         board = 0.2 + 0.02 * mottle + 0.006 * (fine + weave) + 0.05 * buried + 0.14 * solder - 0.18 * hole
@@ -102,16 +131,17 @@ class Truchet(SurfaceRecipe):
 
         # The light swells and fades along the traces, and spills a little on the board.
         surge = smoothstep(-0.55, 0.55, noise(uv, count * 0.8, p.seed + 3))
-        spill = 0.14 * exp2((half - centre_line) * 26) * (1 - trace) + 0.08 * trace
+        spill = 0.1 * exp2((half - centre_line) * 26) * (1 - trace) + 0.08 * trace
         light = (0.2 + 0.8 * surge) * (core * (0.92 + 0.15 * fine) + spill)
         return Surface(
             height=board + rail + 0.35 * dome(-package * 40),
             albedo=mix(panel, p.color_trace * exp2(0.35 * mottle + 0.2 * fine), trace),
-            roughness=mix(
-                mix(p.panel_roughness * (1 - 0.15 * buried), 0.4, solder), p.trace_roughness, trace
-            ) + 0.08 * mottle + 0.05 * fine,
+            roughness=mix(mix(p.panel_roughness * (1 - 0.15 * buried), 0.4, solder), p.trace_roughness, trace)
+            + 0.08 * mottle
+            + 0.05 * fine,
             metallic=mix(solder, p.trace_metallic, trace),
-            emissive=mix(p.color_glow, RGB(1, 1, 1), 0.25 * core * surge * surge) * clamp(light),
+            emissive=mix(p.color_glow, RGB(*map(sqrt, p.color_glow)), 0.6 * core * surge * surge)
+            * clamp(light),
             emissive_intensity=p.emissive_intensity,
             height_scale=p.normal_strength * 0.06 / count,
         )
