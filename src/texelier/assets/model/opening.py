@@ -1,0 +1,49 @@
+"""Several models at once, whether they are glTF files, imported folders or already in memory."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from texelier.assets.model.importing import plan_import
+from texelier.assets.model.model import Model, Pending
+from texelier.assets.model.store import SUFFIX, manifests_in, plan_load
+from texelier.files import PathLike
+from texelier.formats.gltf.limits import Limits
+from texelier.formats.inspection import gpu_bytes
+from texelier.formats.reading import Source
+
+
+def _is_imported(path: Path) -> bool:
+    return path.name.lower().endswith(SUFFIX) or path.is_dir()
+
+
+def is_model(path: PathLike) -> bool:
+    """Whether a path names a glTF, the manifest of an imported model, or a folder that has one."""
+    path = Path(path)
+    return (
+        bool(manifests_in(path)) if path.is_dir() else path.name.lower().endswith((".glb", ".gltf", SUFFIX))
+    )
+
+
+def _plan(source: Source | Model, strict: bool, limits: Limits, root: PathLike | None) -> Pending:
+    if isinstance(source, Model):
+        model, sizes = source, {key: gpu_bytes(texture) for key, texture in source.textures.items()}
+        limits.check("model_bytes", sum(sizes.values()), "bytes of mip levels")
+        return Pending(sizes, lambda: model)
+    if isinstance(source, str | os.PathLike) and _is_imported(Path(source)):
+        return plan_load(source, limits)
+    return plan_import(source, strict, limits, root)
+
+
+def plan_models(
+    sources: Iterable[Source | Model], limits: Limits, strict: bool = False, root: PathLike | None = None
+) -> list[Pending]:
+    """Check each model, and all of them together, before any is decoded."""
+    plans = [_plan(source, strict, limits, root) for source in sources]
+    sizes = {key: size for plan in plans for key, size in plan.texture_bytes.items()}
+    limits.check("catalogue_bytes", sum(sizes.values()), "bytes of mip levels in the catalogue")
+    return plans
+
+
+def open_model(source: Source | Model, limits: Limits | None = None, root: PathLike | None = None) -> Model:
+    return _plan(source, False, limits or Limits(), root).build()

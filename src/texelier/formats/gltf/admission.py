@@ -1,0 +1,99 @@
+"""What an import takes: the extensions that it knows, what it leaves out, and the rules of strict mode."""
+
+from collections.abc import Iterator
+
+from texelier.errors import InputError
+from texelier.formats.gltf.document import Document
+from texelier.formats.gltf.geometry import TRIANGLES
+from texelier.formats.gltf.images import MIME_TYPES, Images
+from texelier.formats.gltf.json_paths import extensions_in
+from texelier.formats.gltf.materials import SLOT_PATHS, slot_infos
+from texelier.formats.gltf.schema import SUPPORTED, Gltf, Primitive
+
+Findings = Iterator[tuple[str, str]]
+"""JSON paths, each with the name of what is there."""
+
+
+def check_required(gltf: Gltf) -> None:
+    if lacking := [name for name in gltf.extensions_required if name not in SUPPORTED]:
+        raise InputError(f"extensionsRequired: the model needs {', '.join(lacking)}, which cannot be read")
+
+
+def _primitives(gltf: Gltf) -> Iterator[tuple[str, Primitive]]:
+    for index, mesh in enumerate(gltf.meshes):
+        for number, primitive in enumerate(mesh.primitives):
+            yield f"meshes[{index}].primitives[{number}]", primitive
+
+
+def _extensions(document: Document) -> Findings:
+    yield from ((path, name) for path, name, _ in extensions_in(document.tree))
+    yield from (("extensionsUsed", name) for name in document.gltf.extensions_used)
+    yield from (("extensionsRequired", name) for name in document.gltf.extensions_required)
+
+
+def left_out(document: Document) -> Findings:
+    """What is in the file and will not be in the imported model."""
+    yield from ((path, name) for path, name in _extensions(document) if name not in SUPPORTED)
+    yield from ((key, key) for key in ("skins", "animations", "cameras") if document.tree.get(key))
+    if len(document.gltf.scenes) > 1:
+        yield "scenes", "scenes other than the default"
+    for path, primitive in _primitives(document.gltf):
+        if primitive.mode < TRIANGLES:
+            yield f"{path}.mode", "lines" if primitive.mode else "points"
+        elif "POSITION" not in primitive.attributes:
+            yield f"{path}.attributes", "primitives without positions"
+        if primitive.targets:
+            yield f"{path}.targets", "morph targets"
+
+
+def _image_faults(document: Document) -> Findings:
+    gltf, images = document.gltf, Images(document)
+    in_accessors = {accessor.buffer_view for accessor in gltf.accessors}
+    for sparse in filter(None, (accessor.sparse for accessor in gltf.accessors)):
+        in_accessors |= {sparse.indices.buffer_view, sparse.values.buffer_view}
+    for index, image in enumerate(gltf.images):
+        path = f"images[{index}]"
+        if image.buffer_view is None or image.uri is not None:
+            yield f"{path}.uri", "an image outside a buffer view"
+            continue
+        view, view_path = gltf.buffer_views[image.buffer_view], f"bufferViews[{image.buffer_view}]"
+        for key, value in (("byteStride", view.byte_stride), ("target", view.target)):
+            if value is not None:
+                yield f"{view_path}.{key}", f"a {key} on the buffer view of {path}"
+        if image.buffer_view in in_accessors:
+            yield view_path, f"a buffer view that serves both an accessor and {path}"
+        if image.mime_type is None:
+            yield f"{path}.mimeType", "an image with no MIME type"
+        elif image.mime_type not in ("image/png", "image/jpeg"):
+            yield f"{path}.mimeType", f"{image.mime_type!r}; it takes PNG and JPEG"
+        elif (actual := MIME_TYPES[images[index].format]) != image.mime_type:
+            yield f"{path}.mimeType", f"{actual} data that is labelled {image.mime_type}"
+
+
+def _strict_faults(document: Document) -> Findings:
+    gltf = document.gltf
+    yield from ((path, f"the extension {name}") for path, name in _extensions(document))
+    for index, buffer in enumerate(gltf.buffers):
+        if buffer.uri is not None:
+            yield f"buffers[{index}].uri", "a buffer outside the GLB's binary chunk"
+    yield from _image_faults(document)
+    for index, material in enumerate(gltf.materials):
+        if material.alpha_mode == "BLEND":
+            yield f"materials[{index}].alphaMode", "blending (BLEND)"
+        for slot, info in slot_infos(material).items():
+            if info.tex_coord:
+                yield (
+                    f"materials[{index}].{'.'.join(SLOT_PATHS[slot])}.texCoord",
+                    f"TEXCOORD_{info.tex_coord}",
+                )
+    for path, primitive in _primitives(gltf):
+        for semantic in primitive.attributes:
+            if semantic.startswith("TEXCOORD_") and semantic != "TEXCOORD_0":
+                yield f"{path}.attributes", semantic
+    yield from left_out(document)
+
+
+def check_strict(document: Document) -> None:
+    """Refuse all but self-contained runtime content."""
+    for path, fault in _strict_faults(document):
+        raise InputError(f"{path}: strict mode refuses {fault}")
