@@ -25,16 +25,30 @@ class Leaf(CardRecipe):
 
     presets = {
         "beech": {
-            "lobe_count": 0, "vein_count": 9, "serration_strength": 0.07, "vein_angle": 3.0, "blemishes": 0.15,
-            "color_base": (0.12, 0.22, 0.08), "color_edge": (0.17, 0.27, 0.05),
+            "lobe_count": 0,
+            "vein_count": 9,
+            "serration_strength": 0.07,
+            "vein_angle": 3.0,
+            "blemishes": 0.15,
+            "color_base": (0.12, 0.22, 0.08),
+            "color_edge": (0.17, 0.27, 0.05),
         },
         "oak": {
-            "lobe_count": 4.5, "lobe_depth": 0.42, "lobe_sharpness": 0.5, "serration_strength": 0, "petiole_length": 0.05,
-            "color_base": (0.09, 0.16, 0.07), "color_edge": (0.13, 0.19, 0.04),
+            "lobe_count": 4.5,
+            "lobe_depth": 0.42,
+            "lobe_sharpness": 0.5,
+            "serration_strength": 0,
+            "petiole_length": 0.05,
+            "color_base": (0.09, 0.16, 0.07),
+            "color_edge": (0.13, 0.19, 0.04),
         },
         "autumn": {
-            "lobe_count": 3.5, "lobe_depth": 0.55, "lobe_sharpness": 4, "blemishes": 0.7,
-            "color_base": (0.42, 0.22, 0.11), "color_edge": (0.3, 0.05, 0.02),
+            "lobe_count": 3.5,
+            "lobe_depth": 0.55,
+            "lobe_sharpness": 4,
+            "blemishes": 0.7,
+            "color_base": (0.42, 0.22, 0.11),
+            "color_edge": (0.3, 0.05, 0.02),
         },
     }
 

@@ -4,8 +4,26 @@ from texelier.catalog.cards.leaf import Leaf
 from texelier.catalog.parts.cutouts import NOTHING, dice, overlay, with_relief
 from texelier.catalog.parts.leaves import leaf_blade
 from texelier.field import (
-    PI, RGB, UV, Field, Value, clamp, cos, exp2, fract, loop, maximum, minimum, mix, random, rounded, scramble, select, sin,
-    smoothstep, when,
+    PI,
+    RGB,
+    UV,
+    Field,
+    Value,
+    clamp,
+    cos,
+    exp2,
+    fract,
+    loop,
+    maximum,
+    minimum,
+    mix,
+    random,
+    rounded,
+    scramble,
+    select,
+    sin,
+    smoothstep,
+    when,
 )
 from texelier.patterns import dome, fill, noise, warm
 from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
@@ -25,7 +43,12 @@ class Twig(CardRecipe):
 
     presets = {
         "beech": {"leaf": Leaf.presets["beech"], "leaf_angle": 0.95, "stem_curve": 0.05},
-        "ash": {"leaf": Leaf.presets["beech"], "sympodial": False, "leaf_scale": 0.3, "stem_half_width": 0.012},
+        "ash": {
+            "leaf": Leaf.presets["beech"],
+            "sympodial": False,
+            "leaf_scale": 0.3,
+            "stem_half_width": 0.012,
+        },
         "autumn": {"leaf": Leaf.presets["autumn"], "leaf_pairs": 3, "leaf_scale": 0.44},
     }
 
@@ -33,7 +56,9 @@ class Twig(CardRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         seed, count = p.leaf.seed, 2 * p.leaf_pairs
         # Leaves that would leave the card are shrunk to fit it.
-        size = minimum(p.leaf_scale, (0.46 - 0.6 * p.stem_curve) / maximum(sin(minimum(p.leaf_angle + 0.3, PI / 2)), 0.7))
+        size = minimum(
+            p.leaf_scale, (0.46 - 0.6 * p.stem_curve) / maximum(sin(minimum(p.leaf_angle + 0.3, PI / 2)), 0.7)
+        )
         top = 0.99 - 0.82 * size
         lowest = minimum(0.06 + size * maximum(0.4 - 0.75 * cos(p.leaf_angle), 0.2), top - 0.02)
         step = (top - lowest) / (count if p.sympodial else p.leaf_pairs)
@@ -49,17 +74,21 @@ class Twig(CardRecipe):
             side = 1 - 2 * (index & 1)
             up = lowest + step * (index if p.sympodial else index >> 1)
             age = 1 - index / count
-            angle = side * (p.leaf_angle * (0.66 + 0.42 * age) + dice(own, 0, -0.14, 0.14))
+            angle = side * (p.leaf_angle * (0.66 + 0.42 * age) + dice(own, 0, -0.2, 0.2))
             angle = select(is_last, dice(own, 0, -0.2, 0.2) - 2 * lean, angle)
             length = size * select(is_last, 0.82, dice(own, 1, 0.88, 1.0) * (0.84 + age * (0.6 - 0.56 * age)))
             # A leaf that is rolled about its midrib looks narrower, and one edge stands higher.
             roll = dice(own, 2, -1, 1)
             at = uv.shifted(-stem_at(up), up - 1).rotated(angle - PI / 2).swapped()
             at = at.scaled(1 / (length * (1.05 - 0.3 * roll * roll)), 1 / length)
-            green = warm(p.leaf.color_base, dice(own, 3, -0.06, 0.1)) * exp2(dice(own, 4, -0.1, 0.35) - 0.35 * age)
+            green = warm(p.leaf.color_base, dice(own, 3, -0.06, 0.1)) * exp2(
+                dice(own, 4, -0.1, 0.35) - 0.35 * age
+            )
             edge = mix(warm(green, 0.2) * 1.2, p.leaf.color_edge, 0.35 + 0.65 * age)
             leaf = leaf_blade(p.leaf.replace(seed=own, color_base=green, color_edge=edge), at.shifted(0.5, 0))
-            lifted = replace(leaf, height=0.1 + 0.5 * leaf.height + (0.3 * (1 - age) + 0.3 * roll * at.u) * at.v)
+            lifted = replace(
+                leaf, height=0.1 + 0.5 * leaf.height + (0.15 * (1 - age) + 0.4 * roll * at.u) * at.v
+            )
             return when((abs(at.u) < 0.48) & (abs(at.v - 0.5) < 0.5), overlay(lifted, below), below)
 
         up = 1 - uv.v
@@ -69,8 +98,12 @@ class Twig(CardRecipe):
         width = p.stem_half_width * (0.62 - 0.42 * grown + 0.38 * (1 - grown) ** 16 + 0.12 * swelling)
         fibres, pores = noise(uv.at(across, up), (170, 22), seed), noise(uv, (110, 150), seed + 1)
         round_ = dome(1 - abs(across) / width)
-        bark = mix(warm(p.stem_color, 0.1) * RGB(0.5, 0.7, 0.6), warm(p.leaf.color_base, 0.2), 0.55 * grown**3)
-        bark = mix(bark * exp2(0.6 * fibres - 0.5 * swelling), p.stem_color + 0.14, 0.6 * smoothstep(0.4, 0.7, pores))
+        bark = mix(
+            warm(p.stem_color, 0.1) * RGB(0.5, 0.7, 0.6), warm(p.leaf.color_base, 0.2), 0.55 * grown**3
+        )
+        bark = mix(
+            bark * exp2(0.6 * fibres - 0.5 * swelling), p.stem_color + 0.14, 0.6 * smoothstep(0.4, 0.7, pores)
+        )
         stem = Surface(
             height=0.25 + 16 * width * round_ + 0.012 * fibres,
             albedo=bark,

@@ -3,11 +3,27 @@
 from dataclasses import dataclass
 
 from texelier.field import (
-    RGB, UV, Field, Value, clamp, exp2, floor, fract, maximum, minimum, mix, random, scramble, smoothstep, sqrt,
-    to_float, to_int, when,
+    RGB,
+    UV,
+    Field,
+    Value,
+    clamp,
+    exp2,
+    floor,
+    fract,
+    maximum,
+    minimum,
+    mix,
+    random,
+    scramble,
+    smoothstep,
+    sqrt,
+    to_float,
+    to_int,
+    when,
 )
 from texelier.field.hashing import GOLDEN, ROOT_2, ROOT_3, ROOT_5
-from texelier.patterns import fill, noise, saturate, spots, stroke, visibility, warm
+from texelier.patterns import fill, noise, spots, stroke, visibility, warm
 from texelier.recipes import Inputs, Surface
 
 
@@ -75,12 +91,17 @@ def tissue(p: Inputs, blade: Blade, venules: Value, grain: Value) -> Surface:
 
     spot = spots(at.shifted(0.012 * mottle, 0.004 * speckle), 11, p.seed + 13, 0.5)
     size = (random(spot.id) + 0.25 * blade.drift - 1.15 + 0.9 * p.blemishes) * minimum(p.blemishes * 8, 1)
-    radius = minimum(0.02 + 0.3 * size * size, 0.12) * clamp(size * 20)
+    radius = minimum(0.035 + 0.3 * size * size, 0.12) * clamp(size * 20)
     out = spot.local.radius - radius * (1 + 0.5 * speckle)
     yellowed = mix(color, p.color_edge, 0.6 * smoothstep(radius + 0.01, 0, out))
     scarred = mix(yellowed, RGB(0.075, 0.04, 0.018), 0.85 * fill(out, spot.local, 0.02))
     return Surface(
-        height=blade.form + 0.06 * quilt + 0.03 * pucker + 0.035 * pebbling + 0.008 * mottle + 0.012 * blade.veins,
+        height=blade.form
+        + 0.06 * quilt
+        + 0.03 * pucker
+        + 0.035 * pebbling
+        + 0.008 * mottle
+        + 0.012 * blade.veins,
         albedo=when(size > 0, scarred, color),
         roughness=0.55 + 0.06 * mottle + 0.08 * speckle + 0.12 * faded + 0.1 * coarse_net,
     )

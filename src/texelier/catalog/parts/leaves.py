@@ -7,8 +7,24 @@ from typing import NamedTuple
 from texelier.catalog.parts.cutouts import NOTHING, cover, dice, overlay, with_relief
 from texelier.catalog.parts.leaf_tissue import Blade, tissue, vein_color
 from texelier.field import (
-    UV, Field, Value, clamp, floor, fract, hypot, maximum, minimum, mix, random, rounded, scramble, select, sign,
-    smoothstep, sqrt, when,
+    UV,
+    Field,
+    Value,
+    clamp,
+    floor,
+    fract,
+    hypot,
+    maximum,
+    minimum,
+    mix,
+    random,
+    rounded,
+    scramble,
+    select,
+    sign,
+    smoothstep,
+    sqrt,
+    when,
 )
 from texelier.patterns import dome, fill, noise, stroke, visibility, warm
 from texelier.recipes import Inputs, Surface
@@ -29,8 +45,13 @@ def saw(phase: Field) -> Field:
     return minimum(fract(phase) * (1 / 0.28), (1 - fract(phase)) * (1 / 0.72))
 
 
-def pinnate_blade(p: Inputs, at: UV, half_width: Callable[[Field], Field], widest: Value) -> Surface:
-    """A blade from the origin to v = 1, with the parameters of `leaf`. `half_width` gives its plain outline."""
+def pinnate_blade(
+    p: Inputs, at: UV, half_width: Callable[[Field], Field], widest: Value, stagger: float
+) -> Surface:
+    """A blade from the origin to v = 1, with the parameters of `leaf`. `half_width` gives its plain outline.
+
+    Each side's veins are moved along the midrib by up to `stagger` of their spacing.
+    """
     lobed = (p.lobe_count > 0) & (p.lobe_depth > 0)
     mains = maximum(select(lobed, p.lobe_count, p.vein_count), 1.0)
     depth = select(lobed, p.lobe_depth * (1.75 - 0.83 * p.lobe_depth) * minimum(p.lobe_count, 1), 0.0)
@@ -44,19 +65,28 @@ def pinnate_blade(p: Inputs, at: UV, half_width: Callable[[Field], Field], wides
         rise = slant * out * (0.8 + 0.4 * out / widest + 0.035 / (out + 0.025))
         spread = 1 / (1 + 0.9 * rise)
         root = (at.v - 0.55 * rise) * spread + 0.1 * drift * out
-        rank = root * (1.35 - 0.15 * root) * mains + dice(side_id, 0, -0.35, 0.1)
-        return _Place(rank, 1.2 * mains * spread * hypot(1, slant * (0.6 + at.v)), scramble(side_id, rounded(rank)))
+        rank = root * (1.35 - 0.15 * root) * mains + dice(side_id, 0, -stagger, stagger) - 0.15
+        return _Place(
+            rank, 1.2 * mains * spread * hypot(1, slant * (0.6 + at.v)), scramble(side_id, rounded(rank))
+        )
 
     def outline(at: UV) -> Field:
         rank, _, lobe = place(at)
         along = clamp(at.v)
         off = 2 * abs(rank - rounded(rank))
         cut = (off * (1.5 - 0.5 * off * off)) ** (2.4 * p.lobe_sharpness**-0.6)
-        lobing = depth * mix(dice(lobe, 0, -0.1, 0.3), 1, cut) * smoothstep(1.05, 0.8, along) * clamp(0.2 + 2.2 * along)
+        lobing = (
+            depth
+            * mix(dice(lobe, 0, -0.1, 0.3), 1, cut)
+            * smoothstep(1.05, 0.8, along)
+            * clamp(0.2 + 2.2 * along)
+        )
         plain = half_width(along) * (dice(side_id, 1, 0.93, 1.0) + 0.04 * drift)
-        teeth = maximum(rounded(24 / mains), 1.0)
-        bite = mix(0.5, saw(rank * teeth), visibility(at.footprint * 60)) * (1 + 0.5 * drift)
-        width = plain * (1 - lobing) - bite * p.serration_strength * minimum(0.5 * plain, 0.14) * clamp(along * 5)
+        teeth = maximum(rounded(27 / mains), 1.0)
+        bite = mix(0.5, saw(rank * teeth), visibility(at.footprint * 60)) * (0.9 + 0.3 * drift)
+        width = plain * (1 - lobing) - bite * p.serration_strength * minimum(0.5 * plain, 0.14) * clamp(
+            along * 5
+        )
         return abs(at.u) - maximum(width, 0.06 * plain) + maximum(-at.v, at.v - 1, 0.0)
 
     out, along, (rank, per_length, vein_id) = abs(at.u), clamp(at.v), place(at)
@@ -73,7 +103,9 @@ def pinnate_blade(p: Inputs, at: UV, half_width: Callable[[Field], Field], wides
     rib = p.midrib_width * widest * 0.2 * (1.06 - along)
     side_width = (0.0024 + 0.12 * rib) * sqrt(strength) * (1.15 - 0.6 * along)
     to_main = abs(off) / per_length + 0.05 * (1 - minimum(p.vein_count, 1.0))
-    from_veins = minimum(maximum(out - rib, 0.0), to_main + 0.012 * share, to_side + 0.05 * (1 - sqrt(strength)))
+    from_veins = minimum(
+        maximum(out - rib, 0.0), to_main + 0.012 * share, to_side + 0.05 * (1 - sqrt(strength))
+    )
 
     # The halves rise from the midrib and roll over at the margin, which ripples from vein to vein.
     fold = widest * share * (1.1 - 0.75 * share) * minimum(half_width(along) / widest + 0.2, 1.0)
@@ -84,7 +116,11 @@ def pinnate_blade(p: Inputs, at: UV, half_width: Callable[[Field], Field], wides
         veins=maximum(stroke(out, rib, at, 0.002), 0.8 * stroke(to_side, side_width, at, 0.001)),
         from_veins=from_veins,
         from_margin=-outline(at) * (0.3 / widest) ** 0.5,
-        form=0.3 + 1.1 * fold + 0.8 * along * (1 - along) + 0.06 * drift + ripple * minimum(3 / mains, 0.6)
+        form=0.3
+        + 1.1 * fold
+        + 0.8 * along * (1 - along)
+        + 0.06 * drift
+        + ripple * minimum(3 / mains, 0.6)
         + 2.5 * rib * dome(1 - out / rib),
         drift=drift,
     )
@@ -122,8 +158,8 @@ def leaf_blade(leaf: Inputs, uv: UV) -> Surface:
 
     def half_width(along: Field) -> Field:
         rest = 1 - along
-        return widest * 1.5 * along / sqrt(along + 0.03) * rest * (0.85 + along * (1.5 + 1.5 * rest))
+        return widest * 1.5 * along / sqrt(along + 0.03) * rest * (0.9 + along * (0.85 + 2.6 * rest))
 
-    blade = pinnate_blade(leaf, at, half_width, widest)
+    blade = pinnate_blade(leaf, at, half_width, widest, stagger=0.2)
     stalked = with_stalk(blade, leaf, at, leaf.petiole_length / length, 0.5 * leaf.petiole_width)
     return with_relief(stalked, 0.12 * leaf.normal_strength)

@@ -4,7 +4,22 @@ from texelier.catalog.parts.cutouts import NOTHING, cover, dice, with_relief
 from texelier.catalog.parts.leaf_tissue import Blade, tissue
 from texelier.catalog.parts.leaves import saw, with_stalk
 from texelier.field import (
-    PI, UV, Field, atan2, clamp, maximum, minimum, mix, random, rounded, scramble, sign, smoothstep, sqrt, when,
+    PI,
+    RGB,
+    UV,
+    Field,
+    atan2,
+    clamp,
+    maximum,
+    minimum,
+    mix,
+    random,
+    rounded,
+    scramble,
+    sign,
+    smoothstep,
+    sqrt,
+    when,
 )
 from texelier.patterns import dome, noise, stroke, visibility
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
@@ -21,21 +36,33 @@ class Broadleaf(SpriteRecipe):
     radius: float = param.number(0.92, 0.3, 1, "Size of the blade. 1 fills the cell.")
     base_notch: float = param.number(0.18, 0, 0.5, "Higher makes the base more heart-shaped.")
     vein_width: float = param.number(0.05, 0.01, 0.2, "Thickness of the main veins.")
-    petiole_length: float = param.number(0.1, 0, 0.3, "Length of the stalk beyond the blade, as a share of the cell.")
+    petiole_length: float = param.number(
+        0.1, 0, 0.3, "Length of the stalk beyond the blade, as a share of the cell."
+    )
     serration_strength: float = param.number(0.12, 0, 0.35, "Depth of the teeth. 0 is a smooth margin.")
     blemishes: float = param.number(0.35, 0, 1, "How spotted the blade is. 0 is spotless.")
     normal_strength: float = param.normal_strength(1.4)
 
     presets = {
         "maple": {
-            "lobe_count": 7, "lobe_depth": 0.65, "fan_angle": 110, "serration_strength": 0.08, "vein_width": 0.03,
-            "color_base": (0.6, 0.06, 0.07), "color_edge": (0.55, 0.2, 0.03),
+            "lobe_count": 7,
+            "lobe_depth": 0.65,
+            "fan_angle": 110,
+            "serration_strength": 0.08,
+            "vein_width": 0.03,
+            "color_base": (0.6, 0.06, 0.07),
+            "color_edge": (0.55, 0.2, 0.03),
         },
         "ivy": {
-            "lobe_count": 5, "fan_angle": 105, "lobe_depth": 0.28, "serration_strength": 0, "base_notch": 0.4, "blemishes": 0,
-            "color_base": (0.04, 0.1, 0.07), "color_edge": (0.03, 0.08, 0.025),
+            "fan_angle": 100,
+            "lobe_depth": 0.38,
+            "serration_strength": 0,
+            "base_notch": 0.2,
+            "blemishes": 0,
+            "color_base": (0.04, 0.1, 0.07),
+            "color_edge": (0.03, 0.08, 0.025),
         },
-        "linden": {"lobe_depth": 0, "lobe_count": 5, "base_notch": 0.45, "serration_strength": 0.1},
+        "hazel": {"lobe_depth": 0, "base_notch": 0.45, "serration_strength": 0.1},
     }
 
     @staticmethod
@@ -69,7 +96,9 @@ class Broadleaf(SpriteRecipe):
             reach = plain * (1 - p.lobe_depth * mix(dice(lobe, 0, 0, 0.2), 1.1, cut))
             rank = side_veins((angle - axis) * point.v, point.v)
             teeth = mix(0.5, 0.75 * saw(rank) + 0.35 * saw(3 * rank), visibility(at.footprint * 50))
-            return point.v - reach * (1 - teeth * p.serration_strength * minimum(off * 2.5, 0.9) * (0.4 + p.lobe_depth))
+            return point.v - reach * (
+                1 - teeth * p.serration_strength * minimum(off * 2.5, 0.9) * (0.4 + p.lobe_depth)
+            )
 
         radius = polar.v
         across = (turn - axis) * radius + 0.004 * noise(at, 13, p.seed + 1) * minimum(4 * radius, 1.0)
@@ -87,12 +116,18 @@ class Broadleaf(SpriteRecipe):
             veins=maximum(stroke(across, rib, at, 0.002), 0.8 * stroke(to_side, side_width, at, 0.001)),
             from_veins=minimum(maximum(abs(across) - rib, 0.0), mix(to_side + 0.006, 0.04, share**4)),
             from_margin=-0.7 * outline(polar),
-            form=0.25 + radius * (0.75 - 0.7 * radius + 0.2 * share * (2 - share)) + 0.08 * drift
+            form=0.25
+            + radius * (0.75 - 0.7 * radius + 0.2 * share * (2 - share))
+            + 0.08 * drift
             + 2.5 * rib * dome(1 - abs(across) / (rib + 1e-4)),
             drift=drift,
         )
-        alpha = cover(outline, polar) 
-        skin = replace(tissue(p.replace(color_edge=p.color_edge * 0.7), blade, 0.5, 0.3), alpha=alpha)
+        alpha = cover(outline, polar)
+        skin = replace(
+            tissue(p.replace(color_edge=p.color_edge * RGB(0.8, 0.72, 0.35)), blade, 0.5, 0.3), alpha=alpha
+        )
         leaf = when(at.radius < 0.75 + 0.3 * at.v, when(alpha > 0, skin, NOTHING), NOTHING)
         swung = at.shifted(at.v * at.v * random(p.seed, 2, -0.2, 0.2), 0)
-        return with_relief(with_stalk(leaf, p, swung, stalk, 0.009 + 0.06 * p.vein_width), 0.1 * size * p.normal_strength)
+        return with_relief(
+            with_stalk(leaf, p, swung, stalk, 0.009 + 0.06 * p.vein_width), 0.1 * size * p.normal_strength
+        )

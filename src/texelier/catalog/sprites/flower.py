@@ -1,13 +1,30 @@
 from dataclasses import replace
 
 from texelier.catalog.parts.cutouts import NOTHING, dice, overlay, with_relief
-from texelier.catalog.parts.petals import petal_blade
+from texelier.catalog.parts.petals import petal_and_outline
 from texelier.catalog.sprites.petal import Petal
 from texelier.field import (
-    PI, RGB, TAU, UV, Field, clamp, exp2, floor, hypot, loop, maximum, minimum, mix, random, rounded, scramble, smoothstep,
-    sqrt, when,
+    PI,
+    RGB,
+    TAU,
+    UV,
+    Field,
+    clamp,
+    exp2,
+    floor,
+    hypot,
+    loop,
+    maximum,
+    minimum,
+    mix,
+    random,
+    rounded,
+    scramble,
+    smoothstep,
+    sqrt,
+    when,
 )
-from texelier.patterns import dome, fill, stroke, visibility, warm
+from texelier.patterns import dome, fill, noise, stroke, visibility, warm
 from texelier.recipes import Color, Inputs, Surface, param
 from texelier.recipes.recipe import VariedSpriteRecipe
 
@@ -15,39 +32,50 @@ from texelier.recipes.recipe import VariedSpriteRecipe
 def _disc(p: Inputs, at: UV) -> Surface:
     """Florets where 13 spirals cross 21, as in a daisy. `at` is in radii of the disc."""
     turn, out = at.angle * (1 / TAU), sqrt(at.radius)
-    first, second = 13 * turn + 17 * out, 21 * turn - 11 * out
+    jostle = 0.25 * noise(at, 5, p.seed)
+    first, second = 13 * turn + 17 * out + jostle, 21 * turn - 11 * out - jostle
     # This pairing of the two counts is the same on both sides of the angle's jump.
     floret = scramble(p.seed, 21 * rounded(first) - 13 * rounded(second))
     seen = visibility(at.footprint * 4.5 / maximum(at.radius, 0.3)) * minimum(4 * p.dot_density, 1.0)
     bump = (dome(1 - 1.7 * hypot(first - rounded(first), second - rounded(second))) - 0.65) * seen
     ripe = smoothstep(0.15, 0.75, at.radius + dice(floret, 0, -0.2, 0.2) * seen)
     color = mix(p.center_color * RGB(0.45, 0.62, 0.25), p.center_color * RGB(0.85, 0.72, 0.3), ripe)
-    color = warm(color, -0.25 * bump) * exp2(1.1 * bump + dice(floret, 1, -0.15, 0.15) * seen)
+    color = warm(color, -0.25 * bump) * exp2(0.8 * bump + dice(floret, 1, -0.15, 0.15) * seen)
     return Surface(
-        height=0.42 + 0.3 * (1 - at.radius**2) - 0.06 * smoothstep(0.4, 0, at.radius) + 0.05 * bump * at.radius,
+        height=0.31
+        + 0.24 * (1 - at.radius**2)
+        - 0.06 * smoothstep(0.4, 0, at.radius)
+        + dice(floret, 2, 0.015, 0.04) * bump * at.radius,
         albedo=color,
         roughness=0.75 - 0.15 * bump,
         alpha=fill(at.radius - 1 - 0.08 * bump, at),
     )
 
 
-def _stamen(p: Inputs, at: UV, ring: Field) -> Surface:
-    """The nearest stamen of one ring, a pale thread with an anther on its end."""
-    count = 17 + 6 * ring
+def _add_stamen(p: Inputs, at: UV, ring: Field, below: Surface) -> Surface:
+    """Add the nearest stamen of one ring, a pale thread with an anther on its end."""
+    count = 26 - 3 * ring
     place = (at.angle * (1 / TAU) + 0.5) * count
     own = scramble(p.seed, ring, floor(place))
-    length = dice(own, 0, 1.25, 1.6) + 0.35 * ring
-    across = (place - floor(place) - 0.5 - dice(own, 1, -0.22, 0.22) * (at.radius - 0.6) / length) * at.radius * (TAU / count)
-    anther = hypot(across, 0.7 * (at.radius - length)) - dice(own, 2, 0.07, 0.1)
+    length = dice(own, 0, 1.6, 2.0) - 0.24 * ring
+    across = (
+        (place - floor(place) - 0.5 - dice(own, 1, -0.22, 0.22) * (at.radius / length) ** 3)
+        * at.radius
+        * (TAU / count)
+    )
+    anther = hypot(across, 0.7 * (at.radius - length)) - dice(own, 2, 0.055, 0.085)
     head = fill(anther, at)
-    thread = stroke(across, 0.02, at) * fill(at.radius - length, at)
-    pollen = warm(p.center_color * RGB(0.8, 0.62, 0.25), dice(own, 3, -0.05, 0.15)) * (0.6 - 4 * minimum(anther, 0.0))
-    return Surface(
-        height=0.45 + 0.08 * head * dome(-12 * anther),
+    thread = stroke(across, 0.016, at) * fill(at.radius - length, at)
+    pollen = warm(p.center_color * RGB(0.8, 0.62, 0.25), dice(own, 3, -0.05, 0.15)) * (
+        0.85 - 3 * minimum(anther, 0.0)
+    )
+    stamen = Surface(
+        height=below.height + 0.004 + 0.025 * smoothstep(0.02, -0.08, anther),
         albedo=mix(mix(p.petal.color_throat, p.center_color, 0.5) * 0.8, pollen, head),
         roughness=0.7,
-        alpha=maximum(head, thread) * (dice(own, 4, 0, 0.99) < 1.7 * p.dot_density),
+        alpha=maximum(head, thread) * (dice(own, 4, 0, 0.99) < 3 * p.dot_density - 0.7),
     )
+    return overlay(stamen, below)
 
 
 class Flower(VariedSpriteRecipe):
@@ -55,13 +83,20 @@ class Flower(VariedSpriteRecipe):
 
     petal: Petal = param.group("The petals. They narrow where there are too many to fit.")
     petal_count: int = param.integer(6, 4, 12, "Petals round the centre.")
-    center_radius: float = param.number(0.14, 0.05, 0.3, "Radius of the centre and its stamens, as a share of the cell.")
+    center_radius: float = param.number(
+        0.14, 0.05, 0.3, "Size of the centre. At 0.3 its stamens nearly reach the rim."
+    )
     center_color: Color = param.color(0.96, 0.78, 0.25, "Colour of the centre.")
-    dot_density: float = param.number(0.5, 0, 1, "How thickly florets and stamens dot the centre.")
+    dot_density: float = param.number(0.5, 0, 1, "Low is a smooth centre, then florets appear, then stamens.")
     normal_strength: float = param.normal_strength(1.5)
 
     presets = {
-        "daisy": {"petal": Petal.presets["daisy"], "petal_count": 12, "center_radius": 0.2, "dot_density": 0.25},
+        "daisy": {
+            "petal": Petal.presets["daisy"],
+            "petal_count": 12,
+            "center_radius": 0.2,
+            "dot_density": 0.22,
+        },
         "rose": {"petal": Petal.presets["rose"], "petal_count": 5, "center_radius": 0.11, "dot_density": 0.9},
     }
 
@@ -70,21 +105,31 @@ class Flower(VariedSpriteRecipe):
         at = uv.centered().scaled(1 / 0.97).rotated(random(p.seed, 1) * TAU)
         sector = TAU / p.petal_count
         # A petal reaches no further round than the middle of the next, so that a texel lies on two at most.
-        widen = minimum(1.45, 1.9 * sector * p.petal.peak * p.petal.length / p.petal.width)
+        widen = minimum(1.25, 1.9 * sector * p.petal.peak * p.petal.length / p.petal.width)
         shrink = maximum(hypot(p.petal.peak * p.petal.length, 0.55 * widen * p.petal.width), 1.0)
-        before = floor(at.angle / sector)
+        before, bowl = floor(at.angle / sector), 0.26 + 0.1 * at.radius
 
         def add_petal(step: Field, below: Surface) -> Surface:
             own = scramble(p.seed, p.petal.seed, (before + step + 0.5) % p.petal_count)
-            local = at.rotated((before + step + dice(own, 0, -0.08, 0.08)) * sector + PI / 2).scaled(shrink / widen, shrink)
-            petal = petal_blade(p.petal.replace(seed=own), local.shifted(0.5, 1))
-            # Each petal is tilted like a fan's blade, to lie over one neighbour and under the other.
-            level = 0.25 + (petal.height - 0.3) * minimum(0.4 * p.petal.normal_strength, 0.8) - 0.3 * local.u
-            tint = dice(own, 1, 0.92, 1.02) * mix(0.6, 1, smoothstep(0, 0.4, at.radius))
-            return overlay(replace(petal, height=level, albedo=petal.albedo * tint), below)
+            local = at.rotated((before + step + dice(own, 0, -0.08, 0.08)) * sector + PI / 2).scaled(
+                shrink / widen, shrink
+            )
+            petal, outside = petal_and_outline(p.petal.replace(seed=own), local.shifted(0.5, 1))
+            level = (
+                0.3 + (petal.height - 0.3) * minimum(0.4 * p.petal.normal_strength, 0.8) + 0.05 * at.radius
+            )
+            # Petals meet at one level, since a step in height would be lit as a line of ink.
+            level = mix(level, bowl + 0.006, smoothstep(-0.12, 0.02, outside))
+            contact = clamp(1 - 9 * outside) ** 2 * minimum(5 * (at.angle / sector - before), 1.0)
+            shaded = mix(below.albedo, below.albedo * p.petal.color_edge * 0.8, 0.6 * contact * contact)
+            beneath = replace(below, albedo=shaded, height=mix(below.height, bowl, contact))
+            tint = mix(p.petal.color_edge * 0.5 + 0.3, 1, smoothstep(0.1, 0.5, at.radius)) * dice(
+                own, 1, 0.94, 1.02
+            )
+            return overlay(replace(petal, height=level, albedo=petal.albedo * tint), beneath)
 
         petals = when(at.radius < 1.03, loop(2, add_petal, NOTHING), NOTHING)
-        middle = at.scaled(1 / (p.center_radius * 1.35))
-        stamens = loop(2, lambda ring, below: overlay(_stamen(p, middle, ring), below), petals)
+        middle = at.scaled(shrink / (1.45 * p.center_radius * p.petal.length))
+        stamens = loop(3, lambda ring, below: _add_stamen(p, middle, ring, below), petals)
         flower = when(middle.radius < 2.2, overlay(_disc(p, middle), stamens), petals)
         return with_relief(flower, 0.085 * p.normal_strength)

@@ -1,7 +1,6 @@
 from texelier.catalog.parts.cutouts import with_relief
-
 from texelier.catalog.parts.leaves import pinnate_blade, with_stalk
-from texelier.field import UV, Field, random, sqrt
+from texelier.field import RGB, UV, Field, random, sqrt
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
 _STALK = 0.03
@@ -32,17 +31,19 @@ class Frond(SpriteRecipe):
         at = uv.shifted(sickle - 0.5, -_STALK).scaled(1 / (0.98 - _STALK))
 
         def half_width(along: Field) -> Field:
-            return 1.25 * p.width * along / sqrt(along * along + 0.02) * (1 - along * along * sqrt(along)) ** p.tip_taper
+            return 1.08 * p.width * along / sqrt(along * along + 0.012) * (1 - along**3) ** p.tip_taper
 
         leaflet = p.replace(
-            color_base=p.color_base * 0.75,
-            color_edge=p.color_edge * 0.7,
+            color_base=p.color_base * RGB(0.9, 0.66, 0.7),
+            color_edge=p.color_edge * RGB(0.8, 0.62, 0.4),
             midrib_width=p.midrib_width * 1.4,
-            serration_strength=0.06,
+            serration_strength=0.08,
             vein_angle=2.6 - 2.2 * p.lobe_depth,
             lobe_sharpness=0.25,
-            venule_strength=0.3,
+            venule_strength=0.45,
             micro_detail=0.3,
         )
-        blade = with_stalk(pinnate_blade(leaflet, at, half_width, p.width), leaflet, at, 0.05, 0.009)
-        return with_relief(blade, 0.07 * p.normal_strength)
+        blade = with_stalk(
+            pinnate_blade(leaflet, at, half_width, p.width, stagger=0.03), leaflet, at, 0.05, 0.009
+        )
+        return with_relief(blade, 0.1 * p.normal_strength)

@@ -1,12 +1,21 @@
-from dataclasses import replace
-
 from texelier.catalog.parts.cutouts import NOTHING, dice, with_relief
 from texelier.catalog.parts.straps import Strap, add_strap
 from texelier.field import (
-    RGB, UV, Field, clamp, exp2, fract, loop, maximum, minimum, mix, random, scramble, select, smoothstep, when,
+    RGB,
+    UV,
+    Field,
+    fract,
+    loop,
+    maximum,
+    minimum,
+    mix,
+    random,
+    scramble,
+    select,
+    smoothstep,
+    when,
 )
-from texelier.field.hashing import GOLDEN
-from texelier.patterns import noise, warm
+from texelier.patterns import noise
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
 
@@ -17,9 +26,13 @@ class GrassTuft(SpriteRecipe):
     color_base: Color = param.color(0.11, 0.17, 0.06, "Colour near the ground.")
     color_tip: Color = param.color(0.36, 0.46, 0.14, "Colour of the tips.")
     color_dry: Color = param.color(0.46, 0.39, 0.15, "Colour of dry blades.")
-    blade_width: float = param.number(0.05, 0.01, 0.12, "Width of the broadest blades, as a share of the cell.")
+    blade_width: float = param.number(
+        0.05, 0.01, 0.12, "Width of the broadest blades, as a share of the cell."
+    )
     blade_taper: float = param.number(1.3, 0.5, 4, "Higher draws the blades out to finer points.")
-    height_min: float = param.number(0.55, 0.2, 1, "Height of the shortest full-grown blade, as a share of the cell.")
+    height_min: float = param.number(
+        0.55, 0.2, 1, "Height of the shortest full-grown blade, as a share of the cell."
+    )
     height_max: float = param.number(0.96, 0.2, 1, "Height of the tallest blade.")
     fan_spread: float = param.number(0.34, 0, 0.5, "How far to each side the tips fan out.")
     curve: float = param.number(0.14, 0, 0.5, "How much the blades arch over.")
@@ -29,7 +42,13 @@ class GrassTuft(SpriteRecipe):
     normal_strength: float = param.normal_strength(1.2)
 
     presets = {
-        "lush": {"blade_count": 18, "blade_width": 0.035, "dry_fraction": 0.04, "base_spread": 0.35, "color_tip": (0.22, 0.42, 0.1)},
+        "lush": {
+            "blade_count": 18,
+            "blade_width": 0.035,
+            "dry_fraction": 0.04,
+            "base_spread": 0.35,
+            "color_tip": (0.22, 0.42, 0.1),
+        },
         "dry": {"blade_count": 16, "blade_width": 0.022, "dry_fraction": 0.85, "curve": 0.3},
     }
 
@@ -37,44 +56,55 @@ class GrassTuft(SpriteRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         at = uv.at(uv.u - 0.5, 1 - uv.v)
         low, high = minimum(p.height_min, p.height_max), maximum(p.height_min, p.height_max)
-        shoots = (p.blade_count + 1 >> 1) * (p.undergrowth + 1)
-        wear, start, key = noise(at, (26, 9), p.seed), random(p.seed), scramble(p.seed)
+        key = scramble(p.seed)
+        grown_shoots = p.blade_count + 1 >> 1
+        shoots = grown_shoots * (p.undergrowth + 1)
+        wear, start, fan = noise(at, (26, 9), p.seed), random(p.seed), p.fan_spread + 0.7 * p.curve
+
+        def taper(grown: Field) -> Field:
+            return (
+                minimum(0.6 + 1.3 * grown, 1.0) * (1 - grown**3) / mix(1, 0.6 * p.blade_taper**1.5, grown**3)
+            )
 
         # A shoot has a blade leaning each way, so a texel has only one of the two to look at.
         def add_shoot(index: Field, below: Surface) -> Surface:
-            place = fract(start + index * 0.618)
-            root = (place - 0.5) * p.base_spread
-            is_right = at.u > root
-            own = (key + select(is_right, 2 * index, 2 * index + 1)) * GOLDEN
-            own = (own ^ own >> 15) * GOLDEN
+            is_grown = index < grown_shoots
+            stature = select(is_grown, 0.99, 0.3 + (shoots - index) * (0.55 / (shoots - grown_shoots + 1)))
+            root = (fract(start + index * 0.618) - 0.5) * p.base_spread
+            is_right, out = at.u > root, abs(at.u - root)
+            number = 2 * index + is_right
+            own = scramble(key + number)
             look = scramble(own)
-            pair = index // (p.undergrowth + 1)
-            is_grown = index - pair * (p.undergrowth + 1) == p.undergrowth >> 1
-            outward = select(is_right, root, -root)
-            lean = fract(select(is_right, start, start + 0.5) + pair * 0.382 + select(is_grown, 0.0, dice(own >> 2, 4)))
-            reach = minimum((p.fan_spread + 0.7 * p.curve) * (0.06 + lean), 0.45 - 0.4 * p.blade_width - outward)
-            height = mix(high, low, lean * dice(own >> 2, 3, 0.7, 1.0)) * select(is_grown, 0.99, dice(own >> 2, 2, 0.35, 0.9))
-            is_dry = dice(look, 0, 0, 0.99) * select(is_grown, 1.0, 0.8) < p.dry_fraction * select(is_grown, p.dry_fraction, 1.0)
+            lean = select(is_grown, fract(start + number * 0.382), dice(own, 0))
+            height = mix(high, low, lean * dice(own, 1, 0.7, 1.0)) * stature
+            is_dry = fract(start + number * 0.618) < p.dry_fraction
 
             def color(grown: Field) -> RGB:
-                green = mix(p.color_base, p.color_tip, grown * height * dice(look, 1, 0.5, 1.2)) * RGB(0.62, 0.8, 0.4)
-                withered = smoothstep(0, 0.12, grown + 0.08 * wear - dice(look, 2, 0.8, 1.3))
-                straw = p.color_dry * (0.45 + 0.5 * grown + 0.25 * wear)
-                living = mix(green * (1 + 0.2 * wear), p.color_dry * 0.4, 0.7 * smoothstep(0.14, 0, grown))
-                return mix(living, straw, select(is_dry, 1.0, withered)) * (0.7 + 0.45 * index / shoots)
+                green = mix(p.color_base, p.color_tip, grown * height * dice(look, 0, 0.5, 1.2)) * RGB(
+                    0.65, 0.8, 0.4
+                )
+                green = mix(green * (1 + 0.25 * wear), p.color_dry * 0.4, 0.7 * smoothstep(0.14, 0, grown))
+                withered = smoothstep(0, 0.12, grown + 0.08 * wear - dice(look, 1, 0.8, 1.3))
+                straw = p.color_dry * (dice(look, 2, 0.3, 0.55) + 0.5 * grown + 0.25 * wear)
+                return mix(green, straw, select(is_dry, 1.0, withered))
 
             blade = Strap(
                 id=look,
-                reach=reach,
+                reach=minimum(
+                    fan * (0.06 + lean),
+                    1.2 * height,
+                    0.46 - 0.4 * p.blade_width - select(is_right, root, -root),
+                ),
                 rise=height,
-                arch=clamp(p.curve * dice(own >> 2, 1, 2, 9)),
-                half_width=p.blade_width * select(is_grown, 0.42, 0.24) * dice(own >> 2, 0, 0.65, 1.0),
-                taper=lambda grown: (1 - grown**3) ** (0.75 * p.blade_taper) * minimum(0.6 + 1.3 * grown, 1.0),
+                arch=minimum(p.curve * dice(own, 2, 2, 9), 1.0),
+                half_width=p.blade_width * select(is_grown, 0.42, 0.24) * dice(own, 3, 0.65, 1.0),
+                taper=taper,
                 color=color,
-                level=0.25 + 0.4 * index / shoots,
+                nearness=(index + 1) * (1 / shoots),
             )
-            shown = ~is_grown | (2 * pair + is_right < p.blade_count)
-            return add_strap(blade, at.at(abs(at.u - root), at.v), below, shown)
+            exists = ~is_grown | (number < p.blade_count)
+            drawn = add_strap(blade, at.at(out, at.v), below, exists)
+            return when(at.v < 1.1 * stature * high + 0.01, drawn, below)
 
-        inside = (abs(at.u) < 0.5 * p.base_spread + p.blade_width + 0.02 + at.v * 2 * (p.fan_spread + p.curve) / low)
-        return with_relief(when(inside, loop(shoots, add_shoot, NOTHING), NOTHING), 0.1 * p.normal_strength)
+        within = abs(at.u) < 0.5 * p.base_spread + p.blade_width + at.du + minimum(1.2 * at.v, 1.06 * fan)
+        return with_relief(when(within, loop(shoots, add_shoot, NOTHING), NOTHING), 0.1 * p.normal_strength)

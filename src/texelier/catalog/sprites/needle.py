@@ -1,13 +1,69 @@
+from typing import NamedTuple
+
 from texelier.catalog.parts.cutouts import NOTHING, dice, overlay, with_relief
 from texelier.field import (
-    PI, RGB, UV, Field, clamp, cos, exp2, floor, fract, hypot, loop, maximum, minimum, mix, random, scramble, select, sin,
-    smoothstep, sqrt, when,
+    PI,
+    RGB,
+    UV,
+    Field,
+    Value,
+    clamp,
+    cos,
+    exp2,
+    floor,
+    loop,
+    maximum,
+    minimum,
+    mix,
+    random,
+    scramble,
+    select,
+    sin,
+    smoothstep,
+    sqrt,
+    when,
 )
-from texelier.patterns import dome, fill, noise, stroke, visibility, warm
+from texelier.patterns import dome, noise, stroke, visibility, warm
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
 _ROWS = 5
 _ROWS_BEHIND = 3
+
+
+class _Needle(NamedTuple):
+    id: Field
+    length: Field
+    room: Field
+    """How far it may reach to either side of its line."""
+    youth: Value
+    row: Value
+
+
+def _add_needle(p: Inputs, needle: _Needle, at: UV, below: Surface, grows: Field) -> Surface:
+    """Lay a needle along the u axis, from the origin."""
+    own, along = needle.id, at.u / needle.length
+    half_width = minimum(p.needle_width, 0.4 * needle.room + 0.001)
+    stray = minimum(needle.room - half_width, 0.2 * needle.length)
+    across = at.v - stray * along * (dice(own, 1, -1, 0.3) + dice(own, 4, 0.05, 0.65) * along)
+    width = half_width * sqrt(clamp((1 - along) * 6)) * clamp(0.35 + 4 * along) * dice(own, 2, 0.8, 1.0)
+    side = minimum(abs(across) / maximum(width, 1e-5), 1.0)
+    # A pale band of pores runs down each side of a groove.
+    bands = (1.6 * side * (1 - side) - 0.27) * visibility(at.footprint * 1.5 / half_width)
+    green = mix(p.color_base, p.color_tip, 0.4 * along + 0.45 * needle.youth + dice(own, 3, -0.1, 0.25))
+    green *= RGB(0.8, 0.8, 0.5) * (0.62 + 0.13 * needle.row) * (1 + bands)
+    dead = select(own >> 24 < 3, 0.85, smoothstep(0.1, 0.03, along) + 0.5 * smoothstep(0.95, 1, along))
+    drawn = Surface(
+        height=0.3
+        + 0.025 * needle.row
+        + 0.08 * along
+        + 4.5 * width * (dome(1 - side) - 0.18 * smoothstep(0.3, 0, side)),
+        albedo=mix(green, p.color_shoot * RGB(1, 1, 0.5), dead),
+        roughness=0.46 + 0.2 * dead,
+        alpha=stroke(across, width, at),
+        occlusion=clamp(0.4 + 0.1 * needle.row + 0.6 * along),
+    )
+    near = (abs(along - 0.5) < 0.5) & (abs(across) < half_width + at.footprint)
+    return when(grows & near, overlay(drawn, below), below)
 
 
 class Needle(SpriteRecipe):
@@ -18,7 +74,9 @@ class Needle(SpriteRecipe):
     color_tip: Color = param.color(0.16, 0.31, 0.14, "Colour of young needles, and of each needle's tip.")
     color_shoot: Color = param.color(0.21, 0.13, 0.07, "Colour of the shoot.")
     needle_angle: float = param.number(42.0, 5, 85, "Angle from the shoot to the needles, in degrees.")
-    needle_length: float = param.number(0.3, 0.05, 0.6, "Length of the longest needles, as a share of the cell.")
+    needle_length: float = param.number(
+        0.3, 0.05, 0.6, "Length of the longest needles, as a share of the cell."
+    )
     needle_width: float = param.number(0.009, 0.002, 0.03, "Half the width of a needle.")
     length_taper: float = param.number(0.55, 0, 1, "How much shorter the needles get toward the tip.")
     shoot_length: float = param.number(0.9, 0.2, 1, "Length of the shoot.")
@@ -26,8 +84,23 @@ class Needle(SpriteRecipe):
     normal_strength: float = param.normal_strength(1.2)
 
     presets = {
-        "pine": {"pair_count": 20, "needle_length": 0.55, "needle_width": 0.004, "needle_angle": 36, "length_taper": 0.3, "shoot_length": 0.6},
-        "spruce": {"pair_count": 24, "needle_length": 0.2, "needle_width": 0.007, "needle_angle": 55, "length_taper": 0.35, "color_base": (0.07, 0.14, 0.16), "color_tip": (0.25, 0.36, 0.45)},
+        "pine": {
+            "pair_count": 10,
+            "needle_length": 0.5,
+            "needle_width": 0.003,
+            "needle_angle": 40,
+            "length_taper": 0.3,
+            "shoot_length": 0.6,
+        },
+        "spruce": {
+            "pair_count": 24,
+            "needle_length": 0.2,
+            "needle_width": 0.007,
+            "needle_angle": 55,
+            "length_taper": 0.35,
+            "color_base": (0.07, 0.14, 0.16),
+            "color_tip": (0.25, 0.36, 0.45),
+        },
     }
 
     @staticmethod
@@ -44,7 +117,9 @@ class Needle(SpriteRecipe):
 
         def add_row(row: Field, below: Surface) -> Surface:
             # Rows that point toward or away from the eye look shorter, and closer to the shoot.
-            slant = minimum(angle * select(row < _ROWS_BEHIND, 0.7 + 0.33 * ((row + 2) % 3), 2.35 - 0.5 * row), 1.5)
+            slant = minimum(
+                angle * select(row < _ROWS_BEHIND, 0.7 + 0.33 * ((row + 2) % 3), 2.35 - 0.5 * row), 1.5
+            )
             shortening = select(row < _ROWS_BEHIND, 1.0, 1.45 - 0.17 * row)
             row_id = scramble(p.seed, 2 * row + (at.u > 0))
             offset, sine, cosine = dice(row_id, 0), sin(slant), cos(slant)
@@ -55,39 +130,31 @@ class Needle(SpriteRecipe):
                 own, grown = scramble(row_id, index), (index + offset) / p.pair_count
                 length = mix(p.needle_length, last, grown * grown) * shortening * dice(own, 0, 0.8, 1.0)
                 local = at.at(out, at.v - bottom - (index + offset) * step).along(sine, cosine)
-                along = local.u / length
                 # It may stray as far as the next needle's line, since only two are looked at.
-                gap = step * sine
-                half_width = minimum(p.needle_width, 0.5 * gap + 0.002)
-                stray = minimum(maximum(gap - half_width, 0.0), 0.2 * length)
-                across = local.v - stray * along * (dice(own, 1, -0.65, 0.65) + 0.35 * (along - 1) + dice(own, 4, -0.3, 0.3) * along)
-                width = half_width * sqrt(clamp((1 - along) * 6)) * clamp(0.35 + 4 * along) * dice(own, 2, 0.8, 1.0)
-                side = minimum(abs(across) / maximum(width, 1e-5), 1.0)
-                seen = visibility(at.footprint * 1.5 / half_width)
-                green = mix(p.color_base, p.color_tip, 0.4 * along + 0.45 * grown**3 + dice(own, 3, -0.1, 0.25))
-                green *= RGB(0.8, 0.8, 0.5) * (0.62 + 0.13 * row) * (1 + seen * (1.6 * side * (1 - side) - 0.27))
-                dead = select(own >> 24 < 4, 0.9, smoothstep(0.1, 0.03, along) + 0.5 * smoothstep(0.95, 1, along))
-                needle = Surface(
-                    height=0.15 + 0.09 * row + 0.12 * along + 5 * width * (dome(1 - side) - 0.3 * smoothstep(0.3, 0, side)),
-                    albedo=mix(green, p.color_shoot * 1.1, dead),
-                    roughness=0.46 + 0.2 * dead,
-                    alpha=stroke(across, width, at),
-                )
-                grows = (index >= 0) & (index < p.pair_count) & (abs(along - 0.5) < 0.5)
-                return when(grows & (abs(across) < half_width + at.footprint), overlay(needle, below), below)
+                needle = _Needle(own, length, room=step * sine, youth=grown**3, row=row)
+                return _add_needle(p, needle, local, below, (index >= 0) & (index < p.pair_count))
 
             return when(out < p.needle_length * sine + step + 0.02, loop(2, add_needle, below), below)
 
+        def add_crown(index: Field, below: Surface) -> Surface:
+            own = scramble(p.seed, index, 1)
+            local = at.shifted(0, 0.5 * step - top).rotated(PI / 2 + (index - 2.5) * 0.27 * angle)
+            needle = _Needle(own, last * dice(own, 0, 0.8, 1.0), room=0.1 * last + 0.02, youth=1.0, row=2.0)
+            return _add_needle(p, needle, local, below, at.v > top - step)
+
         scales = noise(at.shifted(0, 1.5 * out), (130, 45), p.seed)
         bud = clamp((at.v - top) / (0.012 + 1.6 * p.shoot_width), -1, 1)
-        width = p.shoot_width * maximum((1.25 - 0.5 * at.v / top) * (at.v < top), 1.3 * sqrt(1 - bud * bud) * (1 - 0.3 * bud))
+        width = p.shoot_width * maximum(
+            (1.25 - 0.5 * at.v / top) * (at.v < top), 1.3 * sqrt(1 - bud * bud) * (1 - 0.3 * bud)
+        )
         shoot = Surface(
-            height=0.4 + 9 * width * dome(1 - out / maximum(width, 1e-5)) + 0.015 * scales,
+            height=0.36 + 7 * width * dome(1 - out / maximum(width, 1e-5)) + 0.015 * scales,
             albedo=warm(p.color_shoot, 0.1 * (1 + bud)) * exp2(0.9 * scales - 0.2),
             roughness=0.75,
             alpha=stroke(at.u, width * (1 + 0.25 * scales), at),
         )
-        behind = loop(_ROWS_BEHIND, add_row, NOTHING)
+        crown = when(at.v > top - step, loop(6, add_crown, NOTHING), NOTHING)
+        behind = loop(_ROWS_BEHIND, add_row, crown)
         bare = when(out < 1.8 * p.shoot_width + at.du, overlay(shoot, behind), behind)
         full = loop(_ROWS - _ROWS_BEHIND, lambda row, below: add_row(row + _ROWS_BEHIND, below), bare)
         return with_relief(when(out < widest + 0.05, full, NOTHING), 0.1 * p.normal_strength / fit)

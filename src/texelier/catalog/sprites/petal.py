@@ -20,12 +20,19 @@ class Petal(VariedSpriteRecipe):
 
     presets = {
         "rose": {
-            "color_base": (0.55, 0.02, 0.04), "color_edge": (0.33, 0.008, 0.03), "color_throat": (0.9, 0.6, 0.3),
-            "width": 0.92, "tip_notch": 0.03, "curl": 0.8,
+            "color_base": (0.55, 0.02, 0.04),
+            "color_edge": (0.33, 0.008, 0.03),
+            "color_throat": (0.9, 0.6, 0.3),
+            "width": 0.92,
+            "tip_notch": 0.03,
+            "curl": 0.8,
         },
         "daisy": {
-            "color_base": (0.95, 0.95, 0.92), "color_edge": (0.95, 0.93, 0.95), "color_throat": (0.8, 0.85, 0.45),
-            "width": 0.34, "tip_notch": 0.04,
+            "color_base": (0.95, 0.95, 0.92),
+            "color_edge": (0.95, 0.93, 0.95),
+            "color_throat": (0.8, 0.85, 0.45),
+            "width": 0.27,
+            "tip_notch": 0.04,
         },
     }
 
