@@ -17,6 +17,7 @@ from texelier.field import (
     smoothstep,
 )
 from texelier.patterns import Site, dot, fill, fractal, scatter, spots, warm
+from texelier.patterns.noises import Pair
 from texelier.recipes import Surface
 
 
@@ -48,9 +49,10 @@ def trait(site: Site, index: int, low: float = -1.0, high: float = 1.0) -> Field
     return (site.id >> 5 * index & 31) * ((high - low) / 31) + low
 
 
-def stone_face(uv: UV, count: Value, seed: Value) -> Face:
+def stone_face(uv: UV, own: UV, count: Value, seed: Value) -> Face:
+    """Only the clouding is the piece's `own`. The finer noises cross joints, so mortar can share them."""
     return Face(
-        cloud=fractal(uv, count * 1.6, 3, seed + 20, gain=0.6),
+        cloud=fractal(own, count * 1.6, 3, seed + 20, gain=0.6),
         skin=fractal(uv, count * 9, 3, seed + 21, gain=0.7),
         grain=fractal(uv, count * 48, 2, seed + 22, gain=0.8),
     )
@@ -62,7 +64,7 @@ def ledges(level: Field, riser: Value = 0.15) -> Field:
     return step + smoothstep(0, riser, level - step) - 1 + 0.5 * (1 + riser)
 
 
-def scallops(uv: UV, count: Value, seed: Value, tilt: Value = 0.6) -> Field:
+def scallops(uv: UV, count: Pair, seed: Value, tilt: Value = 0.6) -> Field:
     """Shallow scars, as a hammer leaves them: about 0 in a scar, and 0.5 on the sharp crests between."""
 
     def strike(site: Site, lowest: Value) -> Value:
@@ -75,7 +77,7 @@ def scallops(uv: UV, count: Value, seed: Value, tilt: Value = 0.6) -> Field:
     return minimum(scatter(uv, count, seed, strike, start), 1.0)
 
 
-def pores(uv: UV, count: Value, seed: Value, share: Value) -> Field:
+def pores(uv: UV, count: Pair, seed: Value, share: Value) -> Field:
     """A mask of holes, most of them small, in `share` of a grid's cells."""
     pore = spots(uv, count, seed, 0.6)
     size = clamp(1 - random(pore.id) / maximum(share, 1e-4))

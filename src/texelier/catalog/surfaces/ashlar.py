@@ -66,7 +66,7 @@ class Ashlar(SurfaceRecipe):
         columns = maximum(p.cols + floor(random(course.id, 1, -1, 1.6)), 2)
         block = bricks(laid, columns, 1, course.id, 0, stagger=1, unevenness=0.6)
         own = own_place(uv, block.id)
-        face = stone_face(own, rows, seed)
+        face = stone_face(uv, own, rows, seed)
 
         # Lengths are in courses.
         local = uv.at(block.local.u, course.local.u).scaled(rows)
@@ -84,8 +84,10 @@ class Ashlar(SurfaceRecipe):
         upright = half_width - abs(local.u) < half_height - abs(local.v)
         slanted = local.rotated(random(block.id, 4, 0.5, 1.0) * sign(random(block.id, 5) - 0.3))
         cut = select(panel > 0.5, slanted, select(upright, local.swapped(), local))
-        strokes = noise(own_place(cut.scaled(0.125), block.id), (210, 36), seed + 2) * abs(2 * panel - 1)
-        tooling = strokes * mix(p.chisel_depth**0.5, 0.8 * clamp(random(block.id, 6) + face.cloud), panel)
+        strokes = noise(own_place(cut.scaled(0.125), block.id), (250, 30), seed + 2) * abs(2 * panel - 1)
+        tooling = strokes * mix(
+            1.7 * p.chisel_depth**0.5, 0.8 * clamp(random(block.id, 6) + face.cloud), panel
+        )
         rough = p.roughness * random(block.id, 7, 0.5, 1.3) * mix(1 - p.chisel_depth**0.3 * 0.9, 1, panel)
         flakes = ledges(2.5 * face.cloud + 0.6 * face.skin + 2 * scars)
         pit = pores(ragged, (rows * 13, rows * 17), seed + 3, 0.4 * random(block.id, 8) + 0.3 * face.cloud)
@@ -96,13 +98,13 @@ class Ashlar(SurfaceRecipe):
         )
         top += rough * (0.42 * scars + 0.05 * flakes + 0.05 * face.skin) + 0.012 * face.skin
         top += 0.04 * tooling + 0.008 * face.grain - 0.04 * pit - 0.26 * chip
-        height = mix(0.2, top, dome(inside / (0.01 + 0.05 * p.bevel)))
+        height = mix(0.15, top, dome(inside / (0.01 + 0.05 * p.bevel)))
 
         spread = p.cell_variance**0.5
         beds = fractal(
             own.shifted(0, 0.06 * face.cloud / rows), (rows * 0.7, rows * 7), 2, seed + 4, gain=0.8
         )
-        color = face.tint(vary(warm(p.color_stone, 0.08) * 0.84, block.id, 0.85 * spread, 0.1 * spread), 1.0)
+        color = face.tint(vary(warm(p.color_stone, 0.08) * 0.72, block.id, 0.85 * spread, 0.1 * spread), 1.0)
         color = warm(color, 0.03 * beds) * exp2(-0.3 * beds * random(block.id, 10))
         grime = smoothstep(0.22, 0, inside - 0.2 * face.cloud + 0.06 * face.skin) * 0.3
         color *= exp2(
@@ -120,4 +122,4 @@ class Ashlar(SurfaceRecipe):
             roughness=0.84 + 0.12 * face.skin - 0.2 * scars + 0.1 * chip,
             height_scale=p.normal_strength * 0.04 / rows,
         )
-        return bedded(stone, mortar(p.color_mortar, 0.27, face.skin, face.grain), inside, local)
+        return bedded(stone, mortar(p.color_mortar, 0.23, face.skin, face.grain), inside, local)

@@ -51,7 +51,7 @@ class Cobblestone(SurfaceRecipe):
         laid = warp(uv, 0.2 / count, seed, count * 0.7, 3, gain=0.36)
         stone = cells(laid, count, seed, 0.9, size_variance=0.8, rounding=0.3)
         own = own_place(uv, stone.id)
-        face = stone_face(own, count, seed)
+        face = stone_face(uv, own, count, seed)
         scars = scallops(own.shifted(face.cloud * 0.06 / count, face.skin * 0.012 / count), count * 2.6, seed)
 
         # Lengths are in stone spacings. The stone goes on under the mud, which finds its own shoreline.

@@ -70,7 +70,7 @@ class Encaustic(SurfaceRecipe):
         tile = _lay(uv, count, seed, p.pattern)
         own = own_place(uv, tile.id)
         cloud = fractal(own, count * 2.2, 2, seed + 1)
-        skin = fractal(own, count * 11, 2, seed + 2, gain=0.7)
+        skin = fractal(uv, count * 11, 2, seed + 2, gain=0.7)
         grain = noise(uv, count * 56, seed + 3)
 
         # Lengths are in tiles.

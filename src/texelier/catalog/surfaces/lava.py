@@ -31,7 +31,7 @@ class Lava(SurfaceRecipe):
     normal_strength: float = param.normal_strength(4.0)
 
     presets = {
-        "molten": {"plate_scale": 5, "crack_width": 0.3, "glow_falloff": 1.4, "emissive_intensity": 2.5},
+        "molten": {"plate_scale": 5, "crack_width": 0.3, "glow_falloff": 1.3, "emissive_intensity": 2.5},
         "cooling": {
             "plate_scale": 4,
             "crack_width": 0.05,
@@ -52,7 +52,7 @@ class Lava(SurfaceRecipe):
         drifted = warp(uv, 0.3 / count, seed, count * 0.6, 6, gain=0.5)
         plate = cells(drifted, count, seed, size_variance=1.0, rounding=0.06)
         own = own_place(uv, plate.id)
-        face = stone_face(own, count, seed)
+        face = stone_face(uv, own, count, seed)
         clinker = scallops(own.shifted(face.skin * 0.03 / count, face.cloud * 0.08 / count), count * 5, seed)
 
         # Lengths are in plates. The crust pulls wide apart in places, and has all but healed in others.
@@ -85,8 +85,8 @@ class Lava(SurfaceRecipe):
 
         # The melt is hottest midstream. Toward the banks a skin forms, and tears into rafts.
         stream = 1 - exp(-maximum(-inside, 0.0) * 11)
-        rafts = smoothstep(-0.2, 0.4, film + 0.9 * (0.2 - clinker) + 0.25 * face.grain - 0.3 * stream)
-        melt = 0.47 + 0.72 * stream + 0.08 * face.grain - 0.14 * film - (0.18 + 0.36 * stream) * rafts
+        rafts = smoothstep(-0.2, 0.4, film + 0.9 * (0.2 - clinker) + 0.35 * face.grain - 0.12 * stream)
+        melt = 0.47 + 0.62 * stream + 0.08 * face.grain - 0.26 * film - (0.15 + 0.32 * stream) * rafts
         height = mix(0.16 + 0.04 * rafts, top, dome(inside / 0.11 + 0.02) * (1 - molten))
         # The rock stays red for a while, longest in its hollows.
         bank = (

@@ -11,7 +11,7 @@ from texelier.field import (
     maximum,
     mix,
     random,
-    select,
+    sign,
     smoothstep,
     sqrt,
 )
@@ -78,9 +78,8 @@ class Marble(SurfaceRecipe):
         half = width * (0.2 + 1.5 * bold**3) * exp2(1.0 * cloud + 0.3 * mottle)
         core = stroke(gap, half, uv, 0.0006)
         walls = stroke(gap - half, 0.0006, uv, 0.0006)
-        bleed = (
-            exp(-gap / (width * select(fract(phase) > 0.5, 2.5, 9))) * bold * clamp(4 - 11.2 * veins * gap)
-        )
+        soaked = 4.5 * width * exp2(2.5 * cloud * sign(fract(phase) - 0.5) + mottle)
+        bleed = exp(-gap / soaked) * bold * clamp(4 - 11.2 * veins * gap)
         # Strands peel away from it, and rejoin it or die out.
         parting = noise(sheared, (5, veins * 0.6), seed + 6)
         strand_gap = abs(fract(phase + 0.42 * parting + 0.02 * cloud) - 0.5) / (1.6 * veins)
@@ -95,12 +94,12 @@ class Marble(SurfaceRecipe):
 
         smoke = smoothstep(-0.2, 1.2, cloud + 0.35 * mottle + 0.3 * swell)
         veined = maximum(
-            core * (0.55 + 0.35 * mottle + 0.4 * cloud) + 0.3 * walls, 0.55 * strands, 0.6 * branches
+            core * (0.62 + 0.35 * mottle + 0.4 * cloud) + 0.3 * walls, 0.55 * strands, 0.6 * branches
         )
         stain = (
             veined
-            + 0.42 * bleed * (1 + 0.7 * mottle + 0.8 * cloud)
-            + 0.26 * faint
+            + 0.33 * bleed * (1 + 0.7 * mottle + 0.8 * cloud)
+            + 0.32 * faint
             + smoke * (0.1 + 0.16 * p.color_base.luminance)
         )
         # Mixing square roots keeps a pale haze from swamping a dark stone.

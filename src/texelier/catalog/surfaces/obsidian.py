@@ -59,7 +59,7 @@ class Obsidian(SurfaceRecipe):
             "gloss_roughness": 0.2,
         },
         "silver": {
-            "relief": 0.01,
+            "relief": 0.03,
             "color_sheen": (0.42, 0.44, 0.48),
             "band_cycles_u": 1,
             "band_cycles_v": 3,
@@ -82,23 +82,29 @@ class Obsidian(SurfaceRecipe):
                 spread * trait(site, 3, 0, 1.3)
                 + u * trait(site, 0, -0.5, 0.5)
                 + v * trait(site, 1, -0.5, 0.5)
-                + trait(site, 2, -0.35, 0.1)
+                + trait(site, 2, -0.45, 0.3)
             ) * maximum(1 - spread, 0.0)
             rise = depth - deepest.depth
             own = _Scar(depth, site.id, u, v, -rise)
             return select(rise < 0, own, deepest._replace(rim=minimum(deepest.rim, rise)))
 
         start = _Scar(to_float(1), to_int(0), to_float(0), to_float(0), to_float(1))
-        scar = scatter(uv.shifted(0.1 * sway / count, 0.1 * fold / count), count, seed, strike, start)
+        scar = scatter(
+            uv.shifted((0.2 * sway + 0.25 * fold) / count, (0.25 * fold - 0.15 * sway) / count),
+            count,
+            seed,
+            strike,
+            start,
+        )
         # Ripples spread from the point that was struck, and fine hackles run across them.
         blow = uv.scaled(count).at(scar.u, scar.v).rotated(random(scar.id, 1, 0, TAU)).shifted(0.7, 0)
         reach = blow.radius
         rays = blow.at(blow.v / (reach + abs(blow.u) + 0.3), reach)
-        ripples = fractal(own_place(rays.scaled(0.25), scar.id), (2, 26), 2, seed + 3, gain=0.5)
+        ripples = fractal(own_place(rays.scaled(0.25), scar.id), (2, 20), 2, seed + 3, gain=0.5)
         hackles = noise(own_place(rays.scaled(0.25), scar.id), (150, 6), seed + 4)
         broken = clamp(p.relief * 20)
         within = smoothstep(0, 0.12, scar.rim)
-        marks = (0.028 * ripples * reach + 0.0015 * hackles * smoothstep(0.45, 0.05, scar.rim)) * within
+        marks = (0.022 * ripples * reach + 0.0008 * hackles * smoothstep(0.45, 0.05, scar.rim)) * within
 
         # The bands lie in the body of the glass, so each scar cuts them into curves.
         phase = (
@@ -111,18 +117,16 @@ class Obsidian(SurfaceRecipe):
         layers = fractal(UV(phase, uv.u, per_texel, uv.du), (2, 3), 4, seed + 5, gain=0.75) + 0.5 * sway
         soft = 0.9 - 0.8 * p.band_sharpness
         band = smoothstep(0.1 - soft, 0.1 + soft, layers) * p.band_contrast
-        frost = clamp((0.25 + ripples * reach + 0.4 * hackles) * within * scar.depth * 2) * clamp(
-            p.relief * 20
-        )
+        frost = clamp((0.25 + ripples * reach + 0.4 * hackles) * within * scar.depth * 2) * broken
         crushed = stroke(scar.rim, 0.008 * clamp(0.5 + 2 * hackles + sway), blow, 0.01) * broken
         return Surface(
-            height=0.32 + 0.64 * (scar.depth + marks),
+            height=0.34 + 0.62 * (scar.depth + marks),
             albedo=mix(
                 p.color * 0.45,
                 p.color_sheen * 0.5,
                 clamp(band * (0.3 + 0.8 * band) + 0.8 * crushed + 0.3 * frost),
             ),
-            roughness=p.gloss_roughness + 0.06 + 0.12 * band + 0.3 * crushed + 0.2 * frost,
+            roughness=p.gloss_roughness + 0.04 + 0.08 * band + 0.3 * crushed + 0.2 * frost,
             metallic=p.metallic,
             height_scale=p.normal_strength * (0.01 + 1.5 * p.relief / (p.relief + 0.07)) / count,
         )

@@ -66,18 +66,18 @@ class Pavers(SurfaceRecipe):
             slab = hexagons(uv, rows, seed)
             local, edge = slab.local.scaled(rows), slab.edge * rows
         own = own_place(uv, slab.id)
-        cloud, skin, grain = face = stone_face(own, rows, seed)
+        cloud, skin, grain = face = stone_face(uv, own, rows, seed)
         stain = noise(uv, rows * 0.9, seed + 1)
 
         inside = edge - 0.4 * p.grout_width + lean(local, slab.id, 0.15 * p.grout_width) + 0.006 * skin
-        chip = clamp(((0.3 + p.roughness) * (0.13 * cloud + 0.06 * skin - 0.012) - inside) * 14)
+        chip = clamp(((0.3 + p.roughness) * (0.2 * cloud + 0.07 * skin - 0.005) - inside) * 14)
         across = local.rotated(random(slab.id, 3, 0, TAU)).u - 0.15 + 0.13 * cloud + 0.02 * skin
         crack = stroke(across, 0.004 + 0.005 * skin, local, 0.006) * (
             random(slab.id, 4) < 0.06 + 0.14 * p.roughness
         )
         riven = ledges(2.4 * cloud + 0.35 * skin + lean(local, slab.id, 3), 0.18) - lean(local, slab.id, 3)
-        top = random(slab.id, 5, 0.68, 0.78) + lean(local, slab.id, 0.12) + 0.075 * p.roughness * riven
-        pit = smoothstep(-0.5, -0.9, grain + 0.5 * skin)
+        top = random(slab.id, 5, 0.68, 0.78) + lean(local, slab.id, 0.12) + 0.1 * p.roughness * riven
+        pit = smoothstep(-0.5, -0.9, grain + 0.5 * skin + 0.3 * cloud + random(slab.id, 6, 0, 0.35))
         top += (0.015 + 0.04 * p.roughness) * skin + 0.014 * grain - 0.3 * chip - 0.15 * crack - 0.04 * pit
         height = mix(0.25, top, dome(inside / (0.012 + 0.08 * p.bevel)))
 
@@ -86,7 +86,7 @@ class Pavers(SurfaceRecipe):
         dirt = smoothstep(0.16, -0.05, inside - 0.12 * stain + 0.06 * skin)
         damp = patches(stain + 0.5 * cloud + 0.35 * skin, 0.25, 0.25)
         color *= exp2(
-            0.45 * chip - 1.8 * crack - 0.8 * pit - 0.25 * damp + 0.12 * p.roughness * (riven - 2.4 * cloud)
+            0.45 * chip - 1.8 * crack - 0.8 * pit - 0.36 * damp + 0.12 * p.roughness * (riven - 2.4 * cloud)
         )
         color = mix(color, p.color_grout * 0.5, 0.4 * dirt)
 

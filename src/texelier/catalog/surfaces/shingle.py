@@ -88,7 +88,7 @@ class Shingle(SurfaceRecipe):
             local = scaled.at(piece.local.u * count, above_end).along(
                 1, random(piece.id, 4, -0.05, 0.05) * minimum(exposed, 0.6)
             )
-            half_width = piece.half_width * count - random(piece.id, 5, 0.014, 0.03)
+            half_width = piece.half_width * count - random(piece.id, 5, 0.008, 0.024)
             corner = mix(0.025, half_width, p.shape_profile)
             squash = maximum(corner / (0.8 * exposed), 1.0)
             inside = -box(local.at(local.u, local.v * squash - 9), half_width, 9, corner)
@@ -101,7 +101,7 @@ class Shingle(SurfaceRecipe):
             )
             return _Hung(piece.id, local, inside + nicks, height + random(piece.id, 6, -0.03, 0.03))
 
-        upper, lower = hung(0), hung(1)
+        above, upper, lower = hung(-1), hung(0), hung(1)
         on_upper = upper.inside > 0
         tile = select(on_upper, upper, lower)
         edge = 0.022 + scaled.footprint
@@ -110,12 +110,12 @@ class Shingle(SurfaceRecipe):
             upper.height,
             smoothstep(0, edge, upper.inside),
         )
-        # The course above ends just over this one's top, and keeps the rain off a strip of it.
-        sheltered = select(on_upper, 9.0, -upper.inside)
+        # Whatever lies over this roof tile traps dirt along its edge.
+        sheltered = minimum(-above.inside, select(on_upper, 9.0, -upper.inside))
         own = own_place(uv, tile.id)
         cloud = fractal(own, count * 2, 2, seed + 4, gain=0.7)
         streaks = fractal(own, (count * 11, count), 2, seed + 5, gain=0.8)
-        flakes = ledges(2 * cloud + 0.4 * skin + 0.5 * streaks)
+        flakes = ledges(2 * cloud + 0.25 * skin + 0.15 * streaks)
 
         color = Face(cloud, skin, grain).tint(
             vary(saturate(p.color_tile, 1.1) * 0.72, tile.id, 0.55, 0.1), 0.9, 1.3
@@ -128,12 +128,18 @@ class Shingle(SurfaceRecipe):
             - 0.6 * smoothstep(0.3, 1.1, tile.local.v / exposed - 0.3 * streaks)
         )
         gap = 1 - clamp(abs(upper.inside) / edge) * select(on_upper, 1.0, clamp(lower.inside / edge))
+        gap = maximum(gap, smoothstep(1.45, 1.85, tile.local.v / exposed))
         shade = exp(-sheltered * 11)
         color = mix(color, p.color_grout * 0.3, maximum(gap * 0.9, 0.6 * shade))
 
         lichen = patches(0.8 * skin + 0.5 * cloud + 0.3 * grain, 0.2 * p.moss_level, 0.06) * (1 - gap)
         color = mix(color, RGB(0.36, 0.36, 0.27), 0.55 * lichen)
-        damp = exp(-abs(upper.inside) * 9) * smoothstep(0.9, 0.2, upper.local.v / exposed)
+        damp = maximum(
+            *(
+                exp(-abs(over.inside) * 9) * smoothstep(0.9, 0.2, over.local.v / exposed)
+                for over in (above, upper)
+            )
+        )
         thrive = 0.9 * damp + 0.75 * growth + 0.4 * skin + 0.2 * grain - 1.5 + 1.45 * p.moss_level**0.5
         moss = (0.7 * smoothstep(0, 0.2, thrive) + 0.3 * smoothstep(-0.5, 0.1, thrive)) * clamp(
             p.moss_level * 30
