@@ -49,7 +49,7 @@ class ChainLink(CardRecipe):
         x, y = grid.u - column, grid.v - row
 
         # Each wire runs straight, then bends just past the hook's centre and turns back.
-        bend, past = minimum(1.3 * radius, 0.1), minimum(0.6 * radius, 0.05)
+        bend, past = minimum(1.3 * radius, 0.1), minimum(0.7 * radius, 0.05)
         slope = (1 + 4 * past) / (1 - 2 * bend)
         turning = minimum(abs(y) * (1 / bend), 1)
         centre = slope * (abs(y) + 0.5 * bend * (1 - turning) ** 2 - 0.25) + 0.25
@@ -66,23 +66,23 @@ class ChainLink(CardRecipe):
         shadow = select(in_front, 0.0, clamp(2.1 - front) * clamp(lift * 3))
         # Away from the hook the two levels meet those of the next hook.
         level = select(in_front, lift, -lift) * p.weave_depth
-        grit = noise(uv, count * 17, p.seed + 1)
+        grit = noise(uv, 190, p.seed + 1)
         rubbed = clamp(1 - (x * x + y * y) * 12) ** 2
         wire = Surface(
             height=0.33 + 0.3 * level + 0.33 * top(aside),
-            albedo=p.color_wire * ((0.9 + 0.25 * grit - 0.2 * slack) * (1 - 0.5 * shadow)),
+            albedo=p.color_wire * ((0.9 + 0.18 * grit - 0.2 * slack) * (1 - 0.5 * shadow)),
             roughness=0.48 + 0.15 * grit + 0.1 * rubbed,
             metallic=0.9,
             alpha=fill((minimum(front, back) - 1) * radius, grid),
             occlusion=1 - 0.6 * shadow,
         )
-        damp = rubbed * random(hook, 0, 0.1, 0.9) + 0.35 * slack - 0.3
+        damp = rubbed * random(hook, 0, 0.1, 0.9) + 0.45 * slack - 0.33
         rusty = rusted(
             wire,
             p.rust_level,
             p.color_rust * 0.8,
-            prone=damp + 0.55 * grit,
-            wet=damp - 0.1,
+            prone=damp + 0.4 * grit,
+            wet=damp + 0.15,
             mottle=-slack,
             grit=grit,
             depth=0.02,

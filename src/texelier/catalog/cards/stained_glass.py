@@ -90,20 +90,20 @@ def _rose(p: Inputs, at: UV, key: Field) -> _Pane:
     between = _whole_pane(scramble(p.seed + 1, fract(turn + 0.5 / count) * count), key + 4)
     petal = _strip(p.seed + 2, turn, count, around, (key, key))
     heart = _whole_pane(petal.id + 1, key + 2)
-    # Each petal is a lancet: it fills its sector, then closes to a point.
 
-    def lancet(spring: float, tip: float) -> Field:
+    def lancet(spring: Value, tip: Value) -> Field:
+        """The distance out from a shape that fills its sector up to `spring`, then closes to a point."""
         closing = maximum(radius - spring, 0) * (1 / (tip - spring))
-        width = 0.5 * TAU * tip / count * 0.85
-        return (1.18 * width * closing * closing - petal.edge) / hypot(
-            1, 2.36 * width * closing / (tip - spring)
-        )
+        half_sector = tip * TAU / (2 * to_float(count))
+        slope = 2 * half_sector * closing / (tip - spring)
+        return (half_sector * closing * closing - petal.edge) / hypot(1, slope)
 
-    flower = _inlay(heart, petal._replace(edge=1.0, rounded_edge=1.0), lancet(0.1, 0.2))
-    flower = _inlay(_cut(flower, petal.edge), between, lancet(0.22, 0.335))
+    inner = lancet(0.1, random(p.seed, 2, 0.16, 0.24))
+    flower = _inlay(heart, petal._replace(edge=1.0, rounded_edge=1.0), inner)
+    flower = _inlay(_cut(flower, petal.edge), between, lancet(random(p.seed, 3, 0.21, 0.28), 0.335))
     flower = _inlay(_whole_pane(p.seed, key + 1), flower, radius - 0.06)
     band = _strip(p.seed + 3, turn, 2 * count, around, (3, key + 2))
-    rays = _strip(p.seed + 4, fract(turn + 0.5 / 20), 20, around, (6, 7))
+    rays = _strip(p.seed + 4, fract(turn + 0.5 / 20), 20, around, (key + 6, key + 7))
     jewel = _whole_pane(scramble(p.seed + 5, turn * 4), key + 8)
     corner = at.at(abs(at.u) - 0.348, abs(at.v) - 0.348).radius
     ground = _inlay(jewel, rays, corner - 0.058)
@@ -142,12 +142,12 @@ class StainedGlass(CardRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         seed, cut_by_hand = p.seed, noise(uv, 9, p.seed)
         at = uv.shifted(0.0018 * cut_by_hand - 0.5, -0.0018 * cut_by_hand - 0.5)
-        key = floor(random(seed, 1, -0.6, 1.5))
+        key = floor(random(seed, 7) * len(_PALETTE))
         pane = _rose(p, at, key) if p.layout == "rose" else _mosaic(p, uv)
 
         far, near = maximum(abs(at.u), abs(at.v)), select(abs(at.u) > abs(at.v), at.v, at.u)
         side = (at.u > at.v) * 1.0 + (at.u > -at.v) * 2.0
-        border = _strip(scramble(seed, side), near / 0.86 + 0.5, 7, 0.86, (key, 4))
+        border = _strip(scramble(seed, side), near / 0.86 + 0.5, 7, 0.86, (key, key + 4))
         border = _inlay(border, _whole_pane(scramble(seed, at.u > 0, at.v > 0), 2), abs(near) - 0.43)
         pane = _cut(_inlay(pane, border, far - 0.43), 0.494 - far)
 
@@ -166,22 +166,17 @@ class StainedGlass(CardRecipe):
         thickness = clamp(
             0.95 + 0.6 * streak + 0.2 * ripple + random(pane.id, 3, -0.2, 0.25) - 0.45 * seeds, 0.3, 2
         )
-        color = vary(
-            RGB(*(channel**thickness for channel in saturate(color, 1 - 1.4 * (1 - p.saturation) ** 2))),
-            pane.id,
-            0.2,
-            0.08,
-        )
+        color = saturate(color, 1 - 1.4 * (1 - p.saturation) ** 2)
+        color = vary(RGB(*(channel**thickness for channel in color)), pane.id, 0.2, 0.08)
 
         half = 0.33 * p.lead_width / sqrt(to_float(p.cell_count))
         solder = clamp((pane.edge - pane.rounded_edge) * (4 / _SOLDER_REACH))
         from_lead = mix(pane.edge, pane.rounded_edge, 0.6) - half
         lead = fill(from_lead, uv)
-        grime = clamp(
-            p.grime_level
-            * (0.5 + 3.5 * smoothstep(0.03, 0, from_lead))
-            * (1 + cut_by_hand + 0.6 * fine + 0.5 * ripple)
+        settled = (0.5 + 4 * smoothstep(0.03, 0, from_lead)) * clamp(
+            1 + cut_by_hand + 0.6 * fine + 0.5 * ripple, 0, 2
         )
+        grime = 1 - exp2(-1.4 * p.grime_level * settled)
         came = 0.45 + 0.35 * dome(-from_lead / half) + 0.12 * solder + 0.02 * fine
         return Surface(
             height=mix(0.25 + 0.05 * ripple + 0.08 * streak + 0.02 * seeds, came, lead),

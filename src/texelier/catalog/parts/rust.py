@@ -29,7 +29,7 @@ def rusted(
     """`metal` with about `level` of it rusty, from signed noises that the caller already has.
 
     Rust starts where `prone` is highest, and its stain where `wet` is. `mottle` and the finer `grit` vary
-    the crust. `depth` is the metal's range of height, in units of which the crust is about a thousandth.
+    the crust. `depth` is the metal's whole range of height, in tile widths.
     """
     fresh = saturate(color, 1.3)
     stain = smoothstep(0, 0.7, 0.15 * level + 1.25 * sqrt(level) - _rank(0.7 * wet + 0.35 * prone))
@@ -45,19 +45,13 @@ def rusted(
     )
 
     # Old rust darkens and swells into scale, which flakes off and bares fresh orange again.
-    age = 1.12 * level + 0.1 * sqrt(level) - _rank(prone)
+    age = 1.06 * level + 0.1 * sqrt(level) - _rank(prone)
     thick = smoothstep(0.1, 0.6, age)
     shed = smoothstep(0.42, 0.54, mottle + 0.25 * grit + 0.3 * prone) * thick
-    ripeness = (
-        0.14
-        + sqrt(clamp(age)) * (1 - 0.55 * level)
-        + 0.4 * wet * level
-        + 0.4 * mottle
-        - 0.35 * grit
-        - 0.55 * shed
-    )
+    elapsed = sqrt(clamp(age)) * (1 - 0.55 * level) + 0.25 * wet * level
+    ripeness = 0.18 + elapsed + 0.4 * mottle - 0.35 * grit - 0.55 * shed
     ages = (
-        (0.0, fresh * RGB(0.72, 0.62, 0.6)),
+        (0.0, fresh * RGB(0.72, 0.56, 0.52)),
         (0.45, fresh * RGB(0.3, 0.21, 0.27)),
         (1.0, color * RGB(0.11, 0.1, 0.16)),
     )
@@ -69,7 +63,7 @@ def rusted(
         roughness=0.93 - 0.16 * ripeness + 0.08 * grit,
         metallic=0.0,
     )
-    both = when(age > 0, mix(stained, rust, smoothstep(0, 0.06 + 0.18 * level, age)), stained)
+    both = when(age > 0, mix(stained, rust, smoothstep(0, 0.07 + 0.15 * level, age)), stained)
     return replace(both, height_scale=metal.height_scale, emissive_intensity=1.0, alpha=metal.alpha)
 
 

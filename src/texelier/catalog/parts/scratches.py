@@ -1,6 +1,6 @@
 """The marks that handling leaves on anything smooth."""
 
-from texelier.catalog.parts.dice import dice
+from texelier.catalog.parts.cutouts import dice
 from texelier.field import UV, Field, Value, clamp, loop, maximum, random, sqrt
 from texelier.patterns import spots, stroke
 
@@ -14,7 +14,7 @@ def scratches(uv: UV, seed: Value, layers: Value, half_width: Value = 0.0005, lo
     def add_layer(layer: Field, mask: Field) -> Field:
         count = longest + layer * 2
         site = spots(uv.shifted(layer * 0.377, layer * 0.613), count, seed + layer * 64, 0.3)
-        x, y, size, force = dice(site.id)
+        x, y, size, force = (dice(site.id, draw) for draw in range(4))
         scale = 1 / sqrt((x - 0.5) ** 2 + (y - 0.5) ** 2)
         cut = site.local.along((x - 0.5) * scale, (y - 0.5) * scale)
         taper = clamp(1 - (cut.u / (0.1 + 0.24 * size)) ** 2)

@@ -1,7 +1,6 @@
-from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.catalog.parts.dice import dice
+from texelier.catalog.parts.cutouts import dice, with_relief
 from texelier.field import (
     TAU,
     UV,
@@ -75,14 +74,12 @@ class Shard(VariedSpriteRecipe):
         seed, uneven = p.seed, p.irregularity
         at = uv.centered().rotated(random(seed, 1) * TAU)
         slim = 1 - uneven * random(seed, 2, 0.35, 0.85)
-
         step = cos(TAU / p.sides), sin(TAU / p.sides)
 
         def corner(spoke: Point, key: Field) -> Point:
             """A corner of the regular polygon, pulled in and pushed sideways."""
-            pull, push = dice(key << 4)[:2]
-            reach = 0.93 - uneven * (0.04 + 0.45 * pull**2)
-            aside = (push - 0.5) * uneven * (2.4 / p.sides) * reach
+            reach = 0.93 - uneven * (0.04 + 0.45 * dice(key, 0) ** 2)
+            aside = dice(key, 1, -1.2, 1.2) * (uneven / p.sides) * reach
             return reach * spoke[0] - aside * spoke[1], slim * (reach * spoke[1] + aside * spoke[0])
 
         def add_side(index: Field, state: tuple[_Stone, Point, Point]) -> tuple[_Stone, Point, Point]:
@@ -93,26 +90,16 @@ class Shard(VariedSpriteRecipe):
             side = at.shifted(-x, -y).along((end[0] - x) * (1 / length), (end[1] - y) * (1 / length))
             along, run = side.u - 0.5 * length, side.v
             # A shallow, hollow flake scar runs in from each side.
-            _, level, rise, twist = dice(key)
-            scar = (
-                0.2 * level
-                + run * (0.2 + 0.3 * rise + 0.15 * run)
-                + along * (0.45 * twist - 0.225 + 0.12 * along)
-            )
+            tilt = run * dice(key, 2, 0.2, 0.5) + along * dice(key, 3, -0.22, 0.22)
+            scar = dice(key, 4, 0, 0.2) + tilt + 0.15 * run * run + 0.12 * along * along
             facet, swell = select(scar < stone.height, (key, run + along * along), (stone.facet, stone.run))
             above = minimum(stone.above, maximum(scar, stone.height))
-            return (
-                _Stone(minimum(stone.inside, run), minimum(scar, stone.height), above, facet, swell),
-                end,
-                spoke,
-            )
+            cut = _Stone(minimum(stone.inside, run), minimum(scar, stone.height), above, facet, swell)
+            return cut, end, spoke
 
         block = _Stone(9.0, 0.4 + 0.15 * at.u, 9.0, seed, at.u)
-        start: tuple[_Stone, Point, Point] = (
-            block,
-            corner((1.0, 0.0), scramble(seed + p.sides - 1)),
-            (1.0, 0.0),
-        )
+        last: Point = (1.0, 0.0)
+        start = block, corner(last, scramble(seed + p.sides - 1)), last
         stone = when(
             hypot(at.u, at.v / slim) < 1, loop(p.sides, add_side, start)[0], block._replace(inside=-1.0)
         )
@@ -124,11 +111,8 @@ class Shard(VariedSpriteRecipe):
         ripples = wave(stone.run * (7 + 5 * stone.run) + 0.4 * lumps, 12 * at.footprint) * clamp(0.5 + lumps)
         # Smaller flakes have crumbled from the edge.
         wall = 1.5 * inside + 0.1 * abs(lumps) - 0.02
-        ridge = smoothstep(
-            0.012 + at.footprint,
-            0,
-            minimum(stone.above - stone.height, 0.6 * abs(wall - stone.height)) + 0.012 * grit + 0.01 * lumps,
-        )
+        from_ridge = minimum(stone.above - stone.height, 0.6 * abs(wall - stone.height))
+        ridge = smoothstep(0.012 + at.footprint, 0, from_ridge + 0.012 * grit + 0.01 * lumps)
         rim = smoothstep(p.edge_band, 0, inside + 0.3 * p.edge_band * lumps)
         face = vary(p.color_base, stone.facet, 0.25, 0.03)
         speckle = p.grain * (1.2 * grit + 1.2 * lumps) + 0.04 * ripples
@@ -140,8 +124,4 @@ class Shard(VariedSpriteRecipe):
             alpha=fill(-inside, at),
         )
         around = Surface(height=0.01, albedo=p.color_edge * 0.8, roughness=0.6, alpha=0.0)
-        return replace(
-            when(stone.inside > -0.07, chip, around),
-            height_scale=p.normal_strength * 0.16,
-            emissive_intensity=1.0,
-        )
+        return with_relief(when(stone.inside > -0.07, chip, around), p.normal_strength * 0.16)

@@ -1,4 +1,4 @@
-from texelier.catalog.parts.dice import dice
+from texelier.catalog.parts.cutouts import dice
 from texelier.field import (
     RGB,
     TAU,
@@ -81,7 +81,7 @@ class Snowflake(VariedSpriteRecipe):
 
         def add_branch(index: Field, state: tuple[Value, Value]) -> tuple[Value, Value]:
             key = scramble(seed, index)
-            shift, size, girth, _ = dice(key)
+            shift, size, girth = (dice(key, draw) for draw in range(3))
             start = length * (0.24 + 0.62 * (index + 0.15 + 0.6 * shift) / p.branch_pairs)
             reach = minimum(
                 p.branch_scale * (0.65 + 0.9 * size) * (1.12 * length - start) * 1.25,

@@ -6,6 +6,7 @@ from texelier.field import (
     RGB,
     UV,
     Field,
+    Value,
     clamp,
     exp2,
     hypot,
@@ -23,7 +24,7 @@ _GROUND_COAT = RGB(0.014, 0.016, 0.024)
 _RUST = RGB(0.13, 0.05, 0.022)
 
 
-def _crazing(p: Inputs, uv: UV, pooling: Field, peel: Field) -> tuple[Field, Field, Field]:
+def _crazing(p: Inputs, uv: UV, pooling: Field, peel: Field) -> tuple[Value, ...]:
     """The open lines, the stain beside them, and how each flake between them tilts."""
     bent = uv.shifted(0.3 * pooling / p.crackle_scale, 0.05 * peel / p.crackle_scale)
     # The first cracks are long and wide. Later ones divide each plate, and stop at its border.
@@ -101,11 +102,12 @@ class Enamel(SurfaceRecipe):
         pooling = fractal(uv, (4, 3), 2, p.seed)
         peel = noise(uv, p.orange_peel_scale, p.seed + 1)
         fine = noise(uv, 190, p.seed + 2)
-        crack, stain, tilt = when(p.crackle > 0, _crazing(p, uv, pooling, peel), (0.0, 0.0, 0.0))
+        intact: tuple[Value, ...] = (0.0, 0.0, 0.0)
+        crack, stain, tilt = when(p.crackle > 0, _crazing(p, uv, pooling, peel), intact)
 
         def flecks(count: int) -> Field:
             fleck = spots(
-                uv.shifted(0.01 * peel + 0.0015 * fine + count * 0.1, 0.008 * peel + 0.03 * pooling + uv.u),
+                uv.shifted(0.01 * peel + 0.0015 * fine, 0.008 * peel + 0.03 * pooling + 0.0015 * fine),
                 count,
                 p.seed + count,
                 0.55,
@@ -139,6 +141,5 @@ class Enamel(SurfaceRecipe):
         coat = replace(
             coat, albedo=mix(coat.albedo, p.color_body, 0.3 * scuff), roughness=coat.roughness + 0.3 * scuff
         )
-        return replace(
-            _chipped(p, uv, coat, peel, fine), height_scale=p.normal_strength * 0.004, emissive_intensity=1.0
-        )
+        worn = _chipped(p, uv, coat, peel, fine)
+        return replace(worn, height_scale=p.normal_strength * 0.004, emissive_intensity=1.0)

@@ -1,6 +1,6 @@
 from typing import NamedTuple
 
-from texelier.catalog.parts.dice import dice
+from texelier.catalog.parts.cutouts import dice
 from texelier.catalog.parts.scratches import scratches
 from texelier.field import (
     RGB,
@@ -50,7 +50,7 @@ def _long_cracks(p: Inputs, uv: UV, jag: Field, feather: Field) -> _Cracks:
 
     def add_crack(index: Field, found: _Cracks) -> _Cracks:
         key = scramble(p.seed, index)
-        right, down, turn, _ = dice(key)
+        right, down, turn = (dice(key, draw) for draw in range(3))
         # Irrational steps spread the cracks' centres and headings evenly.
         centred = uv.at(
             fract(uv.u + index * 0.755 + 0.2 * right) - 0.5, fract(uv.v + index * 0.57 + 0.2 * down) - 0.5
@@ -59,10 +59,10 @@ def _long_cracks(p: Inputs, uv: UV, jag: Field, feather: Field) -> _Cracks:
         left = clamp(1 - 4.05 * (centred.u**2 + centred.v**2))
         # Forks lean outward, one to a slanted slot, so that only this texel's own needs drawing.
         slot = (abs(at.u) - 1.1 * abs(at.v) + 1.5 * jag) * 8
-        lean, length, *_ = dice(scramble(key + to_int(floor(slot)) * 4 + (at.u > 0) * 2 + (at.v > 0)))
+        fork = scramble(key + to_int(floor(slot)) * 4 + (at.u > 0) * 2 + (at.v > 0))
         out = abs(at.v) * 7
-        aside = (fract(slot) - 0.4 + (lean - 0.5) * (0.4 - 0.6 * out)) * (0.67 / 8)
-        fork_left = clamp(1.7 * length - 0.7 - out) * left * (slot > 0)
+        aside = (fract(slot) - 0.4 + dice(fork, 0, -0.5, 0.5) * (0.4 - 0.6 * out)) * (0.67 / 8)
+        fork_left = clamp(dice(fork, 1, -0.7, 1) - out) * left * (slot > 0)
         forked = _crack(
             found, at.at(at.u, aside), fork_left, 0.5 * minimum(reach, 0.04), 0.7 * width, feather
         )
@@ -79,7 +79,7 @@ def _deep_cracks(p: Inputs, uv: UV, jag: Field, feather: Field) -> _Cracks:
     def add_layer(layer: Field, found: _Cracks) -> _Cracks:
         count = 2 + layer
         site = spots(uv.shifted(layer * 0.377 + jag, layer * 0.613 - jag), count, p.seed + 9 + layer, 0.15)
-        turn, shortness, dip, _ = dice(site.id)
+        turn, shortness, dip = (dice(site.id, draw) for draw in range(3))
         at = site.local.rotated(turn * TAU)
         left = clamp(1 - (at.u * at.u + at.v * at.v) * (5.6 + 5 * shortness))
         return _crack(found, at, left, 0.01 + 0.2 * dip * dip, 0.0005 * count, feather)
@@ -94,7 +94,7 @@ class Ice(SurfaceRecipe):
     scale: float = param.number(3.0, 1, 8, "Frequency of the clouding and the frost patches.")
     crack_density: float = param.number(4.0, 1, 8, "Long cracks in the tile. Each has forks.")
     vein_sharpness: float = param.number(7.0, 2, 12, "Higher makes the cracks narrower.")
-    frost_level: float = param.number(0.25, 0, 1, "Share of the ice under frost.")
+    frost_level: float = param.number(0.25, 0, 1, "How much of the ice is under frost.")
     color_ice: Color = param.color(0.72, 0.84, 0.94, "Colour where the ice is cloudy.")
     color_crack: Color = param.color(0.3, 0.44, 0.62, "Colour of the clear depths and beside the cracks.")
     normal_strength: float = param.normal_strength(1.5)
@@ -120,7 +120,7 @@ class Ice(SurfaceRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         seed = p.seed
-        cloud = fractal(uv, p.scale * 1.6, 4, seed + 2, gain=0.8)
+        cloud = fractal(uv, p.scale * 1.3, 4, seed + 2, gain=0.7)
         rough = fractal(uv, 40, 2, seed + 3, gain=0.7)
         fine = noise(uv, 300, seed + 4)
         # Folded noise has corners, as a crack's path does.
@@ -139,7 +139,7 @@ class Ice(SurfaceRecipe):
                 * (0.6 + 2.5 * bubble.local.radius)
             )
 
-        depths = p.color_crack * RGB(0.5, 0.7, 0.7)
+        depths = p.color_crack * RGB(0.42, 0.6, 0.62)
         milk = clamp(0.13 + 0.14 * cloud + 0.04 * bend + 0.025 * rough + 0.4 * deep.sheet + 0.45 * deep.line)
         body = mix(depths, p.color_ice, milk) * (1 - 0.42 * cracks.shade - 0.15 * deep.shade)
         white = mix(p.color_ice, RGB(0.88, 0.93, 0.96), 0.7)
@@ -148,17 +148,11 @@ class Ice(SurfaceRecipe):
 
         # Frost grows as needles that lie every way, thickening to a crust.
         needles = scratches(uv, seed + 6, 4, 0.0008, longest=19)
-        rime = (
-            0.75 * cloud + 0.25 * bend + 0.2 * rough + 0.35 * fine + 0.9 * needles + 0.3 * cracks.sheet - 0.05
-        )
-        frost = patches(rime, p.frost_level**1.3, 0.4)
+        rime = 0.85 * cloud + 0.25 * bend + 0.17 * rough + 0.27 * fine + 0.6 * needles + 0.25 * cracks.sheet
+        frost = patches(rime - 0.08, p.frost_level**1.3, 0.36)
+        swell = 0.5 + 0.1 * cloud + 0.2 * bend + 0.006 * rough
         return Surface(
-            height=0.5
-            + 0.1 * cloud
-            + 0.2 * bend
-            + 0.006 * rough
-            - 0.07 * cracks.line
-            + frost * (0.05 + 0.02 * fine),
+            height=swell - 0.07 * cracks.line + frost * (0.05 + 0.02 * fine),
             albedo=mix(body, white * (0.92 + 0.1 * fine + 0.15 * needles), 0.7 * frost),
             roughness=mix(0.07 + 0.08 * milk + 0.3 * cracks.line, 0.7 + 0.25 * fine, frost),
             height_scale=p.normal_strength * 0.01,

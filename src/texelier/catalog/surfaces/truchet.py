@@ -15,6 +15,7 @@ from texelier.field import (
     sign,
     smoothstep,
     sqrt,
+    to_float,
 )
 from texelier.patterns import box, dome, fill, fractal, noise, stroke, wave
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
@@ -76,7 +77,7 @@ class Truchet(SurfaceRecipe):
             return scramble(p.seed, *wrapped)
 
         def has_trace(cell: Field) -> Field:
-            return random(cell, 4) < p.density
+            return random(cell, 4) < to_float(p.density)
 
         cell, sideways = cell_id(0, 0), abs(at.u) > abs(at.v)
         beside = cell_id(select(sideways, sign(at.u), 0.0), select(sideways, 0.0, sign(at.v)))
@@ -88,7 +89,7 @@ class Truchet(SurfaceRecipe):
         # A trace that has no neighbour to run into ends in a round pad.
         port = at.at(0.5 - maximum(abs(at.u), abs(at.v)), minimum(abs(at.u), abs(at.v))).radius
         pad = select(has_trace(cell) != has_trace(beside), port, 1.0)
-        ring = minimum(0.04 + 0.5 * half, 0.2)
+        ring = 0.075 - 0.3 * half
         centre_line = minimum(maximum(arc, ring - pad), abs(pad - ring))
         trace = fill(centre_line - half, at)
         core = fill(centre_line - 0.38 * half, at, 0.2 * half)
@@ -126,7 +127,14 @@ class Truchet(SurfaceRecipe):
         )
         panel = mix(panel, _EPOXY * (1 + 0.4 * fine), maximum(chip, hole))
         panel = mix(panel, _SOLDER * (0.85 + 0.4 * mottle), solder)
-        board = 0.2 + 0.02 * mottle + 0.006 * (fine + weave) + 0.05 * buried + 0.14 * solder - 0.18 * hole
+        board = (
+            0.2
+            + 0.02 * mottle
+            + 0.006 * (fine + weave)
+            + 0.05 * buried
+            + 0.14 * solder * (1 - trace)
+            - 0.18 * hole
+        )
         rail = p.trace_relief * (0.45 * dome((half - centre_line) / (0.6 * half)) - 0.12 * core)
 
         # The light swells and fades along the traces, and spills a little on the board.
