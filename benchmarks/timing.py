@@ -3,12 +3,13 @@
 import time
 
 
+def once_ms(work):
+    start = time.perf_counter()
+    work()
+    return (time.perf_counter() - start) * 1e3
+
+
 def best_ms(work, runs=5):
     """The shortest of several runs of `work()`, after one that warms it up."""
     work()
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times) * 1e3
+    return min(once_ms(work) for _ in range(runs))

@@ -57,7 +57,7 @@ def encode_srgb(linear: Value) -> Field:
 
 
 def decode_srgb(encoded: Field) -> Field:
-    """For values from 0 to 1, within 3e-6."""
+    """For values from 0 to 1, within 4e-6."""
     base = encoded * (1 / 1.055) + 0.055 / 1.055
     curve = (0.0377139845, 1.31851884, -0.740482357, 0.657350419, -0.356206152, 0.0831082311)
     return choose(encoded <= 0.04045, encoded * (1 / 12.92), base * base * polynomial(sqrt(base), curve))

@@ -47,7 +47,12 @@ def when(condition: Value, then: Any, otherwise: Any) -> Any:
     """
     body = map_bundles(lambda a, b: same_kind(a, b)[0], then, otherwise)
     skipped = map_bundles(lambda a, b: same_kind(a, b)[1], then, otherwise)
-    return refill(body, _results("when", as_condition(condition), flatten(skipped), flatten(body), None))
+    thens, others = flatten(body), flatten(skipped)
+    results = _results("when", as_condition(condition), others, thens, None)
+    # A member that is the same either way, such as a surface's height scale, stays what it was.
+    return refill(
+        body, [a if a.node is b.node else r for a, b, r in zip(thens, others, results, strict=True)]
+    )
 
 
 @overload

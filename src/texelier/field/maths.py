@@ -61,7 +61,12 @@ def mix(start: Value, end: Value, amount: Value) -> Field: ...
 def mix(start: B, end: B, amount: Value) -> B: ...
 def mix(start: Any, end: Any, amount: Value) -> Any:
     """From `start` at 0 to `end` at 1, for numbers, colours or any bundle."""
-    return map_bundles(lambda a, b: to_float(amount) * (b - a) + a, start, end)
+
+    def blend(a: Value, b: Value) -> Field:
+        # What both ends share, such as two surfaces' height scale, must not come to vary with `amount`.
+        return to_float(a) if to_float(a).node is to_float(b).node else to_float(amount) * (b - a) + a
+
+    return map_bundles(blend, start, end)
 
 
 def linearstep(start: Value, end: Value, value: Value) -> Field:

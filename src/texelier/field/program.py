@@ -99,6 +99,8 @@ class Program:
         sources: Mapping[str, Buffer] | None = None,
     ) -> dict[str, Buffer]:
         """Make the images, in the back end's own buffers."""
+        if min(size) < 1:
+            raise FieldError(f"a size must be at least 1×1, not {size[0]}×{size[1]}")
         given = {**(variables or {}), "size.width": size[0], "size.height": size[1]}
         for name, source in (sources or {}).items():
             given[f"{name}.width"], given[f"{name}.height"] = backend.size_of(source)
@@ -127,6 +129,8 @@ class Program:
 
 def _pack(variables: Sequence[Node], given: Mapping[str, Any]) -> NDArray[np.int32]:
     """Each variable as the 32 bits of its kind."""
+    if missing := [node.detail for node in variables if node.detail not in given]:
+        raise FieldError(f"no value was given for the variable {missing[0]!r}")
     values = [given[node.detail] for node in variables]
     is_float = [node.kind == "float" for node in variables]
     floats = np.array(values, np.float32).view(np.int32)

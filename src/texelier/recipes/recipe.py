@@ -6,12 +6,14 @@ from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Literal, Self
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from texelier.errors import InputError, unknown_name
 from texelier.field import UV, clamp, evaluate, floor, minimum, scramble, texel_uv
 from texelier.field.expression import steady_floor
 from texelier.recipes import param
+from texelier.recipes.genes import from_genes, mutated, to_genes
 from texelier.recipes.inputs import Inputs, as_inputs, as_variables
 from texelier.recipes.param import Parameter, snake_case
 from texelier.recipes.parameters import Parameters, merge
@@ -70,6 +72,38 @@ class Recipe(Parameters):
     def evaluate(self, u: ArrayLike, v: ArrayLike, size: int | tuple[int, int] = 1024) -> Any:
         """The `Surface` at some points, as arrays, with the detail of a bake of `size` and no weathering."""
         return evaluate(trace(self, texel_uv()), u, v, size, as_variables(self))
+
+    def mutate(self, rng: np.random.Generator, rate: float = 0.3) -> Self:
+        """A copy in which each parameter has moved with probability `rate`. Unused weathering stays off."""
+        if not 0 <= rate <= 1:
+            raise InputError(f"rate must be from 0 to 1, not {rate}")
+        chosen = [row for row in _in_use(self) if rng.random() < rate]
+        return self.replace(**{path: mutated(parameter, value, rng) for path, parameter, value in chosen})
+
+    def crossover(self, other: "Recipe", rng: np.random.Generator) -> "Recipe":
+        """Each parameter from either parent. Different generators do not mix, so one is returned whole."""
+        if type(other) is not type(self):
+            return (self, other)[rng.integers(2)]
+        return self.replace(**{path: value for path, _, value in other.flat() if rng.random() < 0.5})
+
+    def to_vector(self) -> NDArray[np.float64]:
+        """The parameters as numbers from 0 to 1, in the order of `flat()`, less unused weathering."""
+        return np.array(
+            [gene for _, parameter, value in _in_use(self) for gene in to_genes(parameter, value)]
+        )
+
+    def with_vector(self, vector: ArrayLike) -> Self:
+        """A copy with the parameters that a vector like `self.to_vector()` stands for, clamped to 0 to 1."""
+        genes, length = np.asarray(vector, float), len(self.to_vector())
+        if genes.shape != (length,) or np.isnan(genes).any():
+            raise InputError(f"a vector for this recipe is {length} numbers with no NaN, not {vector!r:.60}")
+        remaining = iter(genes)
+        return self.replace(
+            **{
+                path: from_genes(parameter, [next(remaining) for _ in to_genes(parameter, value)])
+                for path, parameter, value in _in_use(self)
+            }
+        )
 
 
 class SurfaceRecipe(Recipe):
@@ -135,6 +169,15 @@ def trace(recipe: Recipe, uv: UV) -> Surface:
 
 def weathering_layers(recipe: Recipe) -> tuple[str, ...]:
     return recipe.weathering.active_layers() if isinstance(recipe, SurfaceRecipe) else ()
+
+
+def _in_use(recipe: Recipe) -> list[tuple[str, Parameter, Any]]:
+    """`recipe.flat()` without the weathering that has no effect."""
+    layers = weathering_layers(recipe)
+    live = {*layers, "seed"} if layers else ()
+    return [
+        row for row in recipe.flat() if not row[0].startswith("weathering.") or row[0].split(".")[1] in live
+    ]
 
 
 def structure(recipe: Recipe) -> Hashable:

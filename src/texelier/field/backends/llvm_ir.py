@@ -182,11 +182,10 @@ class _Translation:
         start, stretch_line = ir.open_phi(integer(0), "row")
         values[X] = start
         self.steps(plan.per_row, values, frozenset())
-        before, last_line = ir.block, len(ir.lines) - 1
-        ir.jump("vector")
+        ir.jump("empty_tables")
 
         ir.start("vector")
-        self.column, column_line = ir.open_phi(start, before)
+        self.column, column_line = ir.open_phi(start, "empty_tables")
         values[X] = ir.binary("add", self.column, lane_numbers())
         lanes = self.lanes_in_stretch(values)
         ir.branch(ir.binary("icmp sgt", lanes, integer(0)), "texels", "advance", likely=True)
@@ -194,8 +193,10 @@ class _Translation:
         self.steps(plan.per_texel, values, _COLUMN)
         self.store_all(targets, values, lanes)
         ir.jump("advance")
-        # Each stretch starts with empty tables, and only now is it known which there are.
-        ir.lines[last_line] += "".join(f"\nstore i32 0, {count}" for count in self.table_counts)
+
+        ir.start("empty_tables")
+        ir.lines += [f"store i32 0, {count}" for count in self.table_counts]
+        ir.jump("vector")
 
         ir.start("advance")
         following = ir.binary("add", self.column, lanes)

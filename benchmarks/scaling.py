@@ -1,0 +1,37 @@
+"""How time and memory grow with the size, and what a second thread gains."""
+
+import resource
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import texelier as tx
+from benchmarks.timing import best_ms
+
+RECIPES = ("brick", "brick.old", "lava", "leaf")
+
+
+def peak_and_returned_mb(name, size):
+    maps = tx.bake(name, size)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return peak / 1e6, sum(texture.levels[0].nbytes for texture in maps.textures().values()) / 1e6
+
+
+def time_row(name):
+    def spent(size, threads=2):
+        return best_ms(lambda: tx.bake(name, size, threads=threads), 2 if size > 2048 else 7)
+
+    gain, base = spent(2048, 1) / spent(2048), spent(1024)
+    return f"{gain:.2f}× | " + " | ".join(f"{spent(n * 1024) / n**2 / base:.2f}×" for n in (4, 8))
+
+
+if __name__ == "__main__":
+    # Memory comes first and from fresh processes, since a child inherits its parent's peak.
+    with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
+        memory = {name: list(pool.map(peak_and_returned_mb, [name] * 2, (4096, 8192))) for name in RECIPES}
+    print(
+        "| Recipe | 2 threads over 1, 2048² | Time per texel over 1024²: 4096² | 8192² | Peak, 4096² "
+        "| Peak over the maps, 8192² |\n|---|---|---|---|---|---|"
+    )
+    for name, ((peak, _), (large_peak, returned)) in memory.items():
+        print(f"| {name} | {time_row(name)} | {peak:.0f} MB | {large_peak / returned:.2f}× |")

@@ -1,0 +1,62 @@
+import os
+import subprocess
+import sys
+import threading
+
+import numpy as np
+import pytest
+
+from texelier import field as f
+from texelier.field.backends.cpu import Cancelled, CpuBackend
+from texelier.field.backends.planes import empty_plane
+from texelier.field.program import Program
+
+WAVES = Program({"out": f.materialize(f.sin(f.texel_uv().radius * 40))})
+
+
+def test_a_cancelled_back_end_stops():
+    backend = CpuBackend(2)
+    backend.cancel()
+    with pytest.raises(Cancelled):
+        WAVES.run(backend, (64, 64))
+
+
+def test_the_caller_does_all_the_rows_when_no_thread_starts(monkeypatch):
+    def refuse(_):
+        raise RuntimeError("can't start new thread")
+
+    expected = WAVES.run(CpuBackend(1), (900, 700))["out"]
+    monkeypatch.setattr(threading.Thread, "start", refuse)
+    np.testing.assert_array_equal(WAVES.run(CpuBackend(4), (900, 700))["out"], expected)
+
+
+def test_memory_is_reused_only_after_its_last_view_is_gone():
+    plane = empty_plane(331, 217, "int32")
+    address, view = plane.ctypes.data, memoryview(plane[5:].view(np.uint8))
+    del plane
+    other = empty_plane(331, 217, "int32")
+    assert other.ctypes.data != address
+    del view
+    assert empty_plane(331, 217, "int32").ctypes.data == address
+
+
+SCRIPT = """
+from texelier import field
+from texelier.field.backends import jit
+compile_object = jit.compile_object
+jit.compile_object = lambda source: print("compiled") or compile_object(source)
+print(field.render(field.texel_uv().u * 4, (2, 1)))
+"""
+
+
+def test_kernels_are_kept_on_disk_and_a_damaged_one_is_compiled_again(tmp_path):
+    def run(folder=tmp_path):
+        environment = os.environ | {"TEXELIER_CACHE_DIR": str(folder)}
+        return subprocess.check_output([sys.executable, "-c", SCRIPT], env=environment, text=True)
+
+    assert run() == "compiled\n[[1. 3.]]\n"
+    assert run() == "[[1. 3.]]\n"
+    [kernel] = (tmp_path / "kernels").iterdir()
+    kernel.write_bytes(kernel.read_bytes()[:-9] + b"123456789")
+    assert run() == "compiled\n[[1. 3.]]\n"
+    assert run(kernel / "not a folder") == "compiled\n[[1. 3.]]\n"
