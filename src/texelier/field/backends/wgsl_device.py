@@ -5,6 +5,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from threading import Lock
 from typing import Any, Self
 
@@ -18,6 +19,8 @@ _USEFUL_FEATURES = {
     *(f"texture-compression-{family}" for family in ("bc", "etc2", "astc")),
     *(UNORM16, FILTERABLE_FLOAT32),
 }
+_checked: ContextVar["BaseDevice | None"] = ContextVar("checked", default=None)
+"""The device whose `working` block this is. Probing it again at every step would slow a bake."""
 
 
 class GpuError(TexelierError):
@@ -92,7 +95,7 @@ class BaseDevice:
     @property
     def alive(self) -> bool:
         """False once the device is destroyed, even if the program did that itself."""
-        if not self._destroyed:
+        if not self._destroyed and _checked.get() is not self:
             # wgpu reports no loss. Making a buffer then fails safely, where submitting would abort.
             try:
                 self.raw.create_buffer(size=4, usage="COPY_DST")
@@ -114,10 +117,13 @@ class BaseDevice:
     def working(self) -> Iterator[None]:
         """Check that the device is alive, and turn what wgpu raises in the block into a `GpuError`."""
         self.check_alive()
+        token = _checked.set(self)
         try:
             yield
         except wgpu.GPUError as error:
             raise GpuError(f"{self.name} refused the work: {' '.join(str(error).split())}") from error
+        finally:
+            _checked.reset(token)
 
     def submit(self, *encoders: wgpu.GPUCommandEncoder) -> None:
         """Queue the encoders' commands, after any writes that are waiting."""

@@ -44,7 +44,9 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
 fn pick() {
     if search.round == 0u {
         let share = f32(atomicLoad(&search.covered)) / area(textureDimensions(top));
-        search.wanted = u32(round(share * area(textureDimensions(means))));
+        let texels = area(textureDimensions(means));
+        // Where all should pass, asking for more than there are gives a threshold of 0, which bends nothing.
+        search.wanted = select(u32(round(share * texels)), ~0u, round(share * texels) >= texels);
         search.threshold = 0u;
     }
     var wanted = search.wanted;

@@ -1,0 +1,73 @@
+import json
+
+import numpy as np
+import pytest
+
+import texelier as tx
+
+pytestmark = pytest.mark.usefixtures("device")
+
+
+@pytest.fixture
+def preview(cli, tmp_path):
+    def run(*words):
+        status, out, error = cli("preview", "--size", 32, "-o", tmp_path / "p.png", "--json", *words)
+        assert status == 0, error
+        return np.asarray(tx.load(json.loads(out)["file"])).astype(int)
+
+    return run
+
+
+def save_color(path, texels):
+    tx.save(tx.Texture(np.array(texels, np.uint8)), path)
+
+
+@pytest.mark.parametrize("shape", ["sphere", "cube", "plane"])
+def test_a_folder_of_maps_on_each_shape(preview, tmp_path, shape):
+    save_color(tmp_path / "set" / "Paint_BaseColor.png", [[[20, 200, 20]]])
+    picture = preview(tmp_path / "set", "--shape", shape, "--size", "40x32", "--transparent")
+    red, green, blue, alpha = picture[16, 20]
+    assert picture.shape == (32, 40, 4) and picture[0, 0, 3] == 0
+    assert alpha == 255 and green > 2 * max(red, blue)
+
+
+def test_a_baked_folder_looks_like_its_recipe(cli, preview, tmp_path):
+    cli("bake", "brick", "--seed", 3, "--size", 512, "-o", tmp_path)
+    from_recipe = preview("brick", "--seed", 3)
+    assert np.abs(preview(tmp_path / "brick") - from_recipe).mean() < 0.5
+    assert np.abs(preview("brick") - from_recipe).mean() > 0.5
+
+
+def test_a_card_lies_over_a_checkerboard(preview, tmp_path):
+    save_color(
+        tmp_path / "dot_albedo.png", np.pad(np.full((4, 4, 4), (255, 0, 0, 255)), [(6, 6), (6, 6), (0, 0)])
+    )
+    picture = preview(tmp_path, "--size", 64)
+    assert picture[32, 32, 0] > 3 * picture[32, 32, 1]
+    row = picture[10, :, 1]
+    assert np.count_nonzero(np.diff(row > row.mean())) >= 6
+
+
+def test_the_users_environment_lights_it(preview, tmp_path):
+    save_color(tmp_path / "set" / "white_albedo.png", [[[255] * 3]])
+    tx.save(tx.Texture(np.full((4, 8, 3), (0, 0, 0.5), np.float32)), tmp_path / "sky.exr")
+    red, _, blue, _ = preview(tmp_path / "set", "--environment", tmp_path / "sky.exr")[16, 16]
+    assert red < 5 and blue > 170
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("brik", "did you mean 'brick'"),
+        ("brick --size 5000", "1 to 4096"),
+        ("brick --size 8 --tiles 0", "tiles"),
+        ("brick -o a.txt", "a.txt"),
+        ("brick --environment sky.hdr", "sky.hdr"),
+        (". --seed 1", "not one"),
+        (".", "no image named"),
+    ],
+)
+def test_bad_input(cli, tmp_path, monkeypatch, words, cause):
+    monkeypatch.chdir(tmp_path)
+    status, _, error = cli("preview", *words.split())
+    assert status == 2 and cause in error and not list(tmp_path.iterdir())
