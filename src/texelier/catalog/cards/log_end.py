@@ -1,5 +1,4 @@
-from dataclasses import replace
-
+from texelier.catalog.parts.cutouts import with_relief
 from texelier.catalog.parts.wood import latewood
 from texelier.field import (
     TAU,
@@ -77,7 +76,7 @@ class LogEnd(CardRecipe):
         )
         wood = _wood(p, uv, polar, radius / girth, grit, blotch)
         log = when(radius < girth + 0.04, mix(rim, wood, fill(radius - girth + 0.006 * blotch, at)), rim)
-        return replace(log, height_scale=p.normal_strength * 0.012, emissive_intensity=1.0)
+        return with_relief(log, p.normal_strength * 0.012)
 
 
 def _wood(p: Inputs, uv: UV, polar: UV, radius: Field, grit: Field, blotch: Field) -> Surface:
@@ -127,9 +126,9 @@ def _cracks(
 
 def _bark(p: Inputs, polar: UV, at: UV, depth: Field, grit: Field) -> Surface:
     """`depth` runs from 0 at the wood to 1 at the tops of the ridges."""
-    ridges = ridged(polar, (22, 9), 3, p.seed + 8, gain=0.6)
+    ridges = ridged(polar, (22, 4), 3, p.seed + 8, gain=0.6)
     cork = fractal(polar.shifted(0, 0.006 * ridges), (60, 90), 2, p.seed + 9, gain=0.8)
-    inside = 0.8 - 0.3 * ridges + 0.05 * cork - depth
+    inside = minimum(0.8 - 0.3 * ridges + 0.05 * cork, 1) - depth
     fissure = smoothstep(0.25, 0.6, ridges + 0.5 * depth - 0.3)
     bast = smoothstep(0.32, 0.2, depth + 0.1 * cork)
     gap = smoothstep(0.1, 0.0, depth + 0.06 * ridges)

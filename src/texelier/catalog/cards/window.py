@@ -1,5 +1,4 @@
-from dataclasses import replace
-
+from texelier.catalog.parts.cutouts import with_relief
 from texelier.field import (
     RGB,
     UV,
@@ -77,7 +76,7 @@ class Window(CardRecipe):
         timber = _timber(p, at, upright, opening, inside, bar, blotch, speck)
         glazed = when(inside > -uv.footprint, glass, Surface(height=0.1, albedo=_DIRT, roughness=1.0))
         window = when(inside < uv.footprint, mix(glazed, timber, fill(inside, uv)), glazed)
-        return replace(window, height_scale=p.normal_strength * 0.012, emissive_intensity=1.0)
+        return with_relief(window, p.normal_strength * 0.012)
 
 
 def _glass(
@@ -89,7 +88,7 @@ def _glass(
     film = clamp(random(pane, 2, 0.0, 0.2) + 0.4 * blotch + 0.3 * runs * (0.6 + blotch)) + 0.8 * smoothstep(
         0.55, 0.8, speck + 0.3 * blotch
     )
-    dirt = clamp((1.1 * gathered * (1 + 0.5 * speck) + 0.8 * film) * p.grime_level**0.6)
+    dirt = 1 - exp2(-(1.4 * gathered + 1.5 * film) * (1 + 0.5 * speck) * p.grime_level**0.7)
     alpha = mix(p.glass_opacity, 1, 0.75 * dirt)
     # No two panes sit in quite the same plane, and old glass is never flat.
     tilt = local.u * random(pane, 3, -0.25, 0.25) + local.v * random(pane, 4, -0.25, 0.25)

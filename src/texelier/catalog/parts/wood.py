@@ -79,7 +79,8 @@ def grain(
     drift, ripple = streaks(0.33, 1, 1), streaks(1.3, 4.5, 2)
     fibres = own.shifted(0, drift * wander * 0.02)
     fibre = noise(fibres, (2.4 * repeat * detail, 150 * detail), 3)
-    vessels = noise(fibres, (14 * repeat * detail, 290 * detail), 4)
+    vessels = noise(fibres, (9 * repeat * detail, 290 * detail), 4)
+    hairs = noise(fibres, (24 * repeat * detail, 440 * detail), 6)
 
     # A cut near the pith shows nested arches, and a cut to one side of it shows straight lines.
     across = board.v - spread * random(seed, 13, -0.95, 0.95) ** 3 + drift * wander * 0.3
@@ -88,12 +89,17 @@ def grain(
     # Good and lean years come in runs, which is noise along the radius alone.
     history = board.at(radius, own.u * 0 + random(seed, 16)).scaled(0.25, 0)
     runs = noise(history, (28, 64), 5)
-    age = (radius + 0.04 * runs + 0.005 * fibre + 0.005 * vessels) * rings * 1.7
+    age = (radius + 0.04 * runs + 0.004 * fibre + 0.004 * (vessels + hairs)) * rings * 1.7
     steepness = minimum(abs(across) * 1.6 + 0.25 + 3 * swell, 1.1)
     late = latewood(age, board.footprint * rings * 1.7 * steepness, seed)
     # Vessels crowd into the dark part of a ring, so close up its line is a row of dashes.
-    pore = smoothstep(0.12, 0.42, vessels + 0.35 * fibre) * (0.22 + 1.1 * late)
-    return Grain(late, 0.8 * runs + 0.6 * drift + 0.35 * ripple, fibre + 0.6 * vessels, minimum(pore, 1.0))
+    pore = smoothstep(0.14, 0.5, 0.75 * vessels + 0.8 * hairs + 0.3 * fibre) * (0.22 + 1.1 * late)
+    return Grain(
+        late,
+        0.8 * runs + 0.6 * drift + 0.35 * ripple,
+        fibre + 0.6 * vessels + 0.5 * hairs,
+        minimum(pore, 1.0),
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,9 +1,7 @@
-from dataclasses import replace
-
+from texelier.catalog.parts.cutouts import with_relief
 from texelier.field import (
     UV,
     Field,
-    Value,
     clamp,
     exp2,
     loop,
@@ -11,11 +9,16 @@ from texelier.field import (
     minimum,
     mix,
     smoothstep,
+    sqrt,
+    to_float,
     when,
 )
-from texelier.patterns import Site, scatter, smooth_min, visibility, warp
+from texelier.patterns import Site, scatter, visibility, warp
 from texelier.recipes import Color, Inputs, Surface, param
 from texelier.recipes.recipe import VariedSpriteRecipe
+
+_GRID = 64
+"""Lumps to a repeat: enough that no repeat shows in a cell."""
 
 
 class Puff(VariedSpriteRecipe):
@@ -42,7 +45,7 @@ class Puff(VariedSpriteRecipe):
             "color_base": (0.95, 0.95, 0.95),
         },
         "soot": {"octaves": 5, "color_base": (0.16, 0.15, 0.14), "color_shadow": (0.03, 0.03, 0.03)},
-        "steam": {"warp": 1.3, "density": 0.6, "contrast": 2.8, "edge_falloff": 3.0},
+        "steam": {"warp": 0.9, "noise_scale": 2.0, "density": 0.6, "contrast": 2.2, "edge_falloff": 3.0},
     }
 
     @staticmethod
@@ -50,8 +53,8 @@ class Puff(VariedSpriteRecipe):
         radius = uv.centered().radius
         swirled = warp(uv, 0.085 * p.warp, p.seed, 4, 2, gain=0.5)
         # Thin smoke at the rim is drawn out into wisps, while the thick middle keeps its lumps.
-        swirled = mix(uv, swirled, 0.6 + 2.2 * radius * radius)
-        billow, folds = _billows(swirled, p.noise_scale * 1.3, p.octaves, p.seed)
+        swirled = mix(uv, swirled, 0.6 + 1.5 * radius * radius)
+        billow, folds = _billows(swirled, p.noise_scale * 1.15, p.octaves, p.seed)
         mass = 0.88 - radius + (0.08 + 0.1 * p.contrast) * (billow + 0.6 * folds)
         thickness = clamp(mass / (0.08 + 0.3 * p.edge_falloff)) * smoothstep(0.98, 0.78, radius)
         holes = exp2(-(p.contrast**2) * 0.35 * maximum(0.1 - folds, 0))
@@ -62,30 +65,22 @@ class Puff(VariedSpriteRecipe):
             alpha=p.density * smoothstep(0, 1, thickness) * holes,
         )
         clear = Surface(height=0.3, albedo=mix(p.color_shadow, p.color_base, 0.6), roughness=1.0, alpha=0.0)
-        return replace(
-            when(radius < 1, smoke, clear), height_scale=p.normal_strength * 0.085, emissive_intensity=1.0
-        )
+        return with_relief(when(radius < 1, smoke, clear), p.normal_strength * 0.075)
 
 
 def _billows(uv: UV, count: Field, octaves: Field, seed: Field) -> tuple[Field, Field]:
     """Signed heights of round lumps heaped on lumps, and the same with the small ones counting for more."""
-    State = tuple[UV, Value, Value, Value, Value]
 
-    def nearer(site: Site, nearest: Field) -> Field:
-        return smooth_min(nearest, site.local.u**2 + site.local.v**2, 0.16)
+    def add_lump(site: Site, total: Field) -> Field:
+        # A lump ends 0.65 from its point, which is as far as this jitter and span allow.
+        return total + maximum(1 - (site.local.u**2 + site.local.v**2) * 0.65**-2, 0) ** 2
 
-    def add_octave(index: Field, state: State) -> State:
-        at, weight, fine_weight, height, folds = state
-        lump = 0.38 - 2.4 * scatter(at, 64, seed + index, nearer, 0.5, jitter=0.75, span=2)
-        lump *= visibility(at.footprint * 128)
+    def add_octave(index: Field, state: tuple[UV, Field, Field]) -> tuple[UV, Field, Field]:
+        at, height, folds = state
+        heap = scatter(at, _GRID, seed + index, add_lump, to_float(0.02), jitter=0.7, span=2)
+        lump = (1.25 * sqrt(heap) - 0.76) * visibility(at.footprint * 2 * _GRID)
         # Turning each level hides the grid that the lumps are scattered on.
-        return (
-            at.along(0.8, 0.6).scaled(2.1),
-            weight * 0.42,
-            fine_weight * 0.58,
-            height + weight * lump,
-            folds + fine_weight * lump,
-        )
+        turned = at.along(0.8, 0.6).scaled(2.1)
+        return turned, height + 0.9 * 0.4**index * lump, folds + 0.7 * 0.56**index * lump
 
-    start: State = (uv.scaled(count / 64), 0.9, 0.7, 0.0, 0.0)
-    return loop(octaves, add_octave, start)[3:]
+    return loop(octaves, add_octave, (uv.scaled(count / _GRID), to_float(0), to_float(0)))[1:]

@@ -66,7 +66,8 @@ class Bark(SurfaceRecipe):
         "redwood": {
             "furrow_multiplier": 0.25,
             "furrow_scale_v": 0.15,
-            "warp_u": 0.25,
+            "warp_u": 0.12,
+            "warp_v": 0.2,
             "lichen": 0.0,
             "color_light": (0.46, 0.2, 0.1),
         },
@@ -87,14 +88,16 @@ class Bark(SurfaceRecipe):
         crumb = fractal(uv, (size * 5, size * 4), 4, seed + 1, gain=0.85)
         torn = warp(bent, (0.07 / size, 0.13 / size), seed + 2, (size * 2, size * 2), 3, gain=0.6)
 
-        # The dead outer bark cannot stretch as the trunk grows, so it parts into scales, and those into ridges.
+        # Dead outer bark cannot stretch as the trunk grows, so it parts into ridges and small scales.
         chip = cells(torn, (size * 3.6, size * 1.7), seed + 3, metric="chebyshev")
         jagged = torn.shifted(random(chip.id, 1, -0.075, 0.075) / size, 0)
         plate = cells(jagged, (across, down), seed + 4, size_variance=0.5)
         own = torn.shifted(random(plate.id, 1), random(plate.id, 2))
         broad = fractal(bent, (size * 0.9, size * 0.5), 2, seed + 5)
         fibre = ridged(mix(bent, torn, 0.3), (size * 1.6, size * 0.36), p.octaves, seed + 6, gain=0.74)
-        inside = plate.edge + 0.04 * broad + 0.018 * fibre + 0.012 * crumb
+        # Cells are stretched along the trunk, which would leave the furrows at their ends far too wide.
+        endwise = plate.local.v**2 / (plate.nearest**2 + 0.03)
+        inside = plate.edge * (1 + 1.8 * endwise**2) + 0.04 * broad + 0.018 * fibre + 0.012 * crumb
         rise = clamp(inside / (0.09 + 0.085 * p.furrow_shape) + 0.03)
         wall = (rise * (2 - rise)) ** (0.3 + 0.5 * p.furrow_shape)
         # Each year's layer of cork shows as a ledge on the furrow's wall.
@@ -150,7 +153,7 @@ def _cross_cracks(own: UV, plate: Field, sideways: Field, count: Field, crumb: F
     index = floor(along)
 
     def seed_of(step: Field) -> Field:
-        return scramble(plate, step - floor((step + 0.5) / count) * count)
+        return scramble(plate, step % count)
 
     past = along - index - random(seed_of(index), 5, 0.15, 0.85)
     width = maximum(random(seed_of(index), 6, -0.02, 0.1), 1e-4)

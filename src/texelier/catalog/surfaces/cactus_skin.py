@@ -1,23 +1,25 @@
-from dataclasses import replace
+from typing import NamedTuple
 
+from texelier.catalog.parts.cutouts import dice
 from texelier.field import (
     RGB,
     TAU,
     UV,
     Field,
+    Value,
     clamp,
     floor,
     fract,
-    loop,
+    hypot,
     maximum,
     minimum,
     mix,
-    random,
     scramble,
     select,
     smoothstep,
     sqrt,
     to_float,
+    to_int,
     when,
 )
 from texelier.patterns import noise, stroke, warm
@@ -80,83 +82,84 @@ class CactusSkin(SurfaceRecipe):
         ribs, rows = p.rib_count, p.areole_rows
         sway = noise(uv, (ribs * 0.6, 3), p.seed)
         streak = noise(uv.shifted(0.1 * sway / ribs, 0), (ribs * 9, 14), p.seed + 1)
-        speck = noise(uv, 230, p.seed + 2)
+        speck = noise(uv, 270, p.seed + 2)
         across = fract(uv.u) * ribs + 0.13 * sway
-        rib = floor(across)
-        side = across - rib - 0.5
-
-        def areoles_of(rib: Field) -> tuple[Field, Field]:
-            """A rib's seed, and the position down it in areoles."""
-            rib = rib - floor((rib + 0.5) * (1 / ribs)) * ribs
-            seed = scramble(p.seed, rib)
-            return seed, fract(uv.v) * rows + 0.5 * rib + random(seed, 0, -0.2, 0.2)
-
-        # Each areole sits on a swelling, and a faint crease runs up from it toward each valley.
-        down = areoles_of(rib)[1]
-        flank = sqrt(4 * side * side + 0.004)
-        crest = maximum(1.004 - flank * flank, 0) ** (1.25 * p.rib_sharpness) * (1 - 0.35 * flank)
-        swelling = smoothstep(0.5, 0, abs(fract(down + 0.45 * flank) - 0.5)) * crest
-        height = 0.08 + 0.55 * p.rib_depth * crest + 0.06 * swelling + 0.004 * streak + 0.0012 * speck
-        color = mix(p.color_valley * 0.7, p.color_skin * 0.6, clamp(crest * 1.1 + 0.14 * streak + 0.2 * sway))
-        color = warm(color, 0.2 + 0.1 * sway + 0.2 * crest - 0.3 * p.waxiness) * (
-            1 + 0.14 * speck + 0.08 * streak
-        )
-        bloom = p.waxiness * 0.1 * clamp(1 - swelling + streak) * crest
-        skin = Surface(
-            height=height,
-            albedo=color + bloom * 0.4,
-            roughness=0.75 - 0.5 * p.waxiness + 0.06 * streak + 1.5 * bloom + 0.05 * speck,
-        )
-
         spacing = 1 / maximum(ribs, rows)
         radius = minimum(p.areole_size, 0.4 * spacing)
-        reach = minimum(radius * p.spine_reach * 1.15, spacing)
+        reach = minimum(radius * p.spine_reach * 1.2, spacing)
 
-        def add_areole(index: Field, below: Surface) -> Surface:
-            column = floor(across - 0.5) + to_float(index & 1)
-            seed, down = areoles_of(column)
-            row = floor(down - 0.5) + to_float(index >> 1)
-            at = uv.at((across - column - 0.5) * (1 / ribs), (down - row - 0.5) * (1 / rows))
-            areole = scramble(seed, row - floor((row + 0.5) * (1 / rows)) * rows)
-            drawn = _areole(p, at, areole, radius, reach, speck, below)
-            return when(at.u * at.u + at.v * at.v < reach * reach, drawn, below)
+        def down_rib(rib: Field) -> Field:
+            """The position in areoles. Each rib starts a golden section further on, so that none line up."""
+            return to_float(fract(uv.v) * rows + 0.618 * (rib % ribs))
 
-        return replace(
-            loop(4, add_areole, skin), height_scale=p.normal_strength * 0.5 / ribs, emissive_intensity=1.0
+        # Each areole sits on a swelling, and a faint crease runs up from it toward each valley.
+        side, down = fract(across) - 0.5, down_rib(floor(across))
+        flank = sqrt(4 * side * side + 0.004)
+        crest = maximum(1.004 - flank * flank, 0) ** (1.25 * p.rib_sharpness) * (1 - 0.35 * flank)
+        swelling = smoothstep(0.5, 0, abs(fract(down + 0.45 * flank) - 0.5)) * crest * (ribs * spacing)
+        height = 0.08 + 0.55 * p.rib_depth * crest + 0.06 * swelling + 0.005 * streak + 0.0012 * speck
+        color = mix(p.color_valley * 0.6, p.color_skin * 0.6, clamp(crest * 1.1 + 0.16 * streak + 0.2 * sway))
+        color = warm(color, 0.26 + 0.1 * sway + 0.16 * crest - 0.3 * p.waxiness) * (1 + 0.14 * speck)
+        bloom = p.waxiness * 0.04 * clamp(1 - swelling + streak) * crest
+        roughness = 0.75 - 0.5 * p.waxiness + 0.06 * streak + 4 * bloom + 0.05 * speck
+        skin = Surface(height=height, albedo=color + bloom, roughness=roughness)
+        out = hypot(side * (1 / ribs), (fract(down) - 0.5) * (0.85 / rows)) * (1.3 / radius)
+        skin = when(out < 1.9, _felted(p, skin, out + 0.25 * speck + 0.2 * streak, speck), skin)
+
+        spines = _Spines(0.0, 0.0, 0.0)
+        for rib in (floor(across - 0.5), floor(across + 0.5)):
+            down = down_rib(rib)
+            for row in (floor(down - 0.5), floor(down + 0.5)):
+                at = uv.at((across - rib - 0.5) * (1 / ribs), (down - row - 0.5) * (1 / rows))
+                areole = scramble(p.seed, (rib % ribs) * 64 + (row % rows))
+                grown = _add_spines(p, at, areole, radius, reach, spines)
+                spines = when(at.u * at.u + at.v * at.v < reach * reach, grown, spines)
+
+        horn = p.color_spine * mix(RGB(0.45, 0.3, 0.17), RGB(0.9, 0.9, 0.9), spines.pale)
+        return Surface(
+            height=skin.height + 0.014 * spines.cover,
+            albedo=mix(skin.albedo * (1 - 0.6 * spines.shade), horn, spines.cover),
+            roughness=mix(skin.roughness, 0.45, spines.cover),
+            height_scale=p.normal_strength * 0.5 / ribs,
         )
 
 
-def _areole(
-    p: Inputs, at: UV, seed: Field, radius: Field, reach: Field, speck: Field, skin: Surface
-) -> Surface:
-    """A cushion of felt in a corky ring, with long spines and shorter bristles between them."""
-    distance, count = at.radius, maximum(2 * p.spine_count, 1)
-    turn = fract(at.angle * (1 / TAU) + random(seed, 1)) * count
-    index = floor(turn)
-    spine = scramble(seed, index)
-    dice = [to_float(spine >> shift & 255) * (1 / 255) for shift in (0, 8, 16)]
-    long = fract(index * 0.5) < 0.25
-    along = distance / (reach * select(long, 0.55 + 0.45 * dice[0], 0.3 + 0.3 * dice[0]))
-    off = (
-        (turn - index - 0.5 - 0.62 * (dice[1] - 0.5) - 0.2 * (dice[2] - 0.5) * along)
-        * distance
-        * (TAU / count)
+def _felted(p: Inputs, skin: Surface, out: Field, speck: Field) -> Surface:
+    """A cushion of felt in a corky ring. `out` is 1 at the cushion's edge."""
+    cork = clamp((1.5 - out) * 2)
+    scarred = Surface(height=skin.height, albedo=warm(p.color_areole, 0.3) * 0.17, roughness=0.9)
+    felt = Surface(
+        height=skin.height + 0.06 * (1.1 - out * out) + 0.008 * speck,
+        albedo=p.color_areole * (0.4 + 0.7 * minimum(1.6 * out, 1.1 - 0.3 * out) + 0.4 * speck),
+        roughness=1.0,
     )
-    half = radius * select(long, 0.09, 0.045) * sqrt(clamp(1 - along)) * (p.spine_count > 0)
-    cover = stroke(off, half, at) * clamp(distance / radius * 4 - 1)
-    shade = clamp(1 - abs(off) / (3.5 * half + 1e-6))
+    return mix(mix(skin, scarred, 0.85 * cork), felt, clamp((1.05 - out) * 5))
 
-    out = distance / radius * (1.4 + 0.22 * speck + 0.08 * dice[0])
-    felt = smoothstep(1.08, 0.88, out)
-    cork = smoothstep(1.4, 0.95, out)
-    color = mix(skin.albedo, warm(p.color_areole, 0.3) * 0.2, 0.8 * cork)
-    color = mix(color, p.color_areole * (0.45 + 0.6 * minimum(2 * out, 1.1 - 0.2 * out) + 0.4 * speck), felt)
-    height = skin.height + felt * (0.07 * (1.2 - out * out) + 0.012 * speck)
-    horn = p.color_spine * mix(
-        RGB(0.55, 0.4, 0.24), RGB(1, 1, 1), clamp(along * 3.2 - 0.2) - clamp(along * 3 - 2.2)
-    )
-    return Surface(
-        height=height + cover * 0.014,
-        albedo=mix(color * (1 - 0.6 * shade), horn * (0.75 + 0.25 * dice[2]), cover),
-        roughness=mix(mix(skin.roughness, 0.95, cork), 0.45, cover),
+
+class _Spines(NamedTuple):
+    cover: Value
+    shade: Value
+    pale: Value
+    """Spines are stained at the root and the tip."""
+
+
+def _add_spines(p: Inputs, at: UV, areole: Field, radius: Field, reach: Field, below: _Spines) -> _Spines:
+    """One to a sector round the areole: long spines, with short bristles between them."""
+    distance, count = at.radius, maximum(2 * p.spine_count, 1)
+    turn = fract(at.angle * (1 / TAU) + dice(areole, 0)) * count
+    index = floor(turn)
+    spine = scramble(areole + to_int(index))
+    long = (to_int(index) & 1) == 0
+    along = distance / (reach * select(long, dice(spine, 0, 0.55, 1), dice(spine, 0, 0.25, 0.6)))
+    aim = dice(spine, 1, 0.2, 0.8) + dice(spine, 2, -0.12, 0.12) * along
+    off = abs(turn - index - aim) * distance * (TAU / count)
+    half = radius * (p.spine_count > 0) * select(long, 0.085, 0.04) * sqrt(clamp(1 - along))
+    rooted = clamp(distance * (6 / radius) - dice(spine, 3, 0.5, 3))
+    cover = stroke(off, half, at) * rooted
+    pale = clamp(along * 3.2 - 0.2) * dice(spine, 3, 1, 0.6) - 0.6 * clamp(along * 3 - 2.2)
+    shade = clamp((3.5 * half - off) * (3.5 / radius)) * rooted
+    return _Spines(
+        maximum(below.cover, cover),
+        maximum(below.shade, shade),
+        select(cover > below.cover, pale, below.pale),
     )

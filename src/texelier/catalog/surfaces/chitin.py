@@ -45,8 +45,9 @@ class Chitin(SurfaceRecipe):
         },
         "hive": {
             "scale": 9,
-            "softness": 8,
-            "plate_fill": 0.72,
+            "jitter": 0.4,
+            "softness": 30,
+            "plate_fill": 0.8,
             "plate_relief": 0.9,
             "metallic": 0.2,
             "color": (0.09, 0.065, 0.13),

@@ -61,18 +61,17 @@ class Fabric(SurfaceRecipe):
             "thread_count": 64,
             "thread_width": 0.95,
             "fuzz": 0.5,
-            "color_warp": (0.025, 0.055, 0.15),
-            "color_weft": (0.17, 0.24, 0.37),
+            "color_warp": (0.02, 0.042, 0.11),
+            "color_weft": (0.1, 0.16, 0.28),
         },
         "silk": {
             "weave": "satin",
             "thread_count": 60,
             "thread_width": 0.98,
-            "weave_contrast": 0.3,
+            "weave_contrast": 0.7,
             "fuzz": 0.0,
             "color_warp": (0.42, 0.025, 0.05),
             "color_weft": (0.3, 0.02, 0.04),
-            "normal_strength": 1.5,
         },
     }
 
@@ -80,7 +79,7 @@ class Fabric(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         repeat, on_top = _WEAVES[p.weave]
         count = repeat * whole(p.thread_count / repeat)
-        slack = warp(uv, (0.08 + 0.3 * p.fuzz) / count, p.seed, count / 6, 3, gain=0.55)
+        slack = warp(uv, (0.08 + 0.22 * p.fuzz) / count, p.seed, count / 6, 3, gain=0.55)
         upright = _yarn(p, slack, count, p.seed + 1, p.color_warp, on_top)
         level = _yarn(
             p, slack.swapped(), count, p.seed + 2, p.color_weft, lambda row, column: ~on_top(column, row)
@@ -102,7 +101,7 @@ class Fabric(SurfaceRecipe):
         return Surface(
             height=mix(cloth.height + 0.03 * p.fuzz * nap + 0.04 * faded, 0.85, 0.3 * hair),
             albedo=mix(color, saturate(p.color_warp + p.color_weft, 0.85) * 0.56, 0.8 * hair),
-            roughness=0.52 + 0.42 * p.fuzz**0.3 - 0.16 * cloth.height + 0.06 * nap,
+            roughness=0.46 + 0.5 * p.fuzz**0.3 - 0.16 * cloth.height + 0.06 * nap,
             height_scale=p.normal_strength * 0.16 / count,
         )
 
@@ -131,7 +130,7 @@ def _yarn(p: Inputs, uv: UV, count: Field, seed: Field, dye: RGB, on_top: Rule) 
 
     half = 0.5 * p.thread_width * (0.9 + 0.18 * lift + (0.08 + 0.35 * p.fuzz) * slub)
     half = clamp(half, 0.05, 0.5)
-    off = at.u - column - 0.5 - clamp(stray * 1.6, -1, 1) * (0.5 - half)
+    off = at.u - column - 0.5 - clamp(stray * 0.9, -1, 1) * (0.5 - half)
     side = clamp(off / half, -1, 1)
     # Fibres wind round the yarn, so they cross its face at a slant that steepens toward its sides.
     wound = (side + 0.3 * side**3) * half

@@ -1,6 +1,7 @@
 from dataclasses import replace
 from typing import Literal
 
+from texelier.catalog.parts.cutouts import with_relief
 from texelier.catalog.parts.wood import grain
 from texelier.field import (
     UV,
@@ -77,12 +78,13 @@ class Parquet(SurfaceRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
+        # The layout is moved a little, so that no joint lies on the tile's border.
         lay = {"herringbone": _herringbone, "basket": _basket, "brick": _running}[p.layout]
         # Lengths from here on are in board widths, with u along the board.
-        local, length, board = lay(p, uv)
+        local, length, board = lay(p, uv.shifted(0.37 / p.scale, 0.213 / p.scale))
         inside = minimum(0.5 * length - abs(local.u), 0.5 - abs(local.v))
         lines = p.grain_lines * random(board, 1, 0.9, 1.9)
-        wood = grain(local, board, lines, p.grain_warp, detail=minimum(4.2 / p.scale, 0.8))
+        wood = grain(local, board, lines, p.grain_warp, detail=minimum(4.4 / p.scale, 0.8))
         scuffed = noise(uv, 3, p.seed)
 
         color = wood.color(p.color_wood * 1.2, p.color_grain, 1.6 * p.grain_contrast**0.5)
@@ -96,16 +98,10 @@ class Parquet(SurfaceRecipe):
         timber = Surface(
             height=face - 0.4 * p.joint_depth * bevel,
             albedo=color * exp2(0.1 * scuffed - 0.25 * clamp(1 - inside * 9) ** 2),
-            roughness=p.gloss_roughness + polish,
+            roughness=p.gloss_roughness + polish + 0.3 * bevel,
         )
         joint = replace(timber, albedo=p.color_joint * 0.45, roughness=0.85)
-        return replace(
-            mix(timber, joint, gap), height_scale=p.normal_strength * 0.04 / p.scale, emissive_intensity=1.0
-        )
-
-
-def _wrapped(index: Field, count: Field) -> Field:
-    return index - floor((index + 0.5) * (1 / count)) * count
+        return with_relief(mix(timber, joint, gap), p.normal_strength * 0.04 / p.scale)
 
 
 def _herringbone(p: Inputs, uv: UV) -> tuple[UV, Field, Field]:
@@ -125,7 +121,7 @@ def _herringbone(p: Inputs, uv: UV) -> tuple[UV, Field, Field]:
     standing = (y + (pair + 0.5) * length - step - 1, across - step - 0.5, pair, step, 1)
     along, across, pair, step, side = select((along >= 0) & (along < length), lying, standing)
     footprint = uv.footprint * p.scale * 2**0.5
-    board = scramble(p.seed, _wrapped(pair, pairs) * 2 + side, _wrapped(step, p.scale))
+    board = scramble(p.seed, (pair % pairs) * 2 + side, step % p.scale)
     return UV(along, across, footprint, footprint), length, board
 
 

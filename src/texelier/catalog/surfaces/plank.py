@@ -85,6 +85,7 @@ class Plank(SurfaceRecipe):
             1.25 * p.grain_scale,
             p.grain_warp,
             swell=knot.swell,
+            detail=0.9,
             taper=minimum(6 / rows, 1),
         )
         stain = fractal(own, (rows * 0.6, rows * 2), 6, seed + 1, gain=0.72)
@@ -103,7 +104,7 @@ class Plank(SurfaceRecipe):
         is_board = fill(-inside, local)
         nail, rust = _nails(local, from_end, board.id)
 
-        color = wood.color(saturate(p.color_wood_light, 1.08) * 0.76, warm(p.color_wood_dark, 0.08) * 0.62)
+        color = wood.color(warm(p.color_wood_light, 0.05) * 0.76, warm(p.color_wood_dark, 0.08) * 0.62)
         color = vary(color, board.id, 0.33, 0.07) * exp2(
             0.2 * stain + 0.5 * p.age * strands + (0.08 + 0.25 * p.age) * grit
         )

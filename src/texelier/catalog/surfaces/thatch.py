@@ -18,7 +18,7 @@ from texelier.field import (
     smoothstep,
     to_float,
 )
-from texelier.patterns import fractal, noise, patches, saturate, visibility, warm, whole
+from texelier.patterns import fill, fractal, noise, patches, saturate, stroke, visibility, warm, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 _SHEETS = 9
@@ -52,12 +52,12 @@ class Thatch(SurfaceRecipe):
         },
         "old": {
             "layer_count": 4,
-            "warp_strength": 0.3,
+            "warp_strength": 0.2,
             "age": 0.9,
             "color_straw": (0.42, 0.35, 0.22),
             "color_shadow": (0.12, 0.1, 0.07),
         },
-        "palm": {
+        "coarse": {
             "density": 5,
             "anisotropy": 5,
             "layer_count": 3,
@@ -76,29 +76,29 @@ class Thatch(SurfaceRecipe):
         def lay_course(index: Field, below: _Top) -> _Top:
             # The course that starts here goes down first, and then the fringe of the one above it.
             course = floor(down) - index
-            seed = scramble(p.seed, course - floor((course + 0.5) / courses) * courses)
+            seed = scramble(p.seed, course % courses)
             run = down - course
             bundle = noise(uv.at(uv.u, uv.v * 0 + random(seed)), (p.density * 0.75, 7), seed)
-            swayed = uv.u + (0.02 + 0.5 * p.warp_strength) * bundle * run * run / (courses + 2) + 0.08 * sag
+            swayed = (
+                uv.u + (0.02 + 0.5 * p.warp_strength) * bundle * run * run / (0.6 * courses + 6) + 0.08 * sag
+            )
             at = UV(swayed * columns, run, uv.du * columns, uv.dv * courses)
             fringe = smoothstep(2.0, 1.4, run - 0.22 * bundle) * (index > 0)
-            below = below._replace(shade=below.shade + fringe * 4.2 * p.layer_shadow)
+            below = below.shaded(1 - exp2(-2.7 * fringe * p.layer_shadow))
             return loop(
                 _SHEETS, lambda sheet, top: _lay_sheet(p, at, columns, seed, sheet, bundle, top), below
             )
 
-        top = loop(2, lay_course, _Top(0.1, 0.2, 0.0, 2.0))
+        top = loop(2, lay_course, _Top(0.1, 0.05, 0.0, 0.4))
         streak = noise(uv.shifted(0.08 * sag, 0), (p.density * 22, p.density * 22 / p.anisotropy), p.seed + 2)
-        buried = 1 - exp2(-0.55 * top.shade)
+        buried = 1 - top.light
         color = warm(p.color_straw * RGB(1.08, 0.92, 0.85), top.ripeness) * top.brightness
-        color = mix(color, p.color_shadow * 0.55, buried * 0.85) * exp2(
-            0.25 * streak + 0.25 * damp - 0.3 * top.shade
-        )
-        color = mix(color, saturate(color, 0.2) * 0.85, clamp(p.age * (1 + 1.2 * damp)))
+        color = (color + p.color_shadow * (0.3 * buried)) * exp2(0.35 * streak + 0.25 * damp)
+        color = mix(color, saturate(color, 0.4) * 0.85, clamp(p.age * (1 + 1.2 * damp)))
         moss = patches(0.5 * streak - damp + 0.3 * buried, 0.25 * p.age**3, 0.25)
         return Surface(
             height=top.height + 0.006 * streak,
-            albedo=mix(color, RGB(0.07, 0.1, 0.025) * exp2(streak - buried), 0.8 * moss),
+            albedo=mix(color, RGB(0.1, 0.125, 0.04) * (0.25 + top.brightness), 0.7 * moss),
             roughness=0.58 + 0.25 * p.age + 0.25 * buried + 0.08 * streak,
             occlusion=1 - 0.6 * buried,
             height_scale=p.normal_strength * 0.065 / p.density,
@@ -111,30 +111,31 @@ class _Top(NamedTuple):
     height: Value
     brightness: Value
     ripeness: Value
-    shade: Value
+    light: Value
+
+    def shaded(self, amount: Value) -> "_Top":
+        return self._replace(brightness=self.brightness * (1 - amount), light=self.light * (1 - amount))
 
 
 def _lay_sheet(
     p: Inputs, at: UV, columns: Field, course: Field, sheet: Field, bundle: Field, below: _Top
 ) -> _Top:
-    """One straw to a column. `at` is in columns across, and in courses down from where the straws come out."""
+    """One straw to a column. `at` is in columns across, and in courses down from the straws' roots."""
     seed, level = scramble(course, sheet), to_float(sheet) * (1 / (_SHEETS - 1))
     aspect = at.du / at.dv
     slant = random(seed, 1, -1, 1) * (0.4 + level) * 0.9 / p.anisotropy
     across = at.u + random(seed, 2) + slant * at.v * aspect
     column = floor(across)
-    straw = scramble(seed, column - floor((column + 0.5) / columns) * columns)
+    straw = scramble(seed, column % columns)
     # Upper straws stop shorter, so that a course ends in a slope of cut ends.
-    tip = (
-        1.36 - 0.28 * level + 0.22 * bundle + 0.36 * dice(straw, 0, -1, 1) ** 3 + dice(straw, 1, -0.08, 0.08)
-    )
+    ragged = 0.36 * dice(straw, 0, -1, 1) ** 3 + dice(straw, 1, -0.08, 0.08)
+    tip = 1.36 - 0.28 * level + 0.22 * bundle + ragged
     half = dice(straw, 2, 0.08, 0.16)
     off = across - column - 0.5 - dice(straw, 3, -0.3, 0.3) * (at.v - 1)
     past = (at.v - tip) * aspect
-    cover = (clamp(0.5 + (half - abs(off)) / at.du) - clamp(0.5 - (half + abs(off)) / at.du)) * clamp(
-        0.5 - past / at.du
-    )
-    shadow = clamp(1 - abs(off) * 3) * clamp(1 - past * 1.3)
+    texels = at.scaled(1, aspect)
+    cover = stroke(off, half, texels) * fill(past, texels)
+    shadow = clamp(1 - abs(off) * 3, 0, 0.6) * clamp(1 - past * 1.3)
 
     resolved = visibility(2.2 * at.du)
     round_ = mix(0.78, maximum(1 - 0.7 * (off / half) ** 2, 0), resolved)
@@ -142,8 +143,4 @@ def _lay_sheet(
     cut = clamp(1.3 + 6 * past)
     brightness = dice(straw, 4, 0.55, 1.35) * (0.55 + 0.4 * round_ - 0.3 * node + 0.15 * cut)
     height = 0.08 + 0.4 * at.v + 0.22 * level + 0.08 * bundle + 0.11 * round_
-    return mix(
-        below._replace(shade=below.shade + 0.55 * shadow),
-        _Top(height, brightness, dice(straw, 1, -0.04, 0.16), 0.0),
-        cover,
-    )
+    return mix(below.shaded(0.27 * shadow), _Top(height, brightness, dice(straw, 1, -0.04, 0.16), 1.0), cover)

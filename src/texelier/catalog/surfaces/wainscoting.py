@@ -88,7 +88,7 @@ class Wainscoting(SurfaceRecipe):
             p.grain_warp,
             taper=select(across < 1, 0.0, 1.0),
             repeat=_BOARDS,
-            detail=1.2,
+            detail=1.3,
             spread=select(inside < 0, 1.0, 0.3),
         )
 
