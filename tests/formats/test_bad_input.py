@@ -39,6 +39,7 @@ def refusal(content):
 @pytest.mark.parametrize("format", FORMATS)
 def test_cut_off_files(format, capfd):
     content = sample(format)
+    # A TGA ends in optional fields, and is whole without them.
     for length in (
         1,
         13,

@@ -1,3 +1,4 @@
+import astc_encoder as astc
 import imagecodecs
 import numpy as np
 import pytest
@@ -21,6 +22,16 @@ LEAST_PSNR = {
 }
 
 
+def astc_encoders_own(texture, wide, high):
+    """Each level from one call of the encoder, which pads part blocks by itself."""
+    profile = astc.ASTCProfile.LDR_SRGB if texture.role == "color" else astc.ASTCProfile.LDR
+    context = astc.ASTCContext(astc.ASTCConfig(profile, wide, high, quality=astc.ASTCQualityPreset.FAST))
+    images = [
+        astc.ASTCImage(astc.ASTCType.U8, *level.shape[1::-1], 1, level.tobytes()) for level in texture.levels
+    ]
+    return [context.compress(image, astc.ASTCSwizzle()) for image in images]
+
+
 def round_trip(pixels, codec, role="color", **options):
     return np.asarray(tx.decompress(tx.compress(tx.Texture(pixels, role), codec, **options)))
 
@@ -37,7 +48,10 @@ def test_every_level_comes_back_close(codec, role):
     levels = [level[..., :channels] for level in tx.decompress(packed).levels]
     assert psnr(levels[0], texture.levels[0]) > LEAST_PSNR.get(codec, 35 if wide * high < 100 else 30)
     # Small levels are padded to whole blocks, and are garbage if that goes wrong.
-    assert min(psnr(*pair) for pair in zip(levels, texture.levels, strict=True)) > 25
+    if codec in ASTC:
+        assert [level.tobytes() for level in packed.levels] == astc_encoders_own(texture, wide, high)
+    else:
+        assert min(psnr(*pair) for pair in zip(levels, texture.levels, strict=True)) > 25
 
 
 def test_small_mips_take_whole_blocks():
@@ -47,7 +61,7 @@ def test_small_mips_take_whole_blocks():
 
 @pytest.mark.parametrize("codec", ["bc1", "bc5", "bc6h", "bc7", "etc2", "r11", "astc6x6"])
 def test_bands_and_threads_leave_no_trace(codec):
-    size = (600, 480) if codec in ("bc1", "bc5") else (120, 132)
+    size = (1200, 480) if codec in ("bc1", "bc5") else (120, 132)
     pixels = noise((*size, 3)) // 32 + waves(*size[::-1], 3)
     whole = tx.compress(tx.Texture(pixels, "data"), codec, "fast", threads=4).levels[0].tobytes()
     strips = [tx.Texture(strip, "data") for strip in np.split(pixels, len(pixels) // 60)]
@@ -72,9 +86,10 @@ def test_bc6h_keeps_light_above_one_as_another_decoder_reads_it():
     assert np.abs(theirs / light - 1).mean() < 0.02
 
 
-@pytest.mark.parametrize("value", [-1.0, -0.0, np.nan])
-def test_bc6h_makes_black_of_what_it_cannot_hold(value):
-    assert round_trip(np.full((4, 4, 3), value, np.float32), "bc6h")[..., :3].max() == 0
+@pytest.mark.parametrize(("value", "kept"), [(-1, 0), (-0.0, 0), (np.nan, 0), (1e9, 65504), (np.inf, 65504)])
+def test_bc6h_clamps_what_it_cannot_hold(value, kept):
+    light = round_trip(np.full((4, 4, 3), value, np.float32), "bc6h")[..., :3]
+    assert light.astype(float) == pytest.approx(kept, rel=0.01)
 
 
 @pytest.mark.parametrize("codec", ["bc5", "rg11", "bc7", "astc4x4", "astc8x8", "etc2"])

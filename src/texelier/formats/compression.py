@@ -13,7 +13,7 @@ from texelier.formats.block_decoding import decode_blocks
 from texelier.formats.block_encoding import READ_ONLY, Quality, encoder_for
 from texelier.texture import Texture
 from texelier.texture.channels import has_transparency, to_dtype, to_rgba
-from texelier.texture.codecs import CODECS, Codec, find_codec, level_bytes
+from texelier.texture.codecs import CODECS, Codec, find_codec
 from texelier.texture.pixels import mip_size
 
 BASIS_CODECS = ("uastc", "etc1s")
@@ -21,8 +21,8 @@ BASIS_CODECS = ("uastc", "etc1s")
 _BANDS_PER_THREAD = 16
 _SMALLEST_BAND, _LARGEST_BAND = 1 << 12, 1 << 18
 # These encode a band in less time than it takes to hand one to a thread, unless it is large.
-_QUICK_CODECS, _SMALLEST_QUICK_BAND = ("bc1", "bc3", "bc4", "bc5"), 1 << 17
-_LARGEST_HALF = float(np.finfo(np.float16).max)
+_QUICK_CODECS, _QUICK_BAND = ("bc1", "bc3", "bc4", "bc5"), 1 << 19
+_HALF_INFINITY = 0x7C00
 
 
 def thread_count(threads: int | None) -> int:
@@ -67,8 +67,10 @@ def warn_if_clipped(texture: Texture, target: str) -> None:
 def _band_pixels(rows: NDArray[Any], texture: Texture, codec: Codec) -> NDArray[Any]:
     """Some rows of a level as encoders take them: RGBA, in whole blocks, as bytes or halves."""
     if codec.hdr:
-        light = np.nan_to_num(to_dtype(rows, texture.role, np.float32))
-        rows = np.abs(np.clip(light, 0, _LARGEST_HALF)).astype(np.float16)  # Even −0 would read as huge.
+        with np.errstate(over="ignore"):
+            bits = to_dtype(rows, texture.role, np.float16).view(np.uint16)
+        # As bits, NaN and all that is negative lie above infinity. Even −0 would be coded as huge.
+        rows = (np.minimum(bits, _HALF_INFINITY - 1) * (bits <= _HALF_INFINITY)).view(np.float16)
     else:
         rows = to_dtype(rows, texture.role, np.uint8)
     if codec.channels < 3 and rows.shape[2] >= codec.channels and codec.family == "bc":
@@ -82,34 +84,39 @@ def _band_pixels(rows: NDArray[Any], texture: Texture, codec: Codec) -> NDArray[
 def encode_levels(texture: Texture, codec: Codec, quality: Quality, threads: int | None) -> Texture:
     """`compress`, whether or not the size is whole blocks."""
     check_choice("quality", quality, get_args(Quality))
-    workers, transparent = thread_count(threads), uses_alpha(texture)
-    if transparent and codec.channels < 4 and (texture.role == "color" or codec.channels == 3):
-        warnings.warn(f"{codec.name} has no alpha, so this texture's alpha was dropped", stacklevel=3)
+    workers = thread_count(threads)
     if not codec.hdr:
         warn_if_clipped(texture, codec.name)
-    encode = encoder_for(codec, quality, texture.role, opaque=not transparent)
+    encode = encoder_for(codec, quality, texture.role, opaque=codec.name == "bc7" and not uses_alpha(texture))
+    keeps_alpha = codec.channels == 4 or texture.alpha == "opaque"
+    may_drop_alpha = not keeps_alpha and (texture.role == "color" or codec.channels == 3)
 
-    def encode_band(rows: NDArray[Any]) -> memoryview:
-        length = level_bytes(codec.name, rows.shape[1], rows.shape[0])
-        return memoryview(encode(_band_pixels(rows, texture, codec)))[:length]
+    def encode_band(rows: NDArray[Any], blocks: NDArray[np.uint8]) -> bool:
+        """Fill `blocks`, and say whether alpha was lost. Asking first would leave cores idle."""
+        blocks[:] = np.frombuffer(encode(_band_pixels(rows, texture, codec)), np.uint8, len(blocks))
+        return may_drop_alpha and has_transparency(rows, texture.role)
 
-    smallest = _SMALLEST_QUICK_BAND if codec.name in _QUICK_CODECS else _SMALLEST_BAND
     texels = min(
-        max(texture.width * texture.height // (workers * _BANDS_PER_THREAD), smallest), _LARGEST_BAND
+        max(texture.width * texture.height // (workers * _BANDS_PER_THREAD), _SMALLEST_BAND), _LARGEST_BAND
     )
+    texels = _QUICK_BAND if codec.name in _QUICK_CODECS else texels
+    levels, jobs, high = [], [], codec.block[1]
     pool = ThreadPoolExecutor(workers)
     try:
-        jobs = []
         for level in texture.levels:
-            step = max(1, texels // (level.shape[1] * codec.block[1])) * codec.block[1]
-            jobs.append(
-                [pool.submit(encode_band, level[top : top + step]) for top in range(0, len(level), step)]
-            )
-        levels = [b"".join(job.result() for job in bands) for bands in jobs]
+            across, down = codec.blocks(level.shape[1], level.shape[0])
+            levels.append(np.empty((down, across * codec.block_bytes), np.uint8))
+            step = max(1, texels // (level.shape[1] * high))
+            for top in range(0, down, step):
+                rows, blocks = level[top * high : (top + step) * high], levels[-1][top : top + step]
+                jobs.append(pool.submit(encode_band, rows, blocks.ravel()))
+        dropped_alpha = sum(job.result() for job in jobs)
     finally:
         pool.shutdown(cancel_futures=True)
 
-    alpha = "opaque" if transparent and codec.channels < 4 and texture.role == "color" else texture.alpha
+    if dropped_alpha:
+        warnings.warn(f"{codec.name} has no alpha, so this texture's alpha was dropped", stacklevel=3)
+    alpha = "opaque" if dropped_alpha and texture.role == "color" else texture.alpha
     return Texture._from_any_blocks(
         levels,
         codec.name,
@@ -119,6 +126,7 @@ def encode_levels(texture: Texture, codec: Codec, quality: Quality, threads: int
         texture.wrap,
         alpha=alpha,
         cutoff=texture.cutoff,
+        copy=False,
     )
 
 

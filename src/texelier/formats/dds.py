@@ -76,7 +76,8 @@ def _parse(content: memoryview) -> _Header:
     if own_size != _HEADER.size - 4 or height == 0:
         raise InputError("the DDS header is damaged")
     depth, faces = depth if caps & _VOLUME_CAPS else 0, 6 if caps & _CUBE_CAPS else 1
-    size, layers, used_masks, alpha_mode = _HEADER.size, 0, (), 0
+    size, layers, alpha_mode = _HEADER.size, 0, 0
+    used_masks: tuple[int, ...] = ()
 
     if flags & _HAS_FOUR_CC and four_cc == b"DX10":
         extra = _DX10_HEADER.unpack(section(content, size, _DX10_HEADER.size, "the DX10 header"))

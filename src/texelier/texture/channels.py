@@ -59,5 +59,7 @@ def to_dtype(level: NDArray[Any], role: Role, dtype: DTypeLike) -> NDArray[Any]:
 
 def has_transparency(level: NDArray[Any], role: Role) -> bool:
     """Whether there is an alpha channel with anything in it but 1."""
+    if level.shape[2] == 4 and level.dtype == np.uint8 and level.flags.c_contiguous:
+        return bool(level.view("<u4").min() < 0xFF000000)  # Several times quicker than every fourth byte.
     has_alpha = level.shape[2] == 4 or (level.shape[2] == 2 and role == "color")
     return has_alpha and bool(level[..., -1].min() < full_scale(level.dtype))

@@ -15,10 +15,13 @@ from texelier.texture.roles import Alpha, Role, Wrap
 Blocks = bytes | bytearray | memoryview | NDArray[np.uint8]
 
 
-def _as_bytes(level: Blocks) -> bytes:
+def _block_array(level: Blocks, copy: bool) -> NDArray[np.uint8]:
     if not isinstance(level, bytes | bytearray | memoryview | np.ndarray):
         raise InputError(f"a level of blocks must be bytes or an array, not {type(level).__name__}")
-    return level.tobytes() if isinstance(level, np.ndarray) else bytes(level)
+    if isinstance(level, np.ndarray):
+        level = level.tobytes() if copy else level.data.toreadonly()
+    # An array over `bytes` or a read-only view can never be made writable.
+    return np.frombuffer(bytes(level) if copy else level, np.uint8)
 
 
 def _check_level_count(count: int, width: int, height: int) -> None:
@@ -111,6 +114,7 @@ class Texture:
         *,
         alpha: Alpha,
         cutoff: float,
+        copy: bool = True,
     ) -> Self:
         """`from_blocks` for files, whose size may end in part of a block."""
         texture = cls.__new__(cls)
@@ -120,8 +124,7 @@ class Texture:
         if isinstance(levels, bytes | bytearray | memoryview):
             raise InputError("levels must be a list that holds the bytes of each level")
         _check_level_count(len(levels), width, height)
-        # An array over `bytes` can never be made writable.
-        arrays = tuple(np.frombuffer(_as_bytes(level), np.uint8) for level in levels)
+        arrays = tuple(_block_array(level, copy) for level in levels)
         for index, array in enumerate(arrays):
             if array.size != (wanted := level_bytes(found.name, width, height, index)):
                 raise InputError(
