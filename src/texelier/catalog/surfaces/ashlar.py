@@ -96,7 +96,7 @@ class Ashlar(SurfaceRecipe):
             + lean(local, block.id, 0.04)
             + 0.17 * p.chisel_depth * (panel - 0.4)
         )
-        top += rough * (0.42 * scars + 0.05 * flakes + 0.05 * face.skin) + 0.012 * face.skin
+        top += rough * (0.42 * (scars - 0.15) + 0.05 * flakes + 0.05 * face.skin) + 0.012 * face.skin
         top += 0.04 * tooling + 0.008 * face.grain - 0.04 * pit - 0.26 * chip
         height = mix(0.15, top, dome(inside / (0.01 + 0.05 * p.bevel)))
 

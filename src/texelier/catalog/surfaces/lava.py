@@ -74,7 +74,7 @@ class Lava(SurfaceRecipe):
         pit = pores(own.shifted(face.skin * 0.02 / count, 0), count * 14, seed, 0.9 - 0.7 * ropy)
         relief = mix(0.34 * (clinker - 0.15), 0.1 * ropes, ropy) + 0.06 * face.skin + 0.015 * face.grain
         top = (
-            random(plate.id, 8, 0.6, 0.74)
+            random(plate.id, 8, 0.56, 0.68)
             + lean(plate.local, plate.id, 0.2)
             + 0.045 * ledges(2.5 * face.cloud + 0.5 * face.skin + clinker)
             + relief

@@ -48,7 +48,7 @@ class Stucco(SurfaceRecipe):
         count, seed = p.scale, p.seed
         lumps = fractal(uv, count * 1.5, p.octaves, seed + 1, gain=0.66)
         cloud = fractal(uv, count * 0.5, 2, seed + 2)
-        sand = fractal(uv, count * 15, 2, seed + 3, gain=0.8)
+        sand = fractal(uv, 80 + count * 5, 2, seed + 3, gain=0.8)
 
         def sweep(site: Site, below: _Sweep) -> _Sweep:
             inside = 0.9 - site.local.radius + 0.12 * lumps
