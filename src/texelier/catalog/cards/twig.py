@@ -56,17 +56,18 @@ class Twig(CardRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         seed, count = p.leaf.seed, 2 * p.leaf_pairs
         # Leaves that would leave the card are shrunk to fit it.
-        size = minimum(
-            p.leaf_scale, (0.46 - 0.6 * p.stem_curve) / maximum(sin(minimum(p.leaf_angle + 0.3, PI / 2)), 0.7)
-        )
+        sideways = maximum(sin(minimum(p.leaf_angle + 0.3, PI / 2)), 0.7)
+        size = minimum(p.leaf_scale, (0.46 - 0.6 * p.stem_curve) / sideways)
         top = 0.99 - 0.82 * size
         lowest = minimum(0.06 + size * maximum(0.4 - 0.75 * cos(p.leaf_angle), 0.2), top - 0.02)
         step = (top - lowest) / (count if p.sympodial else p.leaf_pairs)
         lean = select(random(seed, 3) < 0.5, p.stem_curve, -p.stem_curve)
 
         def stem_at(up: Value) -> Field:
-            bow = 0.5 + lean * (up / top) * (3.2 - 3.6 * up / top)
-            zigzag = (abs(2 * fract((up - lowest) / (2 * step)) - 1) - 0.5) * 0.16 * minimum(step, 0.12)
+            bow: Field = 0.5 + lean * (up / top) * (3.2 - 3.6 * up / top)
+            zigzag: Field = (
+                (abs(2 * fract((up - lowest) / (2 * step)) - 1) - 0.5) * 0.16 * minimum(step, 0.12)
+            )
             return bow + zigzag if p.sympodial else bow
 
         def add_leaf(index: Field, below: Surface) -> Surface:
@@ -81,14 +82,12 @@ class Twig(CardRecipe):
             roll = dice(own, 2, -1, 1)
             at = uv.shifted(-stem_at(up), up - 1).rotated(angle - PI / 2).swapped()
             at = at.scaled(1 / (length * (1.05 - 0.3 * roll * roll)), 1 / length)
-            green = warm(p.leaf.color_base, dice(own, 3, -0.06, 0.1)) * exp2(
-                dice(own, 4, -0.1, 0.35) - 0.35 * age
-            )
+            green = warm(p.leaf.color_base, dice(own, 3, -0.06, 0.1))
+            green *= exp2(dice(own, 4, -0.1, 0.35) - 0.35 * age)
             edge = mix(warm(green, 0.2) * 1.2, p.leaf.color_edge, 0.35 + 0.65 * age)
             leaf = leaf_blade(p.leaf.replace(seed=own, color_base=green, color_edge=edge), at.shifted(0.5, 0))
-            lifted = replace(
-                leaf, height=0.1 + 0.5 * leaf.height + (0.15 * (1 - age) + 0.4 * roll * at.u) * at.v
-            )
+            lift = (0.15 * (1 - age) + 0.4 * roll * at.u) * at.v
+            lifted = replace(leaf, height=0.1 + 0.5 * leaf.height + lift)
             return when((abs(at.u) < 0.48) & (abs(at.v - 0.5) < 0.5), overlay(lifted, below), below)
 
         up = 1 - uv.v
@@ -98,12 +97,9 @@ class Twig(CardRecipe):
         width = p.stem_half_width * (0.62 - 0.42 * grown + 0.38 * (1 - grown) ** 16 + 0.12 * swelling)
         fibres, pores = noise(uv.at(across, up), (170, 22), seed), noise(uv, (110, 150), seed + 1)
         round_ = dome(1 - abs(across) / width)
-        bark = mix(
-            warm(p.stem_color, 0.1) * RGB(0.5, 0.7, 0.6), warm(p.leaf.color_base, 0.2), 0.55 * grown**3
-        )
-        bark = mix(
-            bark * exp2(0.6 * fibres - 0.5 * swelling), p.stem_color + 0.14, 0.6 * smoothstep(0.4, 0.7, pores)
-        )
+        bark = warm(p.stem_color, 0.1) * RGB(0.5, 0.7, 0.6)
+        bark = mix(bark, warm(p.leaf.color_base, 0.2), 0.55 * grown**3) * exp2(0.6 * fibres - 0.5 * swelling)
+        bark = mix(bark, p.stem_color + 0.14, 0.6 * smoothstep(0.4, 0.7, pores))
         stem = Surface(
             height=0.25 + 16 * width * round_ + 0.012 * fibres,
             albedo=bark,

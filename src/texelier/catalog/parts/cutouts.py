@@ -33,5 +33,5 @@ def dice(bits: Field, index: int, low: Value = 0.0, high: Value = 1.0) -> Field:
 
 
 def with_relief(surface: Surface, height_scale: Value) -> Surface:
-    """`surface` with its constants set again, since `when` and `loop` turn them into fields."""
+    """`surface` with its constants set again, since a `loop` turns them into fields."""
     return replace(surface, height_scale=height_scale, emissive_intensity=1.0, metallic=0.0)

@@ -45,7 +45,7 @@ class Blade:
 
 
 def _net(at: UV, seed: Value) -> Field:
-    """The distance to the walls of small cells. It reads four sites where `cells` reads 25, and does not tile."""
+    """The distance to the walls of small cells, from four sites where `cells` reads 25. It does not tile."""
     first, second = to_float(9), to_float(9)
     for row in (floor(at.v - 0.5), floor(at.v - 0.5) + 1):
         u = at.u + fract(row * 0.5)
@@ -95,13 +95,9 @@ def tissue(p: Inputs, blade: Blade, venules: Value, grain: Value) -> Surface:
     out = spot.local.radius - radius * (1 + 0.5 * speckle)
     yellowed = mix(color, p.color_edge, 0.6 * smoothstep(radius + 0.01, 0, out))
     scarred = mix(yellowed, RGB(0.075, 0.04, 0.018), 0.85 * fill(out, spot.local, 0.02))
+    relief = 0.06 * quilt + 0.03 * pucker + 0.035 * pebbling + 0.008 * mottle + 0.012 * blade.veins
     return Surface(
-        height=blade.form
-        + 0.06 * quilt
-        + 0.03 * pucker
-        + 0.035 * pebbling
-        + 0.008 * mottle
-        + 0.012 * blade.veins,
+        height=blade.form + relief,
         albedo=when(size > 0, scarred, color),
         roughness=0.55 + 0.06 * mottle + 0.08 * speckle + 0.12 * faded + 0.1 * coarse_net,
     )

@@ -75,18 +75,13 @@ def pinnate_blade(
         along = clamp(at.v)
         off = 2 * abs(rank - rounded(rank))
         cut = (off * (1.5 - 0.5 * off * off)) ** (2.4 * p.lobe_sharpness**-0.6)
-        lobing = (
-            depth
-            * mix(dice(lobe, 0, -0.1, 0.3), 1, cut)
-            * smoothstep(1.05, 0.8, along)
-            * clamp(0.2 + 2.2 * along)
-        )
+        away_from_ends = smoothstep(1.05, 0.8, along) * clamp(0.2 + 2.2 * along)
+        lobing = depth * mix(dice(lobe, 0, -0.1, 0.3), 1, cut) * away_from_ends
         plain = half_width(along) * (dice(side_id, 1, 0.93, 1.0) + 0.04 * drift)
         teeth = maximum(rounded(27 / mains), 1.0)
         bite = mix(0.5, saw(rank * teeth), visibility(at.footprint * 60)) * (0.9 + 0.3 * drift)
-        width = plain * (1 - lobing) - bite * p.serration_strength * minimum(0.5 * plain, 0.14) * clamp(
-            along * 5
-        )
+        bite *= p.serration_strength * minimum(0.5 * plain, 0.14) * clamp(along * 5)
+        width = plain * (1 - lobing) - bite
         return abs(at.u) - maximum(width, 0.06 * plain) + maximum(-at.v, at.v - 1, 0.0)
 
     out, along, (rank, per_length, vein_id) = abs(at.u), clamp(at.v), place(at)
@@ -110,18 +105,14 @@ def pinnate_blade(
     # The halves rise from the midrib and roll over at the margin, which ripples from vein to vein.
     fold = widest * share * (1.1 - 0.75 * share) * minimum(half_width(along) / widest + 0.2, 1.0)
     ripple = (1 - 4 * minimum(off * off, 0.25)) ** 2 * dice(vein_id, 1, -0.6, 0.2) * out * share
+    arch = 0.8 * along * (1 - along) + 0.06 * drift
     blade = Blade(
         at=at,
         mesh=UV(at.u * 27, rank * (15 / mains) + 9 * sign(at.u), at.du * 27, at.dv * 27),
         veins=maximum(stroke(out, rib, at, 0.002), 0.8 * stroke(to_side, side_width, at, 0.001)),
         from_veins=from_veins,
         from_margin=-outline(at) * (0.3 / widest) ** 0.5,
-        form=0.3
-        + 1.1 * fold
-        + 0.8 * along * (1 - along)
-        + 0.06 * drift
-        + ripple * minimum(3 / mains, 0.6)
-        + 2.5 * rib * dome(1 - out / rib),
+        form=0.3 + arch + 1.1 * fold + ripple * minimum(3 / mains, 0.6) + 2.5 * rib * dome(1 - out / rib),
         drift=drift,
     )
     skin = tissue(p, blade, p.venule_strength, p.micro_detail)
@@ -149,7 +140,7 @@ def leaf_blade(leaf: Inputs, uv: UV) -> Surface:
     """A leaf that hangs from (0.5, 0) and stays within 0 to 1, with its silhouette in `alpha`.
 
     `leaf` holds the parameters of the `leaf` generator: declare `leaf: Leaf = param.group(...)`, and pass
-    `p.leaf`, or `p.leaf.replace(seed=...)` for a leaf of its own. Place it by moving, turning and scaling `uv`.
+    `p.leaf`, or `p.leaf.replace(seed=...)` for a leaf of its own. Move, turn and scale `uv` to place it.
     """
     length = 0.98 - leaf.petiole_length
     bend = uv.v * (random(leaf.seed, 1, -0.1, 0.1) * (1 - uv.v) + random(leaf.seed, 2, -0.05, 0.05) * uv.v**3)

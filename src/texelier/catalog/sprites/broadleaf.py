@@ -19,6 +19,7 @@ from texelier.field import (
     sign,
     smoothstep,
     sqrt,
+    to_float,
     when,
 )
 from texelier.patterns import dome, noise, stroke, visibility
@@ -96,9 +97,8 @@ class Broadleaf(SpriteRecipe):
             reach = plain * (1 - p.lobe_depth * mix(dice(lobe, 0, 0, 0.2), 1.1, cut))
             rank = side_veins((angle - axis) * point.v, point.v)
             teeth = mix(0.5, 0.75 * saw(rank) + 0.35 * saw(3 * rank), visibility(at.footprint * 50))
-            return point.v - reach * (
-                1 - teeth * p.serration_strength * minimum(off * 2.5, 0.9) * (0.4 + p.lobe_depth)
-            )
+            reach *= 1 - teeth * p.serration_strength * minimum(off * 2.5, 0.9) * (0.4 + p.lobe_depth)
+            return point.v - to_float(reach)
 
         radius = polar.v
         across = (turn - axis) * radius + 0.004 * noise(at, 13, p.seed + 1) * minimum(4 * radius, 1.0)
@@ -110,24 +110,20 @@ class Broadleaf(SpriteRecipe):
         rib = p.vein_width * 0.15 * left / (1 + 0.3 * axis * axis)
         to_side = abs(rank - rounded(rank)) * 0.1 + 0.03 * smoothstep(0.16, 0.08, radius)
         side_width = (0.0012 + 0.3 * rib) * sqrt(1 - share)
+        folds = radius * (0.75 - 0.7 * radius + 0.2 * share * (2 - share)) + 0.08 * drift
         blade = Blade(
             at=at,
             mesh=UV(across * 27 + 13 * index, rank * 2.4, at.du * 27, at.dv * 27),
             veins=maximum(stroke(across, rib, at, 0.002), 0.8 * stroke(to_side, side_width, at, 0.001)),
             from_veins=minimum(maximum(abs(across) - rib, 0.0), mix(to_side + 0.006, 0.04, share**4)),
             from_margin=-0.7 * outline(polar),
-            form=0.25
-            + radius * (0.75 - 0.7 * radius + 0.2 * share * (2 - share))
-            + 0.08 * drift
-            + 2.5 * rib * dome(1 - abs(across) / (rib + 1e-4)),
+            form=0.25 + folds + 2.5 * rib * dome(1 - abs(across) / (rib + 1e-4)),
             drift=drift,
         )
         alpha = cover(outline, polar)
-        skin = replace(
-            tissue(p.replace(color_edge=p.color_edge * RGB(0.8, 0.72, 0.35)), blade, 0.5, 0.3), alpha=alpha
-        )
+        colors = p.replace(color_edge=p.color_edge * RGB(0.8, 0.72, 0.35))
+        skin = replace(tissue(colors, blade, venules=0.5, grain=0.3), alpha=alpha)
         leaf = when(at.radius < 0.75 + 0.3 * at.v, when(alpha > 0, skin, NOTHING), NOTHING)
         swung = at.shifted(at.v * at.v * random(p.seed, 2, -0.2, 0.2), 0)
-        return with_relief(
-            with_stalk(leaf, p, swung, stalk, 0.009 + 0.06 * p.vein_width), 0.1 * size * p.normal_strength
-        )
+        stalked = with_stalk(leaf, p, swung, stalk, 0.009 + 0.06 * p.vein_width)
+        return with_relief(stalked, 0.1 * size * p.normal_strength)

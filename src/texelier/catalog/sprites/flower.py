@@ -41,11 +41,9 @@ def _disc(p: Inputs, at: UV) -> Surface:
     ripe = smoothstep(0.15, 0.75, at.radius + dice(floret, 0, -0.2, 0.2) * seen)
     color = mix(p.center_color * RGB(0.45, 0.62, 0.25), p.center_color * RGB(0.85, 0.72, 0.3), ripe)
     color = warm(color, -0.25 * bump) * exp2(0.8 * bump + dice(floret, 1, -0.15, 0.15) * seen)
+    cushion = 0.24 * (1 - at.radius**2) - 0.06 * smoothstep(0.4, 0, at.radius)
     return Surface(
-        height=0.31
-        + 0.24 * (1 - at.radius**2)
-        - 0.06 * smoothstep(0.4, 0, at.radius)
-        + dice(floret, 2, 0.015, 0.04) * bump * at.radius,
+        height=0.31 + cushion + dice(floret, 2, 0.015, 0.04) * bump * at.radius,
         albedo=color,
         roughness=0.75 - 0.15 * bump,
         alpha=fill(at.radius - 1 - 0.08 * bump, at),
@@ -58,17 +56,13 @@ def _add_stamen(p: Inputs, at: UV, ring: Field, below: Surface) -> Surface:
     place = (at.angle * (1 / TAU) + 0.5) * count
     own = scramble(p.seed, ring, floor(place))
     length = dice(own, 0, 1.6, 2.0) - 0.24 * ring
-    across = (
-        (place - floor(place) - 0.5 - dice(own, 1, -0.22, 0.22) * (at.radius / length) ** 3)
-        * at.radius
-        * (TAU / count)
-    )
+    swerve = dice(own, 1, -0.22, 0.22) * (at.radius / length) ** 3
+    across = (place - floor(place) - 0.5 - swerve) * at.radius * (TAU / count)
     anther = hypot(across, 0.7 * (at.radius - length)) - dice(own, 2, 0.055, 0.085)
     head = fill(anther, at)
     thread = stroke(across, 0.016, at) * fill(at.radius - length, at)
-    pollen = warm(p.center_color * RGB(0.8, 0.62, 0.25), dice(own, 3, -0.05, 0.15)) * (
-        0.85 - 3 * minimum(anther, 0.0)
-    )
+    pollen = warm(p.center_color * RGB(0.8, 0.62, 0.25), dice(own, 3, -0.05, 0.15))
+    pollen *= 0.85 - 3 * minimum(anther, 0.0)
     stamen = Surface(
         height=below.height + 0.004 + 0.025 * smoothstep(0.02, -0.08, anther),
         albedo=mix(mix(p.petal.color_throat, p.center_color, 0.5) * 0.8, pollen, head),
@@ -111,21 +105,17 @@ class Flower(VariedSpriteRecipe):
 
         def add_petal(step: Field, below: Surface) -> Surface:
             own = scramble(p.seed, p.petal.seed, (before + step + 0.5) % p.petal_count)
-            local = at.rotated((before + step + dice(own, 0, -0.08, 0.08)) * sector + PI / 2).scaled(
-                shrink / widen, shrink
-            )
+            angle = (before + step + dice(own, 0, -0.08, 0.08)) * sector
+            local = at.rotated(angle + PI / 2).scaled(shrink / widen, shrink)
             petal, outside = petal_and_outline(p.petal.replace(seed=own), local.shifted(0.5, 1))
-            level = (
-                0.3 + (petal.height - 0.3) * minimum(0.4 * p.petal.normal_strength, 0.8) + 0.05 * at.radius
-            )
+            level = mix(0.3, petal.height, minimum(0.4 * p.petal.normal_strength, 0.8)) + 0.05 * at.radius
             # Petals meet at one level, since a step in height would be lit as a line of ink.
             level = mix(level, bowl + 0.006, smoothstep(-0.12, 0.02, outside))
             contact = clamp(1 - 9 * outside) ** 2 * minimum(5 * (at.angle / sector - before), 1.0)
             shaded = mix(below.albedo, below.albedo * p.petal.color_edge * 0.8, 0.6 * contact * contact)
             beneath = replace(below, albedo=shaded, height=mix(below.height, bowl, contact))
-            tint = mix(p.petal.color_edge * 0.5 + 0.3, 1, smoothstep(0.1, 0.5, at.radius)) * dice(
-                own, 1, 0.94, 1.02
-            )
+            tint = mix(p.petal.color_edge * 0.5 + 0.3, 1, smoothstep(0.1, 0.5, at.radius))
+            tint *= dice(own, 1, 0.94, 1.02)
             return overlay(replace(petal, height=level, albedo=petal.albedo * tint), beneath)
 
         petals = when(at.radius < 1.03, loop(2, add_petal, NOTHING), NOTHING)

@@ -31,7 +31,8 @@ class Frond(SpriteRecipe):
         at = uv.shifted(sickle - 0.5, -_STALK).scaled(1 / (0.98 - _STALK))
 
         def half_width(along: Field) -> Field:
-            return 1.08 * p.width * along / sqrt(along * along + 0.012) * (1 - along**3) ** p.tip_taper
+            taper: Field = (1 - along**3) ** p.tip_taper * p.width
+            return 1.08 * along / sqrt(along * along + 0.012) * taper
 
         leaflet = p.replace(
             color_base=p.color_base * RGB(0.9, 0.66, 0.7),
@@ -43,7 +44,5 @@ class Frond(SpriteRecipe):
             venule_strength=0.45,
             micro_detail=0.3,
         )
-        blade = with_stalk(
-            pinnate_blade(leaflet, at, half_width, p.width, stagger=0.03), leaflet, at, 0.05, 0.009
-        )
-        return with_relief(blade, 0.1 * p.normal_strength)
+        blade = pinnate_blade(leaflet, at, half_width, p.width, stagger=0.03)
+        return with_relief(with_stalk(blade, leaflet, at, 0.05, 0.009), 0.1 * p.normal_strength)

@@ -57,14 +57,13 @@ class GrassTuft(SpriteRecipe):
         at = uv.at(uv.u - 0.5, 1 - uv.v)
         low, high = minimum(p.height_min, p.height_max), maximum(p.height_min, p.height_max)
         key = scramble(p.seed)
-        grown_shoots = p.blade_count + 1 >> 1
+        grown_shoots = (p.blade_count + 1) >> 1
         shoots = grown_shoots * (p.undergrowth + 1)
         wear, start, fan = noise(at, (26, 9), p.seed), random(p.seed), p.fan_spread + 0.7 * p.curve
 
         def taper(grown: Field) -> Field:
-            return (
-                minimum(0.6 + 1.3 * grown, 1.0) * (1 - grown**3) / mix(1, 0.6 * p.blade_taper**1.5, grown**3)
-            )
+            fineness: Field = 0.6 * p.blade_taper**1.5
+            return minimum(0.6 + 1.3 * grown, 1.0) * (1 - grown**3) / mix(1, fineness, grown**3)
 
         # A shoot has a blade leaning each way, so a texel has only one of the two to look at.
         def add_shoot(index: Field, below: Surface) -> Surface:
@@ -80,21 +79,17 @@ class GrassTuft(SpriteRecipe):
             is_dry = fract(start + number * 0.618) < p.dry_fraction
 
             def color(grown: Field) -> RGB:
-                green = mix(p.color_base, p.color_tip, grown * height * dice(look, 0, 0.5, 1.2)) * RGB(
-                    0.65, 0.8, 0.4
-                )
-                green = mix(green * (1 + 0.25 * wear), p.color_dry * 0.4, 0.7 * smoothstep(0.14, 0, grown))
+                green: RGB = mix(p.color_base, p.color_tip, grown * height * dice(look, 0, 0.5, 1.2))
+                green *= RGB(0.65, 0.8, 0.4) * (1 + 0.25 * wear)
+                green = mix(green, p.color_dry * 0.4, 0.7 * smoothstep(0.14, 0, grown))
                 withered = smoothstep(0, 0.12, grown + 0.08 * wear - dice(look, 1, 0.8, 1.3))
-                straw = p.color_dry * (dice(look, 2, 0.3, 0.55) + 0.5 * grown + 0.25 * wear)
+                straw: RGB = p.color_dry * (dice(look, 2, 0.3, 0.55) + 0.5 * grown + 0.25 * wear)
                 return mix(green, straw, select(is_dry, 1.0, withered))
 
+            room = 0.46 - 0.4 * p.blade_width - select(is_right, root, -root)
             blade = Strap(
                 id=look,
-                reach=minimum(
-                    fan * (0.06 + lean),
-                    1.2 * height,
-                    0.46 - 0.4 * p.blade_width - select(is_right, root, -root),
-                ),
+                reach=minimum(fan * (0.06 + lean), 1.2 * height, room),
                 rise=height,
                 arch=minimum(p.curve * dice(own, 2, 2, 9), 1.0),
                 half_width=p.blade_width * select(is_grown, 0.42, 0.24) * dice(own, 3, 0.65, 1.0),

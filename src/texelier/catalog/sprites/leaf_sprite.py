@@ -20,7 +20,7 @@ class LeafSprite(VariedSpriteRecipe):
         leaf, seed = p.leaf, scramble(p.seed, p.leaf.seed)
 
         def jitter(stream: int, spread: float) -> Field:
-            return 1 + random(seed, stream, -spread, spread) * p.shape_jitter
+            return mix(1, random(seed, stream, 1 - spread, 1 + spread), p.shape_jitter)
 
         green = vary(leaf.color_base, seed, 1.2 * p.tint_jitter, 0.3 * p.tint_jitter)
         variant = leaf.replace(

@@ -52,11 +52,9 @@ def _add_needle(p: Inputs, needle: _Needle, at: UV, below: Surface, grows: Field
     green = mix(p.color_base, p.color_tip, 0.4 * along + 0.45 * needle.youth + dice(own, 3, -0.1, 0.25))
     green *= RGB(0.8, 0.8, 0.5) * (0.62 + 0.13 * needle.row) * (1 + bands)
     dead = select(own >> 24 < 3, 0.85, smoothstep(0.1, 0.03, along) + 0.5 * smoothstep(0.95, 1, along))
+    section = dome(1 - side) - 0.18 * smoothstep(0.3, 0, side)
     drawn = Surface(
-        height=0.3
-        + 0.025 * needle.row
-        + 0.08 * along
-        + 4.5 * width * (dome(1 - side) - 0.18 * smoothstep(0.3, 0, side)),
+        height=0.3 + 0.025 * needle.row + 0.08 * along + 4.5 * width * section,
         albedo=mix(green, p.color_shoot * RGB(1, 1, 0.5), dead),
         roughness=0.46 + 0.2 * dead,
         alpha=stroke(across, width, at),
@@ -117,9 +115,8 @@ class Needle(SpriteRecipe):
 
         def add_row(row: Field, below: Surface) -> Surface:
             # Rows that point toward or away from the eye look shorter, and closer to the shoot.
-            slant = minimum(
-                angle * select(row < _ROWS_BEHIND, 0.7 + 0.33 * ((row + 2) % 3), 2.35 - 0.5 * row), 1.5
-            )
+            splay = select(row < _ROWS_BEHIND, 0.7 + 0.33 * ((row + 2) % 3), 2.35 - 0.5 * row)
+            slant = minimum(angle * splay, 1.5)
             shortening = select(row < _ROWS_BEHIND, 1.0, 1.45 - 0.17 * row)
             row_id = scramble(p.seed, 2 * row + (at.u > 0))
             offset, sine, cosine = dice(row_id, 0), sin(slant), cos(slant)
@@ -144,9 +141,8 @@ class Needle(SpriteRecipe):
 
         scales = noise(at.shifted(0, 1.5 * out), (130, 45), p.seed)
         bud = clamp((at.v - top) / (0.012 + 1.6 * p.shoot_width), -1, 1)
-        width = p.shoot_width * maximum(
-            (1.25 - 0.5 * at.v / top) * (at.v < top), 1.3 * sqrt(1 - bud * bud) * (1 - 0.3 * bud)
-        )
+        swelling = 1.3 * sqrt(1 - bud * bud) * (1 - 0.3 * bud)
+        width = p.shoot_width * maximum((1.25 - 0.5 * at.v / top) * (at.v < top), swelling)
         shoot = Surface(
             height=0.36 + 7 * width * dome(1 - out / maximum(width, 1e-5)) + 0.015 * scales,
             albedo=warm(p.color_shoot, 0.1 * (1 + bud)) * exp2(0.9 * scales - 0.2),

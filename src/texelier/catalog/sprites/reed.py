@@ -30,18 +30,16 @@ def _cattail(p: Inputs, at: UV, own: Field, height: Field, below: Surface) -> Su
     radius = minimum(p.catkin_width * dice(own, 2, 0.85, 1.05), half_length)
     inside = -box(head_at, radius, half_length, 0.9 * radius) + radius * (0.04 * nap + 0.04 * blotch)
     plump = dome(inside / (radius + 1e-4))
+    velvet = exp2(0.45 * nap + 0.3 * blotch + 0.5 * (1 - plump) + dice(own, 3, -0.3, 0.2))
     head = Surface(
         height=0.5 + 8 * radius * plump + 0.0015 * nap,
-        albedo=p.color_catkin
-        * RGB(0.46, 0.37, 0.35)
-        * exp2(0.45 * nap + 0.3 * blotch + 0.5 * (1 - plump) + dice(own, 3, -0.3, 0.2)),
+        albedo=p.color_catkin * RGB(0.46, 0.37, 0.35) * velvet,
         roughness=0.95,
         alpha=fill(-inside, at) * minimum(200 * half_length, 1.0),
     )
     is_spike = head_at.v > 0
-    width = (0.002 + 0.14 * p.blade_width) * select(
-        is_spike, 0.4 + 4 * (height - at.v) + 0.2 * nap, 1.3 - 0.5 * at.v
-    )
+    taper = select(is_spike, 0.4 + 4 * (height - at.v) + 0.2 * nap, 1.3 - 0.5 * at.v)
+    width = (0.002 + 0.14 * p.blade_width) * taper
     green = mix(p.color_base, p.color_tip, 0.2 + 0.6 * at.v) * RGB(0.8, 0.8, 0.5)
     stalk = Surface(
         height=0.49 + 6 * width * dome(1 - abs(at.u) / maximum(width, 1e-4)),
@@ -49,13 +47,8 @@ def _cattail(p: Inputs, at: UV, own: Field, height: Field, below: Surface) -> Su
         roughness=0.55,
         alpha=stroke(at.u, maximum(width, 0.0), at) * fill(at.v - height, at),
     )
-    near = (
-        abs(at.u)
-        < select(abs(head_at.v) < half_length + 0.01, p.catkin_width * 1.2, 0.0)
-        + 0.25 * p.blade_width
-        + 0.005
-        + at.du
-    )
+    bulge = select(abs(head_at.v) < half_length + 0.01, p.catkin_width * 1.2, 0.0)
+    near = abs(at.u) < bulge + 0.25 * p.blade_width + 0.005 + at.du
     return when(near, overlay(head, overlay(stalk, below)), below)
 
 
@@ -114,12 +107,11 @@ class Reed(SpriteRecipe):
             reach = farthest * dice(own, 2, 0.15, 1.0) ** 2
 
             def color(grown: Field) -> RGB:
-                green = mix(p.color_base, p.color_tip, grown * height * dice(look, 0, 0.5, 1.1)) * RGB(
-                    0.62, 0.8, 0.55
-                )
+                green: RGB = mix(p.color_base, p.color_tip, grown * height * dice(look, 0, 0.5, 1.1))
+                green *= RGB(0.62, 0.8, 0.55)
                 browned = smoothstep(0, 0.2, grown + 0.1 * wear - 1.1 + 1.3 * dice(look, 1) ** 10)
                 sheath = smoothstep(dice(look, 2, 0.08, 0.3), 0, at.v + 0.05 * wear)
-                straw = mix(p.color_catkin, p.color_tip, 0.5) * RGB(1.1, 1.0, 0.7)
+                straw: RGB = mix(p.color_catkin, p.color_tip, 0.5) * RGB(1.1, 1.0, 0.7)
                 return mix(green, straw, maximum(browned, 0.8 * sheath)) * (1 + 0.25 * wear)
 
             leaf = Strap(
@@ -133,18 +125,16 @@ class Reed(SpriteRecipe):
                 nearness=0.5 * (index + 1) / p.blade_count,
             )
             out = abs(at.u - foot)
-            within = (at.v < stature * high + 0.02) & (
-                out < 1.5 * p.blade_width + at.du + farthest * minimum(at.v / (stature * low), 1.0)
-            )
+            limit = 1.5 * p.blade_width + at.du + farthest * minimum(at.v / (stature * low), 1.0)
+            within = (at.v < stature * high + 0.02) & (out < limit)
             return when(within, add_strap(leaf, at.at(out, at.v), below), below)
 
         def add_cattail(index: Field, below: Surface) -> Surface:
             own = scramble(p.seed, index, 1)
             sway = p.lean * (dice(own, 0, -0.3, 0.3) + root(index) / (spread + 0.01))
             height = mix(high, low, 0.75 * fract(index * 0.382)) * dice(own, 4, 0.95, 0.99)
-            return _cattail(
-                p, at.shifted(-root(index) - sway * at.v * (0.5 + 0.5 * at.v), 0), own, height, below
-            )
+            upright = at.shifted(-root(index) - sway * at.v * (0.5 + 0.5 * at.v), 0)
+            return _cattail(p, upright, own, height, below)
 
         leaves = loop(2 * p.blade_count, add_leaves, NOTHING)
         clump = loop(rounded(p.catkin_share * p.blade_count + 0.25), add_cattail, leaves)
