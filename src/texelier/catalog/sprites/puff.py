@@ -81,6 +81,6 @@ def _billows(uv: UV, count: Field, octaves: Field, seed: Field) -> tuple[Field, 
         lump = (1.25 * sqrt(heap) - 0.76) * visibility(at.footprint * 2 * _GRID)
         # Turning each level hides the grid that the lumps are scattered on.
         turned = at.along(0.8, 0.6).scaled(2.1)
-        return turned, height + 0.9 * 0.4**index * lump, folds + 0.7 * 0.56**index * lump
+        return turned, height + 0.9 * 0.34**index * lump, folds + 0.7 * 0.53**index * lump
 
     return loop(octaves, add_octave, (uv.scaled(count / _GRID), to_float(0), to_float(0)))[1:]

@@ -98,7 +98,7 @@ class Bark(SurfaceRecipe):
         # Cells are stretched along the trunk, which would leave the furrows at their ends far too wide.
         endwise = plate.local.v**2 / (plate.nearest**2 + 0.03)
         inside = plate.edge * (1 + 1.8 * endwise**2) + 0.04 * broad + 0.018 * fibre + 0.012 * crumb
-        rise = clamp(inside / (0.09 + 0.085 * p.furrow_shape) + 0.03)
+        rise = clamp(inside / (0.1 + 0.11 * p.furrow_shape) + 0.015)
         wall = (rise * (2 - rise)) ** (0.3 + 0.5 * p.furrow_shape)
         # Each year's layer of cork shows as a ledge on the furrow's wall.
         ledges, _ = _terraces(wall * 5 + 0.5 * broad + 0.2 * crumb, uv.footprint * across * 25)

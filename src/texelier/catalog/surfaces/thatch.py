@@ -84,7 +84,7 @@ class Thatch(SurfaceRecipe):
             )
             at = UV(swayed * columns, run, uv.du * columns, uv.dv * courses)
             fringe = smoothstep(2.0, 1.4, run - 0.22 * bundle) * (index > 0)
-            below = below.shaded(1 - exp2(-2.7 * fringe * p.layer_shadow))
+            below = below.shaded(1 - exp2(-3.1 * fringe * p.layer_shadow))
             return loop(
                 _SHEETS, lambda sheet, top: _lay_sheet(p, at, columns, seed, sheet, bundle, top), below
             )
@@ -137,8 +137,8 @@ def _lay_sheet(
     cover = stroke(off, half, texels) * fill(past, texels)
     shadow = clamp(1 - abs(off) * 3, 0, 0.6) * clamp(1 - past * 1.3)
 
-    resolved = visibility(2.2 * at.du)
-    round_ = mix(0.78, maximum(1 - 0.7 * (off / half) ** 2, 0), resolved)
+    resolved = visibility(4 * at.du)
+    round_ = mix(0.78, maximum(1 - 0.7 * (off / half) ** 2, 0.3), resolved)
     node = clamp(1 - 40 * abs(fract(at.v * (aspect * 1.2 / p.anisotropy) + dice(straw, 2)) - 0.5))
     cut = clamp(1.3 + 6 * past)
     brightness = dice(straw, 4, 0.55, 1.35) * (0.55 + 0.4 * round_ - 0.3 * node + 0.15 * cut)
