@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from texelier.catalog.parts.rust import rusted
 from texelier.field import (
     UV,
@@ -10,11 +8,9 @@ from texelier.field import (
     maximum,
     minimum,
     random,
-    scramble,
     select,
     sign,
     sqrt,
-    when,
 )
 from texelier.patterns import fill, noise
 from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
@@ -45,7 +41,9 @@ class ChainLink(CardRecipe):
         grid = uv.scaled(count).shifted(0.05 * slack, 0.08 * slack)
         falling, rising = floor(grid.u + grid.v + 0.5), floor(grid.u - grid.v + 0.5)
         column, row = (falling + rising) * 0.5, (falling - rising) * 0.5
-        hook = scramble(p.seed, *(fract((index + 0.25) / count) * 2 * count for index in (column, row)))
+        hook = fract((column + 0.25) * (1 / count)) * 2 * count + 64 * floor(
+            fract((row + 0.25) * (1 / count)) * 2 * count
+        )
         x, y = grid.u - column, grid.v - row
 
         # Each wire runs straight, then bends just past the hook's centre and turns back.
@@ -75,9 +73,10 @@ class ChainLink(CardRecipe):
             metallic=0.9,
             alpha=fill((minimum(front, back) - 1) * radius, grid),
             occlusion=1 - 0.6 * shadow,
+            height_scale=p.normal_strength * radius / count,
         )
-        damp = rubbed * random(hook, 0, 0.1, 0.9) + 0.45 * slack - 0.33
-        rusty = rusted(
+        damp = rubbed * random(p.seed, hook, 0.1, 0.9) + 0.45 * slack - 0.33
+        return rusted(
             wire,
             p.rust_level,
             p.color_rust * 0.8,
@@ -87,13 +86,3 @@ class ChainLink(CardRecipe):
             grit=grit,
             depth=0.02,
         )
-        # In the openings only the wire's plain colour is needed.
-        opening = Surface(
-            height=0.33 + 0.3 * level + 0.33 * 0.1**0.5,
-            albedo=p.color_wire * 0.8,
-            roughness=0.5,
-            metallic=0.9,
-            alpha=0.0,
-        )
-        fence = when((aside - 1) * radius < 3 * grid.footprint, rusty, opening)
-        return replace(fence, height_scale=p.normal_strength * radius / count, emissive_intensity=1.0)

@@ -93,7 +93,8 @@ class Enamel(SurfaceRecipe):
             "color": (0.8, 0.76, 0.63),
             "color_body": (0.25, 0.3, 0.36),
             "chips": 0.75,
-            "weathering": {"streaks": {"amount": 0.4, "color": (0.35, 0.18, 0.07)}},
+            "orange_peel": 0.05,
+            "weathering": {"streaks": {"amount": 0.18, "color": (0.35, 0.18, 0.07), "density": 0.1}},
         },
     }
 
