@@ -105,6 +105,12 @@ def test_loads_past_the_sides(wrap):
     assert_same_fields([*far, images[0].load(-1, 9, wrap)])
 
 
+@pytest.mark.parametrize("width", [3, 100, 1000, 8191])
+def test_texel_centres_are_correctly_rounded(width):
+    centres = f.render(f.texel_uv().u, (width, 1), backend="gpu")[0]
+    assert np.array_equal(centres, ((np.arange(width) + 0.5) / width).astype(np.float32))
+
+
 def test_a_field_at_given_points():
     uv, points = f.texel_uv(), np.linspace(0, 1, 20_000)
     np.testing.assert_allclose(f.evaluate(uv.u * uv.v, points, points, backend="gpu"), points**2, atol=1e-6)

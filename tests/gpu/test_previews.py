@@ -55,6 +55,27 @@ def test_the_users_environment_lights_it(preview, tmp_path):
     assert red < 5 and blue > 170
 
 
+def test_a_model_and_its_imported_folder_draw_alike(cli, preview, tmp_path):
+    corners = np.array([[-1, -1, 0], [1, -1, 0], [0, 1, 0]], "<f4")
+    (tmp_path / "sail.bin").write_bytes(corners.tobytes())
+    positions = {"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}
+    document = {
+        "asset": {"version": "2.0"},
+        "buffers": [{"uri": "sail.bin", "byteLength": 36}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "accessors": [positions | {"min": [-1, -1, 0], "max": [1, 1, 0]}],
+        "materials": [{"pbrMetallicRoughness": {"baseColorFactor": [0, 0, 1, 1], "metallicFactor": 0}}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "nodes": [{"mesh": 0}],
+        "scenes": [{"nodes": [0]}],
+    }
+    (tmp_path / "sail.gltf").write_text(json.dumps(document))
+    picture = preview(tmp_path / "sail.gltf")
+    assert picture[16, 16, 2] > 3 * picture[16, 16, 0]
+    assert cli("model", "import", tmp_path / "sail.gltf", "-o", tmp_path / "imported")[0] == 0
+    assert np.array_equal(preview(tmp_path / "imported"), picture)
+
+
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
@@ -64,6 +85,8 @@ def test_the_users_environment_lights_it(preview, tmp_path):
         ("brick -o a.txt", "a.txt"),
         ("brick --environment sky.hdr", "sky.hdr"),
         (". --seed 1", "not one"),
+        ("a.glb --shape cube", "--shape is for a material"),
+        ("a.glb", "a.glb"),
         (".", "no image named"),
     ],
 )

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from texelier import gpu
+from texelier.assets.model.opening import is_model
 from texelier.baking.maps import bake
 from texelier.catalog.lookup import generators
 from texelier.cli._common import add_json_flag, parse_size, print_json
@@ -12,8 +13,9 @@ from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
 from texelier.errors import InputError
 from texelier.formats.map_set import find_maps
 from texelier.formats.writing import format_of, save
+from texelier.gpu.models import preview_model
 from texelier.gpu.previews import Shape, check_picture_size
-from texelier.texture import Maps
+from texelier.texture import Texture
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,6 +38,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--exposure", type=float, default=1.0, metavar="X", help="a factor (default: 1)")
     parser.add_argument("--transparent", action="store_true", help="leave out the floor and background")
+    parser.add_argument(
+        "--root", type=Path, metavar="DIR", help="also read a model's sidecar files under DIR"
+    )
     add_recipe_flags(parser)
     add_json_flag(parser)
 
@@ -49,36 +54,43 @@ def _lighting(args: argparse.Namespace) -> gpu.Lighting:
 
 def _names_maps(source: str) -> bool:
     path = Path(source)
-    if path.is_dir():
-        # `bake brick -o brick` must not change what `preview brick` means.
-        return source not in generators()
-    return path.name != source and not path.exists() and not path.suffix
+    return path.is_dir() or (path.name != source and not path.exists() and not path.suffix)
 
 
-def _maps(args: argparse.Namespace) -> tuple[str, Maps]:
-    if not _names_maps(args.source):
-        name, recipe = recipe_from(args.source, args)
-        return name, bake(recipe, 512 if max(args.size) <= 384 else 1024 if max(args.size) <= 1024 else 2048)
-    _refuse_recipe_flags(args)
-    found = find_maps(args.source)
-    return found.name, found.load()
+def _refuse(args: argparse.Namespace, subject: str, **flags: bool) -> None:
+    for flag, given in flags.items():
+        if given:
+            raise InputError(f"--{flag} is for {subject}, and {args.source} is not one")
 
 
-def _refuse_recipe_flags(args: argparse.Namespace) -> None:
-    if args.settings or args.seed is not None:
-        raise InputError(f"--seed and --set change a recipe, and {args.source} is not one")
+def _picture(args: argparse.Namespace, lighting: gpu.Lighting) -> tuple[str, Texture]:
+    # `bake brick -o brick` must not change what `preview brick` means.
+    source, is_generator = args.source, args.source in generators()
+    if not is_generator and is_model(source):
+        _refuse(args, "a recipe", seed=args.seed is not None, set=args.settings)
+        _refuse(args, "a material", shape=args.shape, tiles=args.tiles is not None, relief=args.relief != 1)
+        name = Path(source).resolve().stem.removesuffix(".model")
+        return name, preview_model(source, args.size, lighting=lighting, root=args.root)
+    _refuse(args, "a model", root=args.root)
+    if not is_generator and _names_maps(source):
+        _refuse(args, "a recipe", seed=args.seed is not None, set=args.settings)
+        found = find_maps(source)
+        name, maps = found.name, found.load()
+    else:
+        name, recipe = recipe_from(source, args)
+        maps = bake(recipe, 512 if max(args.size) <= 384 else 1024 if max(args.size) <= 1024 else 2048)
+    return name, gpu.preview(
+        maps, args.size, shape=args.shape, tiles=args.tiles, relief=args.relief, lighting=lighting
+    )
 
 
 def run(args: argparse.Namespace) -> None:
     check_picture_size(args.size)
     if args.output:
         format_of(args.output)
-    lighting = _lighting(args)
-    name, maps = _maps(args)
-    picture = gpu.preview(
-        maps, args.size, shape=args.shape, tiles=args.tiles, relief=args.relief, lighting=lighting
-    )
-    output, adapter = args.output or Path(f"{name}_preview.png"), gpu.default_device().name
+    adapter = gpu.default_device().name
+    name, picture = _picture(args, _lighting(args))
+    output = args.output or Path(f"{name}_preview.png")
     save(picture, output)
     if args.json:
         print_json({"name": name, "file": str(output), "size": args.size, "adapter": adapter})

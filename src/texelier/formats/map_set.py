@@ -115,8 +115,12 @@ class MapSet:
         height = part("height", (32768,), np.uint16)
         wrap, alpha = _outline(albedo[..., 3])
         cutoff, emissive = 0.5, None
-        if (stored := textures.get(self.files.get("albedo", Path()))) and stored.alpha != "straight":
-            alpha, cutoff = alpha if "alpha" in self.files else stored.alpha, stored.cutoff
+        if "albedo" in self.files:
+            # What a container states counts for more than a guess from the texels.
+            stored = textures[self.files["albedo"]]
+            wrap = wrap if stored.wrap == "repeat" else stored.wrap
+            if stored.alpha != "straight" and "alpha" not in self.files:
+                alpha, cutoff = stored.alpha, stored.cutoff
         if "emissive" in self.files:
             emissive = Texture(part("emissive", ()), "color", wrap, alpha="opaque")
         return Maps(

@@ -130,7 +130,8 @@ def preview(
 
     if shape == "card":
         material = Material.from_maps(maps, "preview", uv_scale=(tiles or 1, tiles or 1))
-        card = Placement(shapes.plane(), material)
+        # Flames and smoke are blended, and a shadow would make them look solid.
+        card = Placement(shapes.plane(), material, casts_shadow=material.alpha_mode != "blend")
         camera = Camera.framing([card], aspect, azimuth=0, elevation=0, fov=20, fill=0.92)
         scene = [card, _checkerboard(library, aspect)] if lighting.background[3] > 0 else [card]
     else:

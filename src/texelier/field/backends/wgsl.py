@@ -42,7 +42,7 @@ class _Translated:
         self.numbers = lru_cache(maxsize=32)(self._evaluate)
 
     def _evaluate(self, *words: int) -> NDArray[np.uint32]:
-        given = {
+        given: dict[str, Any] = {
             node.detail: np.int32(word).view(np.float32) if node.kind == "float" else word
             for node, word in zip(self._variables, words, strict=True)
         }

@@ -15,7 +15,7 @@ import numpy as np
 
 from texelier.field.image import storage_of
 from texelier.field.kernel import Kernel
-from texelier.field.node import COUNTER, Carried, Node, X, Y, make, walk
+from texelier.field.node import COUNTER, HEIGHT, WIDTH, Carried, Node, X, Y, make, walk
 from texelier.field.schedule import Nested, Step
 
 GROUP_SIDE = 8
@@ -43,6 +43,7 @@ _FORMS_BY_KIND = {
     ("max", "int"): "max({0}, {1})",
     ("xor", "bool"): "{0} != {1}",
 }
+_SIDES = {make("to_float", "float", (side,)) for side in (WIDTH, HEIGHT)}
 _MASKS = {"uint16": " & 0xffffu", "uint8": " & 0xffu"}
 
 _HELPERS = """
@@ -55,6 +56,18 @@ fn int_quotient(a: i32, b: i32) -> i32 {
 fn float_quotient(a: f32, b: f32) -> f32 {
     let nearest = floor(a / b + 0.5);
     return select(floor(a / b), nearest, nearest * b == a);
+}
+
+fn leading_bits(value: f32) -> f32 {
+    return bitcast<f32>(bitcast<u32>(value) & 0xffffe000u);
+}
+
+// Texel centres often lie right on a cell's border, so they must round as on the CPU. Each part of the
+// quotient has 11 bits and so multiplies exactly with a side of up to 8192.
+fn over_side(a: f32, side: f32) -> f32 {
+    let high = leading_bits(a / side);
+    let low = leading_bits(a / side - high);
+    return (high + low) + (a - high * side - low * side) / side;
 }
 
 fn repeated(at: vec2i, image: Layout) -> vec2u {
@@ -126,10 +139,12 @@ class _Translation:
     def expression(self, node: Node) -> str:
         if node.op == "item":
             return f"{self.name(node.args[0])}_{node.detail}"
-        if node.op == "floor" and node.args[0].op == "div":
+        if node.op == "floor" and node.args[0].op == "div" and node.args[0].args[1] not in _SIDES:
             # The operands are in scope wherever their quotient is.
             return "float_quotient({}, {})".format(*map(self.operand, node.args[0].args))
         args = [self.operand(arg) for arg in node.args]
+        if node.op == "div" and node.args[1] in _SIDES:
+            return "over_side({}, {})".format(*args)
         if node.op != "load":
             return _FORMS_BY_KIND.get((node.op, node.kind), _FORMS[node.op]).format(*args)
         index, at = self.kernel.images.index(node.detail[0]), f"{self.name(node)}_at"
