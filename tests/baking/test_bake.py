@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ import texelier as tx
 from tests.support.recipes import arrays, output
 from texelier.baking import plan
 from texelier.catalog import Brick
-from texelier.field import RGB, maximum, mix, select, sqrt, when
+from texelier.field import RGB, loop, maximum, mix, select, sqrt, when
 from texelier.field.backends import cpu
 from texelier.patterns import circle, fill
 from texelier.recipes import CardRecipe, Surface, SurfaceRecipe, param
@@ -161,7 +162,17 @@ def test_importing_loads_no_heavy_library():
     assert not {"llvmlite", "wgpu", "OpenImageIO", "pydantic", "numpy", "starlette"} & set(loaded)
 
 
-@pytest.mark.parametrize("combine", [when, select, lambda condition, a, b: mix(b, a, condition)])
+@pytest.mark.parametrize(
+    "combine",
+    [
+        when,
+        select,
+        lambda condition, a, b: mix(b, a, condition),
+        lambda condition, a, b: loop(
+            2, lambda _, state: select(condition, replace(state, roughness=0), state), b
+        ),
+    ],
+)
 def test_whole_surfaces_combine(combine):
     class Halves(SurfaceRecipe):
         @staticmethod

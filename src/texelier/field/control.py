@@ -33,7 +33,14 @@ def select(condition: Value, then: Any, otherwise: Any) -> Any:
 
 def _results(op: str, head: Field, skipped: list[Field], body: list[Field], depth: int | None) -> list[Field]:
     node = make(op, "none", tuple(field.node for field in (head, *skipped, *body)), depth)
-    return [Field(make("item", field.node.kind, (node,), slot)) for slot, field in enumerate(body)]
+
+    def result(slot: int, before: Field, after: Field) -> Field:
+        # What the body leaves as it was, such as a surface's height scale, must not come to vary.
+        if after.node is before.node or (after.node.op == "carried" and after.node.detail == (depth, slot)):
+            return before
+        return Field(make("item", after.node.kind, (node,), slot))
+
+    return [result(slot, *pair) for slot, pair in enumerate(zip(skipped, body, strict=True))]
 
 
 @overload
@@ -47,12 +54,7 @@ def when(condition: Value, then: Any, otherwise: Any) -> Any:
     """
     body = map_bundles(lambda a, b: same_kind(a, b)[0], then, otherwise)
     skipped = map_bundles(lambda a, b: same_kind(a, b)[1], then, otherwise)
-    thens, others = flatten(body), flatten(skipped)
-    results = _results("when", as_condition(condition), others, thens, None)
-    # A member that is the same either way, such as a surface's height scale, stays what it was.
-    return refill(
-        body, [a if a.node is b.node else r for a, b, r in zip(thens, others, results, strict=True)]
-    )
+    return refill(body, _results("when", as_condition(condition), flatten(skipped), flatten(body), None))
 
 
 @overload

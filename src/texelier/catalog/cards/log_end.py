@@ -1,4 +1,5 @@
-from texelier.catalog.parts.cutouts import with_relief
+from dataclasses import replace
+
 from texelier.catalog.parts.wood import latewood
 from texelier.field import (
     TAU,
@@ -76,7 +77,7 @@ class LogEnd(CardRecipe):
         )
         wood = _wood(p, uv, polar, radius / girth, grit, blotch)
         log = when(radius < girth + 0.04, mix(rim, wood, fill(radius - girth + 0.006 * blotch, at)), rim)
-        return with_relief(log, p.normal_strength * 0.012)
+        return replace(log, height_scale=p.normal_strength * 0.012)
 
 
 def _wood(p: Inputs, uv: UV, polar: UV, radius: Field, grit: Field, blotch: Field) -> Surface:

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from texelier.catalog.cards.leaf import Leaf
-from texelier.catalog.parts.cutouts import NOTHING, dice, overlay, with_relief
+from texelier.catalog.parts.cutouts import NOTHING, dice, overlay
 from texelier.catalog.parts.leaves import leaf_blade
 from texelier.field import (
     PI,
@@ -108,4 +108,4 @@ class Twig(CardRecipe):
         )
         leaves = loop(count + 1, add_leaf, NOTHING)
         twig = when(abs(across) < 1.2 * width + uv.footprint, overlay(stem, leaves), leaves)
-        return with_relief(twig, 0.22 * size * p.leaf.normal_strength)
+        return replace(twig, height_scale=0.22 * size * p.leaf.normal_strength)

@@ -1,4 +1,5 @@
-from texelier.catalog.parts.cutouts import with_relief
+from dataclasses import replace
+
 from texelier.field import (
     RGB,
     UV,
@@ -76,7 +77,7 @@ class Window(CardRecipe):
         timber = _timber(p, at, upright, opening, inside, bar, blotch, speck)
         glazed = when(inside > -uv.footprint, glass, Surface(height=0.1, albedo=_DIRT, roughness=1.0))
         window = when(inside < uv.footprint, mix(glazed, timber, fill(inside, uv)), glazed)
-        return with_relief(window, p.normal_strength * 0.012)
+        return replace(window, height_scale=p.normal_strength * 0.012)
 
 
 def _glass(

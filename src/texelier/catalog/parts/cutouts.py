@@ -30,8 +30,3 @@ def cover(outline: Callable[[UV], Field], at: UV) -> Field:
 def dice(bits: Field, index: int, low: Value = 0.0, high: Value = 1.0) -> Field:
     """A coarse `random` that is cheap inside loops: one of five draws (0 to 4) from a scrambled id."""
     return to_float(bits >> 6 * index & 63) * ((high - low) * (1 / 63)) + low
-
-
-def with_relief(surface: Surface, height_scale: Value) -> Surface:
-    """`surface` with its constants set again, since a `loop` turns them into fields."""
-    return replace(surface, height_scale=height_scale, emissive_intensity=1.0, metallic=0.0)

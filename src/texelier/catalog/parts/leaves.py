@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.catalog.parts.cutouts import NOTHING, cover, dice, overlay, with_relief
+from texelier.catalog.parts.cutouts import NOTHING, cover, dice, overlay
 from texelier.catalog.parts.leaf_tissue import Blade, tissue, vein_color
 from texelier.field import (
     UV,
@@ -153,4 +153,4 @@ def leaf_blade(leaf: Inputs, uv: UV) -> Surface:
 
     blade = pinnate_blade(leaf, at, half_width, widest, stagger=0.2)
     stalked = with_stalk(blade, leaf, at, leaf.petiole_length / length, 0.5 * leaf.petiole_width)
-    return with_relief(stalked, 0.12 * leaf.normal_strength)
+    return replace(stalked, height_scale=0.12 * leaf.normal_strength)

@@ -1,6 +1,8 @@
 """The blade of a flower's petal."""
 
-from texelier.catalog.parts.cutouts import NOTHING, cover, with_relief
+from dataclasses import replace
+
+from texelier.catalog.parts.cutouts import NOTHING, cover
 from texelier.field import (
     UV,
     Field,
@@ -86,4 +88,4 @@ def petal_and_outline(petal: Inputs, uv: UV) -> tuple[Surface, Field]:
     )
     near = (abs(at.u) < widest * minimum(0.2 + 1.6 * at.v / peak, 1.1) + at.du) & (at.v < 1.03)
     blade = when(near, when(body.alpha > 0, body, NOTHING), NOTHING)
-    return with_relief(blade, 0.1 * petal.normal_strength), outline(at)
+    return replace(blade, height_scale=0.1 * petal.normal_strength), outline(at)

@@ -1,5 +1,6 @@
 """Stone faces, and the mortar between them. `count` is how many stones of that size would span the tile."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from texelier.field import (
@@ -96,9 +97,4 @@ def mortar(color: RGB, level: Value, lumps: Field, sand: Field) -> Surface:
 def bedded(stone: Surface, bed: Surface, inside: Value, uv: UV) -> Surface:
     """`stone` where `inside` is positive, with `bed` around it and over whatever lies below its level."""
     shown = fill(maximum(-inside, (bed.height - stone.height) * 0.1), uv)
-    return Surface(
-        height=mix(bed.height, stone.height, shown),
-        albedo=mix(bed.albedo, stone.albedo, shown),
-        roughness=mix(bed.roughness, stone.roughness, shown),
-        height_scale=stone.height_scale,
-    )
+    return replace(mix(bed, stone, shown), height_scale=stone.height_scale)

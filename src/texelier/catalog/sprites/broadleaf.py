@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from texelier.catalog.parts.cutouts import NOTHING, cover, dice, with_relief
+from texelier.catalog.parts.cutouts import NOTHING, cover, dice
 from texelier.catalog.parts.leaf_tissue import Blade, tissue
 from texelier.catalog.parts.leaves import saw, with_stalk
 from texelier.field import (
@@ -126,4 +126,4 @@ class Broadleaf(SpriteRecipe):
         leaf = when(at.radius < 0.75 + 0.3 * at.v, when(alpha > 0, skin, NOTHING), NOTHING)
         swung = at.shifted(at.v * at.v * random(p.seed, 2, -0.2, 0.2), 0)
         stalked = with_stalk(leaf, p, swung, stalk, 0.009 + 0.06 * p.vein_width)
-        return with_relief(stalked, 0.1 * size * p.normal_strength)
+        return replace(stalked, height_scale=0.1 * size * p.normal_strength)

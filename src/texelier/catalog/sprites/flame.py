@@ -1,4 +1,5 @@
-from texelier.catalog.parts.cutouts import with_relief
+from dataclasses import replace
+
 from texelier.field import UV, clamp, maximum, minimum, mix, random, smoothstep, sqrt, when
 from texelier.patterns import fractal, ramp, warp
 from texelier.recipes import Color, Inputs, Surface, param
@@ -58,4 +59,4 @@ class Flame(VariedSpriteRecipe):
         )
         clear = Surface(height=0.2, albedo=p.color_tip, roughness=1.0, alpha=0.0)
         near = abs(at.u) < 1.15 * width + 0.02 + (0.16 + 0.4 * width) * unrest
-        return with_relief(when(near, flame, clear), p.normal_strength * 0.04)
+        return replace(when(near, flame, clear), height_scale=p.normal_strength * 0.04)

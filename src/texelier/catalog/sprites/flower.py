@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from texelier.catalog.parts.cutouts import NOTHING, dice, overlay, with_relief
+from texelier.catalog.parts.cutouts import NOTHING, dice, overlay
 from texelier.catalog.parts.petals import petal_and_outline
 from texelier.catalog.sprites.petal import Petal
 from texelier.field import (
@@ -122,4 +122,4 @@ class Flower(VariedSpriteRecipe):
         middle = at.scaled(shrink / (1.45 * p.center_radius * p.petal.length))
         stamens = loop(3, lambda ring, below: _add_stamen(p, middle, ring, below), petals)
         flower = when(middle.radius < 2.2, overlay(_disc(p, middle), stamens), petals)
-        return with_relief(flower, 0.085 * p.normal_strength)
+        return replace(flower, height_scale=0.085 * p.normal_strength)

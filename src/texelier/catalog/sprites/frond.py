@@ -1,4 +1,5 @@
-from texelier.catalog.parts.cutouts import with_relief
+from dataclasses import replace
+
 from texelier.catalog.parts.leaves import pinnate_blade, with_stalk
 from texelier.field import RGB, UV, Field, random, sqrt
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
@@ -45,4 +46,4 @@ class Frond(SpriteRecipe):
             micro_detail=0.3,
         )
         blade = pinnate_blade(leaflet, at, half_width, p.width, stagger=0.03)
-        return with_relief(with_stalk(blade, leaflet, at, 0.05, 0.009), 0.1 * p.normal_strength)
+        return replace(with_stalk(blade, leaflet, at, 0.05, 0.009), height_scale=0.1 * p.normal_strength)

@@ -1,4 +1,6 @@
-from texelier.catalog.parts.cutouts import NOTHING, dice, with_relief
+from dataclasses import replace
+
+from texelier.catalog.parts.cutouts import NOTHING, dice
 from texelier.catalog.parts.straps import Strap, add_strap
 from texelier.field import (
     RGB,
@@ -102,4 +104,6 @@ class GrassTuft(SpriteRecipe):
             return when(at.v < 1.1 * stature * high + 0.01, drawn, below)
 
         within = abs(at.u) < 0.5 * p.base_spread + p.blade_width + at.du + minimum(1.2 * at.v, 1.06 * fan)
-        return with_relief(when(within, loop(shoots, add_shoot, NOTHING), NOTHING), 0.1 * p.normal_strength)
+        return replace(
+            when(within, loop(shoots, add_shoot, NOTHING), NOTHING), height_scale=0.1 * p.normal_strength
+        )

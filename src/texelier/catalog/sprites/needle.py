@@ -1,6 +1,7 @@
+from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.catalog.parts.cutouts import NOTHING, dice, overlay, with_relief
+from texelier.catalog.parts.cutouts import NOTHING, dice, overlay
 from texelier.field import (
     PI,
     RGB,
@@ -153,4 +154,4 @@ class Needle(SpriteRecipe):
         behind = loop(_ROWS_BEHIND, add_row, crown)
         bare = when(out < 1.8 * p.shoot_width + at.du, overlay(shoot, behind), behind)
         full = loop(_ROWS - _ROWS_BEHIND, lambda row, below: add_row(row + _ROWS_BEHIND, below), bare)
-        return with_relief(when(out < widest + 0.05, full, NOTHING), 0.1 * p.normal_strength / fit)
+        return replace(when(out < widest + 0.05, full, NOTHING), height_scale=0.1 * p.normal_strength / fit)

@@ -1,4 +1,5 @@
-from texelier.catalog.parts.cutouts import with_relief
+from dataclasses import replace
+
 from texelier.field import (
     UV,
     Field,
@@ -65,7 +66,7 @@ class Puff(VariedSpriteRecipe):
             alpha=p.density * smoothstep(0, 1, thickness) * holes,
         )
         clear = Surface(height=0.3, albedo=mix(p.color_shadow, p.color_base, 0.6), roughness=1.0, alpha=0.0)
-        return with_relief(when(radius < 1, smoke, clear), p.normal_strength * 0.075)
+        return replace(when(radius < 1, smoke, clear), height_scale=p.normal_strength * 0.075)
 
 
 def _billows(uv: UV, count: Field, octaves: Field, seed: Field) -> tuple[Field, Field]:

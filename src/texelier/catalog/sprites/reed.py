@@ -1,4 +1,6 @@
-from texelier.catalog.parts.cutouts import NOTHING, dice, overlay, with_relief
+from dataclasses import replace
+
+from texelier.catalog.parts.cutouts import NOTHING, dice, overlay
 from texelier.catalog.parts.straps import Strap, add_strap
 from texelier.field import (
     RGB,
@@ -138,4 +140,4 @@ class Reed(SpriteRecipe):
 
         leaves = loop(2 * p.blade_count, add_leaves, NOTHING)
         clump = loop(rounded(p.catkin_share * p.blade_count + 0.25), add_cattail, leaves)
-        return with_relief(clump, 0.1 * p.normal_strength)
+        return replace(clump, height_scale=0.1 * p.normal_strength)

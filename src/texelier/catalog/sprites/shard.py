@@ -1,6 +1,7 @@
+from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.catalog.parts.cutouts import dice, with_relief
+from texelier.catalog.parts.cutouts import dice
 from texelier.field import (
     TAU,
     UV,
@@ -124,4 +125,4 @@ class Shard(VariedSpriteRecipe):
             alpha=fill(-inside, at),
         )
         around = Surface(height=0.01, albedo=p.color_edge * 0.8, roughness=0.6, alpha=0.0)
-        return with_relief(when(stone.inside > -0.07, chip, around), p.normal_strength * 0.16)
+        return replace(when(stone.inside > -0.07, chip, around), height_scale=p.normal_strength * 0.16)

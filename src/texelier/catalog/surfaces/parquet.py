@@ -1,7 +1,6 @@
 from dataclasses import replace
 from typing import Literal
 
-from texelier.catalog.parts.cutouts import with_relief
 from texelier.catalog.parts.wood import grain
 from texelier.field import (
     UV,
@@ -101,7 +100,7 @@ class Parquet(SurfaceRecipe):
             roughness=p.gloss_roughness + polish + 0.3 * bevel,
         )
         joint = replace(timber, albedo=p.color_joint * 0.45, roughness=0.85)
-        return with_relief(mix(timber, joint, gap), p.normal_strength * 0.04 / p.scale)
+        return replace(mix(timber, joint, gap), height_scale=p.normal_strength * 0.04 / p.scale)
 
 
 def _herringbone(p: Inputs, uv: UV) -> tuple[UV, Field, Field]:

@@ -1,4 +1,5 @@
-from texelier.catalog.parts.cutouts import with_relief
+from dataclasses import replace
+
 from texelier.catalog.parts.wood import Knot, grain, knots, latewood
 from texelier.field import (
     RGB,
@@ -137,7 +138,9 @@ class Plank(SurfaceRecipe):
         )
         iron = Surface(height=face + 0.06, albedo=RGB(0.06, 0.045, 0.038) * exp2(wood.fibre), roughness=0.55)
         gap = Surface(height=0.08, albedo=p.color_wood_dark * 0.06, roughness=0.95)
-        return with_relief(mix(gap, mix(timber, iron, nail), is_board), p.normal_strength * 0.035 / rows)
+        return replace(
+            mix(gap, mix(timber, iron, nail), is_board), height_scale=p.normal_strength * 0.035 / rows
+        )
 
 
 def _nails(local: UV, from_end: Field, board: Field) -> tuple[Field, Field]:
