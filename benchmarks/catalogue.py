@@ -17,6 +17,5 @@ if __name__ == "__main__":
         rows = {name: times(name) for name in tx.generators() if tx.recipe(name).family == family}
         spent, gains = zip(*rows.values(), strict=True)
         slowest = f"{max(rows, key=rows.get)}, {max(spent):.0f} ms"
-        print(
-            f"| {family} | {statistics.median(spent):.0f} | {slowest} | {statistics.geometric_mean(gains):.0f} |"
-        )
+        gain = statistics.geometric_mean(gains)
+        print(f"| {family} | {statistics.median(spent):.0f} | {slowest} | {gain:.0f} |")

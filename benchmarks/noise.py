@@ -21,6 +21,4 @@ if __name__ == "__main__":
 
     theirs = best_ms(lambda: rival.gen_from_coords(points))
     ours = best_ms(lambda: program.run(CpuBackend(1), (SIZE, SIZE)))
-    print(
-        f"{OCTAVES} octaves at {SIZE}²: {ours:.1f} ms, pyfastnoiselite {theirs:.1f} ms: {theirs / ours:.1f}× as fast"
-    )
+    print(f"{OCTAVES} octaves at {SIZE}²: {ours:.1f} ms, FastNoiseLite {theirs:.1f} ms: {theirs / ours:.1f}×")

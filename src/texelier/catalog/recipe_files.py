@@ -30,12 +30,12 @@ def recipe_to_dict(source: Recipe) -> dict[str, Any]:
 
 
 def recipe_from_dict(table: Any, custom: type[Recipe] | None = None) -> Recipe:
-    """The reverse of `recipe_to_dict`. It also reads symbios-texture's `$type`. It never runs a user's code."""
+    """The reverse of `recipe_to_dict`, which also reads symbios-texture's `$type`. It runs no user's code."""
     if not isinstance(table, Mapping):
         raise InputError(f"a recipe must be a table of names and values, not a {type(table).__name__}")
     values = dict(table)
     version = values.pop("version", FORMAT_VERSION)
-    if version != FORMAT_VERSION or isinstance(version, bool):
+    if version not in (FORMAT_VERSION, str(FORMAT_VERSION)) or isinstance(version, bool):
         raise InputError(
             f"recipe format version {version!r:.20} is unknown; this Texelier reads {FORMAT_VERSION}"
         )
