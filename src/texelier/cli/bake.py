@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="ktx2 and dds hold full mip chains (default: png, or ktx2 with --codec)",
     )
     add_encoding_arguments(parser)
-    parser.add_argument("--backend", default="cpu", help="cpu (default) or reference")
+    parser.add_argument("--backend", default="cpu", help="cpu (default), gpu or reference")
     parser.add_argument("--threads", type=int, metavar="N", help="default: every core")
     add_json_flag(parser)
 
