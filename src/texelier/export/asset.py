@@ -1,0 +1,48 @@
+"""What the writers of material files are told."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from texelier.texture import Maps, Material
+
+
+@dataclass(frozen=True)
+class Asset:
+    name: str
+    maps: Maps
+    images: Mapping[str, str]
+    """The file name of each image that is written, by its slot in the target."""
+    kept_ids: Mapping[str, str] = field(default_factory=dict)
+    """The ids that an engine already knows files by, by file name."""
+
+    @property
+    def material(self) -> Material:
+        return Material.from_maps(self.maps, self.name)
+
+    @property
+    def repeats(self) -> bool:
+        return self.maps.albedo.wrap == "repeat"
+
+    @property
+    def has_relief(self) -> bool:
+        """Whether to use the height map. On a cut-out, parallax would drag the outline about."""
+        return self.repeats and self.maps.albedo.alpha == "opaque" and self.maps.height_scale > 0
+
+    @property
+    def identifier(self) -> str:
+        """The name in ASCII letters, digits and underscores, as MaterialX and USD want them."""
+        plain = unicodedata.normalize("NFKD", self.name).encode("ascii", "ignore").decode()
+        words = "_".join(re.findall(r"[A-Za-z0-9]+", plain))
+        return words if words[:1].isalpha() else f"material_{words}".rstrip("_")
+
+
+def number(value: float) -> str:
+    """A decimal with a point and no exponent, which every format here reads as a float."""
+    return re.sub(r"(?<=\d)0+$", "", f"{value:.6f}")
+
+
+def quoted(text: str) -> str:
+    """A string literal for Godot, USD or YAML. Names hold no backslash and no control character."""
+    return '"' + text.replace('"', '\\"') + '"'

@@ -1,0 +1,178 @@
+"""Maps and a target in, files out."""
+
+import re
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import KW_ONLY, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from texelier.errors import InputError, check_choice
+from texelier.export.asset import Asset
+from texelier.export.atlas import Grid, atlas_json
+from texelier.export.packing import Packing
+from texelier.export.targets import OWN_PACKING, TARGETS, Target
+from texelier.files import PathLike, write_file
+from texelier.formats.block_encoding import Quality
+from texelier.formats.compression import BASIS_CODECS, decompress, thread_count
+from texelier.formats.writing import CONTAINERS, check_options, encode
+from texelier.texture import Maps
+
+# Separators would leave the folder, and control characters would break a line of a material file.
+_NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+_LONGEST_FILE_NAME = 255
+
+
+def _check_name(kind: str, name: object) -> None:
+    if not isinstance(name, str) or not name.strip() or _NOT_IN_NAMES.search(name):
+        raise InputError(
+            f"{name!r:.80} cannot be a {kind}: it must be text with no slash or control character"
+        )
+
+
+def _plain(maps: Maps) -> Maps:
+    if not isinstance(maps, Maps):
+        raise InputError(f"expected Maps, as a bake gives, not {type(maps).__name__}")
+    if maps.albedo.alpha == "premultiplied":
+        raise InputError("targets take straight alpha, and this albedo is premultiplied")
+    textures: dict[str, Any] = {kind: decompress(t.without_mips()) for kind, t in maps.textures().items()}
+    if len({(texture.width, texture.height) for texture in textures.values()}) > 1:
+        sizes = ", ".join(f"{kind} {t.width}×{t.height}" for kind, t in textures.items())
+        raise InputError(f"the maps must be of one size, not {sizes}")
+    return replace(maps, **textures)
+
+
+@dataclass(frozen=True)
+class Exporter:
+    """A target and its options, checked when it is made.
+
+    `pack` maps a file suffix to a packing of your own, as in `{"mask": "metallic,occlusion,0,smoothness"}`.
+    Those images are written beside the target's, or alone if `target` is None. The rest is as for `encode`.
+    """
+
+    target: str | None = None
+    _: KW_ONLY
+    pack: Mapping[str, str] | None = None
+    format: str | None = None
+    codec: str | None = None
+    quality: Quality = "default"
+    zstd: bool = False
+
+    def __post_init__(self) -> None:
+        if self.target is not None:
+            check_choice("target", self.target, TARGETS)
+        elif not self.pack:
+            raise InputError(f"choose a target ({', '.join(TARGETS)}) or give a packing")
+        formats = self._row.formats
+        if self.target and formats == ("png",) and (self.codec or self.zstd):
+            raise InputError(f"the target {self.target} takes PNG files, so codec and zstd do not apply")
+        if self._format not in formats:
+            raise InputError(
+                f"the format of {self.target or 'a packing'} is {' or '.join(formats)}, not {self._format}"
+            )
+        check_options(self._format, self.codec, self.quality, self.zstd)
+        if self._row.is_glb and (self.zstd or self.codec not in (None, *BASIS_CODECS)):
+            raise InputError(f"glTF takes the codecs {' and '.join(BASIS_CODECS)}, and no zstd option")
+        self._images("name")
+
+    @property
+    def _row(self) -> Target:
+        return OWN_PACKING if self.target is None else TARGETS[self.target]
+
+    @property
+    def _format(self) -> str:
+        return self.format or ("ktx2" if self.codec else self._row.formats[0])
+
+    def _images(self, name: str) -> dict[str, tuple[str, Packing]]:
+        """The file name and packing of every image, by slot."""
+        rows = dict(self._row.images)
+        for suffix, packing in (self.pack or {}).items():
+            _check_name("suffix", suffix)
+            if suffix in rows or suffix.casefold() in (taken.casefold() for taken, _ in rows.values()):
+                raise InputError(f"the suffix {suffix!r} is taken by another image; choose another")
+            rows[suffix] = suffix, packing
+        stem = self._row.stem(name)
+        return {
+            slot: (f"{stem}_{suffix}.{self._format}", Packing.parse(packing))
+            for slot, (suffix, packing) in rows.items()
+        }
+
+    def file_names(self, name: str) -> list[str]:
+        """Every file that exporting under `name` may write. Glow, alpha and atlas files are not always."""
+        _check_name("name", name)
+        row = self._row
+        names = [file for file, _ in self._images(name).values()]
+        names += [f"{name}.{row.material[0]}"] if row.material else [f"{name}.glb"] if row.is_glb else []
+        names += [f"{name}_atlas.json"]
+        names += [f"{file}.meta" for file in names if row.meta]
+        if max(len(file.encode()) for file in names) > _LONGEST_FILE_NAME:
+            raise InputError(f"the name {name[:40]!r}… makes file names of over {_LONGEST_FILE_NAME} bytes")
+        return names
+
+    def encode(
+        self, maps: Maps, name: str, *, grid: Grid | None = None, threads: int | None = None
+    ) -> dict[str, bytes]:
+        """The content of each file, by its name. An atlas's `grid`, (columns, rows), adds a JSON of cells."""
+        self.file_names(name)
+        return self._encode(_plain(maps), name, grid, threads, {})
+
+    def write(
+        self, maps: Maps, folder: PathLike, name: str, *, grid: Grid | None = None, threads: int | None = None
+    ) -> list[Path]:
+        """Write what `encode` gives into `folder`, and return the paths. None is written unless all encode."""
+        self.file_names(name)
+        files = self._encode(_plain(maps), name, grid, threads, {})
+        for file, content in files.items():
+            write_file(Path(folder) / file, content)
+        return [Path(folder) / file for file in files]
+
+    def _encode(
+        self, maps: Maps, name: str, grid: Grid | None, threads: int | None, kept_ids: Mapping[str, str]
+    ) -> dict[str, bytes]:
+        row = self._row
+        images = {slot: image for slot, image in self._images(name).items() if image[1].is_needed(maps)}
+        asset = Asset(name, maps, {slot: file for slot, (file, _) in images.items()}, kept_ids)
+        packings = dict(images.values())
+        texts = {f"{name}.{row.material[0]}": row.material[1](asset)} if row.material else {}
+        if grid is not None:
+            texts[f"{name}_atlas.json"] = atlas_json(asset, grid)
+        if row.meta:
+            texts |= {f"{file}.meta": row.meta(asset, file) for file in [*packings, *texts]}
+
+        def encode_image(packing: Packing) -> bytes:
+            texture = packing.pack(maps)
+            if self._format in CONTAINERS:
+                texture = packing.with_mips(texture)
+            codec = None if packing.is_relief else self.codec
+            return encode(
+                texture, self._format, codec=codec, quality=self.quality, zstd=self.zstd, threads=threads
+            )
+
+        # A codec already spreads one image over the cores.
+        with ThreadPoolExecutor(1 if self.codec else thread_count(threads)) as pool:
+            files = dict(zip(packings, pool.map(encode_image, packings.values()), strict=True))
+        if row.is_glb:
+            from texelier.export.gltf import encode_glb
+
+            files[f"{name}.glb"] = encode_glb(
+                maps,
+                name,
+                format="basis" if self._format == "ktx2" else "png",
+                quality=self.quality,
+                codec=self.codec,
+            )
+        return files | {file: text.encode() for file, text in texts.items()}
+
+
+def export_maps(
+    maps: Maps,
+    folder: PathLike,
+    name: str,
+    target: str | None = None,
+    *,
+    grid: Grid | None = None,
+    threads: int | None = None,
+    **options: Any,
+) -> list[Path]:
+    """Write `maps` into `folder` as `target` takes them, and return the paths. `options` are `Exporter`'s."""
+    return Exporter(target, **options).write(maps, folder, name, grid=grid, threads=threads)

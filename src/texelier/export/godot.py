@@ -1,0 +1,52 @@
+"""A Godot 4 `ORMMaterial3D` as a text resource. Its paths are relative, so the folder can go anywhere."""
+
+from texelier.export.asset import Asset, number, quoted
+
+_ALPHA, _ALPHA_SCISSOR = 1, 2
+_CULL_DISABLED = 2
+_LARGEST_HEIGHTMAP_SCALE = 16
+
+
+def _properties(asset: Asset) -> dict[str, object]:
+    material = asset.material
+    properties: dict[str, object] = {"resource_name": quoted(asset.name)}
+    if material.alpha_mode == "mask":
+        properties |= {"transparency": _ALPHA_SCISSOR, "alpha_scissor_threshold": material.alpha_cutoff}
+    elif material.alpha_mode == "blend":
+        properties["transparency"] = _ALPHA
+    if material.double_sided:
+        properties["cull_mode"] = _CULL_DISABLED
+    properties |= {"metallic": 1.0, "normal_enabled": True, "ao_enabled": True}
+    if "emission" in asset.images:
+        # The texture is added to the emission colour, which is black unless set.
+        properties |= {"emission_enabled": True, "emission_energy_multiplier": material.emissive_strength}
+    if asset.has_relief:
+        # Godot counts depth in hundredths of a UV unit.
+        scale = min(100.0 * asset.maps.height_scale, float(_LARGEST_HEIGHTMAP_SCALE))
+        properties |= {"heightmap_enabled": True, "heightmap_scale": scale, "heightmap_deep_parallax": True}
+    return properties | {"texture_repeat": asset.repeats}
+
+
+def _literal(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return number(value) if isinstance(value, float) else str(value)
+
+
+def material_file(asset: Asset) -> str:
+    images = {slot: file for slot, file in asset.images.items() if slot != "heightmap" or asset.has_relief}
+    return "\n".join(
+        [
+            f'[gd_resource type="ORMMaterial3D" load_steps={len(images) + 1} format=3]',
+            "",
+            *(
+                f'[ext_resource type="Texture2D" path={quoted(file)} id="{slot}"]'
+                for slot, file in images.items()
+            ),
+            "",
+            "[resource]",
+            *(f"{key} = {_literal(value)}" for key, value in _properties(asset).items()),
+            *(f'{slot}_texture = ExtResource("{slot}")' for slot in images),
+            "",
+        ]
+    )

@@ -1,0 +1,119 @@
+"""The one packer: a list of sources, such as `metallic,occlusion,1,smoothness`, becomes an image."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from texelier.errors import InputError, unknown_name
+from texelier.texture import Maps, Texture
+from texelier.texture.channels import full_scale, to_dtype, to_rgba
+from texelier.texture.roles import Role
+
+
+class _Channel(NamedTuple):
+    map: str | None
+    """None is a channel of zeros."""
+    place: int = 0
+    inverted: bool = False
+
+
+def _vector(name: str, axes: str) -> dict[str, tuple[_Channel, ...]]:
+    channels = tuple(_Channel(name, place) for place in range(3))
+    return {name: channels} | {f"{name}.{axis}": (channels[place],) for place, axis in enumerate(axes)}
+
+
+SOURCES = {
+    **_vector("albedo", "rgb"),
+    **_vector("emissive", "rgb"),
+    **_vector("normal", "xyz"),
+    "normal_dx": (_Channel("normal", 0), _Channel("normal", 1, inverted=True), _Channel("normal", 2)),
+    "alpha": (_Channel("albedo", 3),),
+    "occlusion": (_Channel("orm", 0),),
+    "roughness": (_Channel("orm", 1),),
+    "smoothness": (_Channel("orm", 1, inverted=True),),
+    "metallic": (_Channel("orm", 2),),
+    "height": (_Channel("height"),),
+    "depth": (_Channel("height", inverted=True),),
+    "0": (_Channel(None),),
+    "1": (_Channel(None, inverted=True),),
+}
+
+
+def _channels(source: str) -> list[_Channel]:
+    name = source.removeprefix("1-")
+    if name not in SOURCES:
+        raise InputError(unknown_name("channel source", source, SOURCES))
+    return [channel._replace(inverted=channel.inverted != (name != source)) for channel in SOURCES[name]]
+
+
+@dataclass(frozen=True)
+class Packing:
+    """What an image's channels hold, from red on. `albedo` alone keeps its alpha."""
+
+    channels: tuple[_Channel, ...]
+    role: Role
+    dtype: type[np.uint8 | np.uint16]
+
+    @classmethod
+    def parse(cls, text: str) -> "Packing":
+        if not isinstance(text, str):
+            raise InputError(f"a packing is text such as 'occlusion,roughness,metallic', not {text!r:.60}")
+        sources = "".join(text.lower().split()).split(",")
+        sources += ["alpha"] if sources == ["albedo"] else []
+        channels = [channel for source in sources for channel in _channels(source)]
+        if len(channels) > 4:
+            raise InputError(f"{text!r} makes {len(channels)} channels, and an image holds 4")
+        role: Role = "data"
+        if sources[0] in ("albedo", "emissive"):
+            role = "color"
+        elif sources in (["normal"], ["normal_dx"], ["normal.x", "normal.y"], ["normal.x", "1-normal.y"]):
+            role = "normal"
+        # Eight bits would show as terraces in displacement. Parallax, which takes depth, cannot show them.
+        return cls(tuple(channels), role, np.uint16 if sources in (["height"], ["1-height"]) else np.uint8)
+
+    @property
+    def is_relief(self) -> bool:
+        return all(channel.map == "height" for channel in self.channels)
+
+    def is_needed(self, maps: Maps) -> bool:
+        """False for the glow of maps that have none, and for the alpha of opaque ones."""
+        if self.channels == SOURCES["alpha"]:
+            return maps.albedo.alpha != "opaque"
+        return maps.emissive is not None or any(channel.map != "emissive" for channel in self.channels)
+
+    def pack(self, maps: Maps) -> Texture:
+        """The image, from maps that are plain and of one size."""
+        albedo, channels = maps.albedo, self.channels
+        is_cut_out = self.role == "color" and channels[3:] == SOURCES["alpha"]
+        if is_cut_out and albedo.alpha == "opaque":
+            channels, is_cut_out = channels[:3], False
+        levels = {
+            name: self._samples(texture, name)
+            for name, texture in maps.textures().items()
+            if any(channel.map == name for channel in channels)
+        }
+        pixels = np.empty((albedo.height, albedo.width, len(channels)), self.dtype)
+        for place, channel in enumerate(channels):
+            plane = levels[channel.map][..., channel.place] if channel.map in levels else 0
+            pixels[..., place] = full_scale(self.dtype) - plane if channel.inverted else plane
+        if is_cut_out:
+            return albedo._with_levels([pixels])
+        alpha_is_data = self.role != "color" or len(channels) == 4
+        return Texture.from_levels(
+            [pixels], self.role, albedo.wrap, alpha="straight" if alpha_is_data else "opaque", copy=False
+        )
+
+    def _samples(self, texture: Texture, name: str) -> NDArray[Any]:
+        level = to_dtype(texture.levels[0], texture.role, self.dtype)
+        return level if name == "height" else to_rgba(level, texture.role)
+
+    def with_mips(self, packed: Texture) -> Texture:
+        """A full chain for what `pack` gave."""
+        if self.role != "color" or self.channels[3:] in ((), SOURCES["alpha"]):
+            return packed.with_mips()
+        # Data in a colour's fourth channel must not weigh the colour, as alpha would.
+        pixels = packed.levels[0]
+        color, data = Texture(pixels[..., :3]).with_mips(), Texture(pixels[..., 3], "data").with_mips()
+        return packed._with_levels([np.dstack(pair) for pair in zip(color.levels, data.levels, strict=True)])
