@@ -1,6 +1,6 @@
 """Imported models on the GPU: a catalogue of them with placements, and a lit still of one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +11,7 @@ from texelier.assets.model.opening import open_model, plan_models
 from texelier.errors import InputError, check_choice
 from texelier.files import PathLike
 from texelier.formats.gltf.limits import Limits
+from texelier.formats.gltf.tangents import normalized
 from texelier.formats.inspection import gpu_bytes
 from texelier.formats.reading import Source
 from texelier.gpu.camera import Camera
@@ -76,6 +77,16 @@ class Catalogue:
         library.replace(name, {**textures, **known}, self._placements)
 
 
+def _faces_away(subject: Sequence[Placement]) -> bool:
+    """Whether the parts of a flat model mostly face −Z."""
+    normals = [
+        item.transform[:3, :3] @ np.mean(item.mesh.normals, axis=0)
+        for item in subject
+        if item.mesh.normals is not None
+    ]
+    return bool(normalized(np.array(normals))[:, 2].mean() < -0.25)
+
+
 def preview_model(
     source: Model | Source,
     size: int | tuple[int, int] = 768,
@@ -100,7 +111,7 @@ def preview_model(
     low, high = bounds(subject)
     wide, tall, deep = high - low
     upright, lying = deep < _FLAT * min(wide, tall), tall < _FLAT * min(wide, deep)
-    usual = (0, 0) if upright else (0, 55) if lying else (30, 18)
+    usual = (180 * _faces_away(subject), 0) if upright else (0, 55) if lying else (30, 18)
     camera = Camera.framing(
         subject,
         max(width, 1) / max(height, 1),
@@ -111,7 +122,7 @@ def preview_model(
     )
     library = Library(device)
     catalogue.upload(library)
-    standing = not upright and camera.position[1] > low[1]
+    standing = not (upright or lying) and camera.position[1] > low[1]
     return still(
         library, on_floor(subject, lighting) if standing else subject, camera, (width, height), lighting
     )

@@ -2,7 +2,17 @@
 
 from texelier.assets.model.importing import import_model
 from texelier.assets.model.model import Model, Node, Primitive
+from texelier.assets.model.optimizing import optimize_model
 from texelier.assets.model.store import load_model, save_model
 from texelier.formats.gltf.limits import Limits
 
-__all__ = ["Limits", "Model", "Node", "Primitive", "import_model", "load_model", "save_model"]
+__all__ = [
+    "Limits",
+    "Model",
+    "Node",
+    "Primitive",
+    "import_model",
+    "load_model",
+    "optimize_model",
+    "save_model",
+]

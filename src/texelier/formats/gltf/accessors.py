@@ -74,5 +74,5 @@ def to_floats(rows: NDArray[Any], normalized: bool) -> NDArray[np.float32]:
     floats = rows.astype(np.float32)
     if normalized and rows.dtype.kind != "f":
         # The lowest signed integer is one step below −1.
-        return np.maximum(floats / np.float32(np.iinfo(rows.dtype).max), -1)
+        floats = np.maximum(floats / np.float32(np.iinfo(rows.dtype).max), -1)
     return floats

@@ -114,8 +114,8 @@ class _OtherSource(_View):
 
 
 class _TextureExtensions(_View):
-    basisu: _OtherSource | None = Field(None, alias=BASISU)
-    webp: _OtherSource | None = Field(None, alias=WEBP)
+    basisu: _OtherSource | None = Field(default=None, validation_alias=BASISU)
+    webp: _OtherSource | None = Field(default=None, validation_alias=WEBP)
 
 
 class Texture(_View):
@@ -138,7 +138,7 @@ class Transform(_View):
 
 
 class _InfoExtensions(_View):
-    transform: Transform | None = Field(None, alias=TRANSFORM)
+    transform: Transform | None = Field(default=None, validation_alias=TRANSFORM)
 
 
 class TextureInfo(_View):
@@ -170,12 +170,12 @@ class _EmissiveStrength(_View):
 
 
 class _MaterialExtensions(_View):
-    glow: _EmissiveStrength | None = Field(None, alias=EMISSIVE_STRENGTH)
-    unlit: Json | None = Field(None, alias=UNLIT)
+    glow: _EmissiveStrength | None = Field(default=None, validation_alias=EMISSIVE_STRENGTH)
+    unlit: Json | None = Field(default=None, validation_alias=UNLIT)
 
 
 class Material(_Named):
-    pbr_metallic_roughness: Pbr = Field(default_factory=lambda: Pbr())
+    pbr_metallic_roughness: Pbr = Field(default_factory=Pbr)
     normal_texture: TextureInfo | None = None
     occlusion_texture: TextureInfo | None = None
     emissive_texture: TextureInfo | None = None
@@ -183,7 +183,7 @@ class Material(_Named):
     alpha_mode: Literal["OPAQUE", "MASK", "BLEND"] = "OPAQUE"
     alpha_cutoff: float = 0.5
     double_sided: bool = False
-    extensions: _MaterialExtensions = Field(default_factory=lambda: _MaterialExtensions.model_validate({}))
+    extensions: _MaterialExtensions = Field(default_factory=_MaterialExtensions)
 
 
 class Primitive(_View):

@@ -20,7 +20,7 @@ _BORROWING_DEPTH = 16
 def normalized(vectors: Array, fallback: Any = 0.0) -> Array:
     """Unit vectors, with `fallback` for those that have no length."""
     length = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
-    return np.where(length > _TINY, vectors / np.maximum(length, _TINY), fallback)
+    return np.asarray(np.where(length > _TINY, vectors / np.maximum(length, _TINY), fallback))
 
 
 def _along_surface(vectors: Array, normals: Array) -> Array:
@@ -81,7 +81,7 @@ def corner_tangents(positions: Array, normals: Array, uvs: Array, triangles: Arr
     points, texels = (values[triangles].astype(np.float64) for values in (positions, uvs))
     normals = normalized(normals.astype(np.float64))[triangles]
     ahead, behind = np.roll(points, -1, axis=1) - points, np.roll(points, 1, axis=1) - points
-    collapsed = ~ahead.any(axis=2).all(axis=1)
+    collapsed = np.any(np.all(ahead == 0, axis=2), axis=1)
 
     # The direction in which u grows. As v points down, an unmirrored triangle has a negative UV area.
     (du1, dv1), (du2, dv2) = ((texels[:, corner] - texels[:, 0]).T for corner in (1, 2))

@@ -1,0 +1,89 @@
+"""Baked maps as a GLB: the material on a mesh."""
+
+import numpy as np
+
+from texelier.errors import InputError
+from texelier.formats.block_encoding import Quality
+from texelier.formats.compression import decompress
+from texelier.formats.gltf.container import pack
+from texelier.formats.gltf.geometry import semantics
+from texelier.formats.gltf.json_paths import Json
+from texelier.formats.gltf.materials import material_json, sampler_json
+from texelier.formats.gltf.recoding import Format, Recoding
+from texelier.formats.gltf.writer import INDICES, VERTICES, Writer, with_sources
+from texelier.texture import Maps, Material, Mesh
+
+# The direction in which u grows on each face of a cube, and the face's normal.
+_FACES = np.array(
+    [
+        [(1, 0, 0), (0, 0, 1)],
+        [(0, 0, -1), (1, 0, 0)],
+        [(-1, 0, 0), (0, 0, -1)],
+        [(0, 0, 1), (-1, 0, 0)],
+        [(1, 0, 0), (0, 1, 0)],
+        [(1, 0, 0), (0, -1, 0)],
+    ]
+)
+_CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
+
+
+def _usual_mesh(maps: Maps, name: str) -> Mesh:
+    """A cube of 1 metre with a tile on each face, or for maps that clamp, a card that is 1 metre high."""
+    is_card = maps.albedo.wrap == "clamp"
+    faces = _FACES[:1] if is_card else _FACES
+    right, out = np.repeat(faces, 4, axis=0).swapaxes(0, 1)
+    uvs = np.tile(_CORNERS, (len(faces), 1))
+    positions = (uvs[:, :1] - 0.5) * right + (0.5 - uvs[:, 1:]) * np.cross(out, right)
+    positions = positions * (maps.albedo.width / maps.albedo.height, 1, 1) if is_card else positions + out / 2
+    indices = 4 * np.arange(len(faces))[:, None] + [0, 2, 1, 1, 2, 3]
+    tangents = np.pad(right, [(0, 0), (0, 1)], constant_values=1)
+    return Mesh(positions, indices, normals=out, tangents=tangents, uvs=uvs, name=name)
+
+
+def _primitive(writer: Writer, mesh: Mesh) -> Json:
+    attributes = {
+        semantic: writer.accessor(rows, VERTICES)
+        for key, semantic in semantics().items()
+        if (rows := getattr(mesh, key)) is not None
+    }
+    return {"attributes": attributes, "indices": writer.accessor(mesh.indices.reshape(-1, 1), INDICES)}
+
+
+def encode_glb(
+    maps: Maps,
+    name: str = "material",
+    *,
+    mesh: Mesh | None = None,
+    format: Format | None = None,
+    quality: Quality = "default",
+    codec: str | None = None,
+) -> bytes:
+    """The bytes of a GLB that has `maps` as a material on `mesh`, or else on a cube or a card.
+
+    The images are PNG, or coded by role as `optimize_model` does for the same `format` and `codec`.
+    glTF has no slot for the height map.
+    """
+    recoding = Recoding(format or ("basis" if codec else "png"), None, quality, codec)
+    if maps.albedo.alpha == "premultiplied":
+        raise InputError("glTF takes straight alpha, and this albedo is premultiplied")
+    material, mesh = Material.from_maps(maps, name), mesh or _usual_mesh(maps, name)
+    mesh.check_for(material)
+
+    writer = Writer({"asset": {"version": "2.0", "generator": "Texelier"}, "scene": 0})
+    refs, textures = {ref.texture: ref for ref in material.textures().values()}, {}
+    samplers = list(dict.fromkeys(ref.sampler for ref in refs.values()))
+    for kind, texture in maps.textures().items():
+        if ref := refs.get(f"{name}/{kind}"):
+            image = recoding.encode(decompress(texture.without_mips()))
+            index = writer.add("images", {"name": f"{name}_{kind}", **writer.image(image)})
+            entry = with_sources({"sampler": samplers.index(ref.sampler)}, [(image, index)])
+            textures[ref.texture] = writer.add("textures", entry)
+    writer.tree.update(
+        samplers=list(map(sampler_json, samplers)),
+        materials=[material_json(material, textures)],
+        meshes=[{"name": mesh.name or name, "primitives": [_primitive(writer, mesh) | {"material": 0}]}],
+        nodes=[{"name": name, "mesh": 0}],
+        scenes=[{"nodes": [0]}],
+    )
+    writer.finish()
+    return pack(writer.tree, writer.binary)
