@@ -1,7 +1,6 @@
 """`texelier bake`: recipes to texture files."""
 
 import argparse
-from collections import Counter
 from pathlib import Path
 
 from texelier.baking.maps import bake, check_size
@@ -9,7 +8,9 @@ from texelier.catalog.lookup import generators
 from texelier.cli._common import add_json_flag, parse_size, print_json, with_progress
 from texelier.cli._encoding import add_encoding_arguments
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
+from texelier.cli._targets import add_target_flags, exporter_from, listing
 from texelier.errors import InputError
+from texelier.export import Exporter, atlas_grid
 from texelier.files import make_folder
 from texelier.formats.writing import CONTAINERS, check_options, check_size_for, save_maps
 
@@ -20,11 +21,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, default=Path(), metavar="DIR", help="default: here")
     parser.add_argument("--size", type=parse_size, default="1024", metavar="N|WxH", help="default: 1024")
     add_recipe_flags(parser)
+    add_target_flags(parser)
     parser.add_argument(
         "--format",
         type=str.lower,
         choices=("png", *CONTAINERS),
-        help="ktx2 and dds hold full mip chains (default: png, or ktx2 with --codec)",
+        help="ktx2 and dds hold full mip chains (default: png, or ktx2 with --codec or --target bevy)",
     )
     add_encoding_arguments(parser)
     parser.add_argument("--backend", default="cpu", help="cpu (default), gpu or reference")
@@ -32,32 +34,42 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
+def _check_names(names: list[str], exporter: Exporter | None) -> None:
+    owners: dict[str, int] = {}
+    for index, name in enumerate(names):
+        for file in exporter.file_names(name) if exporter else [f"{name}_*"]:
+            if owners.setdefault(file.casefold(), index) != index:
+                raise InputError(
+                    f"two recipes would write the same files, {file}; bake them to different folders"
+                )
+
+
 def run(args: argparse.Namespace) -> None:
     sources = list(dict.fromkeys([*args.sources, *(generators() if args.all else [])]))
     if not sources:
         raise InputError("name what to bake, as in 'texelier bake brick', or pass --all")
     size, jobs = check_size(args.size), [recipe_from(source, args) for source in sources]
-    name, uses = Counter(job.name.casefold() for job in jobs).most_common(1)[0]
-    if uses > 1:
-        raise InputError(
-            f"{uses} recipes would write the same files, {name}_*; bake them to different folders"
-        )
+    exporter = exporter_from(args) if args.target is not None or args.pack else None
+    _check_names([job.name for job in jobs], exporter)
     format = args.format or ("ktx2" if args.codec else "png")
-    check_options(format, args.codec, args.quality, args.zstd)
+    if not exporter:
+        check_options(format, args.codec, args.quality, args.zstd)
     check_size_for(args.codec, *size)
     folder, report = make_folder(args.output), []
     for name, recipe in with_progress(jobs, "Baking"):
         maps = bake(recipe, size, threads=args.threads, backend=args.backend)
-        paths = save_maps(
-            maps,
-            folder,
-            name,
-            format,
-            codec=args.codec,
-            quality=args.quality,
-            zstd=args.zstd,
-            threads=args.threads,
-        )
+        if exporter:
+            written = exporter.write(maps, folder, name, grid=atlas_grid(recipe), threads=args.threads)
+            paths, summary = {path.name: path for path in written}, listing(folder, written)
+        else:
+            options = {
+                "codec": args.codec,
+                "quality": args.quality,
+                "zstd": args.zstd,
+                "threads": args.threads,
+            }
+            paths = save_maps(maps, folder, name, format, **options)
+            summary = f"{folder / name}_{{{','.join(paths)}}}.{format}"
         report.append(
             {
                 "name": name,
@@ -69,6 +81,6 @@ def run(args: argparse.Namespace) -> None:
             }
         )
         if not args.json:
-            print(f"{folder / name}_{{{','.join(paths)}}}.{format}  {size[0]}×{size[1]}")
+            print(f"{summary}  {size[0]}×{size[1]}")
     if args.json:
         print_json(report)

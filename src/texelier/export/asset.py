@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
 
 from texelier.texture import Maps, Material
 
@@ -14,8 +14,10 @@ class Asset:
     maps: Maps
     images: Mapping[str, str]
     """The file name of each image that is written, by its slot in the target."""
-    kept_ids: Mapping[str, str] = field(default_factory=dict)
-    """The ids that an engine already knows files by, by file name."""
+    color_slots: Collection[str]
+    """The slots whose images are sRGB."""
+    guids: Mapping[str, str]
+    """Unity's ids by file name, where the folder decides them."""
 
     @property
     def material(self) -> Material:

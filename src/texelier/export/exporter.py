@@ -12,6 +12,7 @@ from texelier.export.asset import Asset
 from texelier.export.atlas import Grid, atlas_json
 from texelier.export.packing import Packing
 from texelier.export.targets import OWN_PACKING, TARGETS, Target
+from texelier.export.unity import guids_in, meta_file
 from texelier.files import PathLike, write_file
 from texelier.formats.block_encoding import Quality
 from texelier.formats.compression import BASIS_CODECS, decompress, thread_count
@@ -73,6 +74,8 @@ class Exporter:
         check_options(self._format, self.codec, self.quality, self.zstd)
         if self._row.is_glb and (self.zstd or self.codec not in (None, *BASIS_CODECS)):
             raise InputError(f"glTF takes the codecs {' and '.join(BASIS_CODECS)}, and no zstd option")
+        if self.target == "bevy" and self.codec == "etc1s":
+            raise InputError("Bevy cannot read etc1s; choose uastc")
         self._images("name")
 
     @property
@@ -104,7 +107,7 @@ class Exporter:
         names = [file for file, _ in self._images(name).values()]
         names += [f"{name}.{row.material[0]}"] if row.material else [f"{name}.glb"] if row.is_glb else []
         names += [f"{name}_atlas.json"]
-        names += [f"{file}.meta" for file in names if row.meta]
+        names += [f"{file}.meta" for file in names if row.has_metas]
         if max(len(file.encode()) for file in names) > _LONGEST_FILE_NAME:
             raise InputError(f"the name {name[:40]!r}… makes file names of over {_LONGEST_FILE_NAME} bytes")
         return names
@@ -119,25 +122,30 @@ class Exporter:
     def write(
         self, maps: Maps, folder: PathLike, name: str, *, grid: Grid | None = None, threads: int | None = None
     ) -> list[Path]:
-        """Write what `encode` gives into `folder`, and return the paths. None is written unless all encode."""
-        self.file_names(name)
-        files = self._encode(_plain(maps), name, grid, threads, {})
+        """Write what `encode` gives into `folder`, once all is encoded, and return the paths.
+
+        Unity's GUIDs are kept if the folder has them, and differ by folder inside a project's `Assets`.
+        """
+        described = [file.removesuffix(".meta") for file in self.file_names(name) if file.endswith(".meta")]
+        guids = guids_in(Path(folder), described)
+        files = self._encode(_plain(maps), name, grid, threads, guids)
         for file, content in files.items():
             write_file(Path(folder) / file, content)
         return [Path(folder) / file for file in files]
 
     def _encode(
-        self, maps: Maps, name: str, grid: Grid | None, threads: int | None, kept_ids: Mapping[str, str]
+        self, maps: Maps, name: str, grid: Grid | None, threads: int | None, guids: Mapping[str, str]
     ) -> dict[str, bytes]:
         row = self._row
         images = {slot: image for slot, image in self._images(name).items() if image[1].is_needed(maps)}
-        asset = Asset(name, maps, {slot: file for slot, (file, _) in images.items()}, kept_ids)
+        colors = {slot for slot, (_, packing) in images.items() if packing.role == "color"}
+        asset = Asset(name, maps, {slot: file for slot, (file, _) in images.items()}, colors, guids)
         packings = dict(images.values())
         texts = {f"{name}.{row.material[0]}": row.material[1](asset)} if row.material else {}
         if grid is not None:
             texts[f"{name}_atlas.json"] = atlas_json(asset, grid)
-        if row.meta:
-            texts |= {f"{file}.meta": row.meta(asset, file) for file in [*packings, *texts]}
+        if row.has_metas:
+            texts |= {f"{file}.meta": meta_file(asset, file) for file in [*packings, *texts]}
 
         def encode_image(packing: Packing) -> bytes:
             texture = packing.pack(maps)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
 
-from texelier.export import godot
+from texelier.export import godot, materialx, unity, usd
 from texelier.export.asset import Asset
 
 
@@ -21,8 +21,8 @@ class Target:
     """How the images' names begin, given the material's."""
     material: tuple[str, Callable[[Asset], str]] | None = None
     """The extension and the writer of its material file."""
-    meta: Callable[[Asset, str], str] | None = None
-    """Writes the `.meta` file that goes beside the file of a given name."""
+    has_metas: bool = False
+    """Whether each file gets a Unity `.meta` beside it."""
     is_glb: bool = False
 
 
@@ -53,9 +53,17 @@ TARGETS: Mapping[str, Target] = MappingProxyType(
             material=("tres", godot.material_file),
         ),
         "unity-urp": Target(
-            "Unity URP: metallic, occlusion and smoothness in one map, .mat and .meta", _UNITY
+            "Unity URP: metallic, occlusion and smoothness in one map, .mat and .meta",
+            _UNITY,
+            material=("mat", unity.urp_material),
+            has_metas=True,
         ),
-        "unity-hdrp": Target("Unity HDRP: a mask map, .mat and .meta", _UNITY),
+        "unity-hdrp": Target(
+            "Unity HDRP: a mask map, .mat and .meta",
+            _UNITY,
+            material=("mat", unity.hdrp_material),
+            has_metas=True,
+        ),
         "unreal": Target(
             "Unreal: T_Name_BC, _N with green down, and _ORM",
             {
@@ -73,8 +81,16 @@ TARGETS: Mapping[str, Target] = MappingProxyType(
             _named("albedo", "normal") | {"orm": ("orm", _ORM)} | _named("depth", "emissive"),
             formats=("ktx2",),
         ),
-        "materialx": Target("MaterialX: a map per channel and a .mtlx material", _SEPARATE),
-        "usd": Target("USD: a map per channel and a .usda preview surface", _SEPARATE),
+        "materialx": Target(
+            "MaterialX: a map per channel and a .mtlx material",
+            _SEPARATE,
+            material=("mtlx", materialx.material_file),
+        ),
+        "usd": Target(
+            "USD: a map per channel and a .usda preview surface",
+            _SEPARATE,
+            material=("usda", usd.material_file),
+        ),
         "gltf": Target(
             "glTF: one .glb with the material on a cube or card", formats=("png", "ktx2"), is_glb=True
         ),

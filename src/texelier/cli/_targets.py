@@ -1,0 +1,50 @@
+"""Arguments of the commands that export to an engine."""
+
+import argparse
+from collections.abc import Sequence
+from pathlib import Path
+
+from texelier.errors import InputError
+from texelier.export import TARGETS, Exporter
+
+
+def _packing(text: str) -> tuple[str, str]:
+    suffix, equals, sources = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not SUFFIX=SOURCES, as in rm=roughness,metallic")
+    return suffix.strip(), sources
+
+
+def add_target_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--target",
+        type=str.lower,
+        metavar="ENGINE",
+        help=f"write what one of these takes: {', '.join(TARGETS)}",
+    )
+    parser.add_argument(
+        "--pack",
+        type=_packing,
+        action="append",
+        default=[],
+        metavar="SUFFIX=SOURCES",
+        help="an image of your own packing, such as mask=metallic,occlusion,0,smoothness; may be repeated",
+    )
+
+
+def exporter_from(args: argparse.Namespace) -> Exporter:
+    if len(dict(args.pack)) < len(args.pack):
+        raise InputError("two of the --pack images have one suffix")
+    return Exporter(
+        args.target,
+        pack=dict(args.pack),
+        format=args.format,
+        codec=args.codec,
+        quality=args.quality,
+        zstd=args.zstd,
+    )
+
+
+def listing(folder: Path, paths: Sequence[Path]) -> str:
+    names = [path.name for path in paths if path.suffix != ".meta"]
+    return f"{folder}: {', '.join(names)}" + (" and their .meta files" if len(names) < len(paths) else "")

@@ -1,0 +1,83 @@
+"""`texelier export`: a folder of maps, repacked for an engine."""
+
+import argparse
+import warnings
+from dataclasses import replace
+from pathlib import Path
+
+from texelier.cli._common import add_json_flag, parse_size, print_json
+from texelier.cli._encoding import add_encoding_arguments
+from texelier.cli._targets import add_target_flags, exporter_from, listing
+from texelier.errors import InputError
+from texelier.export.green import green_points_down
+from texelier.formats.map_set import MapSet, find_maps
+from texelier.formats.writing import CONTAINERS
+from texelier.texture import Maps
+from texelier.texture.pixels import invert_green
+
+_USUAL_MAPS = ("albedo", "normal", "occlusion", "roughness", "metallic", "height")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", type=Path, metavar="DIR", help="a folder of maps, or DIR/NAME for one set in it")
+    add_target_flags(parser)
+    add("-o", "--output", type=Path, metavar="DIR", help="default: a new folder here, NAME_TARGET")
+    add("--name", help="what to call the material (default: what the maps' names begin with)")
+    add(
+        "--flip-green", action="store_true", help="the normal map is DirectX, though its name does not say so"
+    )
+    add(
+        "--grid",
+        type=parse_size,
+        metavar="COLSxROWS",
+        help="the maps are an atlas; write a JSON of its cells",
+    )
+    add("--format", type=str.lower, choices=("png", *CONTAINERS), help="default: what the target takes")
+    add_encoding_arguments(parser)
+    add("--threads", type=int, metavar="N", help="default: every core")
+    add_json_flag(parser)
+
+
+def _load(found: MapSet, flip_green: bool) -> Maps:
+    maps = found.load()
+    if "normal" not in found.files:
+        return maps
+    if flip_green:
+        return replace(maps, normal=maps.normal._with_levels([invert_green(maps.normal.levels[0])]))
+    if green_points_down(maps.normal):
+        message = f"the slopes in {found.files['normal'].name} suggest that its green is the wrong way up"
+        warnings.warn(f"{message}; if so, pass --flip-green", stacklevel=1)
+    return maps
+
+
+def run(args: argparse.Namespace) -> None:
+    exporter, found = exporter_from(args), find_maps(args.source)
+    name = found.name if args.name is None else args.name
+    folder = args.output or Path(f"{name}_{args.target or 'packed'}")
+    homes = {path.parent.resolve() for path in found.files.values()}
+    for file in exporter.file_names(name):
+        if folder.resolve() in homes and (folder / file).exists():
+            raise InputError(f"{folder / file} is among the maps and would be replaced; choose another -o")
+
+    maps = _load(found, args.flip_green)
+    paths = exporter.write(maps, folder, name, grid=args.grid, threads=args.threads)
+    neutral = [kind for kind in _USUAL_MAPS if kind not in found.files]
+    size = maps.albedo.width, maps.albedo.height
+    if args.json:
+        print_json(
+            {
+                "name": name,
+                "size": size,
+                "height_scale": maps.height_scale,
+                "sources": {kind: str(path) for kind, path in found.files.items()},
+                "neutral": neutral,
+                "files": {path.name: str(path) for path in paths},
+            }
+        )
+        return
+    for kind, path in found.files.items():
+        print(f"{kind:<10} {path.name}")
+    for kind in neutral:
+        print(f"{kind:<10} not found, so neutral")
+    print(f"{listing(folder, paths)}  {size[0]}×{size[1]}")
