@@ -1,7 +1,7 @@
 """Recipe in, maps out."""
 
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from texelier.field.kernel import Backend
 from texelier.recipes import Recipe
 from texelier.recipes.inputs import as_variables
 from texelier.texture import Maps, Texture
+
+if TYPE_CHECKING:
+    from texelier.baking.cache.lookup import CacheLike
 
 LARGEST_SIDE = 8192
 
@@ -61,10 +64,22 @@ def bake(
     *,
     threads: int | None = None,
     backend: str = "cpu",
+    cache: "CacheLike" = None,
 ) -> Maps:
     """Bake one tile of a recipe, or of a generator or preset given by name.
 
     `size` is one side or (width, height), from 1 to 8192. `threads` defaults to every core and does not
     change the bytes. `backend` is `cpu`, `gpu` for compute shaders, or `reference` for the slow NumPy one.
+    `cache` is True for the user's cache folder, another folder, a store or a `Cache`.
     """
-    return bake_on(array_backend(backend, threads), check_recipe(recipe), check_size(size))
+    recipe, size = check_recipe(recipe), check_size(size)
+    if cache is None or cache is False:
+        return bake_on(array_backend(backend, threads), recipe, size)
+    from texelier.baking.cache.lookup import as_cache
+
+    stores = as_cache(cache)
+    key = stores.key(recipe, size, backend)
+    if (maps := stores.get(key)) is None:
+        maps = bake_on(array_backend(backend, threads), recipe, size)
+        stores.put(key, maps)
+    return maps

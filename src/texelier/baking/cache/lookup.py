@@ -1,0 +1,69 @@
+"""`Cache`: the stores that a bake is looked for in, and the key that it goes by."""
+
+import os
+import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+from texelier.baking.cache.file_store import FileStore
+from texelier.baking.cache.keys import cache_key
+from texelier.baking.cache.stores import MemoryStore, Store, check_count
+from texelier.errors import InputError
+from texelier.files import PathLike
+from texelier.recipes import Recipe
+from texelier.texture import Maps
+
+
+@contextmanager
+def _only_warning(store: Store) -> Iterator[None]:
+    """A cache only saves time, so a full disk or a server that is down must not fail a bake."""
+    try:
+        yield
+    except Exception as error:
+        warnings.warn(f"the cache's {type(store).__name__} failed: {error}", RuntimeWarning, stacklevel=1)
+
+
+def _put(stores: Sequence[Store], key: str, maps: Maps) -> None:
+    for store in stores:
+        with _only_warning(store):
+            store.put(key, maps)
+
+
+class Cache:
+    """Looks in `stores` in order, and writes to all. With none, it uses memory and then the user's folder.
+
+    Raise `manifest_version` to leave behind all that was cached before.
+    """
+
+    def __init__(self, *stores: Store, manifest_version: int = 0) -> None:
+        for store in stores:
+            if isinstance(store, type) or not isinstance(store, Store):
+                raise InputError(f"a store needs the methods get(key) and put(key, maps), not {store!r:.60}")
+        self.stores = stores or (MemoryStore(), FileStore())
+        self.manifest_version = check_count("manifest_version", manifest_version)
+
+    def key(self, recipe: Recipe, size: tuple[int, int], backend: str = "cpu", mips: bool = False) -> str:
+        return cache_key(recipe, size, backend, mips, self.manifest_version)
+
+    def get(self, key: str) -> Maps | None:
+        """The first hit, which the stores before it are then given."""
+        for index, store in enumerate(self.stores):
+            with _only_warning(store):
+                if (maps := store.get(key)) is not None:
+                    _put(self.stores[:index], key, maps)
+                    return maps
+        return None
+
+    def put(self, key: str, maps: Maps) -> None:
+        _put(self.stores, key, maps)
+
+
+CacheLike = Cache | Store | PathLike | bool | None
+"""What `cache=` takes: a cache, one store, a folder, or True for the user's folder."""
+
+
+def as_cache(cache: Cache | Store | PathLike | Literal[True]) -> Cache:
+    if cache is True or isinstance(cache, str | os.PathLike):
+        return Cache(FileStore(None if cache is True else cache))
+    return cache if isinstance(cache, Cache) else Cache(cache)

@@ -1,0 +1,203 @@
+"""`texelier animate`: a recipe as its parameters change, as frames, a flipbook or an animated picture."""
+
+import argparse
+import math
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from texelier.baking.maps import LARGEST_SIDE, bake, check_size
+from texelier.baking.plan import ROLES
+from texelier.cli._common import add_json_flag, parse_size, print_json, with_progress
+from texelier.cli._encoding import add_encoding_arguments
+from texelier.cli._recipes import SOURCE_HELP, _setting, add_recipe_flags, recipe_from
+from texelier.errors import InputError, check_choice
+from texelier.files import make_folder, write_file
+from texelier.formats.writing import CONTAINERS, check_options, check_size_for, save_maps
+from texelier.live import curves
+from texelier.live.flipbooks import flipbook
+from texelier.recipes import Recipe
+from texelier.texture import Maps
+from texelier.texture.channels import to_dtype, to_rgba
+
+_CURVES = ("linear", "ease-in", "ease-out", "ease-in-out", "stepped")
+_PICTURE_SUFFIXES = (".gif", ".png", ".apng")
+_MOST_FRAMES, _MOST_PICTURE_PIXELS = 10_000, 1 << 28
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("source", metavar="NAME|FILE", help=SOURCE_HELP)
+    parser.add_argument(
+        "--vary",
+        type=_setting,
+        action="append",
+        required=True,
+        metavar="KEY=FROM:TO",
+        help="such as rust_level=0:1, color_metal=#999:#c63, or rust_level=0:1:0 to go there and back",
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="DIR|GIF|PNG",
+        help="a folder for the maps, or an animated picture (default: NAME_frames, or here with --flipbook)",
+    )
+    parser.add_argument("--frames", type=int, default=16, metavar="N", help="default: 16")
+    parser.add_argument(
+        "--size", type=parse_size, default="512", metavar="N|WxH", help="of one frame (default: 512)"
+    )
+    parser.add_argument("--curve", type=str.lower, choices=_CURVES, default="linear", help="default: linear")
+    parser.add_argument("--steps", type=int, metavar="N", help="values on a stepped curve (default: 4)")
+    add_recipe_flags(parser)
+    parser.add_argument("--backend", default="cpu", help="cpu (default), gpu or reference")
+    parser.add_argument("--threads", type=int, metavar="N", help="default: every core")
+    add_json_flag(parser)
+
+    maps = parser.add_argument_group("maps")
+    maps.add_argument("--flipbook", action="store_true", help="one atlas for each map, not a file a frame")
+    maps.add_argument("--columns", type=int, metavar="N", help="of the flipbook (default: about square)")
+    maps.add_argument(
+        "--format", type=str.lower, choices=("png", *CONTAINERS), help="default: png, or ktx2 with --codec"
+    )
+    add_encoding_arguments(maps)
+
+    picture = parser.add_argument_group("an animated picture")
+    picture.add_argument("--fps", type=float, metavar="N", help="frames a second (default: 12)")
+    picture.add_argument(
+        "--show",
+        type=str.lower,
+        choices=(*ROLES, "lit"),
+        help="a map, or lit for what 'texelier preview' draws (default: albedo)",
+    )
+
+
+def _refuse(args: argparse.Namespace, subject: str, *flags: str) -> None:
+    for flag in flags:
+        if getattr(args, flag) is not None and getattr(args, flag) is not False:
+            raise InputError(f"--{flag} is for {subject}")
+
+
+def _stops(recipe: Recipe, key: str, text: str) -> list[Any]:
+    """The values in `FROM:TO`, checked by the recipe."""
+    kinds = {path: parameter.kind for path, parameter, _ in recipe.flat()}
+    check_choice("parameter", key, kinds)
+    if kinds[key] in ("choice", "switch"):
+        raise InputError(f"--vary takes numbers and colours, and {key} is a {kinds[key]}; use --set")
+    if ":" not in text:
+        raise InputError(f"--vary {key} needs two values, as in {key}=FROM:TO, not {text!r}")
+    recipes = [recipe.replace(**{key: stop.strip()}) for stop in text.split(":")]
+    return [value for stop in recipes for path, _, value in stop.flat() if path == key]
+
+
+def _along(legs: list[curves.Curve], time: float) -> Any:
+    index = min(int(time * len(legs)), len(legs) - 1)
+    return legs[index](time * len(legs) - index)
+
+
+def _frame_recipes(recipe: Recipe, args: argparse.Namespace) -> list[Recipe]:
+    if not 2 <= args.frames <= _MOST_FRAMES:
+        raise InputError(f"--frames must be from 2 to {_MOST_FRAMES:,}, not {args.frames}")
+    if args.curve != "stepped":
+        _refuse(args, "--curve stepped", "steps")
+    shape = getattr(curves, args.curve.replace("-", "_"))
+    options = {} if args.steps is None else {"steps": args.steps}
+    varied: dict[str, curves.Curve] = {}
+    loops = True
+    for key, text in args.vary:
+        if key in varied:
+            raise InputError(f"--vary {key} is given twice")
+        stops = _stops(recipe, key, text)
+        varied[key] = partial(_along, [shape(*ends, **options) for ends in pairwise(stops)])
+        loops = loops and stops[0] == stops[-1]
+    recipe_at = curves.animate(recipe, **varied)
+    # A loop leaves out its last moment, which would show the first frame twice.
+    return [recipe_at(index / (args.frames - (not loops))) for index in range(args.frames)]
+
+
+def _write_maps(name: str, frames: Iterator[Maps], args: argparse.Namespace) -> dict[str, Any]:
+    _refuse(args, "an animated picture, as with -o rust.gif", "fps", "show")
+    format = args.format or ("ktx2" if args.codec else "png")
+    check_options(format, args.codec, args.quality, args.zstd)
+    check_size_for(args.codec, *args.size)
+    folder = args.output or Path("." if args.flipbook else f"{name}_frames")
+
+    def save(maps: Maps, stem: str) -> dict[str, Any]:
+        options = {key: getattr(args, key) for key in ("codec", "quality", "zstd", "threads")}
+        paths = save_maps(maps, folder, stem, format, **options)
+        files = {kind: str(path) for kind, path in paths.items()}
+        return {
+            "height_scale": maps.height_scale,
+            "emissive_strength": maps.emissive_strength,
+            "files": files,
+        }
+
+    if not args.flipbook:
+        _refuse(args, "--flipbook", "columns")
+        make_folder(folder)
+        sets = [save(maps, f"{name}_{index:04}") for index, maps in enumerate(frames)]
+        return {"output": str(folder / f"{name}_{{0000..{args.frames - 1:04}}}_*.{format}"), "sets": sets}
+    columns = math.ceil(math.sqrt(args.frames)) if args.columns is None else args.columns
+    if not 1 <= columns <= args.frames:
+        raise InputError(f"--columns must be from 1 to the {args.frames} frames, not {columns}")
+    rows = -(-args.frames // columns)
+    if max(sides := (columns * args.size[0], rows * args.size[1])) > LARGEST_SIDE:
+        raise InputError(
+            f"the flipbook would be {sides[0]}×{sides[1]}, and the limit is {LARGEST_SIDE} a side; "
+            "lower --size or --frames"
+        )
+    make_folder(folder)
+    stem = f"{name}_{columns}x{rows}"
+    saved = save(flipbook(list(frames), columns), stem)
+    return {"output": str(folder / f"{stem}_*.{format}"), "columns": columns, "rows": rows, **saved}
+
+
+def _shown(maps: Maps, show: str) -> NDArray[np.uint8]:
+    size = maps.albedo.width, maps.albedo.height
+    if show == "lit":
+        from texelier.gpu import preview
+
+        return np.asarray(preview(maps, size))
+    if (texture := maps.textures().get(show)) is None:
+        return np.full((*size[::-1], 4), (0, 0, 0, 255), np.uint8)  # This frame does not glow.
+    return to_rgba(to_dtype(texture.levels[0], texture.role, np.uint8), texture.role)
+
+
+def _write_picture(frames: Iterator[Maps], args: argparse.Namespace) -> dict[str, Any]:
+    from texelier.live.pictures import write_apng, write_gif
+
+    _refuse(
+        args, "maps in a folder, not an animated picture", "flipbook", "columns", "format", "codec", "zstd"
+    )
+    fps = 12.0 if args.fps is None else args.fps
+    if not 0.1 <= fps <= 120:
+        raise InputError(f"--fps must be from 0.1 to 120, not {fps:g}")
+    if args.frames * math.prod(args.size) > _MOST_PICTURE_PIXELS:
+        raise InputError(
+            f"an animated picture holds {_MOST_PICTURE_PIXELS:,} pixels in all; lower --size or --frames"
+        )
+    make_folder(args.output.parent)
+    encode = write_gif if args.output.suffix.lower() == ".gif" else write_apng
+    write_file(args.output, encode((_shown(maps, args.show or "albedo") for maps in frames), fps))
+    return {"output": str(args.output), "fps": fps}
+
+
+def run(args: argparse.Namespace) -> None:
+    size, (name, recipe) = check_size(args.size), recipe_from(args.source, args)
+    recipes = _frame_recipes(recipe, args)
+    frames = (
+        bake(frame, size, threads=args.threads, backend=args.backend)
+        for frame in with_progress(recipes, "Baking frames")
+    )
+    suffix = args.output.suffix.lower() if args.output and not args.output.is_dir() else ""
+    if suffix in (".webp", ".mp4", ".webm", ".jpg", ".jpeg", ".avif", ".ktx2", ".dds"):
+        raise InputError(f"cannot write {args.output}: give a folder, or a picture that ends in .gif or .png")
+    report = _write_picture(frames, args) if suffix in _PICTURE_SUFFIXES else _write_maps(name, frames, args)
+    if args.json:
+        print_json({"name": name, "frames": args.frames, "size": size, **report})
+    else:
+        print(f"{report['output']}  {args.frames} frames of {size[0]}×{size[1]}")
