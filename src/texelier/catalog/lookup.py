@@ -33,8 +33,9 @@ def class_name(name: str) -> str:
 
 def generator(name: str) -> type[Recipe]:
     """A built-in generator. Its name may be in any letter case."""
+    letters = snake_case(name).replace("_", "")
     for known, module in _modules().items():
-        if known.replace("_", "") == snake_case(name).replace("_", ""):
+        if known.replace("_", "") == letters:
             found: type[Recipe] = getattr(import_module(module), class_name(known))
             return found
     raise InputError(unknown_name("generator", name, _modules()))

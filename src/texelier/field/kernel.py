@@ -48,7 +48,10 @@ class Backend(Protocol[Buffer]):
         images: Sequence[Buffer],
         targets: Sequence[Buffer],
     ) -> None:
-        """Fill `targets`. `variables` holds the bits of `kernel.variables`."""
+        """Fill `targets`, by the next `finish`. `variables` holds the bits of `kernel.variables`."""
+
+    def finish(self) -> None:
+        """Run the passes that wait, in order."""
 
 
 class ArrayBackend:
@@ -61,3 +64,6 @@ class ArrayBackend:
 
     def size_of(self, buffer: NDArray[Any]) -> tuple[int, int]:
         return buffer.shape[1], buffer.shape[0]
+
+    def finish(self) -> None:
+        pass

@@ -67,17 +67,17 @@ class Program:
     """The passes that make some images, and some `numbers` that do not vary from texel to texel."""
 
     def __init__(self, images: Mapping[str, Image], numbers: Mapping[str, Value] | None = None) -> None:
-        self._outputs = {name: image.node for name, image in images.items()}
-        self._numbers = {name: as_field(value).node for name, value in (numbers or {}).items()}
-        for name, node in self._numbers.items():
+        self.outputs = {name: image.node for name, image in images.items()}
+        self.number_nodes = {name: as_field(value).node for name, value in (numbers or {}).items()}
+        for name, node in self.number_nodes.items():
             if node.varies_with:
                 raise FieldError(f"{name} must be the same for every texel")
-        self._passes = _split(list(self._outputs.values()))
+        self._passes = _split(list(self.outputs.values()))
         for step in self._passes:
             _reuse_memory(step)
         sides = [side for step in self._passes for side in step.targets[0].args[:2]]
         self._sizing = schedule(sides)
-        self._numbering = schedule(list(self._numbers.values()))
+        self._numbering = schedule(list(self.number_nodes.values()))
         self._sizing_inputs = [node.detail for node in self._sizing.nodes if node.op == "input"]
         self._sizes = lru_cache(maxsize=64)(
             lambda *given: evaluate_numbers(self._sizing, dict(zip(self._sizing_inputs, given, strict=True)))
@@ -89,7 +89,7 @@ class Program:
 
     def numbers(self, variables: Mapping[str, float]) -> dict[str, float]:
         values = evaluate_numbers(self._numbering, variables)
-        return {name: float(values[node]) for name, node in self._numbers.items()}
+        return {name: float(values[node]) for name, node in self.number_nodes.items()}
 
     def run(
         self,
@@ -124,15 +124,19 @@ class Program:
             )
             for image in step.last_reader_of:
                 buffers.pop(image, None)
-        return {name: buffers[image] for name, image in self._outputs.items()}
+        backend.finish()
+        return {name: buffers[image] for name, image in self.outputs.items()}
 
 
 def _pack(variables: Sequence[Node], given: Mapping[str, Any]) -> NDArray[np.int32]:
     """Each variable as the 32 bits of its kind."""
-    if missing := [node.detail for node in variables if node.detail not in given]:
-        raise FieldError(f"no value was given for the variable {missing[0]!r}")
-    values = [given[node.detail] for node in variables]
-    is_float = [node.kind == "float" for node in variables]
-    floats = np.array(values, np.float32).view(np.int32)
-    ints = np.array([0 if skip else v for v, skip in zip(values, is_float, strict=True)], np.int64)
-    return np.where(is_float, floats, ints.astype(np.int32))
+    words = np.empty(len(variables), np.int32)
+    floats, ints = words.view(np.float32), words.view(np.uint32)
+    for index, node in enumerate(variables):
+        if node.detail not in given:
+            raise FieldError(f"no value was given for the variable {node.detail!r}")
+        if node.kind == "float":
+            floats[index] = given[node.detail]
+        else:
+            ints[index] = int(given[node.detail]) % 2**32
+    return words

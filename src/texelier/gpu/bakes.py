@@ -57,7 +57,7 @@ def bake_into(
             alphas[key],
         )
         for key, role in ROLES.items()
-        if key in plan.program._outputs and (key != "emissive" or glow)
+        if key in plan.program.outputs and (key != "emissive" or glow)
     }
     library._commit({f"{name}/{key}": texture for key, texture in textures.items()})
     return Material._for_maps(name, dict.fromkeys(textures, plan.wrap), plan.alpha, 0.5, max(glow, 1.0))

@@ -1,8 +1,6 @@
 """Turn LLVM IR into a function for this CPU. Machine code is kept on disk for the next process."""
 
-import ctypes
 import hashlib
-from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from threading import Lock
@@ -14,12 +12,9 @@ from llvmlite import binding as llvm
 from texelier.errors import TexelierError
 from texelier.files import cache_folder, read_file, write_file
 
-Function = Callable[[int, int, Any, Any, int], None]
-
-_SIGNATURE = ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * 4, ctypes.c_int32)
 _MOST_FILES, _LARGEST_FILE = 2000, 1 << 26
 _lock = Lock()
-_functions: dict[str, Function] = {}
+_functions: dict[str, int] = {}
 
 
 @cache
@@ -67,12 +62,13 @@ def _object_code(name: str, source: str) -> bytes:
     return code
 
 
-def load_function(source: str) -> Function:
+def load_function(source: str) -> int:
+    """The address of the function `KERNEL` in `source`."""
     with _lock:
         identity = "\n".join([llvmlite.__version__, llvm.get_process_triple(), *_host(), source])
         name = f"kernel_{hashlib.sha256(identity.encode()).hexdigest()[:32]}"
         if name not in _functions:
             _engine().add_object_file(llvm.ObjectFileRef.from_data(_object_code(name, source)))
             _engine().finalize_object()
-            _functions[name] = _SIGNATURE(_engine().get_function_address(name))
+            _functions[name] = _engine().get_function_address(name)
         return _functions[name]

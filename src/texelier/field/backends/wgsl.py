@@ -110,6 +110,9 @@ class WgslBackend:
             computing.end()
             device.submit(encoder)
 
+    def finish(self) -> None:
+        """Each pass is on the device's queue already."""
+
     def _translated(self, kernel: Kernel, targets: range, textures: int) -> _Translated:
         known, key = _translations.setdefault(kernel, {}), (targets, textures, self._tile)
         if key not in known:
