@@ -62,7 +62,7 @@ def save_model(model: Model, folder: PathLike, name: str = "model") -> Path:
             image=model.image_names.get(key, ""),
             **{field: getattr(texture, field) for field in ("width", "height", "role", "alpha", "cutoff")},
         )
-        for key, texture in model.textures.items()
+        for key, texture in sorted(model.textures.items())
     }
     meshes = [list(map(entry, mesh)) for mesh in model.meshes]
     manifest = Manifest(textures=textures, materials=list(numbers), meshes=meshes, nodes=list(model.nodes))
