@@ -1,0 +1,140 @@
+"""`texelier evolve`: a sheet of variations of some recipes, or their matches for a photo."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from rich.console import Console
+from rich.progress import Progress
+
+from texelier.catalog.recipe_files import save_recipe
+from texelier.catalog.sources import Named
+from texelier.cli._common import add_json_flag, print_json
+from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
+from texelier.errors import InputError
+from texelier.files import make_folder
+from texelier.formats.writing import save
+from texelier.live.evolution import match, sheet, variations
+from texelier.live.evolution.sheets import columns_for
+
+_BREEDING = {"count": 16, "rate": 0.5, "size": 256}
+_MATCHING = {"tiles": 1.0, "exposure": 1.0, "effort": 1.0}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("sources", nargs="+", metavar="NAME|FILE", help=f"{SOURCE_HELP}; several are crossed")
+    parser.add_argument("-o", "--output", type=Path, default=Path(), metavar="DIR", help="default: here")
+    add_recipe_flags(parser)
+    parser.add_argument(
+        "--keep", action="append", default=[], metavar="KEY", help="leave this parameter or group as it is"
+    )
+    add_json_flag(parser)
+
+    breeding = parser.add_argument_group("variations")
+    breeding.add_argument("--count", type=int, metavar="N", help="how many (default: 16)")
+    breeding.add_argument(
+        "--rate", type=float, metavar="X", help="the chance that each parameter moves (default: 0.5)"
+    )
+    breeding.add_argument("--size", type=int, metavar="N", help="pixels across each picture (default: 256)")
+
+    matching = parser.add_argument_group("matching a photo")
+    matching.add_argument("--like", type=Path, metavar="PHOTO", help="search for the look of this image")
+    matching.add_argument(
+        "--tiles", type=float, metavar="N", help="tiles across the photo's shorter side (default: 1)"
+    )
+    matching.add_argument(
+        "--exposure", type=float, metavar="X", help="a factor on the photo's light (default: 1)"
+    )
+    matching.add_argument("--effort", type=float, metavar="X", help="a factor on the time taken (default: 1)")
+
+
+@contextmanager
+def _progress(label: str) -> Iterator[Callable[[float], None]]:
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task(label, total=1)
+        yield lambda share: bar.update(task, completed=share)
+
+
+def _options(args: argparse.Namespace) -> dict[str, Any]:
+    """The values of the flags that apply. One that does not is refused, rather than ignored."""
+    own, others = (_MATCHING, _BREEDING) if args.like else (_BREEDING, _MATCHING)
+    for flag in others:
+        if getattr(args, flag) is not None:
+            raise InputError(f"--{flag} {'does not go with' if args.like else 'needs'} --like")
+    return {
+        flag: usual if getattr(args, flag) is None else getattr(args, flag) for flag, usual in own.items()
+    }
+
+
+def _spare_inputs(outputs: Sequence[Path], args: argparse.Namespace) -> None:
+    given = [Path(source) for source in (*args.sources, args.like) if source and Path(source).is_file()]
+    for path in outputs:
+        if path.exists() and any(path.samefile(source) for source in given):
+            raise InputError(f"{path} is an input and would be overwritten; choose another folder with -o")
+
+
+def _rng(parents: Sequence[Named], seed: int | None) -> np.random.Generator:
+    """The same command gives the same files, and each generation takes steps of its own."""
+    return np.random.default_rng([seed or 0, *(int(recipe.fingerprint(), 16) for _, recipe in parents)])
+
+
+def _breed(parents: Sequence[Named], args: argparse.Namespace, count: int, rate: float, size: int) -> None:
+    stock, name = [recipe for _, recipe in parents], parents[0].name
+    children = variations(stock, count, _rng(parents, args.seed), rate=rate, keep=args.keep)
+    columns_for(count, size)
+    picture = args.output / f"{name}_sheet.png"
+    files = [args.output / f"{name}_{number:02}.toml" for number in range(1, count + 1)]
+    _spare_inputs(files, args)
+    make_folder(args.output)
+    with _progress("Baking") as progress:
+        save(sheet(children, size, progress=progress), picture)
+    for child, file in zip(children, files, strict=True):
+        save_recipe(child, file)
+    if args.json:
+        rows = [
+            {"number": number, "file": str(file), "fingerprint": child.fingerprint()}
+            for number, (child, file) in enumerate(zip(children, files, strict=True), 1)
+        ]
+        print_json({"name": name, "sheet": str(picture), "variations": rows})
+    else:
+        print(f"{picture}  {files[0]}" + (f" to {files[-1].name}" if count > 1 else ""))
+
+
+def _match(starts: Sequence[Named], args: argparse.Namespace, **options: Any) -> None:
+    if len({name.casefold() for name, _ in starts}) < len(starts):
+        raise InputError("two recipes have the same name, and their matches would be the same files")
+    files = {name: [args.output / f"{name}_match.{kind}" for kind in ("toml", "png")] for name, _ in starts}
+    _spare_inputs([file for pair in files.values() for file in pair], args)
+    make_folder(args.output)
+    report = []
+    for start in starts:
+        with _progress(f"Matching {start.recipe.generator_name()}") as progress:
+            rng = _rng([start], args.seed)
+            found = match(start.recipe, args.like, rng, keep=args.keep, progress=progress, **options)
+        file, picture = files[start.name]
+        save_recipe(found.recipe, file)
+        save(found.picture, picture)
+        report.append(
+            {
+                "name": start.name,
+                "file": str(file),
+                "picture": str(picture),
+                "fingerprint": found.recipe.fingerprint(),
+                "start_distance": found.start_distance,
+                "distance": found.distance,
+            }
+        )
+        if not args.json:
+            print(f"{file}  {picture}  distance {found.distance:.2f}, from {found.start_distance:.2f}")
+    if args.json:
+        print_json(report)
+
+
+def run(args: argparse.Namespace) -> None:
+    options = _options(args)
+    recipes = [recipe_from(source, args) for source in dict.fromkeys(args.sources)]
+    (_match if args.like else _breed)(recipes, args, **options)

@@ -1,0 +1,62 @@
+"""Least squares over the unit cube, for a function that is slow, rough and has many dips."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from texelier.live.evolution.space import Point
+
+Residuals = Callable[[Point], NDArray[Any]]
+
+_DAMPINGS = (0.003, 0.015, 0.06, 0.25, 1.0)
+
+
+class Trial(NamedTuple):
+    point: Point
+    residuals: NDArray[Any]
+    cost: float
+
+
+def attempt(residuals: Residuals, point: Point) -> Trial:
+    point = point.clip(0, 1)
+    misses = residuals(point)
+    return Trial(point, misses, float(misses @ misses))
+
+
+def cheapest(trials: Iterable[Trial]) -> Trial:
+    return min(trials, key=lambda trial: trial.cost)
+
+
+def _moved(point: Point, axis: int, value: float) -> Point:
+    point = point.copy()
+    point[axis] = value
+    return point
+
+
+def descend(residuals: Residuals, start: Trial, reach: Point) -> Trial:
+    """One Levenberg–Marquardt step. Slopes are measured `reach` to each side, which steps over noise."""
+    axes = np.flatnonzero(reach)
+    tried, slopes = [start], []
+    for axis in axes:
+        low, high = (
+            attempt(residuals, _moved(start.point, axis, start.point[axis] + side * reach[axis]))
+            for side in (-1, 1)
+        )
+        slopes.append((high.residuals - low.residuals) * reach[axis] / (high.point[axis] - low.point[axis]))
+        tried += low, high
+    jacobian = np.array(slopes).reshape(len(axes), len(start.residuals))
+    # An axis that is pressed against its limit would spoil the others' steps.
+    at, downhill = start.point[axes], -jacobian @ start.residuals
+    jacobian[((at == 0) & (downhill < 0)) | ((at == 1) & (downhill > 0))] = 0
+    for damping in _DAMPINGS:
+        curvature = jacobian @ jacobian.T + damping * (start.cost + 1e-9) * 0.25 * np.eye(len(axes))
+        step = np.linalg.solve(curvature, -jacobian @ start.residuals) * reach[axes]
+        tried.append(attempt(residuals, _moved(start.point, axes, at + step)))  # type: ignore[arg-type]
+    return cheapest(tried)
+
+
+def sweep(residuals: Residuals, best: Trial, axis: int, values: Iterable[float]) -> Trial:
+    """The best of some places along one axis, however far away."""
+    return cheapest([best, *(attempt(residuals, _moved(best.point, axis, value)) for value in values)])

@@ -1,0 +1,79 @@
+"""What a search may change, as a point in the unit cube: a recipe's parameters, then the lamp."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from texelier.errors import InputError, unknown_name
+from texelier.live.evolution.shading import Lamp
+from texelier.recipes import Recipe
+from texelier.recipes.genes import from_genes, to_genes
+from texelier.recipes.param import Parameter
+from texelier.recipes.recipe import _in_use
+
+Point = NDArray[np.float64]
+
+_LAMP_LOW, _LAMP_HIGH = np.array([-1.6, -1.6, 0.1]), np.array([1.6, 1.6, 0.9])
+_LAMP_START = (0.4, 0.65, 0.55)
+
+
+def atlas_grid(recipe: Recipe) -> dict[str, Any]:
+    names = ("variant_rows", "variant_cols") if recipe.family == "sprite" else ()
+    return {name: getattr(recipe, name) for name in names}
+
+
+def kept_values(recipe: Recipe, keep: Collection[str]) -> dict[str, Any]:
+    """The values that `keep` names, by path. A group's name stands for all that is in it.
+
+    A sprite's grid is always among them, because it is the layout of a file and not a look.
+    """
+    values = {path: value for path, _, value in recipe.flat()}
+    kept = atlas_grid(recipe)
+    for name in [keep] if isinstance(keep, str) else keep:
+        found = {path: value for path, value in values.items() if f"{path}.".startswith(f"{name}.")}
+        if not found:
+            raise InputError(f"keep: {unknown_name(f'{recipe.generator_name()} parameter', name, values)}")
+        kept |= found
+    return kept
+
+
+def _stretch(parameter: Parameter) -> float:
+    """How many times its least value a size or count can be. Those are searched by ratio."""
+    return parameter.high / parameter.low if parameter.high and parameter.low and parameter.low > 0 else 1.0
+
+
+class Space:
+    def __init__(self, recipe: Recipe, keep: Collection[str]) -> None:
+        kept = kept_values(recipe, keep)
+        self._recipe = recipe
+        self._free = [row for row in _in_use(recipe) if row[0] not in kept and row[1].kind != "seed"]
+        genes = [(p, gene) for _, p, value in self._free for gene in to_genes(p, value)]
+        self.kinds = np.array([parameter.kind for parameter, _ in genes] + ["lamp"] * 3)
+        self.options = np.array([_option_count(parameter) for parameter, _ in genes] + [0] * 3)
+        """How many values each axis has, or 0 where it is continuous."""
+        # Just above 1 is as good as linear, and needs no special case.
+        self._stretch = np.array([max(_stretch(parameter), 1.001) for parameter, _ in genes])
+        plain = np.array([gene for _, gene in genes])
+        self.start: Point = np.append(
+            np.log1p(plain * (self._stretch - 1)) / np.log(self._stretch), _LAMP_START
+        )
+
+    def recipe(self, point: Point) -> Recipe:
+        genes = iter((self._stretch ** point[:-3] - 1) / (self._stretch - 1))
+        return self._recipe.replace(
+            **{
+                path: from_genes(parameter, [next(genes) for _ in to_genes(parameter, value)])
+                for path, parameter, value in self._free
+            }
+        )
+
+    def lamp(self, point: Point) -> Lamp:
+        return Lamp(*(_LAMP_LOW + point[-3:] * (_LAMP_HIGH - _LAMP_LOW)).tolist())
+
+
+def _option_count(parameter: Parameter) -> int:
+    if parameter.kind == "integer":
+        return int((parameter.high or 0) - (parameter.low or 0)) + 1
+    return {"choice": len(parameter.choices), "switch": 2}.get(parameter.kind, 0)
