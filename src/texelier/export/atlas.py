@@ -26,11 +26,15 @@ def _spans(count: int, texels: int) -> list[tuple[int, int]]:
 
 def atlas_json(asset: Asset, grid: Grid) -> str:
     sides = tuple(grid) if isinstance(grid, tuple | list) else ()
-    if len(sides) != 2 or not all(type(side) is int and 1 <= side <= _MOST_CELLS_A_SIDE for side in sides):
+    albedo = asset.maps.albedo
+    limits = min(albedo.width, _MOST_CELLS_A_SIDE), min(albedo.height, _MOST_CELLS_A_SIDE)
+    if len(sides) != 2 or not all(
+        type(n) is int and 1 <= n <= most for n, most in zip(sides, limits, strict=True)
+    ):
         raise InputError(
-            f"an atlas grid is columns and rows, each from 1 to {_MOST_CELLS_A_SIDE}, not {grid!r}"
+            f"the atlas grid of {asset.name} must be from 1×1 to {limits[0]}×{limits[1]}, not {grid!r}"
         )
-    (columns, rows), albedo = sides, asset.maps.albedo
+    columns, rows = sides
     cells = [
         {
             "x": left,

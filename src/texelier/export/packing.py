@@ -21,7 +21,8 @@ class _Channel(NamedTuple):
 
 def _vector(name: str, axes: str) -> dict[str, tuple[_Channel, ...]]:
     channels = tuple(_Channel(name, place) for place in range(3))
-    return {name: channels} | {f"{name}.{axis}": (channels[place],) for place, axis in enumerate(axes)}
+    each = {f"{name}.{axis}": (channels[place],) for place, axis in enumerate(axes)}
+    return {name: channels, f"{name}.{axes}": channels, **each}
 
 
 SOURCES = {
@@ -66,9 +67,10 @@ class Packing:
         if len(channels) > 4:
             raise InputError(f"{text!r} makes {len(channels)} channels, and an image holds 4")
         role: Role = "data"
-        if sources[0] in ("albedo", "emissive"):
+        places = [(channel.map, channel.place) for channel in channels]
+        if tuple(channels[:3]) in (SOURCES["albedo"], SOURCES["emissive"]):
             role = "color"
-        elif sources in (["normal"], ["normal_dx"], ["normal.x", "normal.y"], ["normal.x", "1-normal.y"]):
+        elif len(places) > 1 and places == [("normal", place) for place in range(len(places))]:
             role = "normal"
         # Eight bits would show as terraces in displacement. Parallax, which takes depth, cannot show them.
         return cls(tuple(channels), role, np.uint16 if sources in (["height"], ["1-height"]) else np.uint8)

@@ -38,7 +38,10 @@ def _named(*sources: str) -> dict[str, tuple[str, str]]:
 
 
 _ORM = "occlusion,roughness,metallic"
-_SEPARATE = _named("albedo", "normal", "roughness", "metallic", "occlusion", "height", "emissive", "alpha")
+# Alpha has a file of its own. Cycles darkens a colour by an alpha that it holds and is not asked for.
+_SEPARATE = {"albedo": ("albedo", "albedo.rgb")} | _named(
+    "normal", "roughness", "metallic", "occlusion", "height", "emissive", "alpha"
+)
 # Blue is HDRP's detail mask, and URP does not read it.
 _UNITY = _named("albedo", "normal", "height", "emissive") | {
     "mask": ("maskmap", "metallic,occlusion,1,smoothness")

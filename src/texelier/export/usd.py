@@ -12,6 +12,7 @@ _INPUTS = {
     "roughness": ("roughness", "float"),
     "metallic": ("metallic", "float"),
     "occlusion": ("occlusion", "float"),
+    "alpha": ("opacity", "float"),
     "height": ("displacement", "float"),
 }
 
@@ -29,7 +30,7 @@ def _shader(name: str, kind: str, lines: list[str]) -> str:
     return _prim(f'\ndef Shader "{name}"', [f'uniform token info:id = "{kind}"', *lines])
 
 
-def _texture(asset: Asset, slot: str, outputs: list[str]) -> str:
+def _texture(asset: Asset, slot: str, output: str) -> str:
     wrap, depth = "repeat" if asset.repeats else "clamp", asset.maps.height_scale
     lines = [
         f"asset inputs:file = {_asset_path(asset.images[slot])}",
@@ -43,7 +44,7 @@ def _texture(asset: Asset, slot: str, outputs: list[str]) -> str:
         scale, bias = map(number, ranges[slot])
         lines.append(f"float4 inputs:scale = ({scale}, {scale}, {scale}, 1)")
         lines.append(f"float4 inputs:bias = ({bias}, {bias}, {bias}, 0)")
-    lines += [f"{'float3' if output == 'rgb' else 'float'} outputs:{output}" for output in outputs]
+    lines.append(f"{'float3' if output == 'rgb' else 'float'} outputs:{output}")
     return _shader(slot, "UsdUVTexture", lines)
 
 
@@ -53,12 +54,9 @@ def material_file(asset: Asset) -> str:
     for slot, (port, type) in _INPUTS.items():
         if slot not in asset.images or (slot == "height" and not asset.has_relief):
             continue
-        outputs = ["r" if type == "float" else "rgb"]
-        inputs.append(f"{type} inputs:{port}.connect = <{path}/{slot}.outputs:{outputs[0]}>")
-        if slot == "albedo" and material.alpha_mode != "opaque":
-            outputs.append("a")
-            inputs.append(f"float inputs:opacity.connect = <{path}/albedo.outputs:a>")
-        textures.append(_texture(asset, slot, outputs))
+        output = "r" if type == "float" else "rgb"
+        inputs.append(f"{type} inputs:{port}.connect = <{path}/{slot}.outputs:{output}>")
+        textures.append(_texture(asset, slot, output))
     if material.alpha_mode == "mask":
         inputs.append(f"float inputs:opacityThreshold = {number(material.alpha_cutoff)}")
 

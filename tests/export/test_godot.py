@@ -1,0 +1,51 @@
+"""The `.tres`, read by an outside parser."""
+
+import pytest
+
+from tests.support.exports import AWKWARD_NAMES, noise_maps
+from texelier.export import export_maps
+
+# The parser calls pyparsing by its old argument names.
+pytestmark = pytest.mark.filterwarnings("ignore:.*argument is deprecated")
+
+
+def material(folder, maps, name="a"):
+    """The resource's properties, with each texture as its file's path."""
+    import godot_parser
+
+    export_maps(maps, folder, name, "godot")
+    head, *textures, resource = godot_parser.parse((folder / f"{name}.tres").read_text("utf-8"))._sections
+    assert (head.header["type"], head.header["format"]) == ("ORMMaterial3D", 3)
+    assert {texture.header["type"] for texture in textures} == {"Texture2D"}
+    paths = {texture.header["id"]: folder / texture.header["path"] for texture in textures}
+    assert all(path.is_file() for path in paths.values())
+    return {key: paths[v.id] if key.endswith("_texture") else v for key, v in resource.properties.items()}
+
+
+@pytest.mark.parametrize("name", AWKWARD_NAMES)
+def test_a_glowing_tile(name, tmp_path):
+    assert material(tmp_path, noise_maps(glows=True), name) == {
+        "resource_name": name,
+        "albedo_texture": tmp_path / f"{name}_albedo.png",
+        "orm_texture": tmp_path / f"{name}_orm.png",
+        "metallic": 1,
+        "ao_enabled": True,
+        "normal_enabled": True,
+        "normal_texture": tmp_path / f"{name}_normal.png",
+        "emission_enabled": True,
+        "emission_texture": tmp_path / f"{name}_emissive.png",
+        "emission_energy_multiplier": 2.5,
+        "heightmap_enabled": True,
+        "heightmap_texture": tmp_path / f"{name}_height.png",
+        "heightmap_scale": 3,
+        "heightmap_deep_parallax": True,
+        "texture_repeat": True,
+    }
+
+
+@pytest.mark.parametrize(("look", "transparency", "threshold"), [("cut-out", 2, 0.25), ("smoke", 1, None)])
+def test_a_card_shows_both_sides_and_has_no_parallax(look, transparency, threshold, tmp_path):
+    found = material(tmp_path, noise_maps(look))
+    assert (found["transparency"], found.get("alpha_scissor_threshold")) == (transparency, threshold)
+    assert (found["cull_mode"], found["texture_repeat"]) == (2, False)
+    assert not [key for key in found if key.startswith(("heightmap", "emission"))]
