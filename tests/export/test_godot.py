@@ -13,7 +13,7 @@ def material(folder, maps, name="a"):
     """The resource's properties, with each texture as its file's path."""
     import godot_parser
 
-    export_maps(maps, folder, name, "godot")
+    export_maps(maps, folder, name, "godot", pack={"own": "metallic"})
     head, *textures, resource = godot_parser.parse((folder / f"{name}.tres").read_text("utf-8"))._sections
     assert (head.header["type"], head.header["format"]) == ("ORMMaterial3D", 3)
     assert {texture.header["type"] for texture in textures} == {"Texture2D"}

@@ -118,6 +118,7 @@ def test_another_process_writes_the_same_bytes(tmp_path):
         ("normal.x,1-normal.y,1-smoothness,albedo.g", "x -y ro g"),
         ("roughness,metallic", "ro m 0"),
         ("1-height", "-h"),
+        ("alpha", "255"),
         ("emissive,occlusion", "0 0 0 o"),
     ],
 )

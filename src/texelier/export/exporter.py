@@ -137,7 +137,11 @@ class Exporter:
         self, maps: Maps, name: str, grid: Grid | None, threads: int | None, guids: Mapping[str, str]
     ) -> dict[str, bytes]:
         row = self._row
-        images = {slot: image for slot, image in self._images(name).items() if image[1].is_needed(maps)}
+        images = {
+            slot: (file, packing)
+            for slot, (file, packing) in self._images(name).items()
+            if slot not in row.images or packing.is_needed(maps)
+        }
         colors = {slot for slot, (_, packing) in images.items() if packing.role == "color"}
         asset = Asset(name, maps, {slot: file for slot, (file, _) in images.items()}, colors, guids)
         packings = dict(images.values())

@@ -34,7 +34,8 @@ def _literal(value: object) -> str:
 
 
 def material_file(asset: Asset) -> str:
-    images = {slot: file for slot, file in asset.images.items() if slot != "heightmap" or asset.has_relief}
+    slots = ["albedo", "normal", "orm", "emission", *(["heightmap"] if asset.has_relief else [])]
+    images = {slot: asset.images[slot] for slot in slots if slot in asset.images}
     return "\n".join(
         [
             f'[gd_resource type="ORMMaterial3D" load_steps={len(images) + 1} format=3]',
