@@ -1,0 +1,175 @@
+"""A build: find the items that are out of date, plan them, check that they can all be written, make them."""
+
+import os
+import shutil
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, NamedTuple
+from uuid import uuid4
+
+from texelier.errors import InputError, TexelierError
+from texelier.project.entries import Project, blaming
+from texelier.project.items import Failure, Item, Made, join, list_items
+from texelier.project.ledger import Ledger, Record, open_ledger
+from texelier.project.report import REPORT_NAME, Outcome, check_report_place, item_report, save_report
+
+
+class Settings(NamedTuple):
+    jobs: int | None = None
+    max_memory: int | None = None
+    scheduler: str | None = None
+    force: bool = False
+    prune: bool = False
+    progress: Callable[[Sequence[Any], str], Iterable[Any]] = lambda steps, label: steps
+    on_failure: Callable[[Item, str], object] = lambda item, cause: None
+
+
+def _folded(name: str) -> str:
+    """Names that differ only in letter case or in how accents are stored are one file on many systems."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+class _Build:
+    def __init__(self, project: Project, ledger: Ledger, settings: Settings) -> None:
+        self.project, self.ledger, self.settings = project, ledger, settings
+        self.root = project.root
+        self.outcomes = [Outcome(*pair) for pair in list_items(project, ledger.written)]
+        for outcome in () if settings.force else self.outcomes:
+            outcome.record = ledger.current(outcome.item.key())
+
+    def _fail(self, outcome: Outcome, cause: str) -> None:
+        outcome.status, outcome.error = "failed", cause
+        self.settings.on_failure(outcome.item, cause)
+
+    def _shown(self, results: Iterator[Any], count: int, label: str) -> Iterator[Any]:
+        return (next(results) for _ in self.settings.progress(range(count), label))
+
+    def _outputs(self, outcome: Outcome) -> Iterable[str]:
+        if outcome.plan:
+            return [join(outcome.item.folder, name) for name in outcome.plan.outputs]
+        return outcome.record.named if outcome.record else ()
+
+    def check_clashes(self) -> None:
+        """Refuse two items with one output."""
+        owners: dict[str, Outcome | None] = {REPORT_NAME: None}
+        for outcome in self.outcomes:
+            for name in self._outputs(outcome):
+                if (rival := owners.setdefault(_folded(name), outcome)) is not outcome:
+                    raise InputError(
+                        f"{self.project.file}: {rival or 'the report'} and {outcome} would both write "
+                        f"{self.project.output / name}; give one another name or output"
+                    )
+
+    def _inputs(self) -> set[str]:
+        names = {name for outcome in self.outcomes for name in outcome.inputs()}
+        return {_folded(os.path.realpath(self.root / name)) for name in (self.project.file.name, *names)}
+
+    def _is_among(self, name: str, inputs: set[str]) -> bool:
+        return _folded(os.path.realpath(self.project.output / name)) in inputs
+
+    def _check_inputs_are_safe(self, outcomes: list[Outcome]) -> None:
+        inputs = self._inputs()
+        for outcome in outcomes:
+            for name in self._outputs(outcome):
+                if self._is_among(name, inputs):
+                    raise InputError(
+                        f"{self.project.file}: {outcome} would overwrite {self.project.output / name}, "
+                        "which is an input; choose another output"
+                    )
+
+    def _install(self, outcome: Outcome, inputs: dict[str, str | None], made: Made, staged: Path) -> None:
+        # With no hash, an input that was edited during the build makes the next one redo its item.
+        inputs = {name: old if old == self.ledger.input_hash(name) else None for name, old in inputs.items()}
+        paths = {name: join(outcome.item.folder, name) for name in made.hashes}
+        outputs = {paths[name]: digest for name, digest in made.hashes.items()}
+        record = Record(inputs, outputs, list(self._outputs(outcome)), made.recipe, made.warnings)
+        files = {path: staged / name for name, path in paths.items()}
+        try:
+            self.ledger.install(outcome.item.key(), record, files, self.settings.force)
+            outcome.status, outcome.record = "built", record
+        except TexelierError as error:
+            self._fail(outcome, str(error))
+
+    def make(self, stale: list[Outcome]) -> None:
+        from texelier.formats.compression import thread_count
+        from texelier.project import cluster, jobs
+        from texelier.project.workers import Workers
+
+        for place, item in {outcome.entry.place: outcome.item for outcome in stale}.items():
+            with blaming(f"{self.project.file}: {place}"):
+                jobs.check(item)
+        cores, address = thread_count(None), self.settings.scheduler
+        count = min(self.settings.jobs or cores, len(stale))
+        with ExitStack() as stack:
+            remote = stack.enter_context(cluster.connect(address, self.root)) if address else None
+            workers = stack.enter_context(Workers(count, self.settings.max_memory))
+            # Planning runs users' generators and parses their models, so it too is kept out of this process.
+            plans = workers.map(jobs.plan, [(outcome.item, self.root) for outcome in stale])
+            for index, plan in self._shown(plans, len(stale), "Planning"):
+                if isinstance(plan, Failure):
+                    self._fail(stale[index], plan.cause)
+                else:
+                    stale[index].plan = plan
+            ready = [outcome for outcome in stale if outcome.plan]
+            self.check_clashes()
+            self._check_inputs_are_safe(ready)
+
+            inputs = [{name: self.ledger.input_hash(name) for name in outcome.inputs()} for outcome in ready]
+            staging = self.ledger.staging.resolve() / uuid4().hex[:8]
+            work = [(outcome.item, inputs[i], staging / str(i)) for i, outcome in enumerate(ready)]
+            if remote:
+                workers.stop()
+                results = remote.make(work)
+            else:
+                threads = max(cores // count, 1)
+                results = workers.map(jobs.make, [(item, self.root, into, threads) for item, _, into in work])
+            for index, made in self._shown(results, len(work), "Building"):
+                if isinstance(made, Failure):
+                    self._fail(ready[index], made.cause)
+                else:
+                    self._install(ready[index], inputs[index], made, work[index][2])
+                shutil.rmtree(work[index][2], ignore_errors=True)
+
+    def leftovers(self) -> list[str]:
+        """Files as earlier builds wrote them, which no item makes or reads any more."""
+        wanted = {name for outcome in self.outcomes if outcome.record for name in outcome.record.outputs}
+        ledger = self.ledger
+        names = [
+            name
+            for name in ledger.written.keys() - wanted
+            if ledger.output_hash(name) in ledger.written[name]
+        ]
+        if not names:
+            return []
+        inputs, folded = self._inputs(), set(map(_folded, wanted))
+        return sorted(
+            name for name in names if _folded(name) not in folded and not self._is_among(name, inputs)
+        )
+
+
+def build(project: Project, settings: Settings) -> dict[str, Any]:
+    """Bring the project's output folder up to date, and return the report, with what this run did."""
+    with open_ledger(project.root, project.output) as ledger:
+        check_report_place(project.output)
+        run = _Build(project, ledger, settings)
+        if stale := [outcome for outcome in run.outcomes if not outcome.record]:
+            run.make(stale)
+        else:
+            run.check_clashes()
+        items = [item_report(outcome, ledger) for outcome in run.outcomes]
+        header = save_report(items, ledger)
+        statuses = [outcome.status for outcome in run.outcomes]
+        # What a failed item made last time is still wanted, and cannot be told from a leftover.
+        leftovers = [] if "failed" in statuses else run.leftovers()
+        for name in leftovers if settings.prune else ():
+            ledger.remove(name)
+    return {
+        **header,
+        "output": str(project.output),
+        **{status: statuses.count(status) for status in ("built", "unchanged", "failed")},
+        "removed": leftovers if settings.prune else [],
+        "leftovers": [] if settings.prune else leftovers,
+        "items": [{"status": status, **item} for status, item in zip(statuses, items, strict=True)],
+    }

@@ -1,0 +1,128 @@
+"""Jobs on a Dask cluster. Inputs travel with each job and outputs come back with it, so no disk is shared."""
+
+import warnings
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
+from typing import Any
+
+from texelier import __version__
+from texelier.errors import FileError, InputError, TexelierError
+from texelier.files import read_file, write_file
+from texelier.project import jobs
+from texelier.project.items import Failure, Item, Made
+
+Job = tuple[Item, Iterable[str], Path]
+"""An item, its inputs, and the folder for its files."""
+_Answer = tuple[Made | Failure, dict[str, bytes]]
+
+_LARGEST_INPUT = 1 << 31
+_CONNECT_SECONDS, _PATIENCE_SECONDS = 10, 5
+# One item at a time has a worker's threads. That bounds its memory, and keeps items' warnings apart.
+_one_at_a_time = Lock()
+
+
+def _make_there(item: Item, inputs: Mapping[str, bytes], folders: Sequence[str], version: str) -> _Answer:
+    from distributed import get_worker
+
+    if version != __version__:
+        return Failure(f"its worker has Texelier {__version__}, and this is {version}"), {}
+    with _one_at_a_time, TemporaryDirectory(prefix="texelier-") as scratch:
+        # The folders above the project come too, so that `../art` stays inside the scratch folder.
+        root, into = Path(scratch, "in", *folders).resolve(), Path(scratch, "out")
+        root.mkdir(parents=True)
+        for name, content in inputs.items():
+            write_file(root / name, content)
+        made = jobs.make(item, root, into, get_worker().state.nthreads)
+        names = () if isinstance(made, Failure) else made.hashes
+        return made, {name: (into / name).read_bytes() for name in names}
+
+
+class Cluster:
+    def __init__(self, client: Any, root: Path) -> None:
+        self._client, self._root = client, root
+
+    def _submit(self, job: Job) -> Any:
+        inputs = {name: read_file(self._root / name, _LARGEST_INPUT) for name in job[1]}
+        with warnings.catch_warnings():
+            # Dask would have large inputs scattered, but it cannot send those again when a worker dies.
+            warnings.filterwarnings("ignore", "Sending large graph")
+            return self._client.submit(
+                partial(_make_there, job[0], inputs, self._root.parts[1:], __version__), pure=False
+            )
+
+    def _finished(self, futures: Iterable[Any]) -> Iterable[Any]:
+        from distributed import wait
+
+        try:
+            return list(wait(list(futures), _PATIENCE_SECONDS, "FIRST_COMPLETED").done)
+        except TimeoutError:
+            if not self._client.nthreads():
+                warnings.warn("the cluster has no workers; waiting for one", stacklevel=1)
+            return []
+
+    def _run(self, waiting: deque[tuple[int, Job]], alone: bool) -> Iterator[tuple[int, Made | Failure]]:
+        from distributed import KilledWorker
+
+        running: dict[Any, tuple[int, Job]] = {}
+        suspects: deque[tuple[int, Job]] = deque()
+        while waiting or running:
+            # Two for each worker keep it busy, and no more inputs and outputs than that are held anywhere.
+            room = 1 if alone else 2 * max(len(self._client.nthreads()), 1)
+            while waiting and len(running) < room:
+                index, job = waiting.popleft()
+                try:
+                    running[self._submit(job)] = index, job
+                except TexelierError as error:
+                    yield index, Failure(str(error))
+            for future in self._finished(running) if running else ():
+                index, job = running.pop(future)
+                error = future.exception()
+                if error is None:
+                    yield index, _receive(future.result(), job[2])
+                elif not isinstance(error, KilledWorker):
+                    yield index, Failure(f"its worker could not run it: {error}")
+                elif alone:
+                    yield index, Failure("every worker that took it died")
+                else:
+                    suspects.append((index, job))
+                future.release()
+        # Dask blames every job that a dead worker held, so each is tried once more with none beside it.
+        if suspects:
+            yield from self._run(suspects, alone=True)
+
+    def make(self, work: Sequence[Job]) -> Iterator[tuple[int, Made | Failure]]:
+        """Each job's position and result, as they finish. Dask gives a dead worker's jobs to another."""
+        try:
+            yield from self._run(deque(enumerate(work)), alone=False)
+        except (OSError, CancelledError, RuntimeError) as error:
+            raise FileError("lost the Dask scheduler; build again to carry on from here") from error
+
+
+def _receive(answer: _Answer, into: Path) -> Made | Failure:
+    made, files = answer
+    try:
+        for name, content in files.items():
+            write_file(into / name, content)
+    except FileError as error:
+        return Failure(str(error))
+    return made
+
+
+@contextmanager
+def connect(address: str, root: Path) -> Iterator[Cluster]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError("--scheduler needs Dask: pip install 'texelier[cluster]'") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
+    with client:
+        yield Cluster(client, root)

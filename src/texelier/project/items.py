@@ -1,0 +1,148 @@
+"""From a project's entries to its items: one for each source and seed."""
+
+import glob
+import hashlib
+import json
+import os
+import posixpath
+import re
+from collections.abc import Container, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from texelier import __version__
+from texelier.errors import InputError
+from texelier.project.entries import Entry, Options, Project, blaming
+
+MOST_ITEMS = 1_000_000
+
+_SUFFIXES = {
+    "recipes": (".toml", ".json", ".py"),
+    "images": (".png", ".jpg", ".jpeg", ".tga", ".webp", ".exr", ".hdr", ".ktx2", ".dds"),
+    "models": (".glb", ".gltf"),
+}
+
+
+class Item(NamedTuple):
+    """One job. Its paths are relative, with forward slashes, so that it means the same on any machine."""
+
+    kind: str
+    source: str
+    """A recipe's name, or a path from the project's folder."""
+    folder: str
+    """Where its files go in the output folder."""
+    options: Options
+    seed: int | None = None
+    """One of an entry's `seeds`."""
+    members: tuple[str, ...] = ()
+    """The images of a set of maps."""
+
+    def key(self) -> str:
+        """A digest of all that decides its outputs, apart from what its input files hold."""
+        return hashlib.sha256(
+            json.dumps([__version__, *self], sort_keys=True, default=str).encode()
+        ).hexdigest()
+
+    def label(self) -> str:
+        return self.source if self.seed is None else f"{self.source} seed {self.seed}"
+
+
+class Plan(NamedTuple):
+    """What an item will read and write, found before any item is built."""
+
+    inputs: list[str]
+    outputs: list[str]
+    """Names in the item's folder. Files that are named by their hash are left out: they cannot clash."""
+
+
+class Made(NamedTuple):
+    hashes: dict[str, str]
+    """The SHA-256 of each file, by its name in the item's folder."""
+    recipe: dict[str, Any] | None
+    warnings: list[str]
+
+
+class Failure(NamedTuple):
+    cause: str
+
+
+def _glob_parts(source: str, kind: str, root: Path) -> tuple[str, str] | None:
+    """The fixed folder and the pattern under it, or None if `source` names one thing."""
+    if kind != "recipes" and os.path.isdir(root / source):  # noqa: PTH112
+        return source, "*"
+    wildcard = re.search(r"[*?[]", source)
+    if not wildcard or os.path.lexists(root / source):
+        return None
+    cut = source.rfind("/", 0, wildcard.start()) + 1
+    # `*.png` also finds `WALL.PNG`.
+    pattern = re.sub(r"(?<=\.)[A-Za-z0-9]+$", lambda end: _in_any_case(end[0]), source[cut:])
+    return posixpath.normpath(source[:cut]), pattern
+
+
+def _in_any_case(text: str) -> str:
+    return "".join(f"[{letter.lower()}{letter.upper()}]" for letter in text)
+
+
+def _matches(project: Project, kind: str, base: str, pattern: str, written: Container[str]) -> Iterator[str]:
+    """Paths from `base`. What builds write is left out, so that one build never feeds on the last."""
+    folder, output = (project.root / base).resolve(), project.output.resolve()
+    own_file, inside = str(project.file.resolve()), f"{output}{os.sep}"
+    for match in sorted(glob.iglob(pattern, root_dir=folder, recursive=True)):  # noqa: PTH207
+        path = f"{folder}{os.sep}{match}"
+        if path == own_file or not path.lower().endswith(_SUFFIXES[kind]) or os.path.isdir(path):  # noqa: PTH112
+            continue
+        if not path.startswith(inside) or (
+            folder.is_relative_to(output) and path.removeprefix(inside).replace(os.sep, "/") not in written
+        ):
+            yield match.replace(os.sep, "/")
+
+
+def join(*parts: str) -> str:
+    return posixpath.normpath(posixpath.join(*parts))
+
+
+def _sources(project: Project, entry: Entry, written: Container[str]) -> dict[str, str]:
+    """Each source, and its folder in the output, which keeps the subfolders that a pattern went through."""
+    root, found = project.root, {}
+    for source in entry.sources:
+        if not (parts := _glob_parts(source, entry.kind, root)):
+            found[source] = entry.output
+            continue
+        if not (matches := list(_matches(project, entry.kind, *parts, written))):
+            raise InputError(f"source: {source!r} matches no {entry.kind}")
+        found |= {join(parts[0], match): join(entry.output, posixpath.dirname(match)) for match in matches}
+    return found
+
+
+def _map_sets(entry: Entry, sources: dict[str, str], root: Path) -> list[Item]:
+    """A target packs several images into one material, so each set with an image in `sources` is one item."""
+    from texelier.formats.map_set import _sets_in
+
+    items = []
+    for parent in dict.fromkeys(map(posixpath.dirname, sources)):
+        for name, files in _sets_in(root / parent).items():
+            members = tuple(join(parent, path.name) for path in files)
+            if folder := next((sources[member] for member in members if member in sources), None):
+                items.append(Item("maps", join(parent, name), folder, entry.options, members=members))
+    if not items:
+        raise InputError("a target needs images named like NAME_albedo, NAME_normal or NAME_roughness")
+    return items
+
+
+def list_items(project: Project, written: Container[str]) -> list[tuple[Entry, Item]]:
+    """Every item, with the entry that asks for it. `written` holds the outputs of earlier builds."""
+    items: list[tuple[Entry, Item]] = []
+    for entry in project.entries:
+        with blaming(f"{project.file}: {entry.place}"):
+            sources, seeds = _sources(project, entry, written), entry.seeds or [None]
+            if (count := len(items) + len(sources) * len(seeds)) > MOST_ITEMS:
+                raise InputError(f"this makes {count:,} items, and the limit is {MOST_ITEMS:,}")
+            if entry.kind == "images" and entry.options.keys() & {"target", "pack"}:
+                items += [(entry, item) for item in _map_sets(entry, sources, project.root)]
+                continue
+            items += [
+                (entry, Item(entry.kind, source, folder, entry.options, seed))
+                for source, folder in sources.items()
+                for seed in seeds
+            ]
+    return items

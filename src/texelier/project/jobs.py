@@ -1,0 +1,59 @@
+"""What a worker does with an item. Each kind of item is a module with `check`, `plan` and `make`."""
+
+import os
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import TypeVar
+
+from texelier.errors import TexelierError
+from texelier.files import make_folder
+from texelier.project.items import Failure, Item, Made, Plan
+from texelier.project.kinds import images, map_sets, models, recipes
+from texelier.project.ledger import hash_file
+
+T = TypeVar("T")
+
+_KINDS: dict[str, ModuleType] = {"recipes": recipes, "images": images, "maps": map_sets, "models": models}
+
+
+def _attempt(work: Callable[[], T], *folders: Path) -> tuple[T | Failure, list[str]]:
+    """The result and its warnings. They name no path in `folders`, as those differ between machines."""
+
+    def tidy(message: object) -> str:
+        text = " ".join(str(message).splitlines())
+        for folder in folders:
+            text = text.replace(f"{folder}{os.sep}", "")
+        return text
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        try:
+            result: T | Failure = work()
+        except TexelierError as error:
+            result = Failure(tidy(error))
+        except Exception as error:
+            result = Failure(tidy(f"{type(error).__name__}: {error}"))
+    return result, list(dict.fromkeys(tidy(note.message) for note in caught if note.category is UserWarning))
+
+
+def check(item: Item) -> None:
+    """Refuse options that no source could be built with."""
+    _KINDS[item.kind].check(item.options)
+
+
+def plan(item: Item, root: Path) -> Plan | Failure:
+    return _attempt(lambda: _KINDS[item.kind].plan(item, root), root)[0]
+
+
+def make(item: Item, root: Path, into: Path, threads: int) -> Made | Failure:
+    """Write the item's files into a new folder."""
+
+    def work() -> Made:
+        recipe = _KINDS[item.kind].make(item, root, make_folder(into), threads)
+        files = sorted(path for path in into.rglob("*") if path.is_file())
+        return Made({file.relative_to(into).as_posix(): hash_file(file) for file in files}, recipe, [])
+
+    made, notes = _attempt(work, into, root)
+    return made if isinstance(made, Failure) else made._replace(warnings=notes)

@@ -1,0 +1,38 @@
+"""Options that several kinds of item share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from texelier.assets.variants import MANIFEST_SUFFIX, VARIANT_CODECS
+from texelier.errors import InputError
+from texelier.export import Exporter
+from texelier.project.entries import Options
+
+EXPORTER_KEYS = ("target", "pack", "format", "codec", "quality", "zstd")
+
+
+def picked(options: Options, *names: str) -> dict[str, Any]:
+    return {name: options[name] for name in names if name in options}
+
+
+def refuse(options: Options, names: Iterable[str], reason: str) -> None:
+    for name in names:
+        if options.get(name):
+            raise InputError(f"{reason}, so it takes no {name.replace('_', '-')}")
+
+
+def check_variants(options: Options) -> None:
+    if options.get("variants"):
+        refuse(
+            options,
+            ("codec", "format", "target", "pack"),
+            f"variants writes {', '.join(VARIANT_CODECS)} and PNG",
+        )
+
+
+def exporter(options: Options) -> Exporter:
+    return Exporter(**picked(options, *EXPORTER_KEYS))
+
+
+def variant_files(stem: str) -> list[str]:
+    return [*(f"{stem}.{codec}.ktx2" for codec in VARIANT_CODECS), f"{stem}.png", stem + MANIFEST_SUFFIX]

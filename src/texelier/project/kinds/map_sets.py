@@ -1,0 +1,63 @@
+"""Sets of maps as items, each packed for a target."""
+
+import warnings
+from dataclasses import replace
+from os.path import normpath
+from pathlib import Path
+from typing import Any
+
+from texelier.errors import InputError
+from texelier.export.green import green_points_down
+from texelier.formats.map_set import MapSet, find_maps
+from texelier.project.entries import KEYS, Options, relative
+from texelier.project.items import Item, Plan
+from texelier.project.kinds._options import EXPORTER_KEYS, check_variants, exporter, refuse
+from texelier.texture import Maps
+from texelier.texture.pixels import invert_green
+from texelier.texture.resizing import resize
+
+
+def check(options: Options) -> None:
+    check_variants(options)
+    others = {key.replace("-", "_") for key in KEYS["images"]} - {
+        *EXPORTER_KEYS,
+        "resize",
+        "flip_green",
+        "grid",
+    }
+    refuse(options, sorted(others), "a target decides how each map is prepared")
+    if options.get("resize") == "blocks":
+        raise InputError('with a target, resize takes a size such as 1024, not "blocks"')
+    exporter(options)
+
+
+def _find(item: Item, root: Path) -> MapSet:
+    path = Path(normpath(root / item.source))
+    found = find_maps(path)
+    if not {relative(file, root) for file in found.files.values()} <= set(item.members):
+        raise InputError(f"{path} is both a folder and the name of a set of maps; rename one")
+    # Maps with bare names, such as `albedo.png`, are called after their folder and not after a link's target.
+    return replace(found, name=path.name)
+
+
+def plan(item: Item, root: Path) -> Plan:
+    return Plan(list(item.members), exporter(item.options).file_names(_find(item, root).name))
+
+
+def _load(found: MapSet, options: Options) -> Maps:
+    maps = found.load()
+    if options.get("flip_green") and "normal" in found.files:
+        maps = replace(maps, normal=maps.normal._with_levels([invert_green(maps.normal.levels[0])]))
+    elif green_points_down(maps.normal):
+        warnings.warn(f"green seems upside down in {found.files['normal']}; try flip-green", stacklevel=1)
+    if "resize" not in options:
+        return maps
+    resized: dict[str, Any] = {kind: resize(old, options["resize"]) for kind, old in maps.textures().items()}
+    return replace(maps, **resized)
+
+
+def make(item: Item, root: Path, into: Path, threads: int) -> None:
+    found, options = _find(item, root), item.options
+    exporter(options).write(
+        _load(found, options), into, found.name, grid=options.get("grid"), threads=threads
+    )

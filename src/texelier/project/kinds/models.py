@@ -1,0 +1,80 @@
+"""glTF models as items: imported into manifests and blobs, or written again with smaller textures."""
+
+from contextlib import suppress
+from dataclasses import fields, replace
+from pathlib import Path, PurePath
+from urllib.parse import unquote
+
+from texelier.assets.model import Limits, import_model, optimize_model, save_model
+from texelier.assets.model.importing import limits_for
+from texelier.assets.model.store import SUFFIX
+from texelier.errors import TexelierError, check_choice
+from texelier.formats.gltf.document import Document
+from texelier.formats.gltf.recoding import Recoding
+from texelier.project.entries import Options, relative
+from texelier.project.items import Item, Plan
+from texelier.project.kinds._options import picked, refuse
+
+_RECODING = ("format", "max_size", "quality", "codec")
+
+
+def _optimizes(options: Options) -> bool:
+    return bool(options["action"] == "optimize" if "action" in options else picked(options, *_RECODING))
+
+
+def _limits(options: Options) -> Limits:
+    changes = {name.lower().replace("-", "_"): value for name, value in options.get("limit", {}).items()}
+    for name in changes:
+        check_choice("limit", name, (field.name for field in fields(Limits)))
+    return replace(limits_for(options.get("strict", False), None), **changes)
+
+
+def _recoding(options: Options) -> Options:
+    format = options.get("format", "basis" if "codec" in options else "auto").replace("jpg", "jpeg")
+    return picked(options, *_RECODING) | {"format": format}
+
+
+def _sidecar_root(options: Options, root: Path) -> Path | None:
+    return root / options["root"] if "root" in options else None
+
+
+def check(options: Options) -> None:
+    check_choice("action", options.get("action", "import"), ("import", "optimize"))
+    _limits(options)
+    if _optimizes(options):
+        refuse(options, ["strict"], "this optimizes")
+        Recoding(**_recoding(options))
+    else:
+        refuse(options, _RECODING, "this imports")
+
+
+def _output_name(item: Item) -> str:
+    return PurePath(item.source).stem + (".glb" if _optimizes(item.options) else SUFFIX)
+
+
+def _sidecar_name(document: Document, uri: str, source: str, root: Path) -> str:
+    """The path as the model spells it, which also leads to the file where links were not copied."""
+    path = document._find(uri)
+    names = [relative(Path(source).parent / name.replace("\\", "/"), root) for name in (unquote(uri), uri)]
+    return next((name for name in names if (root / name).resolve() == path), relative(path, root))
+
+
+def plan(item: Item, root: Path) -> Plan:
+    document = Document(root / item.source, _limits(item.options), _sidecar_root(item.options, root))
+    uris = [buffer.uri for buffer in document.gltf.buffers] + [image.uri for image in document.gltf.images]
+    inputs = [item.source]
+    for uri in filter(None, uris):
+        # A file that cannot be read is for the import to report, and only if the model needs it.
+        with suppress(TexelierError):
+            inputs.append(_sidecar_name(document, uri, item.source, root))
+    return Plan(list(dict.fromkeys(inputs)), [_output_name(item)])
+
+
+def make(item: Item, root: Path, into: Path, threads: int) -> None:
+    options, source = item.options, root / item.source
+    limits, sidecars = _limits(options), _sidecar_root(options, root)
+    if _optimizes(options):
+        optimize_model(source, into / _output_name(item), limits=limits, root=sidecars, **_recoding(options))
+    else:
+        model = import_model(source, strict=options.get("strict", False), limits=limits, root=sidecars)
+        save_model(model, into, source.stem)

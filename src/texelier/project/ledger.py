@@ -1,0 +1,178 @@
+"""What builds have made in an output folder, and from what. It is an SQLite file, so it survives a crash."""
+
+import hashlib
+import json
+import os
+import shutil
+import sqlite3
+import stat
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from texelier.errors import FileError
+from texelier.files import make_folder, write_file
+
+FORMAT_VERSION = 1
+# Some file systems keep times to 2 s, so a file this new could change again and keep its times.
+_SETTLED_NS = 2_000_000_000
+_SCHEMA = f"""
+    CREATE TABLE IF NOT EXISTS items (key TEXT PRIMARY KEY, record TEXT);
+    CREATE TABLE IF NOT EXISTS written (name BLOB, hash TEXT, PRIMARY KEY (name, hash));
+    CREATE TABLE IF NOT EXISTS seen (path BLOB PRIMARY KEY, stamp TEXT, hash TEXT);
+    PRAGMA user_version = {FORMAT_VERSION};
+"""
+
+
+class Record(NamedTuple):
+    """A finished item. Inputs and outputs are paths and their hashes."""
+
+    inputs: Mapping[str, str | None]
+    outputs: Mapping[str, str]
+    named: list[str]
+    """The outputs that are its alone. Others are named by their hash, and may be shared."""
+    recipe: dict[str, Any] | None
+    warnings: list[str]
+
+
+def hash_file(path: str | Path) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _stamp(facts: os.stat_result) -> str:
+    # The change time catches an edit whose modification time was put back.
+    return f"{facts.st_size} {facts.st_mtime_ns} {facts.st_ctime_ns} {facts.st_ino}"
+
+
+class Ledger:
+    def __init__(self, database: sqlite3.Connection, root: Path, output: Path, staging: Path) -> None:
+        self._database, self.output, self.staging = database, output, staging
+        self._root_prefix, self._output_prefix = f"{root}{os.sep}", f"{output.resolve()}{os.sep}"
+        self._seen = {path: rest for path, *rest in database.execute("SELECT * FROM seen")}
+        self.written: dict[str, set[str]] = {}
+        """For each name in the output folder, the hashes of what builds have put there."""
+        for name, digest in database.execute("SELECT * FROM written"):
+            self.written.setdefault(os.fsdecode(name), set()).add(digest)
+
+    def _remember(self, path: str, facts: os.stat_result, digest: str) -> None:
+        row = self._seen[os.fsencode(path)] = [_stamp(facts), digest]
+        self._database.execute("REPLACE INTO seen VALUES (?, ?, ?)", (os.fsencode(path), *row))
+
+    def _hash(self, path: str) -> str | None:
+        """None if there is no readable file. One that has not been touched is not read again."""
+        try:
+            facts = os.stat(path)  # noqa: PTH116
+            stamp, known = self._seen.get(os.fsencode(path), ("", ""))
+            if stamp == _stamp(facts):
+                return str(known)
+            if not stat.S_ISREG(facts.st_mode):
+                return None
+            digest = hash_file(path)
+        except OSError:
+            return None
+        if time.time_ns() - facts.st_ctime_ns > _SETTLED_NS:
+            self._remember(path, facts, digest)
+        return digest
+
+    def input_hash(self, name: str) -> str | None:
+        return self._hash(self._root_prefix + name)
+
+    def output_hash(self, name: str) -> str | None:
+        return self._hash(self._output_prefix + name)
+
+    def is_edited(self, name: str) -> bool:
+        """Whether something other than a build has changed an output."""
+        return name in self.written and self.output_hash(name) not in (None, *self.written[name])
+
+    def current(self, key: str) -> Record | None:
+        """The item's record, unless an input has changed, or an output is missing or another item's."""
+        row = self._database.execute("SELECT record FROM items WHERE key = ?", (key,)).fetchone()
+        if row is None:
+            return None
+        record = Record(*json.loads(row[0]))
+        same = all(self.input_hash(name) == digest for name, digest in record.inputs.items()) and all(
+            self.output_hash(name) == digest or (self.is_edited(name) and digest in self.written[name])
+            for name, digest in record.outputs.items()
+        )
+        return record if same else None
+
+    def _needs_writing(self, name: str, digest: str, force: bool) -> bool:
+        path = self.output / name
+        if self.output_hash(name) == digest:
+            return False
+        if name not in self.written and os.path.lexists(path):
+            raise FileError(f"{path} is there already and no build wrote it; move it, or change the name")
+        if self.is_edited(name) and not force:
+            if digest in self.written[name]:
+                return False
+            raise FileError(f"{path} was edited after it was built; move it, or replace it with --force")
+        return True
+
+    def install(self, key: str, record: Record, staged: Mapping[str, Path], force: bool) -> None:
+        """Move an item's finished files into place. None moves if any would replace someone else's work."""
+        moving = [name for name, digest in record.outputs.items() if self._needs_writing(name, digest, force)]
+        # Noted first, so that the next build knows these files as its own wherever this one stops.
+        for name, digest in record.outputs.items():
+            self._note_written(name, digest)
+        self._database.commit()
+        for name in moving:
+            path = self.output / name
+            make_folder(path.parent)
+            try:
+                staged[name].replace(path)
+                self._remember(self._output_prefix + name, path.stat(), record.outputs[name])
+            except OSError as error:
+                raise FileError(f"cannot write {path}: {error.strerror}") from error
+        for name, digest in record.outputs.items():
+            self._forget(name)
+            self._note_written(name, digest)
+        self._database.execute("REPLACE INTO items VALUES (?, ?)", (key, json.dumps(record)))
+        self._database.commit()
+
+    def _note_written(self, name: str, digest: str) -> None:
+        self.written.setdefault(name, set()).add(digest)
+        self._database.execute("REPLACE INTO written VALUES (?, ?)", (os.fsencode(name), digest))
+
+    def _forget(self, name: str) -> None:
+        self.written.pop(name, None)
+        self._database.execute("DELETE FROM written WHERE name = ?", (os.fsencode(name),))
+
+    def remove(self, name: str) -> None:
+        try:
+            (self.output / name).unlink(missing_ok=True)
+        except OSError as error:
+            raise FileError(f"cannot remove {self.output / name}: {error.strerror}") from error
+        self._forget(name)
+
+
+@contextmanager
+def open_ledger(root: Path, output: Path) -> Iterator[Ledger]:
+    """The output folder's ledger, which no other build can open meanwhile."""
+    folder = make_folder(make_folder(output) / ".texelier")
+    file, staging = folder / "ledger.sqlite", folder / "staging"
+    if not (folder / ".gitignore").exists():
+        write_file(folder / ".gitignore", b"*\n")
+    try:
+        with closing(sqlite3.connect(file, timeout=0)) as database:
+            database.executescript(
+                "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            )
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+            if version == 0:
+                database.executescript(_SCHEMA)
+            elif version != FORMAT_VERSION:
+                raise FileError(f"{file} is of version {version}; build with a newer Texelier, or delete it")
+            # A build that was killed may have left files here.
+            shutil.rmtree(staging, ignore_errors=True)
+            try:
+                yield Ledger(database, root, output, staging)
+                database.commit()
+            finally:
+                shutil.rmtree(staging, ignore_errors=True)
+    except sqlite3.Error as error:
+        if "locked" in str(error):
+            raise FileError(f"another build is writing to {output}; wait for it to end") from None
+        raise FileError(f"cannot use {file}: {error}; if it is damaged, delete it") from error

@@ -1,0 +1,91 @@
+"""The JSON report of a build: every output, what it was made from, and its hash."""
+
+import json
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from texelier import __version__
+from texelier.errors import FileError
+from texelier.files import make_folder
+from texelier.project.entries import Entry
+from texelier.project.items import Item, Plan
+from texelier.project.ledger import Ledger, Record
+
+REPORT_NAME = "texelier-report.json"
+FORMAT_VERSION = 1
+
+
+@dataclass
+class Outcome:
+    """An item, and how far it has come in this build."""
+
+    entry: Entry
+    item: Item
+    status: Literal["unchanged", "built", "failed"] = "unchanged"
+    plan: Plan | None = None
+    record: Record | None = None
+    error: str | None = None
+
+    def inputs(self) -> Iterable[str]:
+        found = self.plan or self.record
+        return found.inputs if found else [self.item.source]
+
+    def __str__(self) -> str:
+        return f"{self.item.label()} in {self.entry.place}"
+
+
+def _output_report(name: str, digest: str, ledger: Ledger) -> dict[str, Any]:
+    present = ledger.output_hash(name)
+    return {"file": name, "sha256": present, **({} if present == digest else {"edited": True})}
+
+
+def item_report(outcome: Outcome, ledger: Ledger) -> dict[str, Any]:
+    item, record = outcome.item, outcome.record or Record({}, {}, [], None, [])
+    return {
+        "kind": outcome.entry.kind,
+        "source": item.source,
+        "seed": item.options.get("seed", item.seed),
+        "options": {
+            key.replace("_", "-"): value
+            for key, value in sorted(item.options.items())
+            if key not in ("seed", "set", "sample")
+        },
+        "recipe": record.recipe,
+        "inputs": [{"file": name, "sha256": digest} for name, digest in record.inputs.items()],
+        "outputs": [_output_report(name, digest, ledger) for name, digest in record.outputs.items()],
+        "warnings": record.warnings,
+        "error": outcome.error,
+    }
+
+
+def _start_of(path: Path, length: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(length)
+    except OSError:
+        return b""
+
+
+def check_report_place(output: Path) -> None:
+    path = output / REPORT_NAME
+    if os.path.lexists(path) and b'"texelier":' not in _start_of(path, 64):
+        raise FileError(f"{path} is there already and is not a build's report; move it")
+
+
+def save_report(items: list[dict[str, Any]], ledger: Ledger) -> dict[str, Any]:
+    """Write the report, an item to a line, unless it is already as it should be. Returns its header."""
+    header = {"version": FORMAT_VERSION, "texelier": __version__}
+    lines = ",\n".join(json.dumps(item, default=str) for item in items)
+    content = f'{json.dumps(header)[:-1]}, "items": [\n{lines}\n]}}\n'.encode()
+    path = ledger.output / REPORT_NAME
+    if _start_of(path, len(content) + 1) != content:
+        try:
+            staged = make_folder(ledger.staging) / REPORT_NAME
+            staged.write_bytes(content)
+            staged.replace(path)
+        except OSError as error:
+            raise FileError(f"cannot write {path}: {error.strerror or error}") from error
+    return header
