@@ -24,7 +24,8 @@ const bytes = file => new Uint8Array(fs.readFileSync(file));
 Promise.all(process.argv.slice(1).map(async file => {
     const read = async uri => bytes(path.join(path.dirname(file), decodeURIComponent(uri)));
     const report = await validator.validateBytes(bytes(file), {externalResourceFunction: read});
-    return report.issues.messages.filter(m => m.severity == 0).map(m => `${path.parse(file).name} ${m.pointer} ${m.code}`);
+    const errors = report.issues.messages.filter(m => m.severity == 0);
+    return errors.map(m => `${path.parse(file).name} ${m.pointer} ${m.code}`);
 })).then(errors => console.log(JSON.stringify(errors.flat())));
 """
 
