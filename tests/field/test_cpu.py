@@ -54,9 +54,11 @@ def test_kernels_are_kept_on_disk_and_a_damaged_one_is_compiled_again(tmp_path):
         environment = os.environ | {"TEXELIER_CACHE_DIR": str(folder)}
         return subprocess.check_output([sys.executable, "-c", SCRIPT], env=environment, text=True)
 
-    assert run() == "compiled\n[[1. 3.]]\n"
+    # The pass, and the function that runs passes in order.
+    both_compiled = "compiled\ncompiled\n[[1. 3.]]\n"
+    assert run() == both_compiled
     assert run() == "[[1. 3.]]\n"
-    [kernel] = (tmp_path / "kernels").iterdir()
+    kernel, _ = (tmp_path / "kernels").iterdir()
     kernel.write_bytes(kernel.read_bytes()[:-9] + b"123456789")
     assert run() == "compiled\n[[1. 3.]]\n"
-    assert run(kernel / "not a folder") == "compiled\n[[1. 3.]]\n"
+    assert run(kernel / "not a folder") == both_compiled
