@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -12,53 +12,22 @@ from numpy.typing import DTypeLike, NDArray
 from texelier.errors import FileError, InputError
 from texelier.files import PathLike
 from texelier.formats.compression import decompress
+from texelier.formats.names import MAP_KINDS, MapKind
 from texelier.formats.reading import load
 from texelier.texture import Maps, Texture
 from texelier.texture.channels import full_scale, to_dtype, to_rgba
 from texelier.texture.pixels import invert_green, to_unit
 from texelier.texture.resizing import resize
-from texelier.texture.roles import Alpha, Role, Wrap
+from texelier.texture.roles import Alpha, Wrap
 
-
-class _Kind(NamedTuple):
-    suffixes: str
-    gives: tuple[str, ...]
-    """What each channel holds, or the whole image if there is one name. `~` marks an inverted one."""
-    role: Role = "data"
-
-
-# Where two kinds give the same thing, as sets often hold both normal conventions, the earlier is taken.
-_KINDS = (
-    _Kind("albedo basecolor basecolour color colour col bc", ("albedo",), "color"),
-    _Kind("diffuse diff", ("albedo",), "color"),
-    _Kind("emissive emission emit emissivecolor", ("emissive",), "color"),
-    _Kind("normalgl normalogl normalopengl norgl nrmgl", ("normal",), "normal"),
-    _Kind("normal normals nor norm nrm nrml nml n", ("normal",), "normal"),
-    _Kind("normaldx normaldirectx nordx nrmdx", ("~normal",), "normal"),
-    _Kind("ao occlusion ambientocclusion mixedao", ("occlusion",)),
-    _Kind("rough roughness rgh", ("roughness",)),
-    _Kind("metal metallic metalness mtl", ("metallic",)),
-    _Kind("orm arm occlusionroughnessmetallic", ("occlusion", "roughness", "metallic")),
-    _Kind("rma", ("roughness", "metallic", "occlusion")),
-    _Kind("mra", ("metallic", "roughness", "occlusion")),
-    _Kind("metallicroughness roughnessmetallic", ("", "roughness", "metallic")),
-    _Kind("maskmap", ("metallic", "occlusion", "", "~roughness")),
-    _Kind("metallicsmoothness", ("metallic", "", "", "~roughness")),
-    _Kind("gloss glossiness smoothness", ("~roughness",)),
-    _Kind("disp16", ("height",)),
-    _Kind("height disp displacement", ("height",)),
-    _Kind("depth", ("~height",)),
-    _Kind("bump", ("height",)),
-    _Kind("opacity alpha", ("alpha",)),
-)
 _IMAGES = {".png", ".jpg", ".jpeg", ".tga", ".webp", ".exr", ".ktx2", ".dds"}
-_BY_SUFFIX = {suffix: kind for kind in _KINDS for suffix in kind.suffixes.split()}
+_BY_SUFFIX = {suffix: kind for kind in MAP_KINDS for suffix in kind.suffixes.split()}
 _WORD = re.compile(r"(?:[^\W_](?!(?<=[a-z])[A-Z]))*[^\W_]")
 _AFTER_SUFFIX = re.compile(r"(var)?\d+(k|x|px|bit|x\d+)?|map|png|jpg|exr")
 _USUAL_HEIGHT_SCALE = 0.02
 
 
-def _parse(stem: str) -> tuple[str, _Kind] | None:
+def _parse(stem: str) -> tuple[str, MapKind] | None:
     """The set's name and the kind of map in a stem such as `brick_nor_gl_2k` or `WallBaseColor`."""
     words = list(_WORD.finditer(stem))
     while words:
@@ -75,14 +44,14 @@ def _listed(names: Iterable[str], most: int = 8) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
-def _sets_in(folder: Path) -> dict[str, dict[Path, _Kind]]:
+def _sets_in(folder: Path) -> dict[str, dict[Path, MapKind]]:
     try:
         paths = [p for p in sorted(folder.iterdir()) if p.suffix.lower() in _IMAGES and p.name[0] != "."]
     except OSError as error:
         raise FileError(f"cannot read the folder {folder}: {error.strerror}") from error
     parsed = {path: found for path in paths if (found := _parse(path.stem))}
     spellings = {name.casefold(): name for name, _ in parsed.values()}
-    sets: dict[str, dict[Path, _Kind]] = {}
+    sets: dict[str, dict[Path, MapKind]] = {}
     for path, (name, kind) in parsed.items():
         # `rusty_metal.png` beside `rusty_metal_color.png` is the set's picture, not a metallic map.
         if path.stem.casefold() not in spellings:
@@ -133,7 +102,7 @@ class MapSet:
         )
 
 
-def _extract(name: str, kind: _Kind, level: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
+def _extract(name: str, kind: MapKind, level: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
     inverted = f"~{name}" in kind.gives
     if kind.role != "data":
         rgba = to_dtype(to_rgba(level, kind.role, opaque=name != "albedo"), kind.role, dtype)
@@ -180,7 +149,7 @@ def find_maps(source: PathLike) -> MapSet:
         examples = _listed(next(iter(files)).name for files in sets.values())
         raise InputError(f"{folder} holds {len(sets)} sets ({examples}); pick one, as in {folder / name}")
     chosen: dict[str, Path] = {}
-    for kind in _KINDS:
+    for kind in MAP_KINDS:
         rivals = [path for path in files if files[path] is kind]
         parts = [part for given in kind.gives if (part := given.lstrip("~")) and part not in chosen]
         if parts and len(rivals) > 1:

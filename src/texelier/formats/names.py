@@ -2,17 +2,53 @@
 
 import re
 from pathlib import PurePath
+from typing import NamedTuple
 
 from texelier.texture.roles import Role
 
-_WORDS: dict[Role, str] = {
-    "normal": "normal normals normalmap normalgl normaldx normalogl nor norm nrm nrml nml n",
-    "data": "orm arm rma mra rough roughness rgh gloss glossiness smoothness metal metallic metalness mtl "
-    "metallicroughness roughnessmetallic metallicsmoothness occlusionroughnessmetallic ao occlusion "
-    "ambientocclusion height heightmap disp displacement depth bump mask maskmap opacity cavity curvature",
-    "color": "albedo basecolor basecolour color colour col diffuse diff bc emissive emission emit",
+
+class MapKind(NamedTuple):
+    suffixes: str
+    gives: tuple[str, ...]
+    """What each channel holds, or the whole image if there is one name. `~` marks an inverted one."""
+    role: Role = "data"
+
+
+# Where two kinds give the same thing, as sets often hold both normal conventions, the earlier is taken.
+MAP_KINDS = (
+    MapKind("albedo basecolor basecolour color colour col bc", ("albedo",), "color"),
+    MapKind("diffuse diff", ("albedo",), "color"),
+    MapKind("emissive emission emit emissivecolor e", ("emissive",), "color"),
+    MapKind("normalgl normalogl normalopengl norgl nrmgl", ("normal",), "normal"),
+    MapKind("normal normals nor norm nrm nrml nml n", ("normal",), "normal"),
+    MapKind("normaldx normaldirectx nordx nrmdx", ("~normal",), "normal"),
+    MapKind("ao occlusion ambientocclusion mixedao", ("occlusion",)),
+    MapKind("rough roughness rgh", ("roughness",)),
+    MapKind("metal metallic metalness mtl", ("metallic",)),
+    MapKind("orm arm occlusionroughnessmetallic", ("occlusion", "roughness", "metallic")),
+    MapKind("rma", ("roughness", "metallic", "occlusion")),
+    MapKind("mra", ("metallic", "roughness", "occlusion")),
+    MapKind("metallicroughness roughnessmetallic", ("", "roughness", "metallic")),
+    MapKind("maskmap", ("metallic", "occlusion", "", "~roughness")),
+    MapKind("metallicsmoothness", ("metallic", "", "", "~roughness")),
+    MapKind("gloss glossiness smoothness", ("~roughness",)),
+    MapKind("disp16", ("height",)),
+    MapKind("height disp displacement h", ("height",)),
+    MapKind("depth", ("~height",)),
+    MapKind("bump", ("height",)),
+    MapKind("opacity alpha", ("alpha",)),
+)
+# Away from a material's other maps, `_e`, `_h` and `_alpha` often mean east, horizontal and a cut-out.
+_ROLES: dict[str, Role] = {
+    **{
+        word: kind.role
+        for kind in MAP_KINDS
+        for word in kind.suffixes.split()
+        if word not in ("e", "h", "alpha")
+    },
+    **dict.fromkeys(["heightmap", "mask", "cavity", "curvature"], "data"),
+    "normalmap": "normal",
 }
-_ROLES = {word: role for role, words in _WORDS.items() for word in words.split()}
 # These follow a suffix without changing the role: a resolution, a variant's number, a normal convention.
 _TRAILING = re.compile(r"\d+(k|x|px|bit|x\d+)?|gl|ogl|opengl|dx|directx|map|png|jpg|exr|ktx2")
 
