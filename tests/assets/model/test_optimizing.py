@@ -171,6 +171,14 @@ def test_extras_and_unknown_extensions_survive_with_all_that_they_name(shrunk):
     assert result.pixels_of(base(result)).shape == (12, 16, 4)
 
 
+def test_an_extensions_own_chunk_survives(tmp_path):
+    chunk, content = struct.pack("<I4s4s", 4, b"ACME", b"data"), textured().glb()
+    longer = content[:8] + struct.pack("<I", len(content) + len(chunk)) + content[12:] + chunk
+    optimize_model(longer, tmp_path / "out.glb")
+    assert (tmp_path / "out.glb").read_bytes().endswith(chunk)
+    assert validator_errors(tmp_path / "out.glb") == []
+
+
 def test_compressed_geometry_is_carried_over(shrunk):
     model = textured(png(PHOTO))
     packed = dict(model["bufferViews"][model.view(b"meshopt bytes")])

@@ -17,9 +17,9 @@ from texelier.formats.gltf.writer import Writer
 from texelier.formats.reading import Source
 
 
-def _files(writer: Writer, target: Path) -> dict[Path, bytes]:
+def _files(writer: Writer, target: Path, other_chunks: bytes) -> dict[Path, bytes]:
     if target.suffix.lower() == ".glb":
-        return {target: pack(writer.tree, writer.binary)}
+        return {target: pack(writer.tree, writer.binary, other_chunks)}
     sidecars = {}
     if writer.binary:
         # Named by its hash, it cannot replace a file that the source or another model still needs.
@@ -51,7 +51,7 @@ def optimize_model(
         raise InputError(f"cannot tell what to write {target} as; end its name with .glb or .gltf")
     document = Document(source, limits or Limits(), root)
     writer, report = shrink(document, recoding, progress)
-    files = _files(writer, Path(target))
+    files = _files(writer, Path(target), document.other_chunks)
     for path, content in files.items():
         write_file(path, content)
     report["before"]["file_bytes"] = document.file_bytes

@@ -12,14 +12,14 @@ _HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
 _JSON, _BINARY = b"JSON", b"BIN\0"
 
 
-def unpack(content: bytes) -> tuple[Json, memoryview | None]:
-    """The JSON of a `.glb` or `.gltf`, and its binary chunk if it has one."""
+def unpack(content: bytes) -> tuple[Json, memoryview | None, bytes]:
+    """The JSON of a `.glb` or `.gltf`, its binary chunk if it has one, and any chunks of extensions."""
     if content.startswith(b"version https://"):
         raise InputError("this is a Git LFS pointer, not the model; run 'git lfs pull'")
     if not content.startswith(MAGIC):
         if b"{" not in content[:1024]:
             raise InputError("not a glTF model (.glb or .gltf)" if content else "the file is empty")
-        return parse_object(content), None
+        return parse_object(content), None, b""
 
     _, version, length = _HEADER.unpack(section(memoryview(content), 0, _HEADER.size, "the GLB header"))
     if version != 2:
@@ -28,9 +28,9 @@ def unpack(content: bytes) -> tuple[Json, memoryview | None]:
     text, end = _chunk(file, _HEADER.size, _JSON)
     if text is None:
         raise InputError("the first chunk of a GLB must be JSON")
-    # Any later chunk belongs to an extension.
-    binary = _chunk(file, end, _BINARY)[0] if end < len(file) else None
-    return parse_object(bytes(text).rstrip(b"\0")), binary
+    binary, rest = _chunk(file, end, _BINARY) if end < len(file) else (None, end)
+    others = bytes(file[end if binary is None else rest :])
+    return parse_object(bytes(text).rstrip(b"\0")), binary, others if len(others) >= _CHUNK.size else b""
 
 
 def _chunk(file: memoryview, start: int, wanted: bytes) -> tuple[memoryview | None, int]:
@@ -48,7 +48,7 @@ def json_bytes(tree: Json) -> bytes:
         raise InputError(f"the JSON cannot be written again: {error}") from None
 
 
-def pack(tree: Json, binary: bytes | bytearray) -> bytes:
+def pack(tree: Json, binary: bytes | bytearray, other_chunks: bytes = b"") -> bytes:
     parts: list[bytes | bytearray] = []
     for kind, body, filler in ((_JSON, json_bytes(tree), b" "), (_BINARY, binary, b"\0")):
         padding = filler * (-len(body) % 4)
@@ -56,4 +56,5 @@ def pack(tree: Json, binary: bytes | bytearray) -> bytes:
             raise InputError(f"{len(body):,} bytes are too many for a GLB; write a .gltf")
         if body:
             parts += [_CHUNK.pack(len(body) + len(padding), kind), body, padding]
+    parts.append(other_chunks)
     return b"".join([_HEADER.pack(MAGIC, 2, _HEADER.size + sum(map(len, parts))), *parts])

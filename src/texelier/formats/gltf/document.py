@@ -38,7 +38,7 @@ class Document:
         self._fetched: dict[str | Path, memoryview] = {}
         with located(self.name):
             limits.check("file_bytes", len(content), "bytes")
-            self.tree, self._binary = unpack(content)
+            self.tree, self._binary, self.other_chunks = unpack(content)
             self._check_header()
             self.gltf = schema.Gltf.model_validate(self.tree, context=self.tree)
             for index, view in enumerate(self.gltf.buffer_views):
