@@ -71,19 +71,20 @@ def rained_on(
     sheet: Surface, uv: UV, seed: Value, level: Field, color: RGB, *, damp: Value, depth: Value
 ) -> Surface:
     """An upright sheet with freckled patches of rust, which start where `damp` (about ±0.5) is high."""
-    weather = fractal(uv, 4, 2, seed, gain=0.8)
-    blotch = fractal(uv, 17, 3, seed + 1, gain=0.75)
+    # Many small patches hide the repeat, where a few large ones would mark it.
+    weather = fractal(uv, (7, 8), 2, seed, gain=0.9)
+    blotch = fractal(uv, (21, 28), 3, seed + 1, gain=0.8)
     grit = fractal(uv, 130, 3, seed + 2, gain=0.8)
-    freckle = smoothstep(0.3, 0.9, noise(uv, 85, seed + 3) + 0.3 * grit)
+    freckle = smoothstep(0.25, 0.9, noise(uv, 95, seed + 3) + 0.4 * grit)
     # Rain carries the stain down from each patch, farther in some runs than in others.
-    runs = fractal(uv, (36, 2), 3, seed + 4, gain=0.7)
-    above = fractal(uv.shifted(0, -0.05 - 0.05 * runs), 4, 2, seed, gain=0.8)
+    runs = fractal(uv, (44, 3), 3, seed + 4, gain=0.7)
+    above = fractal(uv.shifted(0, -0.03 - 0.04 * runs), (7, 8), 2, seed, gain=0.9)
     return rusted(
         sheet,
         level,
         color,
-        prone=0.75 * weather + 0.36 * blotch + 0.3 * grit + 0.4 * freckle + damp - 0.04,
-        wet=0.45 * (weather + above) + 0.27 * runs + 0.2 * blotch + 0.15 * grit + damp,
+        prone=0.55 * weather + 0.48 * blotch + 0.36 * grit + 0.5 * freckle + damp - 0.06,
+        wet=0.36 * (weather + above) + 0.32 * runs + 0.3 * blotch + 0.25 * grit + damp + 0.1,
         mottle=fractal(uv, 13, 4, seed + 5, gain=0.7) + 0.25 * freckle,
         grit=grit,
         depth=depth,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from texelier.catalog.parts.line_noise import wander
 from texelier.field import (
     RGB,
     UV,
@@ -34,10 +35,10 @@ class Grain:
     """1 in the short dashes where the saw opened a vessel."""
 
     def color(self, light: RGB, dark: RGB, contrast: Value = 1.0) -> RGB:
-        shade = 0.38 + contrast * (0.8 * (self.late - _MEAN_LATE) + 0.4 * self.tone + 0.2 * self.fibre)
+        shade = 0.38 + contrast * (0.8 * (self.late - _MEAN_LATE) + 0.45 * self.tone + 0.28 * self.fibre)
         # Past the dark colour it deepens by multiplying, so that no channel falls below zero.
         wood = warm(mix(light, dark, clamp(shade)), 0.07 * self.tone)
-        return wood * exp2(-0.55 * shade - 0.8 * contrast * self.pore)
+        return wood * exp2(0.06 - 0.55 * shade - 0.7 * contrast * self.pore)
 
 
 _MEAN_LATE = 0.24
@@ -57,7 +58,7 @@ def grain(
     board: UV,
     seed: Field,
     rings: Value,
-    wander: Value,
+    bend: Value,
     *,
     swell: Value = 0.0,
     detail: Value = 1.0,
@@ -76,29 +77,28 @@ def grain(
     def streaks(along: Value, across: Value, stream: int) -> Field:
         return noise(own, (along * repeat, across * 4), stream)
 
-    drift, ripple = streaks(0.33, 1, 1), streaks(1.3, 4.5, 2)
-    fibres = own.shifted(0, drift * wander * 0.02)
-    fibre = noise(fibres, (2.4 * repeat * detail, 150 * detail), 3)
-    vessels = noise(fibres, (9 * repeat * detail, 290 * detail), 4)
-    hairs = noise(fibres, (24 * repeat * detail, 440 * detail), 6)
+    drift, ripple = streaks(0.33, 1, 1), streaks(0.8, 5.5, 2)
+    fibres = own.shifted(0, drift * bend * 0.02)
+    fibre = noise(fibres, (1.0 * repeat * detail, 150 * detail), 3)
+    vessels = noise(fibres, (6 * repeat * detail, 300 * detail), 4)
+    hairs = noise(fibres, (17 * repeat * detail, 480 * detail), 6)
 
     # A cut near the pith shows nested arches, and a cut to one side of it shows straight lines.
-    across = board.v - spread * random(seed, 13, -0.95, 0.95) ** 3 + drift * wander * 0.3
+    across = board.v - spread * random(seed, 13, -0.95, 0.95) ** 3 + drift * bend * 0.3
     depth = random(seed, 14, 0.35, 0.7) + board.u * (taper * random(seed, 15, -0.11, 0.11))
-    radius = hypot(across, depth + wander * 0.25 * drift) + swell + ripple * (0.006 + 0.035 * wander)
+    radius = hypot(across, depth + bend * 0.25 * drift) + swell + ripple * (0.005 + 0.018 * bend)
     # Good and lean years come in runs, which is noise along the radius alone.
-    history = board.at(radius, own.u * 0 + random(seed, 16)).scaled(0.25, 0)
-    runs = noise(history, (28, 64), 5)
-    age = (radius + 0.04 * runs + 0.004 * fibre + 0.004 * (vessels + hairs)) * rings * 1.7
+    runs = 0.55 * wander(radius * 9, seed)
+    age = (radius + 0.045 * runs + 0.003 * fibre + 0.004 * vessels + 0.004 * hairs) * rings * 1.7
     steepness = minimum(abs(across) * 1.6 + 0.25 + 3 * swell, 1.1)
     late = latewood(age, board.footprint * rings * 1.7 * steepness, seed)
     # Vessels crowd into the dark part of a ring, so close up its line is a row of dashes.
-    pore = smoothstep(0.14, 0.5, 0.75 * vessels + 0.8 * hairs + 0.3 * fibre) * (0.22 + 1.1 * late)
+    pore = smoothstep(0.08, 0.5, 0.55 * vessels + 1.2 * hairs) * clamp(0.33 + 1.4 * late + 0.4 * runs, 0, 1.2)
     return Grain(
-        late,
-        0.8 * runs + 0.6 * drift + 0.35 * ripple,
-        fibre + 0.6 * vessels + 0.5 * hairs,
-        minimum(pore, 1.0),
+        late * (1 + 0.6 * vessels - 0.6 * ripple),
+        0.7 * runs + 0.6 * drift + 0.55 * ripple,
+        0.7 * fibre + 0.5 * vessels + 0.9 * hairs,
+        pore,
     )
 
 

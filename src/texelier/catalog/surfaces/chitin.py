@@ -1,13 +1,41 @@
-from texelier.field import RGB, UV, Field, clamp, exp2, hypot, maximum, minimum, mix, random, smoothstep
-from texelier.patterns import cells, dot, fractal, noise, saturate, spots, stroke, vary, warp, whole
+from texelier.catalog.parts.stone import pores
+from texelier.field import (
+    RGB,
+    UV,
+    Field,
+    clamp,
+    exp2,
+    floor,
+    fract,
+    maximum,
+    minimum,
+    mix,
+    random,
+    rounded,
+    scramble,
+    select,
+    smoothstep,
+)
+from texelier.patterns import (
+    dot,
+    fractal,
+    noise,
+    saturate,
+    smooth_min,
+    stroke,
+    vary,
+    visibility,
+    wave,
+    whole,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
 class Chitin(SurfaceRecipe):
-    """Glossy, domed shell plates with growth lines, fine sutures and pits."""
+    """Glossy, domed shell plates that overlap in pairs, with fine sutures, grooves and pits."""
 
     seed: int = param.seed(37)
-    scale: float = param.number(6.0, 2, 24, "Plates across the tile.")
+    scale: float = param.number(6.0, 2, 24, "Plates across the tile, snapped to pairs.")
     jitter: float = param.number(0.75, 0, 1, "How irregular the plates are.")
     softness: float = param.number(
         24.0, 2, 200, "Low melts the plates together, and high keeps them angular."
@@ -57,67 +85,78 @@ class Chitin(SurfaceRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        count, seed = whole(p.scale), p.seed
-        grown = warp(uv, 0.15 / count, seed, count * 1.1, 2, gain=0.2)
-        plate = cells(
-            grown,
-            count,
-            seed,
-            p.jitter,
-            size_variance=0.6 * p.jitter,
-            rounding=minimum(2.4 / p.softness, 0.5),
-        )
-        at, own = plate.local, uv.shifted(random(plate.id, 1), random(plate.id, 2))
-        mottle = fractal(own, count * 2.5, 4, seed + 1, gain=0.65)
-        leather = noise(uv, count * 34, seed + 2)
+        pairs, rows, seed = whole(p.scale / 2), whole(p.scale * 1.15), p.seed
+        count = 2 * pairs
+        sway = fractal(uv, (pairs, pairs), 2, seed, gain=0.25)
+        mottle = fractal(uv, count * 2.5, 4, seed + 1, gain=0.7)
+        leather = noise(uv, count * 36, seed + 2)
 
-        inside = plate.edge - 0.28 * (1 - p.plate_fill) ** 1.5 + 0.005
+        # Plates lie in mirrored pairs down a back, each riding over the next. Lengths are in plates.
+        across = fract(uv.u) * pairs + 0.2 * p.jitter * sway + 0.27
+        back = scramble(seed, floor(across) % pairs)
+        side = 2 * fract(across) - 1
+        out = abs(side)
+        sweep = out * (0.75 - 1.7 * out + 0.55 * out * out)
+        down = (fract(uv.v) + random(back)) * rows - sweep * (1 + 1.2 * p.jitter * sway)
+        at = uv.scaled(count)
+
+        def hem(row: Field) -> Field:
+            return row + 1 + p.jitter * random(back, row % rows + 1, -0.27, 0.27)
+
+        def within(row: Field) -> Field:
+            """How far inside a plate's free edges the texel lies. Plates flare toward their hems."""
+            flank = 0.99 - out - 0.1 * clamp(hem(row) - down, 0, 1.5) ** 2 - 0.5 * (1 - p.plate_fill) ** 1.5
+            return smooth_min(hem(row) - down, flank + 0.045, minimum(0.05 + 5 / p.softness, 0.9))
+
+        upper = rounded(down) - 1
+        row = select(within(upper) > 0, upper, upper + 1)
+        plate, inside = scramble(back, row % rows), within(row)
+        under = -within(row - 1)
+        along = clamp(under / (under + maximum(hem(row) - down, 0) + 1e-3))
         melted = 0.5 / p.softness
-        shell = smoothstep(-0.01 - 0.4 * melted - at.footprint, 0.01 + 0.4 * melted, inside)
-        # 0 at the plate's rim and 1 at the boss that it grew from, which lies toward its lower end.
-        from_boss = at.shifted(0, -0.08).radius
-        inward = maximum(inside, 0) / (maximum(inside, 0) + from_boss + 1e-3)
-        dome = (1 - exp2(-8 * maximum(inside, 0))) * (1 - 0.75 * minimum(from_boss, 0.9) ** 2)
-        # The shell grows at its rim, leaving lines that follow the outline and ribs that cross them.
-        years = UV(inward * 0.25 + 0.004 * mottle, random(plate.id, 3), at.footprint * 0.6, at.dv * 0)
-        lines = noise(years, (64, 64), seed + 3) * smoothstep(0.8, 0.25, inward)
-        fan = UV(
-            at.shifted(0, -0.08).angle * 0.15915494,
-            inward * 0.1 + random(plate.id, 4),
-            at.footprint * 0.4,
-            at.dv * 0,
-        )
-        ribs = noise(fan, (46, 14), seed + 4) * smoothstep(0.7, 0.1, inward)
+        shell = smoothstep(0, 0.4 * melted + 1.5 * at.footprint, inside)
+        rolled = 1 - exp2(-maximum(inside, 0) / (0.03 + melted))
+        tucked = exp2(-9 * maximum(under, 0))
 
-        pore = spots(own.shifted(0.1 * mottle / p.pit_scale, 0), p.pit_scale * 1.3, seed + 5, 0.62)
-        size = random(pore.id, 1, 0.06, 0.17) * smoothstep(-0.5, 0.1, mottle + random(pore.id, 2, -0.4, 0.4))
-        pit = dot(pore.local, 0.7 * size + 1e-4) * shell
-        dimple = smoothstep(1.4 * size + 0.01, 0, pore.local.radius) * size * 7
-        suture = stroke(inside + 0.003 * ribs, 0.5 * p.seam_width * count, at, 0.015) * p.seam_depth
+        # Grooves run down each plate with a row of punctures in each, as on a beetle's wing case.
+        lanes = p.pit_scale / count * 1.1
+        lane = out * lanes * (1.06 - 0.14 * along) + 0.05 * mottle
+        off = (fract(lane) - 0.5) / lanes
+        engraved = smoothstep(0.04, 0.16, inside) * visibility(4 * lanes * at.footprint)
+        groove = smoothstep(0.45 / lanes, 0, abs(off)) ** 2 * engraved
+        beat = (down - hem(row)) * lanes * 2 + 0.4 * mottle + random(plate, floor(lane) + 9)
+        punch = at.at(off, (fract(beat) - 0.5) / (2 * lanes)).scaled(lanes)
+        size = clamp(0.085 + 0.12 * mottle, 0.02, 1)
+        pit = maximum(dot(punch, size) * engraved, 0.7 * pores(uv, p.pit_scale * 2.3, seed + 5, 0.6))
+        margin = stroke(inside - 0.07 - 0.01 * mottle, 0.005, at, 0.02)
+        half = 0.5 * p.seam_width * count
+        suture = p.seam_depth * maximum(
+            stroke(minimum(inside, under), 0.6 * half, at, 0.01), stroke(out, 0.5 * half, at, 0.01)
+        )
 
-        shift = p.iridescence * (
-            random(plate.id, 5, -1, 1) + 3.2 * (0.62 - dome) + 0.5 * mottle + 0.3 * lines
-        )
-        color = vary(_turn_hue(saturate(p.color, 1.35), -1.6 * shift), plate.id, 0.3)
-        color = mix(
-            p.color_deep * 0.6,
-            color * 0.75,
-            smoothstep(-0.1, 1.05, dome + 0.45 * at.v + 0.16 * mottle + 0.2 * ribs + 0.2 * lines),
-        )
-        wrinkles = noise(years.at(plate.edge * 0.25 + 0.004 * mottle, years.v * 0), (150, 1), seed + 6)
-        membrane = p.color_deep * exp2(0.6 * wrinkles + 0.5 * leather - 0.9)
-        # A keel runs down each plate, and its lower end rides up over the next one.
-        keel = clamp(1 - hypot(at.u + at.v * random(plate.id, 7, -0.25, 0.25), 0.02) * 2.6) ** 2
-        relief = p.plate_relief * (dome * (0.36 + 0.16 * keel) + 0.17 * (at.v + 0.5)) + 0.02
-        relief += 0.01 * lines + 0.011 * ribs + 0.005 * mottle + 0.0014 * leather - 0.014 * dimple
+        arch = (1 - out * out) * (1 - 0.12 * exp2(-14 * out))
+        swell = along * (1.55 - along) * 1.65
+        shift = random(plate, 5, -0.6, 0.6) + 4.4 * (0.58 - arch * swell) + 0.7 * mottle + 0.5 * groove
+        color = vary(_turn_hue(saturate(p.color, 1.6), -1.7 * p.iridescence * shift), plate, 0.25)
+        ripe = smoothstep(0.05, 1.1, swell * (0.35 + 0.65 * arch) + 0.2 * mottle - 0.14 * groove)
+        color = mix(p.color_deep * 0.3, color * 0.72, ripe)
+        # The hem is thin enough to show the horn's own amber.
+        horn = RGB(1.0, 0.6, 0.14) * p.color.luminance
+        color = mix(color, horn, 0.6 * smoothstep(0.085, 0.01, inside + 0.04 * mottle) * along)
+        wrinkles = wave(down * 9 + mottle + 3 * out, 9 * at.footprint)
+        membrane = p.color_deep * exp2(0.4 * wrinkles + 0.5 * leather - 2.2)
+        relief = p.plate_relief * (0.3 * arch + 0.27 * swell * (0.4 + 0.6 * rolled) + 0.04 * rolled) + 0.02
+        relief += 0.003 * mottle + 0.0006 * leather - 0.0035 * groove - 0.004 * pit - 0.006 * margin
         return Surface(
-            height=0.14 + mix(0.015 * wrinkles, relief, shell) - 0.08 * suture,
-            albedo=mix(membrane, color, shell) * exp2(0.14 * leather - 1.6 * pit - 2 * suture),
+            height=0.05 + mix(0.006 * wrinkles + 0.17 * p.plate_relief * arch, relief, shell) - 0.03 * suture,
+            albedo=mix(membrane, color, shell)
+            * exp2(0.2 * leather - 1.5 * pit - 0.8 * margin - 2.5 * suture),
             roughness=mix(
-                0.7, p.gloss_roughness + 0.06 * mottle + 0.14 * (1 - dome) + 0.3 * pit, shell * (1 - suture)
+                0.7, p.gloss_roughness + 0.08 * mottle + 0.2 * tucked + 0.3 * pit, shell * (1 - suture)
             ),
             metallic=p.metallic * shell * (1 - suture),
-            height_scale=p.normal_strength * 0.24 / count,
+            occlusion=1 - 0.5 * tucked,
+            height_scale=p.normal_strength * 0.45 / count,
         )
 
 

@@ -1,3 +1,4 @@
+from texelier.catalog.parts.scattered import strew
 from texelier.catalog.parts.stone import bedded, lean, ledges, own_place, pores, scallops, stone_face
 from texelier.field import RGB, UV, Field, clamp, exp, exp2, maximum, mix, random, smoothstep, sqrt, when
 from texelier.patterns import cells, dome, fill, fractal, patches, ridged, stroke, vary, warm, warp, whole
@@ -55,8 +56,8 @@ class Cobblestone(SurfaceRecipe):
         scars = scallops(own.shifted(face.cloud * 0.06 / count, face.skin * 0.012 / count), count * 2.6, seed)
 
         # Lengths are in stone spacings. The stone goes on under the mud, which finds its own shoreline.
-        inside = stone.edge - 0.45 * p.gap_width + 0.045 + 0.004 * face.skin
-        swell = 1 - exp(-maximum(inside, 0.0) * (1.4 + 3.2 * p.roundness))
+        inside = stone.edge - 0.45 * p.gap_width + 0.052 + 0.004 * face.skin
+        swell = 1 - exp(-maximum(inside, 0.0) * (1.1 + 2.7 * p.roundness))
         crown = sqrt(swell * (2 - swell) + 0.01) - 0.1
         battered = random(stone.id, 3) ** 2
         flakes = ledges(2.2 * face.cloud + 0.45 * face.skin, 0.2)
@@ -66,15 +67,18 @@ class Cobblestone(SurfaceRecipe):
         top = (
             random(stone.id, 6, 0.68, 0.88)
             + lean(stone.local, stone.id, 0.25)
-            + (0.04 + 0.12 * battered) * scars
+            + (0.08 + 0.16 * battered) * scars
         )
         height = (
-            crown * (top + 0.02 * battered * flakes) + 0.016 * face.skin + 0.004 * face.grain - 0.025 * pit
+            crown * (top + (0.008 + 0.025 * battered) * flakes)
+            + 0.016 * face.skin
+            + 0.004 * face.grain
+            - 0.025 * pit
         )
 
         spread = p.cell_variance**0.5
         color = vary(warm(p.color_stone, 0.03) * 0.52, stone.id, 1.6 * spread, 0.2 * spread)
-        color = face.tint(color, random(stone.id, 7, 0.7, 1.7), random(stone.id, 8, 0.4, 1.9))
+        color = face.tint(color, random(stone.id, 7, 0.5, 1.3), random(stone.id, 8, 0.4, 1.9))
         # A few stones are crossed by a seam of quartz.
         across = stone.local.rotated(random(stone.id, 9, 0, 6.3)).u + 0.09 * face.cloud + 0.015 * face.skin
         seam = stroke(across - 0.1, maximum(0.007 + 0.012 * face.skin, 0.0), stone.local, 0.008)
@@ -83,7 +87,7 @@ class Cobblestone(SurfaceRecipe):
         color = color * exp2(0.35 * polish - 0.9 * pit + 0.3 * scars - 0.2)
 
         bed = when(
-            height < 0.58,
+            height < 0.52,
             _mud(p, uv, count, face.grain, height),
             Surface(height=0.0, albedo=p.color_mud, roughness=1.0),
         )
@@ -100,10 +104,12 @@ class Cobblestone(SurfaceRecipe):
 def _mud(p: Inputs, uv: UV, count: Field, sand: Field, stone: Field) -> Surface:
     """Packed earth, damp where it lies low, with grit trodden in."""
     level = fractal(uv, count, 2, p.seed + 1, gain=0.7)
-    clods = -ridged(uv, count * 7, 3, p.seed + 3, gain=0.7)
-    grit = cells(uv.shifted(clods * 0.012 / count, sand * 0.006 / count), count * 13, p.seed + 2)
-    size = 0.66 * clamp(random(grit.id) * 1.4 - 0.4 - 0.5 * level)
-    outline = grit.local.rotated(random(grit.id, 1, 0, 3.2)).scaled(0.9, 1.35).radius
+    clods = -ridged(uv, count * 7, 2, p.seed + 3, gain=0.7)
+    grit = strew(
+        uv.shifted(clods * 0.014 / count, sand * 0.006 / count), count * 11, p.seed + 2, smallest=0.7
+    )
+    size = clamp(0.5 + 0.65 * grit.trait(0) - 0.6 * level, 0, 0.95)
+    outline = grit.local.scaled(1, 1.4).radius
     chip = fill(outline - size, grit.local) * clamp(size * 8)
     damp = patches(-level - 0.4 * clods, 0.45, 0.4)
     # Drying has shrunk the mud away from the stones.
@@ -120,7 +126,7 @@ def _mud(p: Inputs, uv: UV, count: Field, sand: Field, stone: Field) -> Surface:
         + 0.05 * clods
         + 0.02 * sand
         - 0.05 * shrunk
-        + 0.12 * size * dome(1 - outline / (size + 1e-3)),
+        + 0.08 * size * dome(1 - outline / (size + 1e-3)),
         albedo=mix(earth, vary(mix(p.color_stone, p.color_mud, 0.6) * 0.6, grit.id, 1.1, 0.15), chip),
         roughness=0.96 - 0.25 * maximum(damp, chip),
     )

@@ -72,8 +72,14 @@ class Concrete(SurfaceRecipe):
         panel = bricks(uv.shifted(0, 0.0007 * skin + 0.001 * swell + 0.5 / lifts), 1, lifts, seed, 0)
         panel_id = select(p.formwork_lines > 1, panel.id, seed)
         own = own_place(uv, panel_id)
-        cloud = fractal(own, (p.scale * 0.8, p.scale * 1.1), p.octaves, seed + 4, gain=0.72)
-        runs = fractal(own, (26, 3), 3, seed + 5, gain=0.75)
+        cloud = fractal(own, (p.scale * 1.1, p.scale * 1.8), p.octaves, seed + 4, gain=0.88)
+        runs = fractal(own, (30, 3), 3, seed + 5, gain=0.9)
+        # Each load that was poured left a faint, sagging tide line, and the form's face left its own streaks.
+        load = fract(
+            (panel.local.v * lifts) * 2.3 + 0.55 * noise(own, (4, 3), seed + 12) + 0.12 * cloud + 0.05 * skin
+        )
+        tide = (smoothstep(0, 0.04, load) - smoothstep(0, 1, load) - 0.48) * formed * clamp(0.6 + 1.5 * swell)
+        ply = fractal(own, (7, 75), 2, seed + 13, gain=0.9)
 
         # Cement paste squeezes into the seams and sets as a fin, which breaks off in lengths.
         seam = panel.half_height - abs(panel.local.v)
@@ -88,12 +94,12 @@ class Concrete(SurfaceRecipe):
         boards = when(p.board_grain > 0, _board_grain(own, cloud, skin, seed) * p.board_grain, 0.0)
 
         ragged = uv.shifted(0.004 * skin + 0.0014 * sand, 0.006 * cloud - 0.0014 * sand)
-        trapped = p.pit_density**0.5 * exp2(2.5 * swell + 1.5 * cloud)
+        trapped = p.pit_density**0.5 * exp2(1.6 * swell + 1.5 * cloud)
         holes = maximum(
             pores(ragged, (36, 30), seed + 7, 0.35 * trapped),
             0.8 * pores(ragged, 75, seed + 8, 0.7 * trapped),
         )
-        worn = patches(0.7 * cloud + 0.6 * skin + 0.2 * sand + 0.8 * damp, 0.55 * p.roughness**2, 0.06)
+        worn = patches(0.45 * cloud + 0.7 * skin + 0.45 * sand + damp, 0.6 * p.roughness**2, 0.08)
         pebbles = smoothstep(0.2, 0.4, noise(ragged, 90, seed + 9)) * worn
         tie = hypot((fract(uv.u * p.tie_holes) - 0.5) / whole(p.tie_holes), abs(panel.local.v) - 0.25 / lifts)
         cone, bore = (fill(tie + 0.001 * skin - r, uv, 0.003) * (p.tie_holes > 0) for r in (0.018, 0.008))
@@ -103,6 +109,7 @@ class Concrete(SurfaceRecipe):
             + 0.1 * panel.local.v * lifts * smoothstep(0, 0.003, seam)
         )
         height = 0.6 + step + 0.1 * cloud + (0.015 + 0.05 * p.roughness) * (skin + 0.6 * sand) + 0.09 * boards
+        height += 0.018 * ply - 0.025 * tide
         height += (
             0.3 * fin
             - 0.3 * line
@@ -115,18 +122,20 @@ class Concrete(SurfaceRecipe):
 
         color = vary(warm(p.color_base, 0.025 + 0.02 * swell) * 0.76, panel_id, 0.3 * marked, 0.02)
         stain = (
-            0.5 * smoothstep(-0.2, 0.8, cloud + 0.3 * skin)
+            0.36 * smoothstep(-0.4, 0.7, cloud + 0.3 * skin + 0.3 * sand)
             + 0.7 * damp
             + (0.3 + 1.5 * p.roughness) * drips
-            + 0.25 * worn
+            + 0.14 * worn
             + 0.4 * cone
         )
         color = mix(color, p.color_pit * 0.55, clamp(stain))
         bloom = patches(-cloud + 0.4 * skin + 0.4 * runs, 0.15, 0.12)
         color *= exp2(
             0.15 * skin
-            + (0.25 + 0.5 * worn) * sand
-            + 0.08 * runs
+            + (0.36 + 0.5 * worn) * sand
+            + 0.14 * runs
+            + 0.07 * ply
+            - 0.28 * tide
             + 0.15 * bloom
             + 0.5 * fin
             + 0.45 * pebbles

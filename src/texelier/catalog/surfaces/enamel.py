@@ -1,18 +1,22 @@
 from dataclasses import replace
 
+from texelier.catalog.parts.scattered import strew
 from texelier.catalog.parts.scratches import scratches
 from texelier.field import (
-    PI,
     RGB,
+    TAU,
     UV,
     Field,
     Value,
     clamp,
     exp2,
-    hypot,
+    floor,
+    fract,
     maximum,
+    minimum,
     mix,
     random,
+    sin,
     smoothstep,
     sqrt,
     when,
@@ -41,25 +45,33 @@ def _crazing(p: Inputs, uv: UV, pooling: Field, peel: Field) -> tuple[Value, ...
 
 
 def _chipped(p: Inputs, uv: UV, coat: Surface, peel: Field, fine: Field) -> Surface:
-    """A knock shells off the coat in scallops, then the pale layer below it, and the iron rusts."""
-    knock = spots(uv, 5, p.seed + 3, 0.45)
-    size = 0.21 * clamp((random(knock.id) - 1) * 1.3 + 1.35 * sqrt(p.chips))
-    scallop = cells(uv.shifted(0.004 * peel, 0.001 * fine), 50, p.seed + 4)
-    # Measuring partly from each scallop's centre makes it come away whole.
-    blow = knock.local.shifted(-0.055 * scallop.local.u, -0.055 * scallop.local.v).rotated(
-        random(knock.id, 1) * PI
+    """A knock shells off the coat in scallops, down to the dark ground coat, and then the iron rusts."""
+    knock = strew(uv, 11 - 7.5 * p.chips, p.seed + 3, sqrt(p.chips), 0.45)
+    size = mix(0.02 + 0.2 * p.chips, 0.63, (0.5 + 0.5 * knock.trait(0)) ** 4) * minimum(
+        0.45 + 1.1 * p.chips, 1.15
     )
-    outside = hypot(blow.u, blow.v * random(knock.id, 2, 1, 2.2)) + 0.045 * random(scallop.id) - size
-    shelled, bare = (fill(outside + inset, blow) for inset in (0, 0.004 + 0.02 * random(scallop.id, 1) ** 2))
-    rust = smoothstep(0.04, 0.1, 0.04 * (fine + peel) - outside)
+    blow = knock.local.scaled(1, 1.6 + 0.6 * knock.trait(1))
+    turn = knock.local.angle * (1 / TAU) + 0.5
+    # Flakes come away all round the blow, each to its own distance. The first and last meet at a notch.
+    flakes = turn * 7 + 0.6 * sin(turn * TAU)
+    arc = 4 * fract(flakes) * (1 - fract(flakes))
+    reach = random(knock.id, floor(flakes))
+    out = blow.radius / size + 0.4 * peel + 0.12 * fine
+    shelled = fill(out - 0.85 - 0.5 * reach * sqrt(arc), blow.scaled(1 / size))
+    bare = fill(out - 0.74 - 0.2 * knock.local.u / size - 0.1 * arc, blow.scaled(1 / size))
+    rust = smoothstep(0.1, 0.25, size * (0.9 - out) + 0.12 * fine)
     chip = Surface(
-        height=coat.height - 0.04 - 0.1 * smoothstep(0, -0.05, outside) + 0.025 * fine * rust,
+        height=coat.height - 0.02 - 0.11 * smoothstep(1.2, 0.6, out) + 0.025 * fine * rust,
         albedo=mix(
-            mix(p.color_body * 0.8, coat.albedo, 0.4), mix(_GROUND_COAT, _RUST, rust) * exp2(fine), bare
+            mix(coat.albedo * 0.7, p.color_body * 0.6, 0.5 * reach * smoothstep(1.2, 0.7, out)),
+            mix(_GROUND_COAT, _RUST, rust) * exp2(fine),
+            bare,
         ),
-        roughness=0.45 + 0.45 * rust,
+        roughness=0.35 + 0.15 * bare + 0.4 * rust,
     )
-    return when((knock.local.radius < size + 0.06) & (size > 0), mix(coat, chip, shelled), coat)
+    return when(
+        knock.within & (out < 1.6), mix(coat, chip, shelled * clamp(8 - 8 * knock.local.radius)), coat
+    )
 
 
 class Enamel(SurfaceRecipe):
@@ -100,8 +112,8 @@ class Enamel(SurfaceRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        pooling = fractal(uv, (4, 3), 2, p.seed)
-        peel = noise(uv, p.orange_peel_scale, p.seed + 1)
+        pooling = fractal(uv, (7, 3), 2, p.seed, gain=0.6)
+        peel = fractal(uv, p.orange_peel_scale * 1.3, 2, p.seed + 1, gain=0.4)
         fine = noise(uv, 190, p.seed + 2)
         intact: tuple[Value, ...] = (0.0, 0.0, 0.0)
         crack, stain, tilt = when(p.crackle > 0, _crazing(p, uv, pooling, peel), intact)
@@ -120,13 +132,20 @@ class Enamel(SurfaceRecipe):
         pale = when(p.speckle > 0, maximum(flecks(37), flecks(83), flecks(131)), 0.0)
         pinhole = smoothstep(0.8, 1.05, fine + 0.25 * peel)
         # Glass is richer in colour where it has run thick.
-        thick = 0.6 + 0.2 * pooling + 0.1 * peel + 0.1 * fine
-        glaze = p.color * mix(RGB(1, 1, 1), p.color * (0.8 / maximum(*p.color, 0.01)), 0.55 + 0.5 * thick)
+        thick = 0.75 + 0.1 * pooling + 0.08 * peel + 0.07 * fine
+        glaze = p.color * mix(
+            RGB(1, 1, 1), p.color * (0.72 / maximum(*p.color, 0.01)), clamp(0.5 + 0.5 * thick)
+        )
         ripple = p.orange_peel * 34 / p.orange_peel_scale
         coat = Surface(
-            height=0.65 + 0.2 * pooling + ripple * 1.0 * peel + 0.01 * tilt - 0.05 * crack - 0.015 * pinhole,
+            height=0.65
+            + 0.22 * pooling
+            + ripple * 0.55 * peel
+            + 0.01 * tilt
+            - 0.05 * crack
+            - 0.015 * pinhole,
             albedo=mix(
-                glaze * (1 - 0.4 * stain + 0.12 * tilt - 0.35 * pinhole),
+                glaze * (1 - 0.07 * pooling - 0.4 * stain + 0.12 * tilt - 0.35 * pinhole),
                 p.color_body,
                 maximum(crack, 0.9 * pale),
             ),
@@ -138,9 +157,9 @@ class Enamel(SurfaceRecipe):
             metallic=p.metallic * (1 - crack),
         )
 
-        scuff = scratches(uv, p.seed + 7, 4, longest=3) * clamp(3 * p.chips)
+        scuff = scratches(uv, p.seed + 7, 3, longest=3) * clamp(3 * p.chips)
         coat = replace(
-            coat, albedo=mix(coat.albedo, p.color_body, 0.3 * scuff), roughness=coat.roughness + 0.3 * scuff
+            coat, albedo=mix(coat.albedo, p.color_body, 0.22 * scuff), roughness=coat.roughness + 0.3 * scuff
         )
         worn = _chipped(p, uv, coat, peel, fine)
         return replace(worn, height_scale=p.normal_strength * 0.004, emissive_intensity=1.0)

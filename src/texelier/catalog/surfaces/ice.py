@@ -1,6 +1,7 @@
 from typing import NamedTuple
 
 from texelier.catalog.parts.cutouts import dice
+from texelier.catalog.parts.line_noise import wander
 from texelier.catalog.parts.scratches import scratches
 from texelier.field import (
     RGB,
@@ -9,6 +10,7 @@ from texelier.field import (
     Field,
     Value,
     clamp,
+    exp2,
     floor,
     fract,
     loop,
@@ -20,7 +22,7 @@ from texelier.field import (
     to_int,
     when,
 )
-from texelier.patterns import dot, fractal, noise, patches, spots, stroke, whole
+from texelier.patterns import cells, dot, fractal, noise, patches, spots, stroke, visibility, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -35,14 +37,19 @@ class _Cracks(NamedTuple):
 
 def _crack(found: _Cracks, at: UV, left: Field, reach: Value, width: Value, feather: Field) -> _Cracks:
     """Add a crack along `at.v` = 0, which dies out as `left` falls to 0. Its face shows for `reach`."""
-    deep = at.v / (reach * left * (1 + 0.45 * feather) + 1e-5)
+    deep = at.v / (reach * left * (1 + 0.5 * feather) + 1e-5)
     entered, strength = clamp(at.v / at.footprint + 0.5), clamp(left * 4)
-    face = clamp((1 - deep) * 8) * (0.65 - 0.5 * clamp(deep) - 0.2 * feather)
+    face = clamp((1 - deep) * 3) * (0.7 - 0.45 * clamp(deep) + 0.4 * feather)
     return _Cracks(
         maximum(found.line, stroke(at.v, strength * width, at)),
         found.sheet + entered * face * strength,
         maximum(found.shade, (1 - entered) * clamp(1 + at.v / (2 * reach)) ** 2 * left),
     )
+
+
+def _hackles(along: Field, seed: Value, uv: UV) -> Field:
+    """The signed stripes that run down a crack's face."""
+    return 0.6 * wander(along * 27, seed) + 0.45 * wander(along * 170, seed) * visibility(200 * uv.footprint)
 
 
 def _long_cracks(p: Inputs, uv: UV, jag: Field, feather: Field) -> _Cracks:
@@ -64,27 +71,24 @@ def _long_cracks(p: Inputs, uv: UV, jag: Field, feather: Field) -> _Cracks:
         aside = (fract(slot) - 0.4 + dice(fork, 0, -0.5, 0.5) * (0.4 - 0.6 * out)) * (0.67 / 8)
         fork_left = clamp(dice(fork, 1, -0.7, 1) - out) * left * (slot > 0)
         forked = _crack(
-            found, at.at(at.u, aside), fork_left, 0.5 * minimum(reach, 0.04), 0.7 * width, feather
+            found, at.at(at.u, aside), fork_left, 0.3 * minimum(reach, 0.04), 0.6 * width, feather
         )
-        return when(
-            (abs(at.v) < 0.145 + reach) & (left > 0), _crack(forked, at, left, reach, width, feather), found
-        )
+        striped = 0.5 * feather + _hackles(at.u + 0.6 * at.v, key, uv)
+        split = when(abs(at.v) < 2 * reach, _crack(forked, at, left, reach, width, striped), forked)
+        return when((abs(at.v) < 0.145 + reach) & (left > 0), split, found)
 
     return loop(whole(p.crack_density), add_crack, _Cracks())
 
 
-def _deep_cracks(p: Inputs, uv: UV, jag: Field, feather: Field) -> _Cracks:
-    """Short fractures that lie wholly inside the ice."""
-
-    def add_layer(layer: Field, found: _Cracks) -> _Cracks:
-        count = 2 + layer
-        site = spots(uv.shifted(layer * 0.377 + jag, layer * 0.613 - jag), count, p.seed + 9 + layer, 0.15)
-        turn, shortness, dip = (dice(site.id, draw) for draw in range(3))
-        at = site.local.rotated(turn * TAU)
-        left = clamp(1 - (at.u * at.u + at.v * at.v) * (5.6 + 5 * shortness))
-        return _crack(found, at, left, 0.01 + 0.2 * dip * dip, 0.0005 * count, feather)
-
-    return loop(4, add_layer, _Cracks())
+def _deep_cracks(p: Inputs, uv: UV, jag: Field, cloud: Field, feather: Field) -> _Cracks:
+    """A net of old fractures inside the ice. Each face slants down to one side, and fades with depth."""
+    block = cells(uv.shifted(jag, -0.7 * jag), 6, p.seed + 9)
+    border = block.id ^ block.neighbor
+    open_ = clamp(random(border, 1, -0.2, 1.1) + 0.8 * cloud)
+    veil = exp2(block.edge * -random(block.id, 2, 7, 30) * (1 - 0.5 * feather)) * clamp(
+        random(block.id, 3, -0.5, 1) + cloud
+    )
+    return _Cracks(stroke(block.edge, 0.004 * open_, block.local, 0.006), veil, random(block.id, 4))
 
 
 class Ice(SurfaceRecipe):
@@ -114,21 +118,20 @@ class Ice(SurfaceRecipe):
             "color_crack": (0.06, 0.38, 0.6),
             "normal_strength": 5.0,
         },
-        "frosted": {"scale": 5.0, "frost_level": 0.6},
+        "frosted": {"scale": 2.0, "frost_level": 0.7, "crack_density": 6.0},
     }
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         seed = p.seed
-        cloud = fractal(uv, p.scale * 1.3, 4, seed + 2, gain=0.7)
-        rough = fractal(uv, 40, 2, seed + 3, gain=0.7)
-        fine = noise(uv, 300, seed + 4)
+        cloud = fractal(uv, p.scale * 1.7, 3, seed + 2, gain=0.7)
+        rough = fractal(uv, 36, 2, seed + 3, gain=0.8)
+        fine = noise(uv, 260, seed + 4)
         # Folded noise has corners, as a crack's path does.
-        bend = noise(uv, 6, seed + 5)
-        jag = 0.018 * abs(bend) + 0.0012 * abs(rough) - 0.005
-        cracks, deep = (
-            kind(p, uv, jag, 0.3 * rough + 0.15 * fine + 1.3 * bend) for kind in (_long_cracks, _deep_cracks)
-        )
+        bend = noise(uv, 7, seed + 5)
+        jag = 0.018 * abs(bend) + 0.002 * abs(rough) - 0.005
+        feather = 0.5 * rough + 0.3 * fine + 0.8 * bend
+        cracks, deep = _long_cracks(p, uv, jag, feather), _deep_cracks(p, uv, jag, cloud, feather)
 
         def bubbles(count: int, share: float) -> Field:
             bubble = spots(uv, count, seed + count, 0.6)
@@ -136,24 +139,37 @@ class Ice(SurfaceRecipe):
             return (
                 dot(bubble.local, 0.19 * size)
                 * (0.25 + 0.5 * random(bubble.id, 1))
-                * (0.6 + 2.5 * bubble.local.radius)
+                * (0.5 + 4 * bubble.local.radius)
             )
 
-        depths = p.color_crack * RGB(0.42, 0.6, 0.62)
-        milk = clamp(0.13 + 0.14 * cloud + 0.04 * bend + 0.025 * rough + 0.4 * deep.sheet + 0.45 * deep.line)
-        body = mix(depths, p.color_ice, milk) * (1 - 0.42 * cracks.shade - 0.15 * deep.shade)
+        depths = p.color_crack * RGB(0.24, 0.42, 0.46)
+        milk = clamp(
+            0.08 + 0.09 * cloud + 0.02 * rough + 0.07 * deep.shade + 0.42 * deep.sheet + 0.5 * deep.line
+        )
+        body = mix(depths, p.color_ice * RGB(0.85, 1, 1), milk) * (1 - 0.42 * cracks.shade)
         white = mix(p.color_ice, RGB(0.88, 0.93, 0.96), 0.7)
-        trapped = maximum(bubbles(31, 0.1), bubbles(97, 0.25))
-        body = mix(body, white, clamp(0.6 * cracks.sheet + 0.7 * trapped + 0.9 * cracks.line))
+        trapped = maximum(bubbles(43, 0.08), bubbles(113, 0.25))
+        body = mix(body, white, clamp(0.55 * cracks.sheet + 0.6 * trapped + 0.9 * cracks.line))
 
-        # Frost grows as needles that lie every way, thickening to a crust.
-        needles = scratches(uv, seed + 6, 4, 0.0008, longest=19)
-        rime = 0.85 * cloud + 0.25 * bend + 0.17 * rough + 0.27 * fine + 0.6 * needles + 0.25 * cracks.sheet
-        frost = patches(rime - 0.08, p.frost_level**1.3, 0.36)
-        swell = 0.5 + 0.1 * cloud + 0.2 * bend + 0.006 * rough
+        # Frost starts along the cracks, as needles that lie every way, and thickens to a crust of grains.
+        needles = scratches(uv, seed + 6, 2, 0.0007, longest=27)
+        rime = (
+            0.75 * cloud
+            + 0.2 * bend
+            + 0.16 * rough
+            + 0.2 * fine
+            + 0.6 * needles
+            + 0.15 * (cracks.shade + deep.sheet)
+        )
+        frost = patches(rime - 0.04, p.frost_level**1.3, 0.22 + 0.5 * p.frost_level)
+        swell = 0.5 + 0.1 * cloud + 0.2 * bend + 0.008 * rough
         return Surface(
-            height=swell - 0.07 * cracks.line + frost * (0.05 + 0.02 * fine),
-            albedo=mix(body, white * (0.92 + 0.1 * fine + 0.15 * needles), 0.7 * frost),
+            height=swell - 0.07 * cracks.line - 0.015 * deep.line + frost * (0.04 + 0.008 * fine),
+            albedo=mix(
+                body,
+                white * (0.88 + 0.2 * fine + 0.2 * needles),
+                frost * clamp(0.25 + 0.35 * rime + 0.5 * p.frost_level),
+            ),
             roughness=mix(0.07 + 0.08 * milk + 0.3 * cracks.line, 0.7 + 0.25 * fine, frost),
             height_scale=p.normal_strength * 0.01,
         )

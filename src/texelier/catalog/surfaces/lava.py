@@ -49,7 +49,7 @@ class Lava(SurfaceRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         count, seed = whole(p.plate_scale), p.seed
-        drifted = warp(uv, 0.3 / count, seed, count * 0.6, 6, gain=0.5)
+        drifted = warp(uv, 0.3 / count, seed, count * 0.6, 4, gain=0.5)
         plate = cells(drifted, count, seed, size_variance=1.0, rounding=0.06)
         own = own_place(uv, plate.id)
         face = stone_face(uv, own, count, seed)
@@ -58,11 +58,13 @@ class Lava(SurfaceRecipe):
         # Lengths are in plates. The crust pulls wide apart in places, and has all but healed in others.
         strain = fractal(uv, count * 0.6, 2, seed + 2)
         half = 0.3 * p.crack_width * exp2(clamp(3.2 * strain, -3, 1.5))
-        inside = plate.edge - half + 0.035 * (clinker - 0.15) * smoothstep(0, 0.04, half)
+        inside = plate.edge + 0.012 * face.skin - half + 0.035 * (clinker - 0.15) * smoothstep(0, 0.04, half)
         molten = fill(inside, plate.local)
         near = exp(-maximum(inside, 0.0) / (0.03 + 2.5 * half))
-        opening = clamp(near + 0.6 * strain + 0.5 * face.cloud - 0.15)
-        crazing = when(opening > 0, cells(drifted, count * 3.3, seed + 1).edge, 1.0)
+        opening = clamp(near + 0.6 * strain + 0.5 * face.cloud - 0.2)
+        crazing = when(
+            opening > 0, cells(drifted.shifted(0.02 * face.skin / count, 0), count * 3.3, seed + 1).edge, 1.0
+        )
         split = stroke(crazing, 0.005 + 0.045 * opening**2, uv.scaled(count * 3.3), 0.02) * smoothstep(
             0, 0.3, opening
         )
@@ -72,7 +74,7 @@ class Lava(SurfaceRecipe):
         ropy = smoothstep(0.5, 0.95, random(plate.id, 5) + 0.6 * face.cloud)
         ropes = abs(sin(arc * 24 + 3 * face.cloud + 0.45 * face.skin)) - 0.64
         pit = pores(own.shifted(face.skin * 0.02 / count, 0), count * 14, seed, 0.9 - 0.7 * ropy)
-        relief = mix(0.34 * (clinker - 0.15), 0.1 * ropes, ropy) + 0.06 * face.skin + 0.015 * face.grain
+        relief = mix(0.42 * (clinker - 0.15), 0.13 * ropes, ropy) + 0.06 * face.skin + 0.015 * face.grain
         top = (
             random(plate.id, 8, 0.56, 0.68)
             + lean(plate.local, plate.id, 0.2)
@@ -81,12 +83,12 @@ class Lava(SurfaceRecipe):
             - 0.06 * pit
         )
         top -= 0.14 * opening * smoothstep(0.16, 0, crazing)
-        film = fractal(drifted, count * 9, 3, seed + 3, gain=0.75)
+        film = when(molten > 0, fractal(drifted, count * 9, 3, seed + 3, gain=0.75), 0.0)
 
         # The melt is hottest midstream. Toward the banks a skin forms, and tears into rafts.
         stream = 1 - exp(-maximum(-inside, 0.0) * 11)
         rafts = smoothstep(-0.2, 0.4, film + 0.9 * (0.2 - clinker) + 0.35 * face.grain - 0.12 * stream)
-        melt = 0.47 + 0.62 * stream + 0.08 * face.grain - 0.26 * film - (0.15 + 0.32 * stream) * rafts
+        melt = 0.48 + 0.6 * stream + 0.1 * face.grain - 0.3 * film - (0.12 + 0.26 * stream) * rafts
         height = mix(0.16 + 0.04 * rafts, top, dome(inside / 0.11 + 0.02) * (1 - molten))
         # The rock stays red for a while, longest in its hollows.
         bank = (
@@ -97,11 +99,11 @@ class Lava(SurfaceRecipe):
         ember = maximum(split * (0.25 + 0.36 * opening), pit * 0.65 * near)
         heat = power(mix(maximum(bank, ember), melt, molten), (p.glow_falloff / 1.6) ** 0.7)
         # As with any hot body, the weaker channels die first: yellow, orange, deep red, black.
-        deepen = 0.95 / (0.1 + heat * heat)
+        deepen = 0.9 / (0.08 + heat * heat * (0.75 + 0.55 * heat * heat))
         glow = RGB(*(power(channel, deepen) for channel in p.color_glow)) * clamp(heat * 1.35) ** 3
 
         crust = face.tint(vary(p.color_crust * 0.3, plate.id, 0.4, 0.05), 0.7, 1.4)
-        crust = crust * exp2(5 * relief - pit - 1.5 * split - 0.8 * near)
+        crust = crust * exp2(5.5 * relief - 0.25 - 1.4 * pit - 1.5 * split - 0.8 * near)
         return Surface(
             height=height,
             albedo=mix(crust, p.color_crust * 0.15 + glow * 0.1, molten),

@@ -1,6 +1,7 @@
 from typing import NamedTuple
 
 from texelier.catalog.parts.scattered import Coat, strew
+from texelier.catalog.parts.stone import ledges
 from texelier.field import (
     RGB,
     TAU,
@@ -10,6 +11,7 @@ from texelier.field import (
     atan2,
     clamp,
     exp2,
+    fract,
     loop,
     maximum,
     minimum,
@@ -24,7 +26,7 @@ from texelier.field import (
 from texelier.patterns import dot, fractal, noise, patches, saturate, spots, vary, visibility, warm, warp
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
-_SHEETS = 6
+_SHEETS = 5
 
 
 class _Colony(NamedTuple):
@@ -42,7 +44,7 @@ def _colony(uv: UV, count: Value, seed: Value, growth: Field) -> _Colony:
     """The round colony that reaches a texel first, among sheets of ever smaller ones."""
 
     def grow(sheet: Field, best: _Colony) -> _Colony:
-        spot = strew(uv, count * exp2(0.09 * sheet * sheet), seed * 31 + sheet, 0.8, 0.55)
+        spot = strew(uv, count * exp2(0.13 * sheet * sheet), seed * 31 + sheet, 0.8, 0.55)
         depth = select(spot.within, (growth - spot.local.radius) * spot.radius, -1.0)
         own = _Colony(depth, spot.id, spot.local.u, spot.local.v, spot.radius, best.depth)
         return select(depth > best.depth, own, best._replace(rival=maximum(best.rival, depth)))
@@ -90,43 +92,54 @@ class Lichen(SurfaceRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         seed, count = p.seed, maximum(p.patch_scale, 1)
-        bent = warp(uv, 0.02 / count, seed, count * 6, 2, gain=0.7)
+        bent = warp(uv, 0.022 / count, seed, count * 8, 1)
         damp = fractal(uv, p.patch_scale * 2, p.patch_octaves, seed + 1, gain=0.6)
-        stone = fractal(uv, 6, 4, seed + 2, gain=0.7)
+        stone = fractal(uv, 7, 4, seed + 2, gain=0.75)
         granules = noise(bent, p.grain_scale * 2.2, seed + 3)
         grain = fractal(uv, p.grain_scale * 4, 2, seed + 4, gain=0.9) * sqrt(p.grain_strength)
         favoured = noise(uv, p.species_scale * 1.5, seed + 5)
 
         # A thin crust of granules spreads over the rock between the rosettes.
-        crust = patches(0.55 * damp - 0.55 * stone + 0.45 * granules + 0.6 * grain, p.coverage**1.7, 0.07)
+        crust = patches(0.5 * damp - 0.5 * stone + 0.55 * granules + 0.9 * grain, p.coverage**1.8, 0.1)
         powder = mix(
-            mix(p.color_lichen_a, p.color_rim, 0.5), p.color_lichen_b, smoothstep(0.2, 0.4, favoured)
+            mix(p.color_lichen_a, p.color_rim, 0.6),
+            p.color_lichen_b * 1.2,
+            smoothstep(0.15, 0.6, favoured + granules) * 0.7,
         )
-        rock = warm(p.color_rock, 0.04 + 0.12 * damp) * exp2(0.6 * stone + 2.1 * grain - 0.2)
-        rock = mix(rock, powder * exp2(grain + 0.7 * granules - 0.2), 0.8 * crust)
-        bare = Coat(crust * (0.03 + 0.03 * granules), rock, mix(0.72 + 0.3 * grain, 0.94, crust))
+        # The rock has flaked in steps, and shows its pale and dark crystals.
+        bed = 2.6 * stone + 1.2 * favoured + 0.06 * granules
+        crystals = smoothstep(0.12, 0.26, grain) - smoothstep(-0.1, -0.22, grain)
+        rock = warm(p.color_rock, 0.09 + 0.12 * damp) * exp2(
+            0.5 * stone + 1.4 * grain + 0.4 * crystals + 0.12 * granules - 0.45 * fract(bed) + 0.05
+        )
+        rock = mix(rock, powder * exp2(1.5 * grain + 0.7 * granules - 0.3), 0.55 * crust)
+        bare = Coat(crust * (0.012 + 0.015 * granules), rock, mix(0.72 + 0.3 * grain, 0.94, crust))
 
-        growth = minimum(sqrt(p.coverage) * (0.9 + 0.55 * damp + 0.1 * stone), 0.88)
+        growth = minimum(sqrt(p.coverage) * (0.95 + 0.5 * damp + 0.22 * stone), 0.88)
         colony = _colony(bent, count, seed, growth)
         x, y, radius = map(to_float, (colony.x, colony.y, colony.radius))
         out, size = sqrt(x * x + y * y), radius * count
         # Lobes fan out from the centre, and the older middle breaks up into warts.
         polar = UV(atan2(y, x) * (1 / TAU), out * radius, uv.du / (TAU * radius * (out + 0.02)), uv.dv)
-        folds = abs(noise(polar, (4 + size * 100, count * 13), colony.id) + 0.15 * granules)
+        folds = abs(noise(polar, (4 + size * 80, count * 11), colony.id) + 0.15 * granules)
         lobes = sqrt(minimum(folds * 2.2, 1))
-        depth = colony.depth * count + minimum(size, 0.17) * growth * (0.33 * lobes - 0.22)
-        heart = smoothstep(0.04, 0.15, depth + 0.08 * stone)
+        depth = colony.depth * count + minimum(size, 0.17) * growth * (0.42 * lobes - 0.28)
+        heart = smoothstep(0.06, 0.17, depth + 0.08 * stone)
         plump = mix(lobes, sqrt(minimum(abs(granules) * 2.5, 1)), heart)
         border = smoothstep(0.012, 0.003, (colony.depth - colony.rival) * count + 0.012 * granules)
         crease = maximum(smoothstep(0.6, 0.15, plump) * visibility(p.patch_scale * 40 * uv.footprint), border)
 
-        second = random(colony.id, 1) < 0.33
-        body = vary(select(second, p.color_lichen_b * 1.25, p.color_lichen_a * 1.4), colony.id, 0.3, 0.06)
+        second = random(colony.id, 1) < 0.3
+        body = vary(select(second, p.color_lichen_b * 1.25, p.color_lichen_a * 1.4), colony.id, 0.45, 0.08)
         rim = clamp(1 - depth / (1.7 * p.rim_width + 1e-4)) ** 2
-        body = mix(saturate(body, 1 - 0.3 * random(colony.id, 2)), p.color_rim, 0.15 - 0.12 * second)
+        body = mix(
+            saturate(body, 1 - (0.55 - 0.45 * second) * random(colony.id, 2)),
+            p.color_rim,
+            0.25 - 0.22 * second,
+        )
         body = mix(body, mix(p.color_rim * 1.15, body * 1.8, 0.6 * second), 0.9 * rim)
-        body = warm(body * RGB(1, 1 + 0.12 * second, 1), 0.05 + 0.12 * stone) * exp2(
-            1.3 * grain + 0.5 * stone - 0.4 * heart - 1.4 * crease
+        body = warm(body * RGB(1, 1 + 0.25 * second, 1), 0.05 + 0.12 * stone) * exp2(
+            1.3 * grain + 0.5 * stone - 0.5 * heart - 1.7 * crease + 0.15
         )
 
         # Fruiting cups crowd the middles.
@@ -136,14 +149,18 @@ class Lichen(SurfaceRecipe):
         body = mix(mix(body, mix(p.color_rim, body, 0.5), lip), p.color_lichen_b * 0.45, disc)
 
         # The oldest parts die and fall away.
-        living = clamp((0.62 - 1.5 * depth + stone - 0.5 * granules - 0.5 * grain) * 10)
+        living = clamp((0.42 - 1.3 * depth + stone - 0.5 * granules - 0.6 * grain + 0.3 * (plump - 0.6)) * 10)
         rosette = clamp(0.5 + depth / (1.5 * count * uv.footprint)) * living
-        thallus = 0.035 + 0.03 * rim + 0.06 * plump * (1 - border) + 0.05 * lip - 0.04 * disc
+        thallus = 0.035 + 0.03 * rim + 0.085 * plump * (1 - border) + 0.05 * lip - 0.04 * disc
         beside = bare._replace(albedo=rock * (1 - 0.5 * smoothstep(-0.022, 0, depth)))
         grown = mix(beside, Coat(thallus, body, 0.92 - 0.2 * disc), rosette)
         coat = when((colony.depth * count > -0.04) & (p.coverage > 0), grown, bare)
         return Surface(
-            height=0.45 + 0.22 * stone + 0.05 * grain + p.relief * 1.3 * coat.height,
+            height=0.45
+            + 0.12 * stone
+            + 0.05 * ledges(bed, 0.25)
+            + 0.05 * grain
+            + p.relief * 1.3 * coat.height,
             albedo=coat.albedo,
             roughness=coat.roughness,
             height_scale=p.normal_strength * 0.025,

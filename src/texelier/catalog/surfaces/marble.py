@@ -6,16 +6,13 @@ from texelier.field import (
     clamp,
     exp,
     exp2,
-    floor,
-    fract,
     maximum,
     mix,
     random,
-    sign,
     smoothstep,
     sqrt,
 )
-from texelier.patterns import cells, fractal, noise, ridged, stroke, warm, warp, whole
+from texelier.patterns import cells, fractal, stroke, warm, warp, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -57,53 +54,44 @@ class Marble(SurfaceRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         seed, veins = p.seed, whole(p.vein_frequency)
-        bent = warp(uv, 0.25 * p.warp_strength / (p.scale + 1), seed, p.scale, p.warp_octaves, gain=0.42)
-        torn = warp(bent, 0.005, seed + 1, 18, 4, gain=0.6)
+        bent = warp(uv, 0.3 * p.warp_strength / (p.scale + 1), seed, p.scale, p.warp_octaves, gain=0.45)
+        torn = warp(bent, 0.006, seed + 1, 16, 4, gain=0.62)
         # The rock was sheared as it formed. A whole-number shear keeps the tile closed.
         sheared = torn.at(torn.u, torn.u + torn.v)
-        cloud = fractal(sheared, (p.scale * 1.3, p.scale * 1.6), p.octaves, seed + 2, gain=0.7)
-        swell = fractal(sheared, (3, veins + 1), 4, seed + 3, gain=0.55)
-        mottle = fractal(uv, 40, 4, seed + 4, gain=0.8)
+        cloud = fractal(sheared, (p.scale * 1.3, p.scale * 2), p.octaves, seed + 2, gain=0.72)
+        swell = fractal(sheared, (2, veins + 1), 2, seed + 3, gain=0.6)
+        mottle = fractal(uv, 36, 4, seed + 4, gain=0.85)
 
-        # A main vein runs right across the tile, in straight lengths with kinks between them.
-        width = 0.008 / p.vein_sharpness
-        spacing = noise(sheared, (2, maximum(veins * 0.6, 2)), seed + 9)
-        phase = (
-            sheared.v * veins + 0.45 * spacing + 0.16 * ridged(sheared, (3, veins * 0.7), 2, seed + 5, 0.35)
-        )
-        gap = abs(fract(phase) - 0.5) / (1.4 * veins)
-        bold = smoothstep(
-            -0.6, 0.6, swell + random(seed + 10, floor(fract(phase / veins) * veins), -0.4, 0.4)
-        )
-        half = width * (0.2 + 1.5 * bold**3) * exp2(1.0 * cloud + 0.3 * mottle)
-        core = stroke(gap, half, uv, 0.0006)
-        walls = stroke(gap - half, 0.0006, uv, 0.0006)
-        soaked = 4.5 * width * exp2(2.5 * cloud * sign(fract(phase) - 0.5) + mottle)
-        bleed = exp(-gap / soaked) * bold * clamp(4 - 11.2 * veins * gap)
-        # Strands peel away from it, and rejoin it or die out.
-        parting = noise(sheared, (5, veins * 0.6), seed + 6)
-        strand_gap = abs(fract(phase + 0.42 * parting + 0.02 * cloud) - 0.5) / (1.6 * veins)
-        near = exp(-gap * veins * 6)
-        strands = _hairline(strand_gap, width * 0.22, 0.6 * near + 0.3 - 0.6 * cloud, uv)
-        branch = cells(sheared, (veins * 1.5, veins * 1.6), seed + 7)
+        # It broke into long slabs, and the main veins are what filled the breaks: wide here, closed there.
+        width = 0.011 / p.vein_sharpness
+        slab = cells(sheared, (maximum(veins * 0.6, 2), veins * 1.1), seed + 5)
+        gap = slab.edge / (1.5 * veins)
+        bold = smoothstep(-0.8, 0.55, swell)
+        half = width * (0.08 + 0.95 * bold**3) * exp2(0.9 * cloud + 0.2 * mottle)
+        core = stroke(gap, half, uv, 0.001 + 0.5 * half) * clamp(0.25 + 2 * bold)
+        walls = stroke(gap - half, 0.0005, uv, 0.0008) * bold * clamp(0.6 + 2 * mottle)
+        # Each slab soaked up the stain to its own depth.
+        soaked = width * random(slab.id, 1, 1.5, 6) * exp2(2.2 * cloud + 0.8 * mottle)
+        bleed = exp(-gap / soaked) * bold
+        # Beside a wide vein the slabs are shattered, and some of those cracks run on across them.
+        near = exp(-gap * veins * 7) * bold
+        shard = cells(sheared.shifted(0.012 * cloud, 0), (veins * 1.7, veins * 3.4), seed + 7)
         branches = _hairline(
-            branch.edge / (veins * 2), width * 0.14, 0.8 * near + 0.4 * swell - 0.5 * cloud, uv
+            shard.edge / (veins * 3.6), width * 0.16, 0.9 * near - 0.35 * swell - 0.7 * cloud + 0.08, uv
         )
-        crackle = cells(torn.shifted(0.02 * cloud, 0.02 * swell), (veins * 5, veins * 4), seed + 8)
-        faint = _hairline(crackle.edge / (veins * 4.5), width * 0.06, 0.7 * bleed + 0.8 * cloud + 0.05, uv)
+        crumb = cells(torn.shifted(0.02 * cloud, 0.02 * swell), (veins * 6, veins * 5), seed + 8)
+        faint = _hairline(crumb.edge / (veins * 5.5), width * 0.06, 0.9 * near + 0.7 * cloud, uv)
 
-        smoke = smoothstep(-0.2, 1.2, cloud + 0.35 * mottle + 0.3 * swell)
-        veined = maximum(
-            core * (0.62 + 0.35 * mottle + 0.4 * cloud) + 0.3 * walls, 0.55 * strands, 0.6 * branches
-        )
+        smoke = smoothstep(-0.3, 1.3, cloud + 0.3 * mottle + random(shard.id, 1, -0.3, 0.5) * near)
+        veined = maximum(core * (0.45 + 0.3 * mottle + 0.35 * cloud) + 0.3 * walls, 0.42 * branches)
         stain = (
             veined
-            + 0.33 * bleed * (1 + 0.7 * mottle + 0.8 * cloud)
-            + 0.32 * faint
-            + smoke * (0.1 + 0.16 * p.color_base.luminance)
+            + 0.27 * bleed * (1 + 0.6 * mottle + 0.6 * cloud)
+            + 0.25 * faint
+            + smoke * (0.07 + 0.13 * p.color_base.luminance)
         )
         # Mixing square roots keeps a pale haze from swamping a dark stone.
-        base, vein = (RGB(*map(sqrt, color)) for color in (p.color_base * 0.88, p.color_vein))
+        base, vein = (RGB(*map(sqrt, color)) for color in (p.color_base * 0.92, p.color_vein))
         tone = mix(
             base,
             warm(vein, 0.05 * swell) * mix(0.55, 1, clamp(vein.luminance * 4 - base.luminance * 4 + 0.5)),

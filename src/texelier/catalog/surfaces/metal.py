@@ -93,5 +93,5 @@ class Metal(SurfaceRecipe):
             alpha=form.alpha,
             height_scale=depth * p.normal_strength / 3,
         )
-        damp = 0.45 * form.sheltered - 0.3 * worn + 0.25 * cut + 0.1 * lines + 0.2 * passes - 0.08
+        damp = 0.45 * form.sheltered - 0.3 * worn + 0.45 * cut + 0.3 * lines + 0.22 * passes - 0.1
         return rained_on(sheet, uv, seed + 10, p.rust_level, p.color_rust, damp=damp, depth=depth)

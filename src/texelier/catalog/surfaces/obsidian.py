@@ -1,5 +1,6 @@
 from typing import NamedTuple
 
+from texelier.catalog.parts.line_noise import wander
 from texelier.catalog.parts.stone import own_place, trait
 from texelier.field import (
     TAU,
@@ -12,10 +13,11 @@ from texelier.field import (
     random,
     select,
     smoothstep,
+    sqrt,
     to_float,
     to_int,
 )
-from texelier.patterns import Site, fractal, noise, scatter, stroke
+from texelier.patterns import Site, fractal, noise, saturate, scatter, stroke, visibility
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -71,64 +73,61 @@ class Obsidian(SurfaceRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         count, seed = p.fracture_scale, p.seed
-        fold = fractal(uv, p.band_warp_scale * 1.5, 3, seed + 1, gain=0.35)
-        sway = noise(uv, count * 1.5, seed + 2)
+        fold = fractal(uv, p.band_warp_scale * 1.5, 2, seed + 1, gain=0.35)
+        sway = noise(uv, count * 2.5, seed + 2)
 
         def strike(site: Site, deepest: _Scar) -> _Scar:
             u, v = site.local.u, site.local.v
             spread = u * u + v * v
             # Scars of unequal curvature meet in arcs. All have risen to 1 before the search loses them.
             depth = spread + (
-                spread * trait(site, 3, 0, 1.3)
+                spread * trait(site, 3, 0, 2.2)
                 + u * trait(site, 0, -0.5, 0.5)
                 + v * trait(site, 1, -0.5, 0.5)
-                + trait(site, 2, -0.45, 0.3)
+                + trait(site, 2, -0.5, 0.35)
             ) * maximum(1 - spread, 0.0)
             rise = depth - deepest.depth
             own = _Scar(depth, site.id, u, v, -rise)
             return select(rise < 0, own, deepest._replace(rim=minimum(deepest.rim, rise)))
 
         start = _Scar(to_float(1), to_int(0), to_float(0), to_float(0), to_float(1))
-        scar = scatter(
-            uv.shifted((0.2 * sway + 0.25 * fold) / count, (0.25 * fold - 0.15 * sway) / count),
-            count,
-            seed,
-            strike,
-            start,
-        )
-        # Ripples spread from the point that was struck, and fine hackles run across them.
-        blow = uv.scaled(count).at(scar.u, scar.v).rotated(random(scar.id, 1, 0, TAU)).shifted(0.7, 0)
+        bent = uv.shifted((0.04 * sway + 0.2 * fold) / count, (0.2 * fold - 0.03 * sway) / count)
+        scar = scatter(bent, count, seed, strike, start)
+        # Ripples spread from the point that was struck, wider as they go, and fine hackles run across them.
+        blow = uv.scaled(count).at(scar.u, scar.v).rotated(random(scar.id, 1, 0, TAU)).shifted(0.5, 0)
         reach = blow.radius
-        rays = blow.at(blow.v / (reach + abs(blow.u) + 0.3), reach)
-        ripples = fractal(own_place(rays.scaled(0.25), scar.id), (2, 20), 2, seed + 3, gain=0.5)
-        hackles = noise(own_place(rays.scaled(0.25), scar.id), (150, 6), seed + 4)
+        rings = sqrt(reach + 0.05) * random(scar.id, 2, 9, 14) + 0.2 * sway
+        ripples = wander(rings, scar.id) + 0.3 * wander(rings * 3.3, scar.id + 1) * visibility(
+            40 * blow.footprint
+        )
+        rays = blow.at(blow.v / (reach + abs(blow.u) + 0.2), reach)
+        hackles = noise(own_place(rays.scaled(0.25), scar.id), (130, 8), seed + 4)
         broken = clamp(p.relief * 20)
-        within = smoothstep(0, 0.12, scar.rim)
-        marks = (0.022 * ripples * reach + 0.0008 * hackles * smoothstep(0.45, 0.05, scar.rim)) * within
+        within = smoothstep(0, 0.07, scar.rim)
+        feathered = smoothstep(0.4, 0.03, scar.rim + 0.3 * sway)
+        marks = (0.016 * ripples * reach + 0.002 * hackles * feathered) * within
 
         # The bands lie in the body of the glass, so each scar cuts them into curves.
-        phase = (
-            uv.u * p.band_cycles_u
-            + uv.v * p.band_cycles_v
-            + 3 * p.band_warp * fold
-            + 0.7 * broken * (scar.depth + 2 * marks)
-        )
+        phase = uv.u * p.band_cycles_u + uv.v * p.band_cycles_v + 3 * p.band_warp * fold
+        phase += 0.25 * broken * scar.depth
         per_texel = (p.band_cycles_u + p.band_cycles_v + 2) * uv.footprint * 0.7
-        layers = fractal(UV(phase, uv.u, per_texel, uv.du), (2, 3), 4, seed + 5, gain=0.75) + 0.5 * sway
+        layers = fractal(UV(phase, uv.u, per_texel, uv.du), (3, 2), 4, seed + 5, gain=0.9) + 0.6 * fold
         soft = 0.9 - 0.8 * p.band_sharpness
-        band = smoothstep(0.1 - soft, 0.1 + soft, layers) * p.band_contrast
-        frost = clamp((0.25 + ripples * reach + 0.4 * hackles) * within * scar.depth * 2) * broken
-        crushed = stroke(scar.rim, 0.008 * clamp(0.5 + 2 * hackles + sway), blow, 0.01) * broken
+        band = smoothstep(0.15 - soft, 0.15 + soft, layers) * p.band_contrast
+        # Bubbles too small to see give a sheen, which depends on the angle at which a scar cuts them.
+        sheen = smoothstep(-0.1, 1.0, reach * random(scar.id, 3, 0.1, 1.0) + 0.2 * ripples * reach) * broken
+        frost = clamp(1.5 * hackles) * feathered * broken
+        crushed = stroke(scar.rim, 0.009 * clamp(0.35 + 1.5 * hackles + 1.5 * sway), blow, 0.012) * broken
+        grey = saturate(p.color_sheen, 0.55)
+        glass = mix(
+            saturate(p.color, 0.5) * 0.4, saturate(p.color_sheen, 0.8) * 0.4, band * (0.2 + 0.8 * band)
+        )
         return Surface(
             height=0.34 + 0.62 * (scar.depth + marks),
-            albedo=mix(
-                p.color * 0.45,
-                p.color_sheen * 0.5,
-                clamp(band * (0.3 + 0.8 * band) + 0.8 * crushed + 0.3 * frost),
-            ),
-            roughness=p.gloss_roughness + 0.04 + 0.08 * band + 0.3 * crushed + 0.2 * frost,
+            albedo=glass + grey * (0.34 * sheen * sheen * (1 + 0.6 * ripples) + 0.2 * frost + 0.55 * crushed),
+            roughness=p.gloss_roughness + 0.05 + 0.06 * band + 0.3 * crushed + 0.12 * (frost + sheen),
             metallic=p.metallic,
-            height_scale=p.normal_strength * (0.01 + 1.5 * p.relief / (p.relief + 0.07)) / count,
+            height_scale=p.normal_strength * (0.01 + 1.35 * p.relief / (p.relief + 0.07)) / count,
         )
 
 

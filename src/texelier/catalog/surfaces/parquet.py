@@ -83,7 +83,7 @@ class Parquet(SurfaceRecipe):
         local, length, board = lay(p, uv.shifted(0.37 / p.scale, 0.213 / p.scale))
         inside = minimum(0.5 * length - abs(local.u), 0.5 - abs(local.v))
         lines = p.grain_lines * random(board, 1, 0.9, 1.9)
-        wood = grain(local, board, lines, p.grain_warp, detail=minimum(4.4 / p.scale, 0.8))
+        wood = grain(local, board, lines, p.grain_warp, detail=minimum(3.2 / p.scale, 0.8))
         scuffed = noise(uv, 3, p.seed)
 
         color = wood.color(p.color_wood * 1.2, p.color_grain, 1.6 * p.grain_contrast**0.5)

@@ -86,7 +86,7 @@ class Plank(SurfaceRecipe):
             1.25 * p.grain_scale,
             p.grain_warp,
             swell=knot.swell,
-            detail=0.9,
+            detail=minimum(3.6 / rows, 1),
             taper=minimum(6 / rows, 1),
         )
         stain = fractal(own, (rows * 0.6, rows * 2), 6, seed + 1, gain=0.72)
@@ -105,9 +105,9 @@ class Plank(SurfaceRecipe):
         is_board = fill(-inside, local)
         nail, rust = _nails(local, from_end, board.id)
 
-        color = wood.color(warm(p.color_wood_light, 0.05) * 0.76, warm(p.color_wood_dark, 0.08) * 0.62)
+        color = wood.color(warm(p.color_wood_light, 0.09) * 0.72, warm(p.color_wood_dark, 0.16) * 0.6)
         color = vary(color, board.id, 0.33, 0.07) * exp2(
-            0.2 * stain + 0.5 * p.age * strands + (0.08 + 0.25 * p.age) * grit
+            0.38 * stain + (0.15 + 0.4 * p.age) * strands + (0.12 + 0.25 * p.age) * grit
         )
         color = color * mix(RGB(1, 1, 1), RGB(0.5, 0.33, 0.22), minimum(knot.swell * 5, 1) ** 2)
         color, branch = when(
@@ -120,7 +120,7 @@ class Plank(SurfaceRecipe):
         color = color * exp2(-grime - 2.8 * split - rust * (0.4 + 1.3 * p.age))
 
         cup = local.v**2 * random(board.id, 4, -0.1, 0.4) + local.v * random(board.id, 5, -0.08, 0.08)
-        ridges = (0.01 + 0.09 * p.age) * (wood.late + 0.7 * strands + 0.4 * wood.fibre) - 0.025 * wood.pore
+        ridges = (0.01 + 0.09 * p.age) * (wood.late + 0.7 * strands + 0.4 * wood.fibre) - 0.012 * wood.pore
         saw = wave(local.u * 11 + local.v**2 * 2 + 0.5 * stain, local.du * 11) * maximum(stain, 0)
         face = (
             random(board.id, 6, 0.62, 0.74)

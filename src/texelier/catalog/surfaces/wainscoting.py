@@ -14,7 +14,7 @@ from texelier.field import (
     sign,
     smoothstep,
 )
-from texelier.patterns import bricks, dome, fractal, stroke, vary
+from texelier.patterns import bricks, dome, fractal, stroke, vary, warm
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 _BOARDS = 4
@@ -84,11 +84,11 @@ class Wainscoting(SurfaceRecipe):
         wood = grain(
             local.scaled(_BOARDS),
             board,
-            p.grain_scale * 2.2,
+            p.grain_scale * 2.6,
             p.grain_warp,
             taper=select(across < 1, 0.0, 1.0),
             repeat=_BOARDS,
-            detail=1.3,
+            detail=4.8 / _BOARDS,
             spread=select(inside < 0, 1.0, 0.3),
         )
 
@@ -105,9 +105,9 @@ class Wainscoting(SurfaceRecipe):
         edge = maximum(_near(across, -0.06, 0.14), _near(across, 0.2, 0.12), _near(across, 2.82, 0.14))
         rubbed = edge * clamp(0.55 + patina + 0.5 * wood.fibre)
 
-        color = wood.color(p.color_wood_light * _WAX, p.color_wood_dark * _WAX * 1.2, 0.8)
-        color = vary(color, board, 0.2, 0.04) * exp2(
-            0.2 * patina + 0.6 * rubbed - hollow * (0.9 + 0.5 * patina)
+        color = wood.color(p.color_wood_light * _WAX, p.color_wood_dark * _WAX, 0.95)
+        color = vary(warm(color, 0.07) * 0.88, board, 0.3, 0.05) * exp2(
+            0.32 * patina + 0.7 * rubbed - hollow * (0.9 + 0.5 * patina)
         )
         bare = smoothstep(0, 0.12, rubbed + 0.5 * patina + 0.25 * wood.fibre + 0.75 - 1.9 * p.paint)
         coat = (1 - bare) * clamp(p.paint * 4)
