@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Lock
@@ -27,9 +28,14 @@ _CONNECT_SECONDS, _PATIENCE_SECONDS = 10, 5
 _one_at_a_time = Lock()
 
 
-def _make_there(item: Item, inputs: Mapping[str, bytes], folders: Sequence[str], version: str) -> _Answer:
-    from distributed import get_worker
+def _dask() -> Any:
+    try:
+        return import_module("distributed")
+    except ImportError:
+        raise InputError("--scheduler needs Dask: pip install 'texelier[cluster]'") from None
 
+
+def _make_there(item: Item, inputs: Mapping[str, bytes], folders: Sequence[str], version: str) -> _Answer:
     if version != __version__:
         return Failure(f"its worker has Texelier {__version__}, and this is {version}"), {}
     with _one_at_a_time, TemporaryDirectory(prefix="texelier-") as scratch:
@@ -38,7 +44,7 @@ def _make_there(item: Item, inputs: Mapping[str, bytes], folders: Sequence[str],
         root.mkdir(parents=True)
         for name, content in inputs.items():
             write_file(root / name, content)
-        made = jobs.make(item, root, into, get_worker().state.nthreads)
+        made = jobs.make(item, root, into, _dask().get_worker().state.nthreads)
         names = () if isinstance(made, Failure) else made.hashes
         return made, {name: (into / name).read_bytes() for name in names}
 
@@ -57,18 +63,14 @@ class Cluster:
             )
 
     def _finished(self, futures: Iterable[Any]) -> Iterable[Any]:
-        from distributed import wait
-
         try:
-            return list(wait(list(futures), _PATIENCE_SECONDS, "FIRST_COMPLETED").done)
+            return list(_dask().wait(list(futures), _PATIENCE_SECONDS, "FIRST_COMPLETED").done)
         except TimeoutError:
             if not self._client.nthreads():
                 warnings.warn("the cluster has no workers; waiting for one", stacklevel=1)
             return []
 
     def _run(self, waiting: deque[tuple[int, Job]], alone: bool) -> Iterator[tuple[int, Made | Failure]]:
-        from distributed import KilledWorker
-
         running: dict[Any, tuple[int, Job]] = {}
         suspects: deque[tuple[int, Job]] = deque()
         while waiting or running:
@@ -82,11 +84,11 @@ class Cluster:
                     yield index, Failure(str(error))
             for future in self._finished(running) if running else ():
                 index, job = running.pop(future)
-                error = future.exception()
-                if error is None:
+                crash = future.exception()
+                if crash is None:
                     yield index, _receive(future.result(), job[2])
-                elif not isinstance(error, KilledWorker):
-                    yield index, Failure(f"its worker could not run it: {error}")
+                elif not isinstance(crash, _dask().KilledWorker):
+                    yield index, Failure(f"its worker could not run it: {crash}")
                 elif alone:
                     yield index, Failure("every worker that took it died")
                 else:
@@ -116,12 +118,9 @@ def _receive(answer: _Answer, into: Path) -> Made | Failure:
 
 @contextmanager
 def connect(address: str, root: Path) -> Iterator[Cluster]:
+    dask = _dask()
     try:
-        from distributed import Client
-    except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'texelier[cluster]'") from None
-    try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = dask.Client(address, timeout=_CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address!r}: {error}") from None
     with client:

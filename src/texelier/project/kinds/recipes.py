@@ -43,7 +43,7 @@ def check(options: Options) -> None:
     check_size_for(codec, *_size(options))
 
 
-def _draw(recipe: Recipe, name: str, span: Any, seed: int) -> Any:
+def _draw(recipe: Recipe, name: str, span: Any, seed: int | None) -> Any:
     """One value from `span`. It rests on nothing else, so more seeds or parameters leave it as it was."""
     parameters = {path: parameter for path, parameter, _ in recipe.flat()}
     check_choice("parameter", name, parameters)
@@ -101,7 +101,7 @@ def plan(item: Item, root: Path) -> Plan:
 def make(item: Item, root: Path, into: Path, threads: int) -> dict[str, Any]:
     (name, recipe), options = _named(item, root), item.options
     maps = bake(recipe, _size(options), threads=threads)
-    encoding = picked(options, "codec", "quality", "zstd") | {"threads": threads}
+    encoding: Options = picked(options, "codec", "quality", "zstd") | {"threads": threads}
     if _exports(options):
         exporter(options).write(maps, into, name, grid=atlas_grid(recipe), threads=threads)
     elif options.get("variants"):

@@ -1,0 +1,125 @@
+"""Builds on a Dask cluster that the tests start on loopback."""
+
+import inspect
+import logging
+import socket
+from importlib.util import find_spec
+
+import pytest
+
+from tests.support.gltf import png, textured
+from tests.support.needs import need
+from tests.support.projects import (
+    build,
+    files_in,
+    write_image,
+    write_project,
+    write_script,
+)
+from texelier.project import cluster as remote
+
+pytestmark = pytest.mark.usefixtures("no_workers")
+
+PROJECT = """
+[[recipes]]
+source = "odd.py"
+seeds = "1..12"
+size = 16
+
+[[recipes]]
+source = "brick"
+size = 16
+target = "unity-urp"
+
+[[images]]
+source = "../art/**/*.png"
+variants = true
+
+[[images]]
+source = "albedo.png"
+target = "godot"
+
+[[models]]
+source = "linked/a.glb"
+"""
+
+
+def forbid_reading(folder):
+    """Stand for a machine with a disk of its own."""
+    import sys
+
+    def guard(event, arguments):
+        if event in ("open", "os.listdir", "os.scandir") and str(arguments[0]).startswith(folder):
+            raise PermissionError(f"{arguments[0]} is on another machine")
+
+    sys.addaudithook(guard)
+
+
+def start_cluster(folder, **options):
+    need(find_spec("distributed"), "needs texelier[cluster]")
+    from distributed import LocalCluster
+
+    return LocalCluster(
+        host="127.0.0.1",
+        dashboard_address="127.0.0.1:0",
+        threads_per_worker=1,
+        local_directory=str(folder),
+        silence_logs=logging.CRITICAL,
+        **options,
+    )
+
+
+def test_same_bytes_with_no_shared_disk_and_a_worker_killed_midway(cli, tmp_path):
+    disk, killed = tmp_path / "disk", tmp_path / "killed"
+    project = write_project(disk / "game", PROJECT)
+    first_time = f"'DASK_PARENT' in os.environ and seed == 6 and not os.path.exists({str(killed)!r})"
+    write_script(
+        project / "odd.py", f"{first_time} and (Path({str(killed)!r}).touch(), os.kill(os.getpid(), 9))"
+    )
+    write_image(disk / "art" / "deep" / "a.png"), write_image(project / "albedo.png")
+    model = textured()
+    model["images"][0] = {"uri": "skin.png"}
+    (disk / "models").mkdir(), model.save(disk / "models" / "a.glb")
+    (disk / "models" / "skin.png").write_bytes(png())
+    (project / "linked").symlink_to(disk / "models")
+    build(cli, project, "-o", disk / "local")
+
+    preload = f"{inspect.getsource(forbid_reading)}\nforbid_reading({str(disk)!r})"
+    with start_cluster(tmp_path / "dask", n_workers=2, preload=[preload]) as cluster:
+        assert build(cli, project, "--scheduler", cluster.scheduler_address)["built"] == 16
+    assert killed.exists()
+    assert files_in(project / "out") == files_in(disk / "local")
+    assert build(cli, project)["unchanged"] == 16
+
+
+def test_a_job_that_kills_its_workers_fails_alone(cli, tmp_path):
+    write_script(tmp_path / "odd.py", "making and seed == 1 and os._exit(1)")
+    (tmp_path / "bad.png").write_text("no image")
+    write_project(
+        tmp_path, '[[recipes]]\nsource = "odd.py"\nseeds = "1..3"\nsize = 8\n[[images]]\nsource = "bad.png"'
+    )
+    need(find_spec("distributed"), "needs texelier[cluster]")
+    import dask
+
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0}),
+        start_cluster(tmp_path / "dask", n_workers=1) as cluster,
+    ):
+        items = build(cli, tmp_path, "--scheduler", cluster.scheduler_address, status=1)["items"]
+    assert [item["status"] for item in items] == ["failed", "built", "built", "failed"]
+    assert "died" in items[0]["error"] and items[3]["error"].startswith("bad.png: not a PNG")
+
+
+def test_a_worker_of_another_version_is_refused():
+    answer, files = remote._make_there(None, {}, [], "0.0.1")
+    assert "this is 0.0.1" in answer.cause and not files
+
+
+def test_a_scheduler_that_is_not_there_is_one_line(cli, tmp_path, monkeypatch):
+    need(find_spec("distributed"), "needs texelier[cluster]")
+    monkeypatch.setattr(remote, "_CONNECT_SECONDS", 0.2)
+    write_project(tmp_path, '[[recipes]]\nsource = "brick"')
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        status, _, err = cli("build", tmp_path, "--scheduler", f"tcp://127.0.0.1:{closed.getsockname()[1]}")
+    assert (status, err.count("\n")) == (2, 1) and "cannot reach a Dask scheduler" in err

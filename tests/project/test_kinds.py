@@ -1,0 +1,162 @@
+"""A build writes what the commands write when they are given the same options."""
+
+import json
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import texelier as tx
+from tests.support.gltf import png, textured
+from tests.support.images import pillow_pixels, waves
+from tests.support.projects import build, files_in, sources_with, write_image, write_project
+from texelier.assets import Loader
+from texelier.assets.model import load_model
+
+pytestmark = pytest.mark.usefixtures("no_workers")
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "project"
+
+
+@pytest.mark.parametrize(
+    ("entry", "command"),
+    [
+        (
+            'recipes; source = "brick.old"; size = "16x8"; seed = 3; '
+            "set = { weathering.streaks.amount = 0, scale = 6 }",
+            "bake brick.old --size 16x8 --seed 3 --set scale=6 --set weathering.streaks.amount=0 -o {}",
+        ),
+        (
+            'recipes; source = "lava"; size = 8; codec = "auto"; zstd = true',
+            "bake lava --size 8 --codec auto --zstd -o {}",
+        ),
+        (
+            'recipes; source = "spark"; size = 8; target = "unity-urp"; pack = { rm = "roughness,metallic" }',
+            "bake spark --size 8 --target unity-urp --pack rm=roughness,metallic -o {}",
+        ),
+        ('images; source = "art"; codec = "bc7"; size = 8', "convert art {} --codec bc7 --resize 8"),
+        ('images; source = "art/*.png"; variants = true', "convert art {} --variants"),
+        (
+            'images; source = "art/rock_height.png"; normal-from-height = true; '
+            'height-scale = 0.1; format = "png"',
+            "convert art/rock_height.png {}/rock_height.png --normal-from-height --height-scale 0.1",
+        ),
+        ('images; source = "art"; target = "godot"', "export art --target godot -o {}"),
+        ('models; source = "*.glb"', "model import a.glb -o {}"),
+        (
+            'models; source = "a.glb"; size = 4; format = "webp"',
+            "model optimize a.glb {}/a.glb --max-size 4 --format webp",
+        ),
+    ],
+)
+def test_same_bytes_as_the_command(cli, tmp_path, monkeypatch, entry, command):
+    monkeypatch.chdir(tmp_path)
+    write_image(tmp_path / "art" / "rock_color.PNG")
+    write_image(tmp_path / "art" / "rock_height.png", 9)
+    textured().save(tmp_path / "a.glb")
+    kind, *keys = entry.split("; ")
+    report = build(cli, write_project(tmp_path, "\n".join([f"[[{kind}]]", *keys])))
+    assert cli(*command.format("expected").split())[0] == 0
+
+    built, expected = files_in(tmp_path / "out"), files_in(tmp_path / "expected")
+    stored = json.loads(built.pop("texelier-report.json"))
+    assert built == expected
+    hashes = {file["file"]: file["sha256"] for item in stored["items"] for file in item["outputs"]}
+    assert hashes == {name: sha256(content).hexdigest() for name, content in expected.items()}
+    assert [{"status": "built", **item} for item in stored["items"]] == report["items"]
+
+
+def test_sampled_parameters_fill_their_ranges_and_bake_again_from_the_report(cli, tmp_path):
+    text = """
+        [[recipes]]
+        source = "brick"
+        size = 8
+        seeds = "1..{}"
+        sample = {{ scale = [3, 5], mortar_size = [0.02, 0.1], color_brick = ["#000000", "#ff0000"]{} }}
+    """
+    items = build(cli, write_project(tmp_path, text.format(60, "")))["items"]
+    recipes = [item["recipe"] for item in items]
+    assert [recipe["seed"] for recipe in recipes] == list(range(1, 61))
+    assert {recipe["scale"] for recipe in recipes} == {3, 4, 5}
+    mortar, colors = (
+        np.array([recipe[name] for recipe in recipes]) for name in ("mortar_size", "color_brick")
+    )
+    assert np.histogram(mortar, 4, (0.02, 0.1))[0].min() >= 8 and 0.02 <= mortar.min() < mortar.max() <= 0.1
+    assert np.ptp(colors[:, 0]) > 0.8 and not colors[:, 1:].any()
+    assert abs(np.corrcoef(mortar, colors[:, 0])[0, 1]) < 0.4
+
+    (tmp_path / "again.json").write_text(json.dumps(recipes[6]))
+    again = np.asarray(tx.bake(tx.load_recipe(tmp_path / "again.json"), 8).albedo)
+    assert np.array_equal(pillow_pixels((tmp_path / "out" / "brick_0007_albedo.png").read_bytes()), again)
+
+    assert build(cli, write_project(tmp_path, text.format(62, "")))["built"] == 2
+    wider = build(cli, write_project(tmp_path, text.format(5, ", bevel = [0, 1]")))["items"]
+    assert [item["recipe"]["mortar_size"] for item in wider] == mortar[:5].tolist()
+
+
+def test_choices_are_sampled_from_a_list(cli, tmp_path):
+    text = (
+        '[[recipes]]\nsource = "metal"\nsize = 4\nseeds = "1..12"\nsample.style = ["brushed", "Perforated"]'
+    )
+    items = build(cli, write_project(tmp_path, text))["items"]
+    assert {item["recipe"]["style"].lower() for item in items} == {"brushed", "perforated"}
+
+
+@pytest.mark.parametrize(
+    ("sample", "complaint"),
+    [
+        ("scale = [1, 999]", "not 999"),
+        ("scale = 4", "[low, high]"),
+        ("scael = [2, 4]", "did you mean 'scale'"),
+    ],
+)
+def test_a_bad_range_is_reported_once_for_all_its_seeds(cli, tmp_path, sample, complaint):
+    write_project(tmp_path, f'[[recipes]]\nsource = "brick"\nseeds = "1..9"\nsample.{sample}')
+    status, out, err = cli("build", tmp_path)
+    assert (status, err.count("\n")) == (1, 1) and complaint in err and "9 failed" in out
+
+
+def test_a_recipes_variants_load_by_name(cli, tmp_path):
+    text = '[[recipes]]\nsource = "brick"\nname = "old wall é"\nsize = 8\nvariants = true\nquality = "fast"'
+    build(cli, write_project(tmp_path, text))
+    texture = Loader(tmp_path / "out", formats=["bc7"]).load("old wall é_normal.png")
+    assert (texture.compressed, texture.role, len(texture.levels)) == ("bc7", "normal", 4)
+    assert np.asarray(tx.load(tmp_path / "out" / "old wall é_height.png")).dtype == np.uint16
+
+
+def test_each_set_of_maps_is_its_own_item(cli, tmp_path):
+    for name in ("rock_color", "sand_color", "mud_color", "mud_albedo", "preview"):
+        write_image(tmp_path / "art" / f"{name}.png")
+    write_project(tmp_path, '[[images]]\nsource = "art/*_color.png"\ntarget = "unreal"\nsize = 8')
+    report = build(cli, tmp_path, status=1)
+    assert sources_with(report, "built") == ["art/rock", "art/sand"]
+    assert "mud_albedo.png, mud_color.png could each be" in report["items"][0]["error"]
+    assert tx.load(tmp_path / "out" / "T_Rock_BC.png").width == 8
+
+    write_image(tmp_path / "art" / "sand_roughness.png")
+    assert sources_with(build(cli, tmp_path, status=1), "built") == ["art/sand"]
+
+
+def test_a_models_sidecars_count_as_its_content(cli, tmp_path):
+    model = textured()
+    model["images"][0] = {"uri": "my%20skin.png"}
+    model.save(tmp_path / "a.glb"), textured().save(tmp_path / "b.glb")
+    (tmp_path / "my skin.png").write_bytes(png())
+    assert build(cli, write_project(tmp_path, '[[models]]\nsource = "*.glb"'))["built"] == 2
+
+    (tmp_path / "my skin.png").write_bytes(png(waves(4, 4)))
+    assert sources_with(build(cli, tmp_path, "--prune"), "built") == ["a.glb"]
+    models = [load_model(tmp_path / "out" / f"{name}.model.json") for name in "ab"]
+    assert [texture.width for model in models for texture in model.textures.values()] == [4, 8]
+
+
+def test_the_example_project(cli, tmp_path):
+    report = build(cli, EXAMPLE, "-o", tmp_path)
+    assert report["built"] == 17 and not any(item["warnings"] for item in report["items"])
+    assert "wall_orm.png" in (tmp_path / "godot" / "wall.tres").read_text()
+    assert tx.load(tmp_path / "bricks" / "brick_0008_albedo.ktx2").compressed == "bc7"
+    assert Loader(tmp_path / "art", formats=["astc4x4"]).load("decals/leaf.png").compressed == "astc4x4"
+    assert (tmp_path / "unreal" / "T_Planks_ORM.png").exists()
+    assert {texture.width for texture in load_model(tmp_path / "models").textures.values()} == {64}
+    assert build(cli, EXAMPLE, "-o", tmp_path)["unchanged"] == 17

@@ -1,0 +1,75 @@
+"""Small projects, and what their builds leave behind."""
+
+import json
+import subprocess
+import sys
+import time
+from textwrap import dedent
+
+from tests.support.images import pillow_bytes, waves
+
+# A generator that runs some code of the test's whenever it is given a seed.
+_SCRIPT = """
+import os, time, traceback
+from pathlib import Path
+from texelier.recipes import Surface, SurfaceRecipe, param
+
+class Odd(SurfaceRecipe):
+    seed: int = param.seed(0)
+
+    def with_seed(self, seed):
+        making = any(frame.name == "make" and "jobs" in frame.filename for frame in traceback.extract_stack())
+        {action}
+        return super().with_seed(seed)
+
+    @staticmethod
+    def surface(p, uv):
+        return Surface(height=uv.u, albedo=(0.5, 0.5, 0.5), roughness=(p.seed & 15) / 16)
+"""
+
+
+def write_project(folder, text):
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "texelier.toml").write_text("version = 1\n" + dedent(text), "utf-8")
+    return folder
+
+
+def write_script(path, action="pass"):
+    """`action` is one line, which can read `seed`, and `making`, which is false while the build plans."""
+    path.write_text(_SCRIPT.format(action=action), "utf-8")
+
+
+def write_image(path, shade=0, side=16):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    pixels = waves(side, side, 3)
+    pixels[0, 0] = shade
+    path.write_bytes(pillow_bytes(pixels, "PNG"))
+
+
+def files_in(folder):
+    """The content of each file, without the build's own records."""
+    paths = [path for path in folder.rglob("*") if path.is_file() and ".texelier" not in path.parts]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in sorted(paths)}
+
+
+def build(cli, folder, *flags, status=0):
+    found, out, err = cli("build", folder, "--json", "--jobs", 1, *flags)
+    assert found == status, err
+    return json.loads(out)
+
+
+def sources_with(report, status):
+    return [item["source"] for item in report["items"] if item["status"] == status]
+
+
+def start_build(folder, *flags):
+    words = [sys.executable, "-m", "texelier", "build", *map(str, (folder, *flags))]
+    pipe = subprocess.PIPE
+    return subprocess.Popen(words, stdout=pipe, stderr=pipe, text=True, start_new_session=True)
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.02)
