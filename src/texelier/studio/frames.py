@@ -1,0 +1,24 @@
+"""Baked maps on their way to the page: raw texels, as on loopback an encoding costs more than it saves."""
+
+import json
+
+from starlette.responses import Response
+
+from texelier.texture import Maps
+
+
+def frame_response(maps: Maps, bake_ms: float) -> Response:
+    """The body is each map's levels in turn: 4 bytes a texel, but 2 (little-endian) for height."""
+    textures = maps.textures()
+    layout = {
+        "size": maps.albedo.width,
+        "maps": list(textures),
+        "levels": len(maps.albedo.levels),
+        "alpha": maps.albedo.alpha,
+        "wrap": maps.albedo.wrap,
+        "heightScale": maps.height_scale,
+        "emissiveStrength": maps.emissive_strength,
+        "bakeMs": bake_ms,
+    }
+    body = b"".join(level.data for texture in textures.values() for level in texture.levels)
+    return Response(body, media_type="application/octet-stream", headers={"Frame-Layout": json.dumps(layout)})

@@ -1,0 +1,39 @@
+"""Listen on loopback and serve the editor."""
+
+import errno
+import socket
+
+import uvicorn
+
+from texelier.errors import InputError
+from texelier.studio.routes import application
+from texelier.studio.workspace import Workspace
+
+USUAL_PORT = 8350
+
+
+def listen(port: int | None = None) -> socket.socket:
+    """With no `port`, take the usual one, so that bookmarks keep working, or any if that is busy."""
+    if port is not None and not 0 <= port <= 65535:
+        raise InputError(f"the port must be from 0 to 65535, not {port}")
+    try:
+        listener = socket.create_server(("127.0.0.1", USUAL_PORT if port is None else port))
+    except OSError as error:
+        if port is None:
+            return listen(0)
+        cause = "it is in use" if error.errno == errno.EADDRINUSE else "the system refused"
+        raise InputError(f"cannot listen on port {port}: {cause}; choose another with --port") from error
+    # Connections inherit this. Without it the end of a reply can wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def address_of(listener: socket.socket) -> str:
+    return f"http://127.0.0.1:{listener.getsockname()[1]}/"
+
+
+def make_server(workspace: Workspace) -> uvicorn.Server:
+    """Start it with `run([listener])`."""
+    return uvicorn.Server(
+        uvicorn.Config(application(workspace), ws="none", lifespan="off", log_level="error")
+    )

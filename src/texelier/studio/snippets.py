@@ -1,0 +1,49 @@
+"""A recipe as text to take elsewhere: Python, a command, or a recipe file."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+from texelier.catalog.recipe_files import format_recipe
+from texelier.recipes import Recipe
+from texelier.recipes.parameters import merge
+from texelier.studio.tables import changes
+
+
+def _python(recipe: Recipe, size: int, script: str | None) -> str:
+    name = type(recipe).__name__
+    if script is None:
+        finding = f"from texelier.catalog import {name}"
+    elif Path(script).stem.isidentifier():
+        finding = f"from {Path(script).stem} import {name}"
+    else:
+        finding = f"from runpy import run_path\n\n{name} = run_path({script!r})[{name!r}]"
+    arguments = "".join(f"\n    {key}={value!r}," for key, value in merge({}, changes(recipe)).items())
+    return (
+        f"import texelier as tx\n{finding}\n\n"
+        f"recipe = {name}({arguments and arguments + chr(10)})\nmaps = tx.bake(recipe, {size})\n"
+    )
+
+
+def _typed(value: Any) -> str:
+    if isinstance(value, tuple):
+        return ",".join(map(repr, value))
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _command(recipe: Recipe, size: int, script: str | None) -> str:
+    source = f"{script}:{type(recipe).__name__}" if script else recipe.generator_name()
+    settings = [
+        word for path, value in changes(recipe).items() for word in ("--set", f"{path}={_typed(value)}")
+    ]
+    return shlex.join(["texelier", "bake", source, "--size", str(size), *settings])
+
+
+def snippets(recipe: Recipe, size: int, script: str | None) -> dict[str, str]:
+    """`script` is the file that the recipe's generator comes from, if it is not built in."""
+    return {
+        "python": _python(recipe, size, script),
+        "command": _command(recipe, size, script),
+        "toml": format_recipe(recipe, ".toml"),
+        "json": format_recipe(recipe, ".json"),
+    }

@@ -1,0 +1,46 @@
+// Requests to the server. A failure is an Error whose message can be shown as it is.
+
+async function request(path, options) {
+  const response = await fetch(`api/${path}`, options).catch((error) => {
+    if (error.name === "AbortError") throw error;
+    throw new Error("The studio's server does not answer. Start it again, and your work will still be here.");
+  });
+  if (response.ok) return response;
+  if (response.status === 413) throw new Error("too large to be a recipe");
+  const reason = (await response.json().catch(() => ({}))).error;
+  throw new Error(reason ?? `The server failed (${response.status}). Its terminal says why.`);
+}
+
+function post(path, message, signal) {
+  const headers = { "Content-Type": "application/json" };
+  return request(path, { method: "POST", headers, body: JSON.stringify(message), signal });
+}
+
+export const get = async (path) => (await request(path)).json();
+export const ask = async (path, message) => (await post(path, message)).json();
+export const fetchArchive = async (order, signal) => (await post("download", order, signal)).blob();
+
+export async function readRecipeFile(file) {
+  const headers = { "Content-Type": /\.json$/i.test(file.name) ? "application/json" : "application/toml" };
+  return (await request("open", { method: "POST", headers, body: file })).json();
+}
+
+export const randomSeed = () => Math.floor(Math.random() * 1_000_000);
+export const breed = (parents, count) => ask("breed", { parents, count, seed: randomSeed() });
+
+/** A frame: the bake's layout, and `texels`, which holds each map's levels by name. */
+export async function bake(order, signal) {
+  const response = await post("bake", order, signal);
+  const layout = JSON.parse(response.headers.get("Frame-Layout"));
+  const body = await response.arrayBuffer();
+  const texels = {};
+  let offset = 0;
+  for (const name of layout.maps) {
+    texels[name] = Array.from({ length: layout.levels }, (_, level) => {
+      const length = (layout.size >> level) ** 2 * (name === "height" ? 2 : 4);
+      offset += length;
+      return new Uint8Array(body, offset - length, length);
+    });
+  }
+  return { ...layout, texels };
+}

@@ -1,0 +1,45 @@
+// Building the page. Text is only ever added as text nodes, so nothing from a recipe can become markup.
+
+export const byId = (id) => document.getElementById(id);
+
+export function element(tag, properties = {}, ...children) {
+  const { dataset, ...rest } = properties;
+  const made = Object.assign(document.createElement(tag), rest);
+  Object.assign(made.dataset, dataset);
+  made.append(...children);
+  return made;
+}
+
+export function icon(name) {
+  const [svg, use] = ["svg", "use"].map((tag) => document.createElementNS("http://www.w3.org/2000/svg", tag));
+  use.setAttribute("href", `icons.svg#${name}`);
+  svg.ariaHidden = "true";
+  svg.append(use);
+  return svg;
+}
+
+export function iconButton(name, label, onclick) {
+  return element("button", { className: "quiet square", ariaLabel: label, title: label, onclick }, icon(name));
+}
+
+/** `mortar_size` as "Mortar size". */
+export const inWords = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+export function saveFile(name, blob) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** Give the static page its icons, close buttons and menu positions. */
+export function decorate() {
+  for (const owner of document.querySelectorAll("[data-icon]")) owner.prepend(icon(owner.dataset.icon));
+  for (const dialog of document.querySelectorAll("dialog")) {
+    dialog.querySelector("header").append(iconButton("close", "Close", () => dialog.close()));
+  }
+  for (const opener of document.querySelectorAll("[popovertarget]")) {
+    const menu = opener.popoverTargetElement;
+    opener.onclick = () => menu.style.setProperty("right", `${innerWidth - opener.getBoundingClientRect().right}px`);
+    menu.onclick = () => menu.togglePopover(false);
+  }
+}

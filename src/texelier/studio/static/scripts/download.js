@@ -1,0 +1,72 @@
+// The form that orders a zip of maps.
+
+import { fetchArchive } from "./api.js";
+import { catalog } from "./catalog.js";
+import { byId, element, saveFile } from "./dom.js";
+import { toast } from "./notices.js";
+
+function offer(menu, options) {
+  const chosen = menu.value;
+  menu.replaceChildren(...Object.entries(options).map(([value, text]) => element("option", { value }, text)));
+  if (chosen in options) menu.value = chosen;
+  menu.disabled = menu.length < 2;
+}
+
+export function setUpDownload(editing) {
+  const [dialog, form] = [byId("download-dialog"), byId("download-form")];
+  const { title, side, width, height, target, format, codec } = form.elements;
+  let stopper;
+  let namedFor;
+
+  const offerWhatFits = () => {
+    offer(format, catalog.download.targets[target.value].formats);
+    offer(codec, catalog.download.codecs[format.value]);
+  };
+  offer(target, Object.fromEntries(Object.entries(catalog.download.targets).map(([name, about]) => [name, about.title])));
+  offerWhatFits();
+  format.onchange = offerWhatFits;
+  target.onchange = () => {
+    format.value = "";
+    offerWhatFits();
+  };
+  side.onchange = () => (side.value ? (width.value = height.value = side.value) : width.focus());
+  width.oninput = height.oninput = () => {
+    const isListed = width.value === height.value && [...side.options].some(({ value }) => value === width.value);
+    side.value = isListed ? width.value : "";
+  };
+
+  byId("download").onclick = () => {
+    if (namedFor !== editing.recipe.generator) title.value = namedFor = editing.recipe.generator;
+    byId("download-problem").textContent = "";
+    dialog.showModal();
+    title.focus();
+  };
+  dialog.onclose = () => stopper?.abort();
+
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    if (stopper) return;
+    stopper = new AbortController();
+    const order = {
+      recipe: editing.recipe,
+      name: title.value.trim(),
+      width: width.valueAsNumber,
+      height: height.valueAsNumber,
+      format: format.value,
+      codec: codec.value || null,
+      target: target.value || null,
+    };
+    form.ariaBusy = "true";
+    byId("download-problem").textContent = "";
+    byId("download-progress").textContent = `Baking and packing ${order.width} × ${order.height}…`;
+    try {
+      saveFile(`${order.name}.zip`, await fetchArchive(order, stopper.signal));
+      dialog.close();
+      toast(`Downloaded ${order.name}.zip`);
+    } catch (error) {
+      if (error.name !== "AbortError") byId("download-problem").textContent = error.message;
+    }
+    form.ariaBusy = stopper = null;
+    byId("download-progress").textContent = "";
+  };
+}

@@ -1,0 +1,149 @@
+// Draws a baked frame with WebGL 2: lit on a shape, or one map flat.
+
+import { direction, headOn, multiply, onFloor, orbit } from "./matrices.js";
+import { buildProgram } from "./programs.js";
+import { SHAPES, tessellate } from "./shapes.js";
+
+/** In the order of their texture units. */
+export const MAPS = ["albedo", "normal", "orm", "height", "emissive"];
+const UNITS = Object.fromEntries(MAPS.map((name, unit) => [`${name}Map`, unit]));
+const isColor = (name) => name === "albedo" || name === "emissive";
+
+export class Renderer {
+  #gl;
+  #detail;
+  #anisotropy;
+  #programs = {};
+  #meshes = {};
+  #textures = [];
+  #frame;
+
+  /** `detail` scales how finely shapes are divided. */
+  constructor(canvas, detail = 1) {
+    const gl = canvas.getContext("webgl2", { preserveDrawingBuffer: true });
+    if (!gl) throw new Error("The preview needs WebGL 2, which this browser has turned off or lacks.");
+    this.#gl = gl;
+    this.#detail = detail;
+    this.#anisotropy = gl.getExtension("EXT_texture_filter_anisotropic");
+    gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
+    gl.enable(gl.DEPTH_TEST);
+    gl.enable(gl.SCISSOR_TEST);
+  }
+
+  /** Take a frame's maps. Where it brings no mips, the GPU makes plain ones. */
+  load(frame) {
+    const gl = this.#gl;
+    this.#frame = frame;
+    this.#textures.forEach((texture) => gl.deleteTexture(texture));
+    this.#textures = MAPS.map((name, unit) => {
+      const texture = gl.createTexture();
+      const levels = frame.texels[name] ?? [new Uint8Array([0, 0, 0, 255])];
+      const size = name in frame.texels ? frame.size : 1;
+      const storage = name === "height" ? gl.RG8 : isColor(name) ? gl.SRGB8_ALPHA8 : gl.RGBA8;
+      const channels = name === "height" ? gl.RG : gl.RGBA;
+      gl.activeTexture(gl.TEXTURE0 + unit);
+      gl.bindTexture(gl.TEXTURE_2D, texture);
+      gl.texStorage2D(gl.TEXTURE_2D, Math.log2(size) + 1, storage, size, size);
+      levels.forEach((texels, level) => {
+        gl.texSubImage2D(gl.TEXTURE_2D, level, 0, 0, size >> level, size >> level, channels, gl.UNSIGNED_BYTE, texels);
+      });
+      if (levels.length === 1) gl.generateMipmap(gl.TEXTURE_2D);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+      if (this.#anisotropy && name !== "height") {
+        gl.texParameterf(gl.TEXTURE_2D, this.#anisotropy.TEXTURE_MAX_ANISOTROPY_EXT, 4);
+      }
+      return texture;
+    });
+  }
+
+  /** Clear a rectangle (x, y up, width, height), and draw there from now on. */
+  begin(...rectangle) {
+    const gl = this.#gl;
+    gl.viewport(...rectangle);
+    gl.scissor(...rectangle);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    this.aspect = rectangle[2] / rectangle[3];
+  }
+
+  /** A `camera` with a yaw orbits, and one without looks head on. The light keeps its place on screen. */
+  drawLit({ shape, camera, light, tiles = 1, level = 0, sway = 0, time = 0, grounded = true }) {
+    const gl = this.#gl;
+    const { alpha, wrap, size, heightScale, emissiveStrength } = this.#frame;
+    const { tileWidth, floor, cells } = SHAPES[shape];
+    const view = "yaw" in camera ? orbit(camera, this.aspect) : headOn(camera, this.aspect);
+    const isSolid = floor !== undefined;
+    if (isSolid && grounded && camera.pitch > -0.1) {
+      gl.depthMask(false);
+      this.#drawSquare("shadow", { viewProjection: multiply(view.viewProjection, onFloor(floor, 1.7)) });
+      gl.depthMask(true);
+    }
+
+    const repeats = wrap === "repeat" || shape !== "card" || tiles > 1;
+    this.#sample(level, repeats ? gl.REPEAT : gl.CLAMP_TO_EDGE, gl.LINEAR);
+    const cellsPerTile = (cells[1] * this.#detail) / tiles;
+    this.#use("material", {
+      ...UNITS,
+      ...view,
+      ...{ tiles, sway, time, heightScale, emissiveStrength },
+      toLight: direction(light.yaw + (camera.yaw ?? 0), light.pitch),
+      isMask: alpha === "mask",
+      relief: alpha === "opaque" ? (heightScale * tileWidth) / tiles : 0,
+      heightLevel: Math.max(Math.log2(size / cellsPerTile) - level, 0),
+    });
+    if (isSolid) gl.enable(gl.CULL_FACE);
+    gl.drawElements(gl.TRIANGLES, this.#bindMesh(shape), gl.UNSIGNED_INT, 0);
+    gl.disable(gl.CULL_FACE);
+  }
+
+  drawMap(name, { camera, level = 0 }) {
+    const gl = this.#gl;
+    this.#sample(level, gl.CLAMP_TO_EDGE, gl.NEAREST);
+    this.#drawSquare("map", {
+      ...headOn(camera, this.aspect),
+      map: MAPS.indexOf(name),
+      isColor: isColor(name),
+      isHeight: name === "height",
+    });
+  }
+
+  #drawSquare(program, uniforms) {
+    this.#use(program, uniforms);
+    this.#gl.bindVertexArray(null);
+    this.#gl.drawArrays(this.#gl.TRIANGLE_STRIP, 0, 4);
+  }
+
+  #use(name, uniforms) {
+    (this.#programs[name] ??= buildProgram(this.#gl, name))(uniforms);
+  }
+
+  #sample(level, wrap, magnify) {
+    const gl = this.#gl;
+    for (const unit of MAPS.keys()) {
+      gl.activeTexture(gl.TEXTURE0 + unit);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, MAPS[unit] in this.#frame.texels ? level : 0);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, wrap);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, wrap);
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, magnify);
+    }
+  }
+
+  /** Gives the number of indices. */
+  #bindMesh(shape) {
+    const gl = this.#gl;
+    if (!this.#meshes[shape]) {
+      const { vertices, indices } = tessellate(SHAPES[shape], this.#detail);
+      this.#meshes[shape] = { array: gl.createVertexArray(), count: indices.length };
+      gl.bindVertexArray(this.#meshes[shape].array);
+      for (const [target, content] of [[gl.ARRAY_BUFFER, vertices], [gl.ELEMENT_ARRAY_BUFFER, indices]]) {
+        gl.bindBuffer(target, gl.createBuffer());
+        gl.bufferData(target, content, gl.STATIC_DRAW);
+      }
+      for (const attribute of [0, 1, 2, 3]) {
+        gl.enableVertexAttribArray(attribute);
+        gl.vertexAttribPointer(attribute, 3, gl.FLOAT, false, 48, 12 * attribute);
+      }
+    }
+    gl.bindVertexArray(this.#meshes[shape].array);
+    return this.#meshes[shape].count;
+  }
+}

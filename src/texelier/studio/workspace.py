@@ -1,0 +1,71 @@
+"""What the editor was started on: the first recipe, and the user's script if there is one."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from threading import Lock
+from typing import Any
+
+from texelier.catalog.lookup import generator, generators
+from texelier.catalog.recipe_files import recipe_from_dict
+from texelier.catalog.scripts import blaming_script, split_script_name
+from texelier.catalog.sources import resolve
+from texelier.errors import TexelierError
+from texelier.recipes import Recipe
+
+
+class Workspace:
+    """The only place where a path is opened or code is run, and both come from the command line."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.script = (split_script_name(source) or [None])[0]
+        self._stamp = self._saved_stamp()
+        self._lock = Lock()
+        self.start = resolve(source).recipe
+        self.revision = 0
+        """How many times the script has been loaded anew."""
+        self.problem: str | None = None
+        """Why the script, as last saved, does not load."""
+
+    @property
+    def custom(self) -> type[Recipe] | None:
+        """The script's generator, as it last loaded without a mistake."""
+        return type(self.start) if self.script else None
+
+    def generators(self) -> list[type[Recipe]]:
+        """The user's own comes first, and hides a built-in one of the same name."""
+        own = {self.custom.generator_name(): self.custom} if self.custom else {}
+        return [*own.values(), *(generator(name) for name in generators() if name not in own)]
+
+    def recipe(self, table: Any) -> Recipe:
+        with self.blaming():
+            return recipe_from_dict(table, self.custom)
+
+    @contextmanager
+    def blaming(self) -> Iterator[None]:
+        """Report an exception from the script with its line."""
+        with blaming_script(self.script) if self.script else nullcontext():
+            yield
+
+    def _saved_stamp(self) -> tuple[int, int] | None:
+        try:
+            status = Path(self.script).stat() if self.script else None
+        except OSError:
+            return None
+        return status and (status.st_mtime_ns, status.st_size)
+
+    def refresh(self) -> None:
+        """Load the script again if it has been saved since."""
+        with self._lock:
+            stamp, self._stamp = self._stamp, self._saved_stamp()
+            if stamp == self._stamp:
+                return
+            try:
+                self.start, self.problem = resolve(self.source).recipe, None
+                self.revision += 1
+            except TexelierError as error:
+                self.problem = str(error)
+            except (Exception, SystemExit) as error:
+                # Whatever a half-written script does, the editor stays up.
+                self.problem = f"{self.script}: {type(error).__name__}: {error}"
