@@ -2,6 +2,7 @@
 
 import inspect
 import logging
+import os
 import socket
 from importlib.util import find_spec
 
@@ -72,7 +73,7 @@ def start_cluster(folder, **options):
 def test_same_bytes_with_no_shared_disk_and_a_worker_killed_midway(cli, tmp_path):
     disk, killed = tmp_path / "disk", tmp_path / "killed"
     project = write_project(disk / "game", PROJECT)
-    first_time = f"'DASK_PARENT' in os.environ and seed == 6 and not os.path.exists({str(killed)!r})"
+    first_time = f"os.getpid() != {os.getpid()} and seed == 6 and not os.path.exists({str(killed)!r})"
     write_script(
         project / "odd.py", f"{first_time} and (Path({str(killed)!r}).touch(), os.kill(os.getpid(), 9))"
     )
