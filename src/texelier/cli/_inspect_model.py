@@ -17,7 +17,7 @@ def _uses(texture: dict[str, Any]) -> str:
 
 
 def run(args: argparse.Namespace) -> None:
-    report = {"file": args.file, **describe_model(open_model(args.file))}
+    report = {"file": args.file, **describe_model(open_model(args.file, root=args.root))}
     if args.json:
         print_json(report)
         return

@@ -1,6 +1,7 @@
 """`texelier inspect`: what a file holds, what it costs on a GPU, and how far it is from its source."""
 
 import argparse
+from pathlib import Path
 from typing import Any, get_args
 
 from texelier.cli._common import add_json_flag, print_json
@@ -22,6 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--role", type=str.lower, choices=get_args(Role), help="default: what the file or its name says"
+    )
+    parser.add_argument(
+        "--root", type=Path, metavar="DIR", help="also read a model's sidecar files under DIR"
     )
     add_json_flag(parser)
 
@@ -61,7 +65,7 @@ def _texture_rows(report: dict[str, Any]) -> dict[str, object]:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.file.lower().endswith((".glb", ".gltf")) or is_folder(args.file):
+    if args.file.lower().endswith((".glb", ".gltf", ".model.json")) or is_folder(args.file):
         if args.against or args.role:
             raise InputError(f"--against and --role are for images, and {args.file} is not one")
         from texelier.cli._inspect_model import run as inspect_model
