@@ -66,11 +66,11 @@ class Asphalt(SurfaceRecipe):
         bed = Coat(0.48 + 0.1 * grain + 0.08 * lumps - 0.22 * void, binder, p.roughness + 0.1 * grain)
         coat, sky = heap(_SHEETS, place, draw, bed)
 
-        drips = noise(uv, p.scale * 2.5, seed + 3)
-        oil = patches(0.75 * drips - 0.6 * wear + 0.15 * lumps, 0.4 * p.stain_level, 0.18)
-        oil *= 0.6 + 0.35 * p.stain_level
+        drips = noise(uv, p.scale * 3.5, seed + 3)
+        oil = patches(0.8 * drips - 0.45 * wear + 0.3 * lumps, 0.55 * p.stain_level, 0.18)
+        oil *= 0.42 + 0.53 * p.stain_level
 
-        ragged = uv.shifted(0.16 * wear + 0.012 * lumps, 0.07 * drips - 0.1 * wear + 0.012 * grain)
+        ragged = uv.shifted(0.16 * wear + 0.012 * lumps, 0.05 * drips - 0.1 * wear + 0.012 * grain)
         slab = cells(mix(uv, ragged, 1 / p.scale), p.scale, seed + 4)
         opening = clamp(2 * p.cracks - 0.9 + 1.3 * noise(uv, p.scale * 0.7, seed + 5)) * clamp(8 * p.cracks)
         width = opening * maximum(0.012 + 0.01 * drips + 0.012 * lumps, 0.002)

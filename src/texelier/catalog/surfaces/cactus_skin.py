@@ -97,13 +97,21 @@ class CactusSkin(SurfaceRecipe):
         flank = sqrt(4 * side * side + 0.004)
         crest = maximum(1.004 - flank * flank, 0) ** (1.25 * p.rib_sharpness) * (1 - 0.35 * flank)
         swelling = smoothstep(0.5, 0, abs(fract(down + 0.45 * flank) - 0.5)) * crest * (ribs * spacing)
-        height = 0.08 + 0.55 * p.rib_depth * crest + 0.06 * swelling + 0.005 * streak + 0.0012 * speck
+        height = 0.08 + 0.68 * p.rib_depth * crest + 0.085 * swelling + 0.008 * streak + 0.0016 * speck
         color = mix(p.color_valley * 0.6, p.color_skin * 0.6, clamp(crest * 1.1 + 0.16 * streak + 0.2 * sway))
-        color = warm(color, 0.26 + 0.1 * sway + 0.16 * crest - 0.3 * p.waxiness) * (1 + 0.14 * speck)
+        color = warm(color, 0.26 + 0.1 * sway + 0.16 * crest - 0.3 * p.waxiness) * (
+            1 + 0.2 * speck + 0.2 * streak
+        )
+        # Old skin turns to cork in scabs.
+        scab = smoothstep(0.62, 0.8, 0.9 * streak - 0.3 * sway + 0.45 * speck)
+        color = mix(
+            color * (0.82 + 0.2 * crest + 0.16 * swelling), warm(p.color_areole, 0.25) * 0.36, 0.8 * scab
+        )
         bloom = p.waxiness * 0.04 * clamp(1 - swelling + streak) * crest
-        roughness = 0.75 - 0.5 * p.waxiness + 0.06 * streak + 4 * bloom + 0.05 * speck
+        roughness = 0.75 - 0.5 * p.waxiness + 0.06 * streak + 4 * bloom + 0.35 * scab + 0.05 * speck
         skin = Surface(height=height, albedo=color + bloom, roughness=roughness)
         out = hypot(side * (1 / ribs), (fract(down) - 0.5) * (0.85 / rows)) * (1.3 / radius)
+        out *= 1 + 0.22 * sway
         skin = when(out < 1.9, _felted(p, skin, out + 0.25 * speck + 0.2 * streak, speck), skin)
 
         spines = _Spines(0.0, 0.0, 0.0)
@@ -150,13 +158,15 @@ def _add_spines(p: Inputs, at: UV, areole: Field, radius: Field, reach: Field, b
     index = floor(turn)
     spine = scramble(areole + to_int(index))
     long = (to_int(index) & 1) == 0
-    along = distance / (reach * select(long, dice(spine, 0, 0.55, 1), dice(spine, 0, 0.25, 0.6)))
-    aim = dice(spine, 1, 0.2, 0.8) + dice(spine, 2, -0.12, 0.12) * along
+    along = distance / (reach * select(long, dice(spine, 0, 0.4, 1), dice(spine, 0, 0.2, 0.6)))
+    aim = dice(spine, 1, 0.25, 0.75) + dice(spine, 2, -0.22, 0.22) * along
     off = abs(turn - index - aim) * distance * (TAU / count)
     half = radius * (p.spine_count > 0) * select(long, 0.085, 0.04) * sqrt(clamp(1 - along))
     rooted = clamp(distance * (6 / radius) - dice(spine, 3, 0.5, 3))
     cover = stroke(off, half, at) * rooted
-    pale = clamp(along * 3.2 - 0.2) * dice(spine, 3, 1, 0.6) - 0.6 * clamp(along * 3 - 2.2)
+    pale = clamp(along * 3.2 - 0.2) * dice(spine, 3, 1, 0.5) * dice(areole, 1, 0.55, 1.1) - 0.6 * clamp(
+        along * 3 - 2.2
+    )
     shade = clamp((3.5 * half - off) * (3.5 / radius)) * rooted
     return _Spines(
         maximum(below.cover, cover),

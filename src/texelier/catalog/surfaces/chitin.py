@@ -101,22 +101,22 @@ class Chitin(SurfaceRecipe):
         at = uv.scaled(count)
 
         def hem(row: Field) -> Field:
-            return row + 1 + p.jitter * random(back, row % rows + 1, -0.27, 0.27)
+            return row + 1 + random(back, row % rows + 1, -0.27 * p.jitter, 0.27 * p.jitter)
 
         def within(row: Field) -> Field:
             """How far inside a plate's free edges the texel lies. Plates flare toward their hems."""
             flank = 0.99 - out - 0.1 * clamp(hem(row) - down, 0, 1.5) ** 2 - 0.5 * (1 - p.plate_fill) ** 1.5
-            return smooth_min(hem(row) - down, flank + 0.045, minimum(0.05 + 5 / p.softness, 0.9))
+            return smooth_min(hem(row) - down, flank + 0.045, minimum(0.05 + 5 / p.softness, 0.35))
 
         upper = rounded(down) - 1
         row = select(within(upper) > 0, upper, upper + 1)
         plate, inside = scramble(back, row % rows), within(row)
         under = -within(row - 1)
         along = clamp(under / (under + maximum(hem(row) - down, 0) + 1e-3))
-        melted = 0.5 / p.softness
-        shell = smoothstep(0, 0.4 * melted + 1.5 * at.footprint, inside)
-        rolled = 1 - exp2(-maximum(inside, 0) / (0.03 + melted))
-        tucked = exp2(-9 * maximum(under, 0))
+        apart = 1 - clamp(2 / p.softness - 0.1)
+        shell = smoothstep(0, 0.008 + 1.5 * at.footprint, inside + 0.1 * (1 - apart))
+        rolled = 1 - apart * exp2(-20 * maximum(inside, 0))
+        tucked = apart * exp2(-9 * maximum(under, 0))
 
         # Grooves run down each plate with a row of punctures in each, as on a beetle's wing case.
         lanes = p.pit_scale / count * 1.1
@@ -130,19 +130,21 @@ class Chitin(SurfaceRecipe):
         pit = maximum(dot(punch, size) * engraved, 0.7 * pores(uv, p.pit_scale * 2.3, seed + 5, 0.6))
         margin = stroke(inside - 0.07 - 0.01 * mottle, 0.005, at, 0.02)
         half = 0.5 * p.seam_width * count
-        suture = p.seam_depth * maximum(
-            stroke(minimum(inside, under), 0.6 * half, at, 0.01), stroke(out, 0.5 * half, at, 0.01)
+        suture = (
+            apart
+            * p.seam_depth
+            * maximum(stroke(minimum(inside, under), 0.6 * half, at, 0.01), stroke(out, 0.5 * half, at, 0.01))
         )
 
         arch = (1 - out * out) * (1 - 0.12 * exp2(-14 * out))
-        swell = along * (1.55 - along) * 1.65
+        swell = mix(0.7 + along * (1 - along), along * (1.55 - along) * 1.65, apart)
         shift = random(plate, 5, -0.6, 0.6) + 4.4 * (0.58 - arch * swell) + 0.7 * mottle + 0.5 * groove
         color = vary(_turn_hue(saturate(p.color, 1.6), -1.7 * p.iridescence * shift), plate, 0.25)
         ripe = smoothstep(0.05, 1.1, swell * (0.35 + 0.65 * arch) + 0.2 * mottle - 0.14 * groove)
         color = mix(p.color_deep * 0.3, color * 0.72, ripe)
         # The hem is thin enough to show the horn's own amber.
         horn = RGB(1.0, 0.6, 0.14) * p.color.luminance
-        color = mix(color, horn, 0.6 * smoothstep(0.085, 0.01, inside + 0.04 * mottle) * along)
+        color = mix(color, horn, 0.6 * apart * smoothstep(0.085, 0.01, inside + 0.04 * mottle) * along)
         wrinkles = wave(down * 9 + mottle + 3 * out, 9 * at.footprint)
         membrane = p.color_deep * exp2(0.4 * wrinkles + 0.5 * leather - 2.2)
         relief = p.plate_relief * (0.3 * arch + 0.27 * swell * (0.4 + 0.6 * rolled) + 0.04 * rolled) + 0.02

@@ -73,7 +73,9 @@ class CrackedEarth(SurfaceRecipe):
 
         # Lengths from here on are in plates. Crumbs have broken from the rims here and there.
         half_width = 0.5 * minimum(p.crack_width * count, 0.35)
-        main = plate.edge - half_width * maximum(0.8 + 0.9 * cloud + 0.9 * maximum(skin - 0.2, 0), 0.25)
+        main = plate.edge - half_width * maximum(
+            0.85 + 1.2 * cloud + 1.3 * maximum(skin + 2 * grain - 0.15, 0), 0.25
+        )
 
         # Later cracks start square to a rim and run inward, and many give out before they get across.
         local = plate.local.rotated(random(plate.id, 3) * TAU)
@@ -88,20 +90,20 @@ class CrackedEarth(SurfaceRecipe):
         )
         inside = smooth_min(main, abs(across) + 0.4 * (0.6 - first), 0.04)
         crazing = cells(bent.shifted(0.03 / count * skin, 0), count * 3.4, seed + 5)
-        crazed = clamp(0.3 + 1.6 * noise(own, count * 1.5, seed + 6) - 1.2 * plate.edge)
+        crazed = clamp(0.45 + 1.6 * noise(own, count * 1.5, seed + 6) - 1.2 * plate.edge)
         hairline = stroke(crazing.edge, 0.02 * crazed, crazing.local, 0.01)
 
-        lift = clamp(1 - inside / (p.curl_reach * count * 1.5)) ** 2 * (0.9 + 0.9 * cloud)
-        flaked = patches(skin + 0.25 * lift + 1.2 * grain, 0.16, 0.025)
-        tilt = p.plate_variance * (0.5 * local.u + random(plate.id, 8, -0.25, 0.25))
+        lift = clamp(1 - inside / (p.curl_reach * count * 1.7)) ** 2 * (1.35 + 1.0 * cloud)
+        flaked = patches(skin + 0.25 * lift + 1.2 * grain, 0.22, 0.025)
+        tilt = p.plate_variance * (0.9 * local.u + random(plate.id, 8, -0.25, 0.25))
         top = (
-            0.5
-            + 0.8 * p.curl / (0.85 + p.curl) * lift
+            0.42
+            + 0.46 * p.curl / (0.4 + p.curl) * lift
             + tilt
             + 0.04 * cloud
-            + 0.028 * skin
+            + 0.036 * skin
             + 0.1 * grain
-            - 0.025 * flaked
+            - 0.032 * flaked
         )
         top -= 0.05 * smoothstep(0.025, 0, main) + 0.035 * hairline
         gap = maximum(fill(main, local), 0.85 * split)
@@ -110,13 +112,13 @@ class CrackedEarth(SurfaceRecipe):
         mud = vary(p.color_plate, plate.id, 1.2 * p.plate_variance, 0.2 * p.plate_variance)
         mud = saturate(mud, 1 - 0.15 * lift + 0.05 * flaked + 0.06 * cloud)
         mud = warm(mud, 0.015 * skin) * exp2(
-            0.3 * lift - 0.22 * cloud + 0.12 * skin + 2.6 * grain - 0.14 * flaked - 0.2
+            0.3 * lift - 0.25 * cloud + 0.18 * skin + 2.6 * grain - 0.2 * flaked - 0.2
         )
-        deep = p.color_crack * exp2(0.5 + 4 * grain + skin - 1.8 * wall)
+        deep = p.color_crack * exp2(0.9 + 7 * grain + 1.4 * skin - 1.7 * wall)
         return Surface(
             height=top - wall * p.crack_depth * (0.4 + 0.15 * skin),
             albedo=mix(mud, deep, maximum(gap, 0.7 * hairline)),
             roughness=0.84 + 0.1 * maximum(flaked, gap) + 0.1 * skin + 0.5 * grain,
             occlusion=1 - 0.6 * wall * clamp(2 * p.crack_depth),
-            height_scale=p.normal_strength * 0.11 / count,
+            height_scale=p.normal_strength * 0.13 / count,
         )

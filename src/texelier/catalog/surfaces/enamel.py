@@ -132,15 +132,15 @@ class Enamel(SurfaceRecipe):
         pale = when(p.speckle > 0, maximum(flecks(37), flecks(83), flecks(131)), 0.0)
         pinhole = smoothstep(0.8, 1.05, fine + 0.25 * peel)
         # Glass is richer in colour where it has run thick.
-        thick = 0.75 + 0.1 * pooling + 0.08 * peel + 0.07 * fine
+        thick = 0.88 + 0.1 * pooling + 0.08 * peel + 0.07 * fine
         glaze = p.color * mix(
-            RGB(1, 1, 1), p.color * (0.72 / maximum(*p.color, 0.01)), clamp(0.5 + 0.5 * thick)
+            RGB(1, 1, 1), p.color * (0.8 / maximum(*p.color, 0.01)), clamp(0.5 + 0.5 * thick)
         )
         ripple = p.orange_peel * 34 / p.orange_peel_scale
         coat = Surface(
             height=0.65
             + 0.22 * pooling
-            + ripple * 0.55 * peel
+            + ripple * 0.68 * peel
             + 0.01 * tilt
             - 0.05 * crack
             - 0.015 * pinhole,

@@ -79,7 +79,7 @@ class Fabric(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         repeat, on_top = _WEAVES[p.weave]
         count = repeat * whole(p.thread_count / repeat)
-        slack = warp(uv, (0.08 + 0.22 * p.fuzz) / count, p.seed, count / 6, 3, gain=0.55)
+        slack = warp(uv, (0.08 + 0.4 * p.fuzz) / count, p.seed, count / 6, 3, gain=0.55)
         upright = _yarn(p, slack, count, p.seed + 1, p.color_warp, on_top)
         level = _yarn(
             p, slack.swapped(), count, p.seed + 2, p.color_weft, lambda row, column: ~on_top(column, row)
@@ -88,19 +88,19 @@ class Fabric(SurfaceRecipe):
         # Each yarn shades the other where it passes over it.
         above = smoothstep(-0.04, 0.04, upright.lift - level.lift)
         under, over = mix((upright, level), (level, upright), above)
-        gap = _Yarn(0.0, (p.color_warp + p.color_weft) * 0.035, 0.0, 0.0, 0.0)
+        gap = _Yarn(0.0, (p.color_warp + p.color_weft) * (0.035 + 0.08 * p.fuzz), 0.0, 0.0, 0.0)
         shaded = under._replace(
             color=under.color * exp2(-0.9 * over.near * clamp(2 * (over.lift - under.lift)))
         )
         cloth = mix(mix(gap, shaded, under.cover), over, over.cover)
 
-        nap = fractal(uv, count * 5, 2, p.seed + 3, gain=0.9)
-        faded = fractal(uv, 3, 3, p.seed + 4, gain=0.7)
+        nap = fractal(uv, count * 7, 2, p.seed + 3, gain=0.9)
+        faded = fractal(uv, 4, 2, p.seed + 4, gain=0.7)
         hair = _stray_fibres(slack, count, p.seed + 5, p.fuzz)
-        color = cloth.color * exp2(0.1 * faded + (0.1 + 0.4 * p.fuzz) * nap)
+        color = cloth.color * exp2(0.1 * faded + (0.06 + 0.6 * p.fuzz**0.7) * nap)
         return Surface(
-            height=mix(cloth.height + 0.03 * p.fuzz * nap + 0.04 * faded, 0.85, 0.3 * hair),
-            albedo=mix(color, saturate(p.color_warp + p.color_weft, 0.85) * 0.56, 0.8 * hair),
+            height=mix(cloth.height + 0.07 * p.fuzz * nap + 0.04 * faded, 0.85, 0.3 * hair),
+            albedo=mix(color, saturate(p.color_warp + p.color_weft, 0.85) * 0.6, 0.7 * hair),
             roughness=0.46 + 0.5 * p.fuzz**0.3 - 0.16 * cloth.height + 0.06 * nap,
             height_scale=p.normal_strength * 0.16 / count,
         )
@@ -128,22 +128,24 @@ def _yarn(p: Inputs, uv: UV, count: Field, seed: Field, dye: RGB, on_top: Rule) 
     slub = fractal(own, (64, count / 5), 3, seed, gain=0.7)
     stray = noise(own, (64, count / 2), seed + 7)
 
-    half = 0.5 * p.thread_width * (0.9 + 0.18 * lift + (0.08 + 0.35 * p.fuzz) * slub)
+    half = (
+        0.5 * p.thread_width * (0.9 + 0.18 * lift - 0.3 * p.fuzz * (1 - lift) + (0.08 + 0.6 * p.fuzz) * slub)
+    )
     half = clamp(half, 0.05, 0.5)
     off = at.u - column - 0.5 - clamp(stray * 0.9, -1, 1) * (0.5 - half)
     side = clamp(off / half, -1, 1)
     # Fibres wind round the yarn, so they cross its face at a slant that steepens toward its sides.
     wound = (side + 0.3 * side**3) * half
     spun = UV(wound / count + random(thread, 2), uv.v + wound * 2.2 / count, uv.du * 2, uv.dv)
-    fibre = fractal(spun, (count * 0.9, count * 2.8), 3, seed + 8, gain=0.9)
+    fibre = fractal(spun, (count * 1.3, count * 2.8), 3, seed + 8, gain=0.9)
     ply = wave(spun.v * rounded(count * 1.15) + random(thread, 3) + 0.6 * stray, at.du * 2.5)
     round_ = sqrt(1 - 0.92 * side * side)
-    edge = abs(off) - half - (0.02 + 0.05 * p.fuzz) * (fibre + 0.5 * ply)
+    edge = abs(off) - half - (0.02 + 0.14 * p.fuzz) * (fibre + 0.5 * ply)
     color = vary(dye, thread, 0.08 + 0.25 * p.fuzz, 0.03) * exp2(0.42 * fibre + 0.12 * ply + 0.35 * slub)
     return _Yarn(
         height=0.32 + 0.6 * p.weave_contrast * (lift - 0.4) + 0.3 * round_ + 0.045 * fibre + 0.03 * ply,
-        color=saturate(color, 1.12) * (0.45 + 0.33 * round_ + 0.14 * lift),
-        cover=fill(edge, at, 0.06 * p.fuzz),
+        color=saturate(color, 1.12) * (0.38 + 0.33 * round_ + 0.24 * lift),
+        cover=fill(edge, at, 0.16 * p.fuzz),
         near=smoothstep(0.3, -0.05, edge),
         lift=lift,
     )
@@ -154,11 +156,11 @@ def _stray_fibres(uv: UV, count: Field, seed: Field, share: Field) -> Field:
 
     def add_layer(layer: Field, total: Field) -> Field:
         key = scramble(seed, layer)
-        hair = spots(uv.shifted(random(key, 1), random(key, 2)), count / 2.6, key, 0.2)
+        hair = spots(uv.shifted(random(key, 1), random(key, 2)), count / (2.8 - 0.4 * layer), key, 0.2)
         bits = scramble(hair.id)
         at = hair.local.rotated(dice(bits, 0, 0, 3.1))
         curl = at.v + at.u * at.u * (dice(bits, 1, -1.5, 1.5) + at.u * dice(bits, 2, -5, 5))
-        line = stroke(curl, 0.008, at) * smoothstep(0.4, 0.25, at.radius)
-        return maximum(total, line * (dice(bits, 3) < 1.5 * share))
+        line = stroke(curl, 0.007 + 0.0015 * layer, at) * smoothstep(0.4, 0.25, at.radius)
+        return maximum(total, line * (dice(bits, 3) < 2.4 * share))
 
     return loop(4, add_layer, 0.0)

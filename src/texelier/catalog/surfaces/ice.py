@@ -84,11 +84,11 @@ def _deep_cracks(p: Inputs, uv: UV, jag: Field, cloud: Field, feather: Field) ->
     """A net of old fractures inside the ice. Each face slants down to one side, and fades with depth."""
     block = cells(uv.shifted(jag, -0.7 * jag), 6, p.seed + 9)
     border = block.id ^ block.neighbor
-    open_ = clamp(random(border, 1, -0.2, 1.1) + 0.8 * cloud)
+    opened = clamp(random(border, 1, -0.2, 1.1) + 0.8 * cloud)
     veil = exp2(block.edge * -random(block.id, 2, 7, 30) * (1 - 0.5 * feather)) * clamp(
         random(block.id, 3, -0.5, 1) + cloud
     )
-    return _Cracks(stroke(block.edge, 0.004 * open_, block.local, 0.006), veil, random(block.id, 4))
+    return _Cracks(stroke(block.edge, 0.004 * opened, block.local, 0.006), veil, random(block.id, 4))
 
 
 class Ice(SurfaceRecipe):

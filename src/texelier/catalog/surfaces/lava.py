@@ -61,12 +61,12 @@ class Lava(SurfaceRecipe):
         inside = plate.edge + 0.012 * face.skin - half + 0.035 * (clinker - 0.15) * smoothstep(0, 0.04, half)
         molten = fill(inside, plate.local)
         near = exp(-maximum(inside, 0.0) / (0.03 + 2.5 * half))
-        opening = clamp(near + 0.6 * strain + 0.5 * face.cloud - 0.2)
+        opening = clamp(near + 0.6 * strain + 0.5 * face.cloud - 0.28)
         crazing = when(
             opening > 0, cells(drifted.shifted(0.02 * face.skin / count, 0), count * 3.3, seed + 1).edge, 1.0
         )
-        split = stroke(crazing, 0.005 + 0.045 * opening**2, uv.scaled(count * 3.3), 0.02) * smoothstep(
-            0, 0.3, opening
+        split = stroke(crazing, 0.006 + 0.055 * opening**2, uv.scaled(count * 3.3), 0.02) * smoothstep(
+            0, 0.22, opening
         )
 
         # Some plates were dragged into ropes while their skin was soft.
@@ -96,7 +96,7 @@ class Lava(SurfaceRecipe):
             * exp(-maximum(inside, 0.0) / (0.025 + minimum(2 * half, 0.11)))
             * (1 - 3.5 * relief + 0.3 * face.grain)
         )
-        ember = maximum(split * (0.25 + 0.36 * opening), pit * 0.65 * near)
+        ember = maximum(split * (0.28 + 0.36 * opening), pit * 0.65 * near)
         heat = power(mix(maximum(bank, ember), melt, molten), (p.glow_falloff / 1.6) ** 0.7)
         # As with any hot body, the weaker channels die first: yellow, orange, deep red, black.
         deepen = 0.9 / (0.08 + heat * heat * (0.75 + 0.55 * heat * heat))

@@ -11,6 +11,7 @@ from texelier.field import (
     random,
     smoothstep,
     sqrt,
+    when,
 )
 from texelier.patterns import cells, fractal, stroke, warm, warp, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
@@ -64,7 +65,7 @@ class Marble(SurfaceRecipe):
 
         # It broke into long slabs, and the main veins are what filled the breaks: wide here, closed there.
         width = 0.011 / p.vein_sharpness
-        slab = cells(sheared, (maximum(veins * 0.6, 2), veins * 1.1), seed + 5)
+        slab = cells(sheared, (maximum(veins * 0.6, 2), maximum(veins * 1.1, 2)), seed + 5)
         gap = slab.edge / (1.5 * veins)
         bold = smoothstep(-0.8, 0.55, swell)
         half = width * (0.08 + 0.95 * bold**3) * exp2(0.9 * cloud + 0.2 * mottle)
@@ -80,7 +81,8 @@ class Marble(SurfaceRecipe):
             shard.edge / (veins * 3.6), width * 0.16, 0.9 * near - 0.35 * swell - 0.7 * cloud + 0.08, uv
         )
         crumb = cells(torn.shifted(0.02 * cloud, 0.02 * swell), (veins * 6, veins * 5), seed + 8)
-        faint = _hairline(crumb.edge / (veins * 5.5), width * 0.06, 0.9 * near + 0.7 * cloud, uv)
+        crushed = 0.9 * near + 0.7 * cloud - 0.08
+        faint = when(crushed > -0.15, _hairline(crumb.edge / (veins * 5.5), width * 0.06, crushed, uv), 0.0)
 
         smoke = smoothstep(-0.3, 1.3, cloud + 0.3 * mottle + random(shard.id, 1, -0.3, 0.5) * near)
         veined = maximum(core * (0.45 + 0.3 * mottle + 0.35 * cloud) + 0.3 * walls, 0.42 * branches)
