@@ -1,3 +1,5 @@
+from texelier.catalog.parts.cutouts import dice
+from texelier.catalog.parts.quick_noise import rays
 from texelier.catalog.parts.rust import rusted
 from texelier.field import (
     UV,
@@ -7,12 +9,14 @@ from texelier.field import (
     fract,
     maximum,
     minimum,
-    random,
+    rounded,
+    scramble,
     select,
     sign,
     sqrt,
+    to_int,
 )
-from texelier.patterns import fill, noise
+from texelier.patterns import fill, noise, whole
 from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
 
 
@@ -35,54 +39,59 @@ class ChainLink(CardRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        # Lengths are in diamond widths, from the nearest place where two wires hook.
+        # Lengths are in diamond widths. A hook takes up some height, so fewer diamonds fit down than across.
         count, radius = p.cell_count, p.wire_radius * 0.5**0.5
-        slack = noise(uv, 3, p.seed)
-        grid = uv.scaled(count).shifted(0.05 * slack, 0.08 * slack)
-        falling, rising = floor(grid.u + grid.v + 0.5), floor(grid.u - grid.v + 0.5)
-        column, row = (falling + rising) * 0.5, (falling - rising) * 0.5
-        hook = fract((column + 0.25) * (1 / count)) * 2 * count + 64 * floor(
-            fract((row + 0.25) * (1 / count)) * 2 * count
+        hook_length = minimum(2.9 * radius, 0.2)
+        rows = whole(count / (1 + 2 * hook_length))
+        pitch = 0.5 * count / rows
+        # The hooks take up what rounding leaves over, which keeps the wires at 45°.
+        hook_length = clamp(pitch - 0.5, 0.6 * hook_length, 1.6 * hook_length)
+        bend, past = 0.48 * hook_length, 0.26 * hook_length
+        slope = (0.5 + 2 * past) / (pitch - bend)
+
+        down = uv.v * 2 * rows + 0.1 * rays(uv.v, 0, 5, p.seed)
+        row = rounded(down)
+        across = (
+            uv.u * count + 0.5 * row + 0.07 * (rays(uv.v, 0, 4, p.seed + 1) + rays(uv.u, 0, 5, p.seed + 2))
         )
-        x, y = grid.u - column, grid.v - row
+        x, y = across - rounded(across), (down - row) * pitch
+        column = floor(fract((rounded(across) - 0.5 * row + 0.25) * (1 / count)) * 2 * count)
+        hook = scramble(scramble(p.seed, row % (2 * rows)) + to_int(column))
 
         # Each wire runs straight, then bends just past the hook's centre and turns back.
-        bend, past = minimum(1.3 * radius, 0.1), minimum(0.7 * radius, 0.05)
-        slope = (1 + 4 * past) / (1 - 2 * bend)
         turning = minimum(abs(y) * (1 / bend), 1)
-        centre = slope * (abs(y) + 0.5 * bend * (1 - turning) ** 2 - 0.25) + 0.25
+        centre = slope * (abs(y) + 0.5 * bend * (1 - turning) ** 2 - 0.5 * pitch) + 0.25
         per_radius = 1 / (radius * sqrt(1 + (slope * turning) ** 2))
         # The wire that is in front below the hook is behind above it.
-        front, back = (abs(side * x * sign(y) - centre) * per_radius for side in (1, -1))
-        lift = 1 - (1 - minimum(abs(y) * 4, 1)) ** 3
+        front, back = (abs(x * (side * sign(y)) - centre) * per_radius for side in (1, -1))
+        lift = 1 - (1 - minimum(abs(y) * 2 / pitch, 1)) ** 3
 
         def top(aside: Field) -> Field:
             return sqrt(maximum(1.1 - aside * aside, 0.1))
 
-        in_front = (front < back) | (front < 1) & (top(front) + 2.5 * lift > top(back))
-        aside = select(in_front, front, back)
+        in_front = (front < back) | (front < 1) & (2.5 * lift > 0.7 * (front * front - back * back))
         shadow = select(in_front, 0.0, clamp(2.1 - front) * clamp(lift * 3))
         # Away from the hook the two levels meet those of the next hook.
         level = select(in_front, lift, -lift) * p.weave_depth
-        grit = noise(uv, 190, p.seed + 1)
-        rubbed = clamp(1 - (x * x + y * y) * 12) ** 2
+        weather, grit = noise(uv, 11, p.seed), noise(uv, 230, p.seed + 1)
+        rubbed = clamp(1 - (x * x + y * y) * 10) ** 2
         wire = Surface(
-            height=0.33 + 0.3 * level + 0.33 * top(aside),
-            albedo=p.color_wire * ((0.9 + 0.18 * grit - 0.2 * slack) * (1 - 0.5 * shadow)),
-            roughness=0.48 + 0.15 * grit + 0.1 * rubbed,
+            height=0.33 + 0.3 * level + 0.33 * top(select(in_front, front, back)) + 0.008 * grit,
+            albedo=p.color_wire * ((0.8 + 0.2 * grit - 0.3 * weather) * (1 - 0.55 * shadow)),
+            roughness=0.52 + 0.15 * grit + 0.1 * (rubbed + weather),
             metallic=0.9,
-            alpha=fill((minimum(front, back) - 1) * radius, grid),
+            alpha=fill((minimum(front, back) - 1) * radius, uv.scaled(count)),
             occlusion=1 - 0.6 * shadow,
             height_scale=p.normal_strength * radius / count,
         )
-        damp = rubbed * random(p.seed, hook, 0.1, 0.9) + 0.45 * slack - 0.33
+        damp = rubbed * dice(hook, 0, 0.05, 0.8) + 0.45 * weather - 0.3
         return rusted(
             wire,
             p.rust_level,
-            p.color_rust * 0.8,
-            prone=damp + 0.4 * grit,
+            p.color_rust * 0.7,
+            prone=damp + 0.45 * grit,
             wet=damp + 0.15,
-            mottle=-slack,
+            mottle=-weather,
             grit=grit,
             depth=0.02,
         )

@@ -1,6 +1,11 @@
+from dataclasses import replace
+
+from texelier.catalog.parts.cutouts import NOTHING
+from texelier.catalog.parts.quick_noise import speckle
 from texelier.catalog.parts.rust import rusted
-from texelier.field import UV, clamp, floor, maximum, minimum, mix, random, scramble, smoothstep, sqrt
-from texelier.patterns import dome, fill, fractal, noise
+from texelier.field import UV, clamp, floor, maximum, minimum, mix, random, scramble, smoothstep, sqrt, when
+from texelier.field.expression import steady_floor
+from texelier.patterns import dome, fill, noise
 from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
 
 
@@ -25,11 +30,11 @@ class IronGrille(CardRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         half = minimum(p.bar_width, 0.42 / maximum(p.bars_x, p.bars_y))
-        column, row = floor(uv.u * p.bars_x), floor(uv.v * p.bars_y)
+        column, row = steady_floor(uv.u * p.bars_x), floor(uv.v * p.bars_y)
         joint = scramble(p.seed, column, row)
         forged = noise(uv, 0.5 / half, p.seed)
         mottle = noise(uv, 46, p.seed + 1)
-        grit = fractal(uv, 140, 2, p.seed + 2, gain=0.9)
+        grit = 0.8 * noise(uv, 150, p.seed + 2) + 0.6 * speckle(uv, 400, p.seed)
 
         # Lengths are in half-widths, from the nearest joint.
         at = uv.shifted(-(column + 0.5) / p.bars_x, -(row + 0.5) / p.bars_y).scaled(1 / half)
@@ -72,7 +77,7 @@ class IronGrille(CardRecipe):
         reach_x, reach_y = (minimum(3.2, 0.5 / (half * bars)) for bars in (p.bars_x, p.bars_y))
         near = smoothstep(reach_x, 0.3, x) * smoothstep(reach_y, 0.3, abs(at.v))
         damp = near * random(joint, 0, 0.05, 0.7) + 0.35 * shadow - 0.35 * worn - 0.4 * forged - 0.3
-        return rusted(
+        grille = rusted(
             iron,
             p.rust_level,
             p.color_rust * 0.8,
@@ -82,3 +87,5 @@ class IronGrille(CardRecipe):
             grit=grit,
             depth=2 * half,
         )
+        near_a_bar = minimum(abs(at.u), abs(at.v) + (0.17 if p.round_bars else 0)) < 1.03 + at.footprint
+        return replace(when(near_a_bar, grille, NOTHING), height_scale=grille.height_scale)

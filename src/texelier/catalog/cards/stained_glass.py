@@ -1,5 +1,7 @@
 from typing import Literal, NamedTuple
 
+from texelier.catalog.parts.cutouts import dice
+from texelier.catalog.parts.quick_noise import speckle, streaks
 from texelier.field import (
     RGB,
     TAU,
@@ -7,7 +9,6 @@ from texelier.field import (
     Field,
     Value,
     clamp,
-    exp2,
     floor,
     fract,
     hypot,
@@ -20,18 +21,19 @@ from texelier.field import (
     smoothstep,
     sqrt,
     to_float,
+    to_int,
+    when,
 )
+from texelier.field.color import pack_bytes, unpack_bytes
+from texelier.field.hashing import ROOT_2
 from texelier.patterns import (
     cells,
     dome,
-    dot,
     fill,
-    fractal,
     noise,
     saturate,
     smooth_min,
-    spots,
-    vary,
+    warm,
     warp,
     whole,
 )
@@ -62,6 +64,9 @@ class _Pane(NamedTuple):
     """As `edge`, but less in the corners, where the solder is."""
 
 
+_NO_PANE = _Pane(0, 0.0, 1.0, 1.0)
+
+
 def _whole_pane(seed: Value, hue: Value) -> _Pane:
     return _Pane(seed, hue, 1.0, 1.0)
 
@@ -80,16 +85,16 @@ def _inlay(inner: _Pane, outer: _Pane, outside: Field) -> _Pane:
 def _strip(seed: Value, position: Field, pieces: Value, length: Value, hues: tuple[Value, Value]) -> _Pane:
     """A band of `length` cut into `pieces` of alternating hue."""
     piece = floor(position * pieces)
-    edge = (0.5 - abs(position * pieces - piece - 0.5)) * length / pieces
-    return _Pane(scramble(seed, piece), select(fract(piece * 0.5) < 0.25, *hues), edge, edge)
+    edge = (0.5 - abs(position * pieces - piece - 0.5)) * (length * (1 / pieces))
+    return _Pane(seed * ROOT_2 + to_int(piece), select(to_int(piece) & 1 == 0, *hues), edge, edge)
 
 
 def _rose(p: Inputs, at: UV, key: Field) -> _Pane:
     count, radius, turn = p.cell_count, at.radius, fract(at.angle * (1 / TAU) + 0.75)
     around = TAU * radius
-    between = _whole_pane(scramble(p.seed + 1, fract(turn + 0.5 / count) * count), key + 4)
+    between = _whole_pane((p.seed + 1) * ROOT_2 + to_int(fract(turn + 0.5 / count) * count), key + 4)
     petal = _strip(p.seed + 2, turn, count, around, (key, key))
-    heart = _whole_pane(petal.id + 1, key + 2)
+    heart = _whole_pane(petal.id + 100, key + 2)
 
     def lancet(spring: Value, tip: Value) -> Field:
         """The distance out from a shape that fills its sector up to `spring`, then closes to a point."""
@@ -99,15 +104,28 @@ def _rose(p: Inputs, at: UV, key: Field) -> _Pane:
         return (half_sector * closing * closing - petal.edge) / hypot(1, slope)
 
     inner = lancet(0.1, random(p.seed, 2, 0.16, 0.24))
-    flower = _inlay(heart, petal._replace(edge=1.0, rounded_edge=1.0), inner)
+    plain = petal._replace(edge=1.0, rounded_edge=1.0)
+    flower = when(radius < 0.28, _inlay(heart, plain, inner), plain)
     flower = _inlay(_cut(flower, petal.edge), between, lancet(random(p.seed, 3, 0.21, 0.28), 0.335))
     flower = _inlay(_whole_pane(p.seed, key + 1), flower, radius - 0.06)
     band = _strip(p.seed + 3, turn, 2 * count, around, (3, key + 2))
     rays = _strip(p.seed + 4, fract(turn + 0.5 / 20), 20, around, (key + 6, key + 7))
-    jewel = _whole_pane(scramble(p.seed + 5, turn * 4), key + 8)
+    jewel = _whole_pane((p.seed + 5) * ROOT_2 + to_int(turn * 4), key + 8)
     corner = at.at(abs(at.u) - 0.348, abs(at.v) - 0.348).radius
     ground = _inlay(jewel, rays, corner - 0.058)
-    return _inlay(_inlay(flower, band, radius - 0.335), ground, radius - 0.385)
+    # One lead circle cuts a pane at a time, so each ring of glass is worked out only where it lies.
+    inside = when(radius < 0.335, flower, when(radius >= 0.335, when(radius > 0.385, ground, band), _NO_PANE))
+    return _cut(inside, minimum(abs(radius - 0.335), abs(radius - 0.385)))
+
+
+def _glass_color(hue: Value, saturation: Value) -> RGB:
+    place = to_float(hue) - len(_PALETTE) * floor((hue + 0.5) * (1 / len(_PALETTE)))
+    # Choosing among packed colours is a third of the work.
+    choices = [pack_bytes(*saturate(color, 1 - 1.4 * (1 - saturation) ** 2), 0.0) for color in _PALETTE]
+    chosen = choices[0]
+    for index, following in enumerate(choices[1:]):
+        chosen = select(place > index + 0.5, following, chosen)
+    return RGB(*unpack_bytes(chosen)[:3])
 
 
 def _mosaic(p: Inputs, uv: UV) -> _Pane:
@@ -146,28 +164,29 @@ class StainedGlass(CardRecipe):
         pane = _rose(p, at, key) if p.layout == "rose" else _mosaic(p, uv)
 
         far, near = maximum(abs(at.u), abs(at.v)), select(abs(at.u) > abs(at.v), at.v, at.u)
-        side = (at.u > at.v) * 1.0 + (at.u > -at.v) * 2.0
-        border = _strip(scramble(seed, side), near / 0.86 + 0.5, 7, 0.86, (key, key + 4))
-        border = _inlay(border, _whole_pane(scramble(seed, at.u > 0, at.v > 0), 2), abs(near) - 0.43)
-        pane = _cut(_inlay(pane, border, far - 0.43), 0.494 - far)
+        side = (at.u > at.v) * 1 + (at.u > -at.v) * 2
+        border = _strip(seed + 10 + side, near * (1 / 0.86) + 0.5, 7, 0.86, (key, key + 4))
+        border = _inlay(border, _whole_pane(seed + (at.u > 0) * 1 + (at.v > 0) * 2, 2), abs(near) - 0.43)
+        pane = when(far < 0.43, pane, when(far >= 0.43, _cut(border, 0.494 - far), _NO_PANE))
+        pane = _cut(pane, abs(far - 0.43))
 
         # Each pane is cut from its own sheet, with its streaks lying its own way.
-        sheet = uv.rotated(random(pane.id, 1) * TAU).shifted(random(pane.id, 2), 0.012 * cut_by_hand)
-        streak = fractal(sheet, (3, 14), 4, seed + 6, gain=0.6)
-        ripple = noise(sheet, (45, 70), seed + 7)
-        fine = noise(uv, 210, seed + 8)
-        bubble = spots(sheet, (40, 60), seed + 9, 0.6)
-        seeds = dot(bubble.local, 0.19 * clamp(random(bubble.id) * 3 - 2))
-        place = to_float(pane.hue) - len(_PALETTE) * floor((pane.hue + 0.5) / len(_PALETTE))
-        color = _PALETTE[0]
-        for index, following in enumerate(_PALETTE[1:]):
-            color = select(place > index + 0.5, following, color)
-        # Thick glass is darker and deeper in colour, as absorption makes it.
-        thickness = clamp(
-            0.95 + 0.6 * streak + 0.2 * ripple + random(pane.id, 3, -0.2, 0.25) - 0.45 * seeds, 0.3, 2
+        own = scramble(pane.id)
+        lie = dice(own, 0, -1, 1)
+        sheet = uv.along(lie, 1 - abs(lie)).shifted(dice(own, 1), 0.014 * cut_by_hand)
+        ripple, fine = noise(sheet, (24, 60), seed + 7), speckle(uv, 240, seed + 8)
+        drawn = sheet.v + 0.007 * ripple
+        streak = streaks(drawn * 26, uv.footprint * 26, own) + 0.45 * streaks(
+            drawn * 130, uv.footprint * 130, own
         )
-        color = saturate(color, 1 - 1.4 * (1 - p.saturation) ** 2)
-        color = vary(RGB(*(channel**thickness for channel in color)), pane.id, 0.2, 0.08)
+        seeds = smoothstep(0.68, 0.8, fine + 0.2 * cut_by_hand)
+        color = _glass_color(pane.hue, p.saturation)
+        # Thick glass is darker and deeper in colour, as absorption makes it.
+        thickness = 0.75 * streak + 0.35 * ripple + dice(own, 2, -0.3, 0.3) - 0.6 * seeds
+        color = mix(color, color * color, clamp(thickness, -0.5, 0.9)) * (
+            dice(own, 3, 0.85, 1.1) - 0.3 * thickness
+        )
+        color = warm(color, dice(own, 4, -0.08, 0.08)) + 0.22 * clamp(-thickness) ** 2
 
         half = 0.33 * p.lead_width / sqrt(to_float(p.cell_count))
         solder = clamp((pane.edge - pane.rounded_edge) * (4 / _SOLDER_REACH))
@@ -176,13 +195,13 @@ class StainedGlass(CardRecipe):
         settled = (0.5 + 4 * smoothstep(0.03, 0, from_lead)) * clamp(
             1 + cut_by_hand + 0.6 * fine + 0.5 * ripple, 0, 2
         )
-        grime = 1 - exp2(-1.4 * p.grime_level * settled)
-        came = 0.45 + 0.35 * dome(-from_lead / half) + 0.12 * solder + 0.02 * fine
+        grime = 1 - clamp(1 - 0.42 * p.grime_level * settled) ** 2
+        came = 0.45 + 0.35 * dome(from_lead * (-1 / half)) + 0.12 * solder + 0.02 * fine
         return Surface(
             height=mix(0.25 + 0.05 * ripple + 0.08 * streak + 0.02 * seeds, came, lead),
             albedo=mix(
                 mix(color, RGB(0.045, 0.036, 0.025), 0.7 * grime),
-                RGB(0.055, 0.056, 0.06) * exp2(0.9 * solder + 0.5 * fine + 0.5 * cut_by_hand),
+                RGB(0.055, 0.056, 0.06) * (1 + 0.85 * solder + 0.35 * (fine + cut_by_hand)),
                 lead,
             ),
             roughness=mix(mix(p.glass_roughness, 0.8, grime), 0.58 - 0.15 * solder + 0.1 * fine, lead),

@@ -88,7 +88,10 @@ class Twig(CardRecipe):
             leaf = leaf_blade(p.leaf.replace(seed=own, color_base=green, color_edge=edge), at.shifted(0.5, 0))
             lift = (0.15 * (1 - age) + 0.4 * roll * at.u) * at.v
             lifted = replace(leaf, height=0.1 + 0.5 * leaf.height + lift)
-            return when((abs(at.u) < 0.48) & (abs(at.v - 0.5) < 0.5), overlay(lifted, below), below)
+            # Most leaves are nowhere near this row.
+            middle = 1 - up - 0.55 * length * cos(angle)
+            near = (at.u * 1.15) ** 2 + (at.v - 0.5) ** 2 < 0.53**2
+            return when(abs(uv.v - middle) < 0.62 * length, when(near, overlay(lifted, below), below), below)
 
         up = 1 - uv.v
         across, grown = uv.u - stem_at(up), clamp(up / top)
@@ -106,6 +109,7 @@ class Twig(CardRecipe):
             roughness=0.68 + 0.1 * fibres,
             alpha=fill(maximum(abs(across) - width * (1 + 0.08 * fibres), up - top - 0.006), uv),
         )
-        leaves = loop(count + 1, add_leaf, NOTHING)
+        reach = size * sideways + 0.05 + p.stem_curve
+        leaves = when(abs(uv.u - 0.5) < reach, loop(count + 1, add_leaf, NOTHING), NOTHING)
         twig = when(abs(across) < 1.2 * width + uv.footprint, overlay(stem, leaves), leaves)
         return replace(twig, height_scale=0.22 * size * p.leaf.normal_strength)

@@ -1,11 +1,12 @@
 from dataclasses import replace
 
+from texelier.catalog.parts.cutouts import dice
+from texelier.catalog.parts.quick_noise import speckle
 from texelier.field import (
     RGB,
     UV,
     Field,
     clamp,
-    exp2,
     floor,
     linearstep,
     maximum,
@@ -15,9 +16,11 @@ from texelier.field import (
     scramble,
     select,
     smoothstep,
+    to_int,
     when,
 )
-from texelier.patterns import box, fill, fractal, noise, stroke, warm
+from texelier.field.expression import steady_floor
+from texelier.patterns import box, fill, noise, stroke, visibility, warm
 from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
 
 _DIRT = RGB(0.2, 0.17, 0.12)
@@ -55,21 +58,22 @@ class Window(CardRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         at, half = uv.shifted(-0.5, -0.5), 0.5 - p.frame_width
-        opening = -box(at, half, half, minimum(p.corner_radius, half))
+        radius = minimum(p.corner_radius, half)
+        opening = when(
+            abs(at.v) > half - radius, -box(at, half, half, radius), half - maximum(abs(at.u), abs(at.v))
+        )
         width, tall = 2 * half / p.panes_x, 2 * half / p.panes_y
         bar = 0.5 * minimum(p.mullion_thickness, 0.7 * minimum(width, tall))
-        column, row = (
-            clamp(floor((x + half) / size), 0, count - 1)
-            for x, size, count in ((at.u, width, p.panes_x), (at.v, tall, p.panes_y))
-        )
+        column = clamp(steady_floor((at.u + half) / width), 0, p.panes_x - 1)
+        row = clamp(floor((at.v + half) / tall), 0, p.panes_y - 1)
         local = at.shifted(half - (column + 0.5) * width, half - (row + 0.5) * tall)
         # The outermost panes run to the frame, with no bar of their own.
         from_upright = select(abs(at.u) > half - 0.4 * width, 1.0, 0.5 * width - abs(local.u) - bar)
         from_level = select(abs(at.v) > half - 0.4 * tall, 1.0, 0.5 * tall - abs(local.v) - bar)
         inside = minimum(opening, from_upright, from_level)
         pane = scramble(p.seed, row, column)
-        blotch = fractal(uv, 9, 3, p.seed, gain=0.7)
-        speck = noise(uv, 170, p.seed + 1)
+        blotch = noise(uv, 11, p.seed)
+        speck = speckle(uv, 380, p.seed + 1)
 
         corner = maximum(0.5 * width - abs(local.u), 0) + maximum(0.5 * tall - local.v, 0)
         glass = _glass(p, uv, local, pane, inside, corner, blotch, speck)
@@ -84,20 +88,28 @@ def _glass(
     p: Inputs, uv: UV, local: UV, pane: Field, inside: Field, corner: Field, blotch: Field, speck: Field
 ) -> Surface:
     """Dirt gathers along the putty and in the lower corners, and rain draws it into streaks."""
-    runs = noise(uv.shifted(0.002 * blotch + random(pane, 1), 0), (60, 4), p.seed + 2)
-    gathered = clamp(1 - inside * 28 + 0.5 * blotch) ** 2 + clamp(1 - corner * 5.5 + 0.4 * blotch) ** 2
-    film = clamp(random(pane, 2, 0.0, 0.2) + 0.4 * blotch + 0.3 * runs * (0.6 + blotch)) + 0.8 * smoothstep(
-        0.55, 0.8, speck + 0.3 * blotch
+    # Drips run from the bar above, each for its own length, and dry to a pale line.
+    lane = local.u * 75 + 0.22 * blotch + 50
+    drip = scramble(pane + to_int(floor(lane)))
+    wet = clamp((dice(drip, 0, -0.45, 0.2) - local.v) * 6) * dice(drip, 1)
+    track = clamp(1 - abs(lane - floor(lane) - dice(drip, 2, 0.35, 0.65)) * 3) * visibility(uv.du * 150)
+    runs = wet * track * (0.9 + speck)
+    # A cloth has cleaned the middle, and never reached the corners.
+    ragged = 0.25 * blotch + 0.1 * speck
+    gathered = clamp(1 - inside * 45 + ragged) ** 3 + clamp(1 - corner * 5 + ragged) ** 3
+    film = clamp(random(pane, 2, 0.12, 0.25) + 0.16 * blotch - 2 * inside) * (1 - track * wet)
+    film += clamp(speck + 0.15 * blotch - 0.72) * 5
+    dirt = (
+        1 - clamp(1 - (1.2 * gathered + 0.6 * (film + runs)) * (0.6 + 0.2 * speck) * p.grime_level**0.7) ** 2
     )
-    dirt = 1 - exp2(-(1.4 * gathered + 1.5 * film) * (1 + 0.5 * speck) * p.grime_level**0.7)
     alpha = mix(p.glass_opacity, 1, 0.75 * dirt)
     # No two panes sit in quite the same plane, and old glass is never flat.
     tilt = local.u * random(pane, 3, -0.25, 0.25) + local.v * random(pane, 4, -0.25, 0.25)
     return Surface(
-        height=0.12 + tilt + 0.002 * blotch,
+        height=0.12 + tilt + 0.004 * blotch,
         albedo=mix(
-            warm(RGB(0.2, 0.32, 0.38), random(pane, 5, -0.08, 0.08)) * random(pane, 6, 0.8, 1.2),
-            _DIRT * 1.9,
+            warm(RGB(0.13, 0.21, 0.25), random(pane, 5, -0.04, 0.04)) * random(pane, 6, 0.88, 1.12),
+            RGB(0.36, 0.33, 0.27),
             0.75 * dirt / maximum(alpha, 1e-3),
         ),
         roughness=0.05 + 0.75 * dirt,
@@ -110,7 +122,8 @@ def _timber(
 ) -> Surface:
     """A moulded casing, the sash inside it, and bars with sloping putty."""
     along = select(upright, at.swapped(), at)
-    fibre = fractal(along, (7, 110), 2, p.seed + 3, gain=0.8)
+    brush = speckle(along, (22, 420), p.seed + 4)
+    fibre = 0.8 * noise(along, (17, 100), p.seed + 3) + 0.55 * brush
     span = maximum(p.frame_width, 1e-3)
     # 0 at the card's border and 1 at the sash's inner edge.
     across = (0.5 - maximum(abs(at.u), abs(at.v))) / span
@@ -152,12 +165,15 @@ def _timber(
         + 0.9 * p.grime_level**0.6
         - 0.88
     )
-    bare = smoothstep(0, 0.04 + 12 * at.footprint, loose)
-    dirt = clamp((hollow + 0.25 + 0.5 * blotch + 0.3 * fibre) * (0.12 + 0.5 * p.grime_level**0.6))
-    paint = mix(p.color_frame * (0.86 + 0.035 * fibre), _DIRT * p.color_frame, dirt)
-    wood = RGB(0.2, 0.155, 0.11) * exp2(0.4 * speck - 1.2 * fibre + 0.3)
+    bare = smoothstep(0, 0.04 + 12 * at.footprint, loose + 0.06)
+    # Before it flakes it splits along the grain, and dirt gets into the splits.
+    split = clamp(1 - 9 * abs(fibre)) * smoothstep(-0.5, 0, loose) * visibility(at.footprint * 200)
+    soiled = hollow * (1 + speck) + 0.4 + 0.7 * blotch + 0.35 * brush + 0.25 * speck + 0.5 * at.v
+    dirt = clamp(soiled * (0.14 + 0.6 * p.grime_level**0.6) + 0.6 * split)
+    paint = mix(p.color_frame * (0.84 + 0.04 * fibre), _DIRT * p.color_frame, dirt)
+    wood = RGB(0.24, 0.195, 0.145) * (1.1 + 0.3 * speck - 0.8 * brush)
     return Surface(
-        height=sash + casing - 0.15 * joint + 0.012 * fibre - 0.02 * bare,
-        albedo=mix(paint, wood, bare) * exp2(-3 * joint),
+        height=sash + casing - 0.15 * joint + 0.014 * fibre - 0.012 * split - 0.03 * bare,
+        albedo=mix(paint, wood, bare) * (1 - 0.85 * joint),
         roughness=mix(0.42 + 0.4 * dirt + 0.05 * fibre, 0.9, bare),
     )

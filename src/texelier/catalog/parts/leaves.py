@@ -24,8 +24,10 @@ from texelier.field import (
     sign,
     smoothstep,
     sqrt,
+    to_int,
     when,
 )
+from texelier.field.hashing import GOLDEN, ROOT_3
 from texelier.patterns import dome, fill, noise, stroke, visibility, warm
 from texelier.recipes import Inputs, Surface
 
@@ -55,19 +57,21 @@ def pinnate_blade(
     lobed = (p.lobe_count > 0) & (p.lobe_depth > 0)
     mains = maximum(select(lobed, p.lobe_count, p.vein_count), 1.0)
     depth = select(lobed, p.lobe_depth * (1.75 - 0.83 * p.lobe_depth) * minimum(p.lobe_count, 1), 0.0)
-    drift = noise(at, 5, p.seed)
+    drift, mottle = noise(at, 5, p.seed), noise(at, 19, p.seed + 11)
     side_id = select(at.u < 0, scramble(p.seed, 1), scramble(p.seed, 2))
     slant = 0.3 * p.vein_angle
 
     def place(at: UV) -> _Place:
         # Veins peel off the midrib, curve toward the tip, and lie closer to the midrib higher up.
         out = abs(at.u)
-        rise = slant * out * (0.8 + 0.4 * out / widest + 0.035 / (out + 0.025))
+        rise = slant * out * (0.8 + out * (0.4 / widest) + 0.035 / (out + 0.025))
         spread = 1 / (1 + 0.9 * rise)
         root = (at.v - 0.55 * rise) * spread + 0.1 * drift * out
         rank = root * (1.35 - 0.15 * root) * mains + dice(side_id, 0, -stagger, stagger) - 0.15
         return _Place(
-            rank, 1.2 * mains * spread * hypot(1, slant * (0.6 + at.v)), scramble(side_id, rounded(rank))
+            rank,
+            1.2 * mains * spread * hypot(1, slant * (0.6 + at.v)),
+            (side_id ^ to_int(rounded(rank)) * GOLDEN) * ROOT_3 >> 14,
         )
 
     def outline(at: UV) -> Field:
@@ -75,6 +79,7 @@ def pinnate_blade(
         along = clamp(at.v)
         off = 2 * abs(rank - rounded(rank))
         cut = (off * (1.5 - 0.5 * off * off)) ** (2.4 * p.lobe_sharpness**-0.6)
+        cut = when(lobed, cut, 0.0)
         away_from_ends = smoothstep(1.05, 0.8, along) * clamp(0.2 + 2.2 * along)
         lobing = depth * mix(dice(lobe, 0, -0.1, 0.3), 1, cut) * away_from_ends
         plain = half_width(along) * (dice(side_id, 1, 0.93, 1.0) + 0.04 * drift)
@@ -85,19 +90,20 @@ def pinnate_blade(
         return abs(at.u) - maximum(width, 0.06 * plain) + maximum(-at.v, at.v - 1, 0.0)
 
     out, along, (rank, per_length, vein_id) = abs(at.u), clamp(at.v), place(at)
-    share = minimum(out / (half_width(along) + 0.01), 1.0)
-    wobble = noise(at, 14, p.seed + 1) * minimum(out, 0.05) * 0.1
+    share = minimum(out * (1 / (half_width(along) + 0.01)), 1.0)
+    wobble = mottle * minimum(out, 0.05) * 0.07
     off = rank - rounded(rank) + wobble * per_length
     # Each lobe has a vein to its point. Those left over run between them, and stop short.
     extra = select(lobed, maximum(p.vein_count / mains - 1, 0.0), 0.0)
     slots = 1 - floor(-extra)
     slot = rounded(off * slots)
-    reach = select(slot == 0, 1.25, 0.25 + 0.75 * extra / maximum(slots - 1, 1.0))
-    strength = clamp(1 - share / reach) * select(slot == 0, 1.0, 0.7) * minimum(p.vein_count, 1.0)
-    to_side = abs(off - slot / slots) / per_length
+    shortness = select(slot == 0, 0.8, 1 / (0.25 + 0.75 * extra / maximum(slots - 1, 1.0)))
+    strength = clamp(1 - share * shortness) * select(slot == 0, 1.0, 0.7) * minimum(p.vein_count, 1.0)
+    spacing = 1 / per_length
+    to_side = abs(off - slot * (1 / slots)) * spacing
     rib = p.midrib_width * widest * 0.2 * (1.06 - along)
-    side_width = (0.0024 + 0.12 * rib) * sqrt(strength) * (1.15 - 0.6 * along)
-    to_main = abs(off) / per_length + 0.05 * (1 - minimum(p.vein_count, 1.0))
+    side_width = (0.004 * sqrt(widest) + 0.12 * rib) * sqrt(strength) * (1.15 - 0.6 * along)
+    to_main = abs(off) * spacing + 0.05 * (1 - minimum(p.vein_count, 1.0))
     from_veins = minimum(
         maximum(out - rib, 0.0), to_main + 0.012 * share, to_side + 0.05 * (1 - sqrt(strength))
     )
@@ -112,12 +118,17 @@ def pinnate_blade(
         veins=maximum(stroke(out, rib, at, 0.002), 0.8 * stroke(to_side, side_width, at, 0.001)),
         from_veins=from_veins,
         from_margin=-outline(at) * (0.3 / widest) ** 0.5,
-        form=0.3 + arch + 1.1 * fold + ripple * minimum(3 / mains, 0.6) + 2.5 * rib * dome(1 - out / rib),
+        form=0.3
+        + arch
+        + 1.1 * fold
+        + ripple * minimum(3 / mains, 0.6)
+        + 2.5 * rib * dome(1 - out * (1 / rib)),
         drift=drift,
+        mottle=mottle,
     )
     skin = tissue(p, blade, p.venule_strength, p.micro_detail)
     alpha = cover(outline, at)
-    near = out < half_width(along) * 1.15 + 2 * at.footprint - maximum(-at.v, at.v - 1, 0.0)
+    near = out < half_width(along) * 1.06 + 2 * at.footprint - maximum(-at.v, at.v - 1, 0.0)
     return when(near, when(alpha > 0, replace(skin, alpha=alpha), NOTHING), NOTHING)
 
 

@@ -1,58 +1,136 @@
-"""The long, narrow leaves of grasses and reeds. Lengths are in cells, with v running up from the ground."""
+"""The long, narrow leaves of grasses and reeds. Lengths are in cells, with v running up from the ground.
+
+A clump is laid down as a few numbers for each texel, and coloured once at the end.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from texelier.catalog.parts.cutouts import dice, overlay
-from texelier.field import RGB, UV, Field, Value, clamp, fract, maximum, minimum, mix, smoothstep, sqrt, when
-from texelier.patterns import stroke, visibility
+from texelier.catalog.parts.cutouts import dice
+from texelier.catalog.parts.quick_noise import speckle, streaks
+from texelier.field import (
+    RGB,
+    UV,
+    Field,
+    Value,
+    clamp,
+    hypot,
+    maximum,
+    minimum,
+    mix,
+    select,
+    smoothstep,
+    sqrt,
+    to_float,
+    when,
+)
+from texelier.patterns import visibility, warm
 from texelier.recipes import Surface
+
+_SHADOW_REACH = 0.008
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Strap:
-    """One leaf, which rises from the origin and leans toward +u."""
+    """One leaf. Nothing here may depend on u, so that its place is worked out once for each row."""
 
     id: Field
+    root: Value
+    side: Value
+    """1 leans right, and −1 left."""
     reach: Value
     """How far to the side its tip lies."""
     rise: Value
     arch: Value
-    """0 is straight. At 1 it starts upright and bends over as far as it can."""
+    """0 is nearly straight, and at 1 the tip hangs down."""
     half_width: Value
     taper: Callable[[Field], Field]
     """The share of its width that is left, from the root (0) to the tip (1)."""
-    color: Callable[[Field], RGB]
+    withered: Value
+    """The share of its length, from the tip, that has died."""
     nearness: Value
     """From 0 at the back of the clump to 1 at the front."""
 
 
-def add_strap(strap: Strap, at: UV, below: Surface, grows: Field | bool = True) -> Surface:
-    """`below` with a strap laid over it, if it `grows`. Nothing is drawn on the −u side of `at`."""
-    u = at.u - 0.8 * strap.half_width
-    squared = strap.reach * strap.reach + strap.rise * strap.rise
-    along = (u * strap.reach + at.v * strap.rise) * (1 / squared)
-    bow = strap.arch * minimum(strap.reach / strap.rise, 0.7)
-    cubed = along * along * along
-    off = (u * strap.rise - at.v * strap.reach) * (1 / squared) + bow * along * (1 - cubed)
-    near = (off * off * squared < (1.3 * strap.half_width + 2 * at.footprint) ** 2) & (along < 1) & grows
+class Clump(NamedTuple):
+    """What the frontmost strap leaves at a texel. `Clump()` is bare."""
 
-    across = off * sqrt(squared / (1 + (bow * (1 - 4 * cubed)) ** 2))
-    grown = clamp(along)
+    alpha: Value = 0.0
+    height: Value = 0.0
+    light: Value = 0.0
+    youth: Value = 0.0
+    dead: Value = 0.0
+    """Above 0 where it has withered."""
+    across: Value = 0.0
+    along: Value = 0.0
+
+
+def add_strap(strap: Strap, at: UV, below: Clump) -> Clump:
+    # The midrib is u = lean v + bow s², v = apex (2s − s²), for s from 0 to `end`. It is level at s = 1.
+    end = 0.3 + 1.02 * to_float(strap.arch)
+    apex = strap.rise / (1 - maximum(1 - end, 0.0) ** 2)
+    per_apex, per_end = 1 / apex, 1 / end
+    bow = maximum(0.7 * strap.reach * per_end * per_end, 0.12)
+    lean = (strap.reach - bow * end * end) * per_apex / (end * (2 - end))
+    foot = strap.root + strap.side * lean * at.v
+
+    # The stretch of this row that the leaf or its shadow can touch.
+    margin = strap.half_width + _SHADOW_REACH + at.footprint
+    first, last = (1 - sqrt(maximum(1 - (at.v + step) * per_apex, 0.0)) for step in (-margin, margin))
+    last = select(2 - last < end, minimum(2 - first, end), minimum(last, end))
+    start, stop = bow * maximum(first, 0.0) ** 2, bow * last * last
+    span = select(at.v < strap.rise + margin, 0.5 * (stop - start) + margin, -1.0)
+    near = abs(at.u - (foot + strap.side * 0.5 * (start + stop))) < span
+
+    u = (at.u - foot) * strap.side
+    s = 0.5 * at.v * per_apex + u * (0.5 / bow)
+    across = (u - bow * s * s) / maximum(hypot(1 - s, lean * (1 - s) + s * (bow * per_apex)), 1e-3)
+    grown = clamp(s * per_end)
     # A leaf twists as it grows, so it narrows where it turns edge on, and its halves swap the light.
-    twist = dice(strap.id, 3, -1, 1) + dice(strap.id, 4, -1.6, 1.6) * grown
-    width = strap.half_width * strap.taper(grown) * (1 - 0.4 * minimum(twist * twist, 1.0))
-    per_width = 1 / maximum(width, 1e-5)
-    side = clamp(across * per_width, -1, 1)
-    seen = visibility(at.footprint * 5 * per_width)
-    ribs = (2 * abs(fract(side * 3.5) - 0.5) - 0.5) * seen
-    keel = clamp(1 - 4 * abs(side)) * seen
-    leaf = Surface(
-        height=0.45 + 0.04 * strap.nearness + width * (2.2 * abs(side) + 2.2 * twist * side + 0.25 * ribs),
-        albedo=strap.color(grown)
-        * (0.75 + 0.3 * strap.nearness + 0.22 * ribs + 0.3 * keel + 0.25 * side**6 + 0.12 * twist),
-        roughness=0.52 + 0.1 * ribs,
-        alpha=stroke(across, width, at),
-        occlusion=mix(0.45, 1, smoothstep(0, 0.4, at.v + 0.2 * (strap.nearness - 0.6))),
+    twist = dice(strap.id, 3, -1, 1) + dice(strap.id, 4, -2, 2) * grown
+    width = strap.half_width * strap.taper(grown) * (1 - 0.45 * minimum(twist * twist, 1.0))
+    beyond, per_texel = abs(across) - width, 1 / at.footprint
+    cover = minimum(clamp(0.5 - beyond * per_texel), width * (2 * per_texel))
+    shadow = clamp(1 - beyond * (1 / _SHADOW_REACH)) ** 2 * minimum(width * 100, 0.55)
+    keel = clamp(1 - abs(across) * (7 / strap.half_width)) * visibility(at.footprint * 4 / strap.half_width)
+    rim = clamp(1 + beyond * 500)
+    alpha = mix(below.alpha, 1, cover)
+    share = cover / maximum(alpha, 1e-6)
+    is_top = share > 0.5
+    laid = Clump(
+        alpha,
+        mix(below.height, 0.45 + 0.03 * strap.nearness + 2.2 * (abs(across) + twist * across), share),
+        mix(
+            below.light * (1 - shadow),
+            dice(strap.id, 1, 0.55, 0.9) + 0.3 * strap.nearness + 0.4 * keel + 0.2 * rim + 0.12 * twist,
+            share,
+        ),
+        mix(below.youth, grown * (strap.rise * dice(strap.id, 0, 0.4, 1.25)), share),
+        mix(below.dead, clamp(grown + (strap.withered - 1) + 0.06 * rim, -0.4, 0.4), share),
+        select(is_top, across + dice(strap.id, 2, 0, 7), below.across),
+        select(is_top, grown * (strap.rise + 0.5 * strap.reach), below.along),
     )
-    return when(near, overlay(leaf, below), below)
+    return when(near, laid, below)
+
+
+def colored(clump: Clump, at: UV, seed: Value, base: RGB, tip: RGB, straw: RGB) -> Surface:
+    """The clump's ribbed, freckled skin, which dies back in streaks along the ribs."""
+    skin = UV(to_float(clump.across), to_float(clump.along), at.footprint, at.footprint)
+    ribs = streaks(skin.u * 420, skin.du * 420, seed)
+    bands, flecks = speckle(skin, (75, 13), seed + 1), speckle(skin, (260, 120), seed + 2)
+    sheath = smoothstep(0.16, 0, at.v + 0.12 * bands)
+    dying = clump.dead + 0.16 * bands + 0.07 * ribs + 0.03 * flecks
+    green = warm(mix(base, tip, clump.youth), 0.3 * bands + 0.35 * smoothstep(-0.3, 0, dying))
+    browned = smoothstep(0.3, -0.05, dying) + 1.2 * sheath
+    dry = straw * mix(RGB(1, 1, 1), RGB(0.62, 0.42, 0.3), clamp(0.6 * browned - 0.9 * bands))
+    dryness = maximum(smoothstep(-0.04, 0.06, dying), 0.85 * sheath)
+    lesion = smoothstep(0.62, 0.85, flecks + 0.6 * bands + 0.25 * clump.dead)
+    color = mix(mix(green, dry, dryness), straw * RGB(0.3, 0.16, 0.12), 0.8 * lesion)
+    return Surface(
+        height=clump.height + 0.003 * ribs + 0.008 * bands,
+        albedo=color * (clump.light * (1 + (0.3 + 0.3 * dryness) * ribs + 0.16 * flecks + 0.2 * bands)),
+        roughness=0.5 + 0.12 * ribs + 0.25 * dryness,
+        alpha=clump.alpha,
+        occlusion=mix(0.4, 1, smoothstep(0, 0.45, at.v + 0.3 * (clump.light - 0.8))),
+    )

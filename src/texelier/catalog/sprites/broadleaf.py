@@ -16,10 +16,11 @@ from texelier.field import (
     random,
     rounded,
     scramble,
-    sign,
+    select,
     smoothstep,
     sqrt,
     to_float,
+    to_int,
     when,
 )
 from texelier.patterns import dome, noise, stroke, visibility
@@ -78,12 +79,12 @@ class Broadleaf(SpriteRecipe):
         placed = uv.shifted(-0.5, 0).scaled(1 / size).shifted(0, -stalk)
         at = placed.shifted(placed.v * abs(placed.v) * random(p.seed, 1, -0.07, 0.07), 0)
 
-        drift = noise(at, 4, p.seed)
+        drift, mottle = noise(at, 4, p.seed), noise(at, 19, p.seed + 11)
         turn = atan2(at.u, at.v) + 0.04 * drift
         polar = at.at(turn * at.radius, at.radius)
         index = clamp(rounded(turn / spacing + middle), 0.0, 2 * middle)
-        lobe, axis = scramble(p.seed, index), (index - middle) * spacing
-        half = scramble(lobe, sign(turn - axis))
+        lobe, axis = scramble(p.seed + to_int(index)), (index - middle) * spacing
+        half = select(turn < axis, lobe >> 6, lobe >> 12)
 
         def side_veins(across: Field, radius: Field) -> Field:
             return (radius - abs(across) * (0.7 + 0.03 / (abs(across) + 0.03))) * 7.5 + dice(half, 0)
@@ -101,7 +102,7 @@ class Broadleaf(SpriteRecipe):
             return point.v - to_float(reach)
 
         radius = polar.v
-        across = (turn - axis) * radius + 0.004 * noise(at, 13, p.seed + 1) * minimum(4 * radius, 1.0)
+        across = (turn - axis) * radius + 0.003 * mottle * minimum(4 * radius, 1.0)
         rank = side_veins(across, radius)
         # Side veins thin out before they meet those of the next lobe.
         beyond = abs(turn) > middle * spacing
@@ -119,11 +120,13 @@ class Broadleaf(SpriteRecipe):
             from_margin=-0.7 * outline(polar),
             form=0.25 + folds + 2.5 * rib * dome(1 - abs(across) / (rib + 1e-4)),
             drift=drift,
+            mottle=mottle,
         )
         alpha = cover(outline, polar)
         colors = p.replace(color_edge=p.color_edge * RGB(0.8, 0.72, 0.35))
         skin = replace(tissue(colors, blade, venules=0.5, grain=0.3), alpha=alpha)
-        leaf = when(at.radius < 0.75 + 0.3 * at.v, when(alpha > 0, skin, NOTHING), NOTHING)
+        near = (at.u**2 + at.v**2 < (0.75 + 0.3 * at.v) ** 2) & (at.v > -0.04 - 1.3 * shoulders)
+        leaf = when(near, when(alpha > 0, skin, NOTHING), NOTHING)
         swung = at.shifted(at.v * at.v * random(p.seed, 2, -0.2, 0.2), 0)
         stalked = with_stalk(leaf, p, swung, stalk, 0.009 + 0.06 * p.vein_width)
         return replace(stalked, height_scale=0.1 * size * p.normal_strength)

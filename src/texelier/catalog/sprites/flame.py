@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from texelier.field import UV, clamp, maximum, minimum, mix, random, smoothstep, sqrt, when
-from texelier.patterns import fractal, ramp, warp
+from texelier.patterns import fractal, noise, ramp, warp
 from texelier.recipes import Color, Inputs, Surface, param
 from texelier.recipes.recipe import VariedSpriteRecipe
 
@@ -34,14 +34,19 @@ class Flame(VariedSpriteRecipe):
         at = uv.shifted(-0.5 - lean * (rise * rise - 0.3), 0)
         # The gas leaves the root smoothly and breaks into eddies as it climbs.
         unrest = p.turbulence * (0.12 + clamp(rise))
-        flow = warp(at, (0.15 * unrest, 0.14 * unrest), seed, (4, 3), 2, gain=0.5)
+        eddies = warp(at, (0.14 * unrest, 0.13 * unrest), seed, (4, 3), 1)
+        flutter = noise(uv, (9, 7), seed + 2) * unrest
+        flow = eddies.shifted(0.055 * flutter, 0.04 * flutter)
         up = clamp((0.96 - flow.v) * (1 / random(seed, 1, 0.8, 0.9)), -1, 2)
         girth = width * 2.1 * sqrt(maximum(up, 0)) * maximum(1.05 - up, 0) + 1e-3
-        side = flow.u / width
-        body = (girth - sqrt(flow.u * flow.u + 0.0002)) / width + minimum(up * 3, 0) - maximum(up - 1, 0)
+        side = flow.u * (1 / width)
+        body = (
+            (girth - sqrt(flow.u * flow.u + 0.0002)) * (1 / width) + minimum(up * 3, 0) - maximum(up - 1, 0)
+        )
 
         # Burning sheets stretch along the flow. Seen edge on they are bright, and between them it tears.
-        sheets = fractal(flow.at(side * 0.2, flow.v), (7, 3), 3, seed + 1, gain=0.42)
+        gas = flow.at(side * 0.2, flow.v)
+        sheets = fractal(gas, (7, 3), 3, seed + 1, gain=0.42)
         fold = maximum(1 - 3.2 * abs(sheets), 0) ** 2
         fuel = body + minimum(unrest, 0.8) * (1.1 * sheets + 0.12 * fold - 0.08)
         border = smoothstep(0.49, 0.4, abs(uv.u - 0.5)) * smoothstep(0.01, 0.1, uv.v)
@@ -58,5 +63,8 @@ class Flame(VariedSpriteRecipe):
             alpha=mix(glow, 0.42 + 0.58 * clamp(1.8 * heat), edge) * border * smoothstep(-0.03, 0.16, up),
         )
         clear = Surface(height=0.2, albedo=p.color_tip, roughness=1.0, alpha=0.0)
-        near = abs(at.u) < 1.15 * width + 0.02 + (0.16 + 0.4 * width) * unrest
-        return replace(when(near, flame, clear), height_scale=p.normal_strength * 0.04)
+        near = (
+            abs(at.u) < 1.15 * width * minimum(1.35 - 0.9 * rise, 1.0) + 0.02 + (0.16 + 0.4 * width) * unrest
+        )
+        lit = when(body + 0.8 * minimum(unrest, 0.8) > -0.22, flame, clear)
+        return replace(when(near, lit, clear), height_scale=p.normal_strength * 0.04)

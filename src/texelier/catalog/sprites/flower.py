@@ -1,10 +1,10 @@
 from dataclasses import replace
 
 from texelier.catalog.parts.cutouts import NOTHING, dice, overlay
-from texelier.catalog.parts.petals import petal_and_outline
+from texelier.catalog.parts.petals import OnPetal, petal_skin, place_on_petal
+from texelier.catalog.parts.quick_noise import speckle
 from texelier.catalog.sprites.petal import Petal
 from texelier.field import (
-    PI,
     RGB,
     TAU,
     UV,
@@ -20,11 +20,14 @@ from texelier.field import (
     random,
     rounded,
     scramble,
+    select,
     smoothstep,
     sqrt,
+    to_int,
     when,
 )
-from texelier.patterns import dome, fill, noise, stroke, visibility, warm
+from texelier.field.hashing import GOLDEN
+from texelier.patterns import dome, fill, stroke, visibility, warm
 from texelier.recipes import Color, Inputs, Surface, param
 from texelier.recipes.recipe import VariedSpriteRecipe
 
@@ -32,7 +35,7 @@ from texelier.recipes.recipe import VariedSpriteRecipe
 def _disc(p: Inputs, at: UV) -> Surface:
     """Florets where 13 spirals cross 21, as in a daisy. `at` is in radii of the disc."""
     turn, out = at.angle * (1 / TAU), sqrt(at.radius)
-    jostle = 0.25 * noise(at, 5, p.seed)
+    jostle = 0.25 * speckle(at, 5, p.seed)
     first, second = 13 * turn + 17 * out + jostle, 21 * turn - 11 * out - jostle
     # This pairing of the two counts is the same on both sides of the angle's jump.
     floret = scramble(p.seed, 21 * rounded(first) - 13 * rounded(second))
@@ -54,7 +57,7 @@ def _add_stamen(p: Inputs, at: UV, ring: Field, below: Surface) -> Surface:
     """Add the nearest stamen of one ring, a pale thread with an anther on its end."""
     count = 26 - 3 * ring
     place = (at.angle * (1 / TAU) + 0.5) * count
-    own = scramble(p.seed, ring, floor(place))
+    own = scramble(scramble(p.seed, ring) + to_int(floor(place)))
     length = dice(own, 0, 1.6, 2.0) - 0.24 * ring
     swerve = dice(own, 1, -0.22, 0.22) * (at.radius / length) ** 3
     across = (place - floor(place) - 0.5 - swerve) * at.radius * (TAU / count)
@@ -69,7 +72,7 @@ def _add_stamen(p: Inputs, at: UV, ring: Field, below: Surface) -> Surface:
         roughness=0.7,
         alpha=maximum(head, thread) * (dice(own, 4, 0, 0.99) < 3 * p.dot_density - 0.7),
     )
-    return overlay(stamen, below)
+    return when(at.radius < 2.15 - 0.24 * ring, overlay(stamen, below), below)
 
 
 class Flower(VariedSpriteRecipe):
@@ -101,25 +104,43 @@ class Flower(VariedSpriteRecipe):
         # A petal reaches no further round than the middle of the next, so that a texel lies on two at most.
         widen = minimum(1.25, 1.9 * sector * p.petal.peak * p.petal.length / p.petal.width)
         shrink = maximum(hypot(p.petal.peak * p.petal.length, 0.55 * widen * p.petal.width), 1.0)
-        before, bowl = floor(at.angle / sector), 0.26 + 0.1 * at.radius
+        footprint, key = at.footprint * shrink / minimum(widen, 1.0), scramble(p.seed, p.petal.seed)
+        turned = at.angle * (1 / sector)
+        before = floor(turned)
 
-        def add_petal(step: Field, below: Surface) -> Surface:
-            own = scramble(p.seed, p.petal.seed, (before + step + 0.5) % p.petal_count)
-            angle = (before + step + dice(own, 0, -0.08, 0.08)) * sector
-            local = at.rotated(angle + PI / 2).scaled(shrink / widen, shrink)
-            petal, outside = petal_and_outline(p.petal.replace(seed=own), local.shifted(0.5, 1))
-            level = mix(0.3, petal.height, minimum(0.4 * p.petal.normal_strength, 0.8)) + 0.05 * at.radius
-            # Petals meet at one level, since a step in height would be lit as a line of ink.
-            level = mix(level, bowl + 0.006, smoothstep(-0.12, 0.02, outside))
-            contact = clamp(1 - 9 * outside) ** 2 * minimum(5 * (at.angle / sector - before), 1.0)
-            shaded = mix(below.albedo, below.albedo * p.petal.color_edge * 0.8, 0.6 * contact * contact)
-            beneath = replace(below, albedo=shaded, height=mix(below.height, bowl, contact))
-            tint = mix(p.petal.color_edge * 0.5 + 0.3, 1, smoothstep(0.1, 0.5, at.radius))
-            tint *= dice(own, 1, 0.94, 1.02)
-            return overlay(replace(petal, height=level, albedo=petal.albedo * tint), beneath)
+        def place(step: int) -> OnPetal:
+            index = before + step
+            own = scramble(key + to_int(floor(select(index < 0, index + p.petal_count, index))))
+            # Angles from a petal's middle are small enough for short series.
+            angle = (turned - index + dice(own * GOLDEN, 4, -0.08, 0.08)) * sector
+            squared, radius = angle * angle, at.radius * shrink
+            aside = radius * angle * (1 - squared * (1 / 6 - squared * 0.0075))
+            along = radius * (1 - squared * (0.5 - squared * 0.0385))
+            return place_on_petal(p.petal, own, at.at(0.5 + aside * (1 / widen), 1 - along))[0]
 
-        petals = when(at.radius < 1.03, loop(2, add_petal, NOTHING), NOTHING)
+        lower, upper = place(0), place(1)
+        below, above = (clamp(0.5 - petal.outside * (1 / footprint)) for petal in (lower, upper))
+        seen = select((above > 0.5) | (above >= below), upper, lower)
+        skin = petal_skin(p.petal, seen, footprint)
+        shaded = clamp(1 - 9 * upper.outside) ** 2 * minimum(5 * (turned - before), 1.0) * below
+        # Petals meet at one level, since a step in height would be lit as a line of ink.
+        level = mix(0.3, skin.height, minimum(0.5 * p.petal.normal_strength, 0.8)) + 0.05 * at.radius
+        bowl = 0.26 + 0.1 * at.radius
+        level = mix(
+            level, bowl + 0.004 * above, maximum(smoothstep(-0.1, 0, seen.outside), shaded * (above <= 0.5))
+        )
+        depth = maximum(0.85 * shaded * shaded * (1 - above), 0.7 * smoothstep(0.5, 0.1, at.radius))
+        petals = replace(
+            skin,
+            height=level,
+            albedo=skin.albedo * mix(RGB(1, 1, 1), p.petal.color_edge * 0.7, depth),
+            alpha=mix(below, 1, above),
+        )
         middle = at.scaled(shrink / (1.45 * p.center_radius * p.petal.length))
-        stamens = loop(3, lambda ring, below: _add_stamen(p, middle, ring, below), petals)
-        flower = when(middle.radius < 2.2, overlay(_disc(p, middle), stamens), petals)
-        return replace(flower, height_scale=0.085 * p.normal_strength)
+        stamens = loop(3, lambda ring, under: _add_stamen(p, middle, ring, under), petals)
+        flower = when(
+            (middle.radius < 2.15) & (middle.radius > 0.9) & (p.dot_density > 0.7 / 3), stamens, petals
+        )
+        flower = when(middle.radius < 1.1 + middle.footprint, overlay(_disc(p, middle), flower), flower)
+        within = at.radius < minimum(1.03, p.petal.length + 0.3 * widen * p.petal.width * p.petal.peak**2)
+        return replace(when(within, flower, NOTHING), height_scale=0.085 * p.normal_strength)

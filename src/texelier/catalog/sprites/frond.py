@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 from texelier.catalog.parts.leaves import pinnate_blade, with_stalk
+from texelier.catalog.parts.quick_noise import streaks
 from texelier.field import RGB, UV, Field, random, sqrt
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
@@ -32,17 +33,19 @@ class Frond(SpriteRecipe):
         at = uv.shifted(sickle - 0.5, -_STALK).scaled(1 / (0.98 - _STALK))
 
         def half_width(along: Field) -> Field:
-            taper: Field = (1 - along**3) ** p.tip_taper * p.width
-            return 1.08 * along / sqrt(along * along + 0.012) * taper
+            taper: Field = (1 - along**4) ** p.tip_taper * p.width
+            ruffle = 0.07 * streaks(along * 11, 0, p.seed) - 0.16 * along
+            return (1.08 + ruffle) * along / sqrt(along * along + 0.007) * taper
 
         leaflet = p.replace(
             color_base=p.color_base * RGB(0.9, 0.66, 0.7),
             color_edge=p.color_edge * RGB(0.8, 0.62, 0.4),
             midrib_width=p.midrib_width * 1.4,
-            serration_strength=0.08,
-            vein_angle=2.6 - 2.2 * p.lobe_depth,
+            serration_strength=0.11,
+            vein_angle=3.8 - 4.2 * p.lobe_depth,
             lobe_sharpness=0.25,
-            venule_strength=0.45,
+            blemishes=sqrt(p.blemishes),
+            venule_strength=0.38,
             micro_detail=0.3,
         )
         blade = pinnate_blade(leaflet, at, half_width, p.width, stagger=0.03)

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
-from texelier.catalog.parts.cutouts import NOTHING, dice
-from texelier.catalog.parts.straps import Strap, add_strap
+from texelier.catalog.parts.cutouts import dice
+from texelier.catalog.parts.straps import Clump, Strap, add_strap, colored
 from texelier.field import (
     RGB,
     UV,
@@ -14,10 +14,10 @@ from texelier.field import (
     random,
     scramble,
     select,
-    smoothstep,
+    to_float,
     when,
 )
-from texelier.patterns import noise
+from texelier.field.hashing import GOLDEN
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
 
@@ -58,52 +58,36 @@ class GrassTuft(SpriteRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         at = uv.at(uv.u - 0.5, 1 - uv.v)
         low, high = minimum(p.height_min, p.height_max), maximum(p.height_min, p.height_max)
-        key = scramble(p.seed)
-        grown_shoots = (p.blade_count + 1) >> 1
-        shoots = grown_shoots * (p.undergrowth + 1)
-        wear, start, fan = noise(at, (26, 9), p.seed), random(p.seed), p.fan_spread + 0.7 * p.curve
+        count, start = p.blade_count * (p.undergrowth + 1), random(p.seed)
+        fan = p.fan_spread + 0.7 * p.curve
 
         def taper(grown: Field) -> Field:
             fineness: Field = 0.6 * p.blade_taper**1.5
-            return minimum(0.6 + 1.3 * grown, 1.0) * (1 - grown**3) / mix(1, fineness, grown**3)
+            return minimum(0.55 + 1.3 * grown, 1.0) * (1 - grown**3) / mix(1, fineness, grown**3)
 
-        # A shoot has a blade leaning each way, so a texel has only one of the two to look at.
-        def add_shoot(index: Field, below: Surface) -> Surface:
-            is_grown = index < grown_shoots
-            stature = select(is_grown, 0.99, 0.3 + (shoots - index) * (0.55 / (shoots - grown_shoots + 1)))
-            root = (fract(start + index * 0.618) - 0.5) * p.base_spread
-            is_right, out = at.u > root, abs(at.u - root)
-            number = 2 * index + is_right
-            own = scramble(key + number)
-            look = scramble(own)
-            lean = select(is_grown, fract(start + number * 0.382), dice(own, 0))
+        def add_blade(index: Field, below: Clump) -> Clump:
+            is_grown, own = index < p.blade_count, scramble(p.seed, index)
+            stature = select(is_grown, 0.98, 0.25 + (count - index) * (0.65 / (count - p.blade_count + 1)))
+            side, lean = 1 - 2 * to_float(index & 1), fract(start + index * 0.382)
+            root = side * (0.5 * lean + dice(own, 0, -0.4, 0.1)) * p.base_spread
             height = mix(high, low, lean * dice(own, 1, 0.7, 1.0)) * stature
-            is_dry = fract(start + number * 0.618) < p.dry_fraction
-
-            def color(grown: Field) -> RGB:
-                green: RGB = mix(p.color_base, p.color_tip, grown * height * dice(look, 0, 0.5, 1.2))
-                green *= RGB(0.65, 0.8, 0.4) * (1 + 0.25 * wear)
-                green = mix(green, p.color_dry * 0.4, 0.7 * smoothstep(0.14, 0, grown))
-                withered = smoothstep(0, 0.12, grown + 0.08 * wear - dice(look, 1, 0.8, 1.3))
-                straw: RGB = p.color_dry * (dice(look, 2, 0.3, 0.55) + 0.5 * grown + 0.25 * wear)
-                return mix(green, straw, select(is_dry, 1.0, withered))
-
-            room = 0.46 - 0.4 * p.blade_width - select(is_right, root, -root)
+            is_dry = fract(start + index * 0.755) < p.dry_fraction
             blade = Strap(
-                id=look,
-                reach=minimum(fan * (0.06 + lean), 1.2 * height, room),
+                id=own * GOLDEN,
+                root=root,
+                side=side,
+                reach=minimum(fan * (0.04 + lean), 1.3 * height, 0.46 - 0.4 * p.blade_width - side * root),
                 rise=height,
-                arch=minimum(p.curve * dice(own, 2, 2, 9), 1.0),
-                half_width=p.blade_width * select(is_grown, 0.42, 0.24) * dice(own, 3, 0.65, 1.0),
+                arch=minimum(p.curve * dice(own, 2, 2, 10) * (0.2 + lean), 1.0),
+                half_width=p.blade_width * select(is_grown, 0.4, 0.21) * dice(own, 3, 0.6, 1.0),
                 taper=taper,
-                color=color,
-                nearness=(index + 1) * (1 / shoots),
+                withered=select(is_dry, 1.3, dice(own, 4, -0.2, 0.22)),
+                nearness=(index + 1) * (1 / count),
             )
-            exists = ~is_grown | (number < p.blade_count)
-            drawn = add_strap(blade, at.at(out, at.v), below, exists)
-            return when(at.v < 1.1 * stature * high + 0.01, drawn, below)
+            return add_strap(blade, at, below)
 
-        within = abs(at.u) < 0.5 * p.base_spread + p.blade_width + at.du + minimum(1.2 * at.v, 1.06 * fan)
-        return replace(
-            when(within, loop(shoots, add_shoot, NOTHING), NOTHING), height_scale=0.1 * p.normal_strength
-        )
+        reach = 0.6 * p.base_spread + p.blade_width + at.du + minimum(1.3 * at.v, 1.06 * fan + 0.02)
+        clump = when(abs(at.u) < reach, loop(count, add_blade, Clump()), Clump())
+        living = RGB(0.62, 0.8, 0.38)
+        tuft = colored(clump, at, p.seed, p.color_base * living, p.color_tip * living, p.color_dry * 0.95)
+        return replace(tuft, height_scale=0.1 * p.normal_strength)

@@ -22,8 +22,10 @@ from texelier.field import (
     sin,
     smoothstep,
     sqrt,
+    to_int,
     when,
 )
+from texelier.field.hashing import GOLDEN, ROOT_3
 from texelier.patterns import dome, noise, stroke, visibility, warm
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
@@ -46,11 +48,11 @@ def _add_needle(p: Inputs, needle: _Needle, at: UV, below: Surface, grows: Field
     half_width = minimum(p.needle_width, 0.4 * needle.room + 0.001)
     stray = minimum(needle.room - half_width, 0.2 * needle.length)
     across = at.v - stray * along * (dice(own, 1, -1, 0.3) + dice(own, 4, 0.05, 0.65) * along)
-    width = half_width * sqrt(clamp((1 - along) * 6)) * clamp(0.35 + 4 * along) * dice(own, 2, 0.8, 1.0)
+    width = half_width * sqrt(clamp((1 - along) * 6)) * clamp(0.35 + 4 * along) * dice(own, 2, 0.62, 0.95)
     side = minimum(abs(across) / maximum(width, 1e-5), 1.0)
     # A pale band of pores runs down each side of a groove.
     bands = (1.6 * side * (1 - side) - 0.27) * visibility(at.footprint * 1.5 / half_width)
-    green = mix(p.color_base, p.color_tip, 0.4 * along + 0.45 * needle.youth + dice(own, 3, -0.1, 0.25))
+    green = mix(p.color_base, p.color_tip, 0.5 * along + 0.45 * needle.youth + dice(own, 3, -0.25, 0.3))
     green *= RGB(0.8, 0.8, 0.5) * (0.62 + 0.13 * needle.row) * (1 + bands)
     dead = select(own >> 24 < 3, 0.85, smoothstep(0.1, 0.03, along) + 0.5 * smoothstep(0.95, 1, along))
     section = dome(1 - side) - 0.18 * smoothstep(0.3, 0, side)
@@ -61,7 +63,7 @@ def _add_needle(p: Inputs, needle: _Needle, at: UV, below: Surface, grows: Field
         alpha=stroke(across, width, at),
         occlusion=clamp(0.4 + 0.1 * needle.row + 0.6 * along),
     )
-    near = (abs(along - 0.5) < 0.5) & (abs(across) < half_width + at.footprint)
+    near = (abs(along - 0.5) < 0.5) & (abs(across) < half_width + 0.5 * at.footprint)
     return when(grows & near, overlay(drawn, below), below)
 
 
@@ -119,20 +121,25 @@ class Needle(SpriteRecipe):
             splay = select(row < _ROWS_BEHIND, 0.7 + 0.33 * ((row + 2) % 3), 2.35 - 0.5 * row)
             slant = minimum(angle * splay, 1.5)
             shortening = select(row < _ROWS_BEHIND, 1.0, 1.45 - 0.17 * row)
-            row_id = scramble(p.seed, 2 * row + (at.u > 0))
+            row_id = select(at.u > 0, scramble(p.seed, 2 * row + 1), scramble(p.seed, 2 * row))
             offset, sine, cosine = dice(row_id, 0), sin(slant), cos(slant)
-            nearest = floor((at.v - bottom - out * (cosine / sine)) / step - offset)
+            nearest = floor((at.v - bottom - out * (cosine / sine)) * (1 / step) - offset)
 
             def add_needle(pick: Field, below: Surface) -> Surface:
                 index = nearest + pick
-                own, grown = scramble(row_id, index), (index + offset) / p.pair_count
+                own, grown = (row_id ^ to_int(index) * GOLDEN) * ROOT_3, (index + offset) * (1 / p.pair_count)
+                own ^= own >> 15
                 length = mix(p.needle_length, last, grown * grown) * shortening * dice(own, 0, 0.8, 1.0)
                 local = at.at(out, at.v - bottom - (index + offset) * step).along(sine, cosine)
                 # It may stray as far as the next needle's line, since only two are looked at.
                 needle = _Needle(own, length, room=step * sine, youth=grown**3, row=row)
                 return _add_needle(p, needle, local, below, (index >= 0) & (index < p.pair_count))
 
-            return when(out < p.needle_length * sine + step + 0.02, loop(2, add_needle, below), below)
+            # No needle at this height is longer than one that starts as far below it as any can.
+            oldest = clamp((at.v - bottom - p.needle_length * cosine - step) / (top - bottom))
+            longest = mix(p.needle_length, last, oldest * oldest) * shortening
+            reach = minimum(longest * sine, (at.v - bottom) * sine / cosine) + step * sine * cosine
+            return when(out < reach + 2 * p.needle_width + at.du, loop(2, add_needle, below), below)
 
         def add_crown(index: Field, below: Surface) -> Surface:
             own = scramble(p.seed, index, 1)
@@ -150,7 +157,11 @@ class Needle(SpriteRecipe):
             roughness=0.75,
             alpha=stroke(at.u, width * (1 + 0.25 * scales), at),
         )
-        crown = when(at.v > top - step, loop(6, add_crown, NOTHING), NOTHING)
+        crown = when(
+            (at.v > top - step) & (out < last * sin(minimum(0.7 * angle + 0.25, PI / 2)) + 0.04),
+            loop(6, add_crown, NOTHING),
+            NOTHING,
+        )
         behind = loop(_ROWS_BEHIND, add_row, crown)
         bare = when(out < 1.8 * p.shoot_width + at.du, overlay(shoot, behind), behind)
         full = loop(_ROWS - _ROWS_BEHIND, lambda row, below: add_row(row + _ROWS_BEHIND, below), bare)

@@ -1,13 +1,13 @@
 from dataclasses import replace
 
 from texelier.catalog.parts.cutouts import NOTHING, dice, overlay
-from texelier.catalog.parts.straps import Strap, add_strap
+from texelier.catalog.parts.quick_noise import speckle, streaks
+from texelier.catalog.parts.straps import Clump, Strap, add_strap, colored
 from texelier.field import (
     RGB,
     UV,
     Field,
     clamp,
-    exp2,
     fract,
     loop,
     maximum,
@@ -18,40 +18,50 @@ from texelier.field import (
     scramble,
     select,
     smoothstep,
+    to_float,
     when,
 )
-from texelier.patterns import box, dome, fill, noise, stroke
+from texelier.field.hashing import GOLDEN
+from texelier.patterns import box, dome, fill, stroke
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
 
-def _cattail(p: Inputs, at: UV, own: Field, height: Field, below: Surface) -> Surface:
-    """A round stalk that rises from the origin, with a velvet head and a bare spike above that."""
+def _cattail(p: Inputs, at: UV, own: Field, height: Field) -> tuple[Surface, Field]:
+    """A stalk that rises from the origin to a velvet head and a bare spike, and how far aside it reaches."""
     half_length = minimum(0.5 * p.catkin_length * dice(own, 1, 0.75, 1.05), 0.3 * height)
     head_at = at.shifted(0, half_length * 1.7 - height)
-    nap, blotch = noise(at, (330, 300), own), noise(at, (40, 22), own + 1)
-    radius = minimum(p.catkin_width * dice(own, 2, 0.85, 1.05), half_length)
-    inside = -box(head_at, radius, half_length, 0.9 * radius) + radius * (0.04 * nap + 0.04 * blotch)
+    nap, blotch = speckle(at, (420, 330), own), speckle(at, (70, 38), own + 1)
+    swell = streaks(at.v * 24, 0, own)
+    radius = minimum(p.catkin_width * (dice(own, 2, 0.82, 1.0) + 0.13 * swell - 0.6 * head_at.v), half_length)
+    inside = -box(head_at, radius, half_length, 0.95 * radius) + radius * (0.09 * nap + 0.05 * blotch)
     plump = dome(inside / (radius + 1e-4))
-    velvet = exp2(0.45 * nap + 0.3 * blotch + 0.5 * (1 - plump) + dice(own, 3, -0.3, 0.2))
+    # The pile is dark where the eye looks down into it, and pale where it is seen from the side.
+    pile = 0.35 + 0.9 * (1 - plump) + 0.45 * nap + 0.25 * blotch + 0.2 * swell + dice(own, 3, 0, 0.25)
+    velvet = p.color_catkin * mix(RGB(0.08, 0.06, 0.07), RGB(0.62, 0.55, 0.55), pile)
+    # Ripe seed pushes out through it in tufts.
+    ripe = dice(own, 0, -0.35, 0.1) + 0.5 * swell + 0.6 * blotch + 0.35 * nap + 2 * head_at.v
+    fluff = smoothstep(0.3, 0.75, ripe)
     head = Surface(
-        height=0.5 + 8 * radius * plump + 0.0015 * nap,
-        albedo=p.color_catkin * RGB(0.46, 0.37, 0.35) * velvet,
+        height=0.5 + 7 * radius * plump + 0.004 * nap + 0.006 * blotch + 0.015 * fluff,
+        albedo=mix(velvet, p.color_catkin + RGB(0.2, 0.2, 0.15), 0.8 * fluff),
         roughness=0.95,
         alpha=fill(-inside, at) * minimum(200 * half_length, 1.0),
     )
     is_spike = head_at.v > 0
-    taper = select(is_spike, 0.4 + 4 * (height - at.v) + 0.2 * nap, 1.3 - 0.5 * at.v)
+    taper = select(is_spike, 0.3 + 5 * (height - at.v) + 0.3 * nap + 0.3 * blotch, 1.3 - 0.5 * at.v)
     width = (0.002 + 0.14 * p.blade_width) * taper
-    green = mix(p.color_base, p.color_tip, 0.2 + 0.6 * at.v) * RGB(0.8, 0.8, 0.5)
+    green = mix(p.color_base, p.color_tip, 0.1 + 0.5 * at.v) * RGB(0.75, 0.72, 0.45)
+    green = mix(green, p.color_catkin, clamp(0.2 + 0.5 * swell + 0.3 * blotch))
     stalk = Surface(
         height=0.49 + 6 * width * dome(1 - abs(at.u) / maximum(width, 1e-4)),
-        albedo=select(is_spike, p.color_catkin + RGB(0.1, 0.1, 0.05), green) * (1 + 0.25 * blotch),
+        albedo=select(is_spike, p.color_catkin + RGB(0.04, 0.05, 0.03), green) * (1 + 0.35 * nap),
         roughness=0.55,
         alpha=stroke(at.u, maximum(width, 0.0), at) * fill(at.v - height, at),
     )
-    bulge = select(abs(head_at.v) < half_length + 0.01, p.catkin_width * 1.2, 0.0)
-    near = abs(at.u) < bulge + 0.25 * p.blade_width + 0.005 + at.du
-    return when(near, overlay(head, overlay(stalk, below)), below)
+    bulge = select(abs(head_at.v) < half_length + 0.01, p.catkin_width * 1.3, 0.0)
+    return overlay(head, stalk), select(
+        at.v < height + at.dv, bulge + 0.25 * p.blade_width + 0.005 + at.du, -1.0
+    )
 
 
 class Reed(SpriteRecipe):
@@ -83,7 +93,7 @@ class Reed(SpriteRecipe):
             "catkin_share": 0.7,
             "lean": 0.14,
             "color_base": (0.3, 0.18, 0.11),
-            "color_tip": (0.7, 0.42, 0.25),
+            "color_tip": (0.62, 0.44, 0.24),
         },
     }
 
@@ -91,53 +101,46 @@ class Reed(SpriteRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         at = uv.at(uv.u - 0.5, 1 - uv.v)
         low, high = minimum(p.height_min, p.height_max), maximum(p.height_min, p.height_max)
-        wear, start = noise(at, (45, 7), p.seed), random(p.seed)
-        spread = minimum(0.045 * (p.blade_count - 1), 0.3)
+        start, spread = random(p.seed), minimum(0.045 * (p.blade_count - 1), 0.3)
+        farthest = 2.6 * (0.02 + p.lean)
 
         def root(shoot: Field) -> Field:
             return (fract(start + shoot * 0.618) - 0.5) * spread
 
-        def add_leaves(index: Field, below: Surface) -> Surface:
-            is_tall = index < p.blade_count
-            foot = root(select(is_tall, index, index - p.blade_count))
-            is_right = at.u > foot
-            own = scramble(p.seed, 2 * index + is_right)
-            look, outward = scramble(own), select(is_right, foot, -foot)
-            stature = select(is_tall, 0.99, 1.2 - 0.38 * index / p.blade_count)
-            height = mix(low, high, dice(own, 0)) * stature
-            farthest = (0.02 + p.lean) * select(is_tall, 2.0, 2.6)
-            reach = farthest * dice(own, 2, 0.15, 1.0) ** 2
-
-            def color(grown: Field) -> RGB:
-                green: RGB = mix(p.color_base, p.color_tip, grown * height * dice(look, 0, 0.5, 1.1))
-                green *= RGB(0.62, 0.8, 0.55)
-                browned = smoothstep(0, 0.2, grown + 0.1 * wear - 1.1 + 1.3 * dice(look, 1) ** 10)
-                sheath = smoothstep(dice(look, 2, 0.08, 0.3), 0, at.v + 0.05 * wear)
-                straw: RGB = mix(p.color_catkin, p.color_tip, 0.5) * RGB(1.1, 1.0, 0.7)
-                return mix(green, straw, maximum(browned, 0.8 * sheath)) * (1 + 0.25 * wear)
-
+        def add_leaf(index: Field, below: Clump) -> Clump:
+            pair, side, own = index >> 1, 1 - 2 * to_float(index & 1), scramble(p.seed, index)
+            is_tall = pair < p.blade_count
+            foot = root(select(is_tall, pair, pair - p.blade_count)) + 0.4 * side * p.blade_width
+            height = mix(low, high, dice(own, 0)) * select(is_tall, 0.98, 1.2 - 0.38 * pair / p.blade_count)
+            lean = dice(own, 2, 0.15, 1.0) ** 2 * select(is_tall, 0.8, 1.0)
             leaf = Strap(
-                id=look,
-                reach=minimum(reach, 0.6 * height, 0.45 - 0.5 * p.blade_width - outward),
+                id=own * GOLDEN,
+                root=foot,
+                side=side,
+                reach=minimum(farthest * lean, 0.6 * height, 0.45 - 0.5 * p.blade_width - side * foot),
                 rise=height,
-                arch=dice(own, 3, 0.4, 1.0),
+                arch=lean * dice(own, 3, 0.3, 1.0),
                 half_width=p.blade_width * dice(own, 4, 0.45, 0.68),
-                taper=lambda grown: 1 - clamp(1 - (1 - grown) / p.tip_fraction) ** 2,
-                color=color,
-                nearness=0.5 * (index + 1) / p.blade_count,
+                taper=lambda grown: 1 - clamp(1 - (1 - grown) * (1 / p.tip_fraction)) ** 2,
+                withered=1.3 * dice(own, 1) ** 10 + dice(own, 3, -0.1, 0.1),
+                nearness=(pair + 1) * (0.5 / p.blade_count),
             )
-            out = abs(at.u - foot)
-            limit = 1.5 * p.blade_width + at.du + farthest * minimum(at.v / (stature * low), 1.0)
-            within = (at.v < stature * high + 0.02) & (out < limit)
-            return when(within, add_strap(leaf, at.at(out, at.v), below), below)
+            return add_strap(leaf, at, below)
 
         def add_cattail(index: Field, below: Surface) -> Surface:
             own = scramble(p.seed, index, 1)
             sway = p.lean * (dice(own, 0, -0.3, 0.3) + root(index) / (spread + 0.01))
             height = mix(high, low, 0.75 * fract(index * 0.382)) * dice(own, 4, 0.95, 0.99)
             upright = at.shifted(-root(index) - sway * at.v * (0.5 + 0.5 * at.v), 0)
-            return _cattail(p, upright, own, height, below)
+            cattail, reach = _cattail(p, upright, own, height)
+            return when(abs(upright.u) < reach, overlay(cattail, below), below)
 
-        leaves = loop(2 * p.blade_count, add_leaves, NOTHING)
-        clump = loop(rounded(p.catkin_share * p.blade_count + 0.25), add_cattail, leaves)
-        return replace(clump, height_scale=0.1 * p.normal_strength)
+        reach = (
+            0.5 * spread + 1.5 * p.blade_width + at.du + 0.02 + farthest * minimum(at.v / (0.44 * low), 1.0)
+        )
+        clump = when(abs(at.u) < reach, loop(4 * p.blade_count, add_leaf, Clump()), Clump())
+        living, straw = RGB(0.6, 0.78, 0.52), mix(p.color_catkin, p.color_tip, 0.5) * RGB(1.12, 1.02, 1.0)
+        skin = colored(clump, at, p.seed, p.color_base * living, p.color_tip * living, straw)
+        leaves = when(clump.alpha > 0, skin, NOTHING)
+        whole_clump = loop(rounded(p.catkin_share * p.blade_count + 0.25), add_cattail, leaves)
+        return replace(whole_clump, height_scale=0.1 * p.normal_strength)

@@ -1,5 +1,9 @@
+from dataclasses import replace
+
+from texelier.catalog.parts.cutouts import NOTHING
+from texelier.catalog.parts.quick_noise import rays
 from texelier.field import TAU, UV, clamp, maximum, minimum, mix, random, sin, smoothstep, when
-from texelier.patterns import fractal
+from texelier.patterns import noise
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
 
@@ -35,28 +39,30 @@ class Ring(SpriteRecipe):
         # A ring that would leave its cell is shrunk whole.
         fit = maximum((radius * (1 + p.waviness) + 1.1 * p.thickness) / 0.97, 1)
         at = uv.centered().scaled(fit)
-        turn = at.angle * (1 / TAU) + random(p.seed, 2)
-        line = radius * (1 + p.waviness * sin(turn * p.wave_count * TAU) * smoothstep(0, radius, at.radius))
-        width = maximum(p.thickness, 1.5 * at.footprint)
-        out = (at.radius - line) / width
+        turn, width = at.angle * (1 / TAU) + random(p.seed, 2), maximum(p.thickness, 1.5 * at.footprint)
+        waves = sin(turn * p.wave_count * TAU) * smoothstep(0, radius, at.radius)
+        line = radius * (1 + p.waviness * when(p.waviness > 0, waves, 0.0))
+        out = (at.radius - line) * (1 / width)
 
         polar = UV(turn, at.radius, at.du / (TAU * maximum(at.radius, 0.01)), at.dv)
-        billow = fractal(polar, (9, 5), 3, p.seed, gain=0.6) * p.streaks
-        rays = fractal(polar, (44, 2), 3, p.seed + 1, gain=0.7)
-        band = clamp(1 - out * out / (1 + 0.2 * billow) ** 2) ** (1.5 * p.falloff)
-        front = clamp(1 - abs(out)) ** (2.5 * p.falloff)
-        trail = minimum(3.4 * width, 0.7 * radius) * (1 + 0.45 * rays + 0.5 * billow)
+        billow = noise(polar, (17, 7), p.seed) * p.streaks
+        bent = turn + 0.004 * billow
+        streaked = 0.85 * rays(bent, polar.du, 53, p.seed) + 0.6 * rays(bent, polar.du, 171, p.seed + 1)
+        band = clamp(1 - out * out * (1 - 0.35 * billow)) ** (1.5 * p.falloff)
+        front = band * band * clamp(1 - abs(out)) ** 2
+        trail = minimum(3.4 * width, 0.7 * radius) * (1 + 0.45 * streaked + 0.5 * billow)
         haze = clamp(1 + (at.radius - line) / maximum(trail, 1e-3)) ** 2 * smoothstep(0.4, -0.3, out)
-        haze *= p.streaks * (0.5 + 0.4 * rays) * smoothstep(0, 0.3 * radius, at.radius)
-        light = (0.5 * band + 0.6 * front) * (1 + 0.7 * billow + 0.15 * p.streaks * rays) + haze * (1 - front)
-
-        band, light = when((out < 1.2) & (out > -6), (band, light), (0.0, 0.0))
+        haze *= p.streaks * (0.5 + 0.4 * streaked) * smoothstep(0, 0.3 * radius, at.radius)
+        light = (0.42 * band + 0.62 * front) * (1 + 0.7 * billow + 0.2 * p.streaks * streaked)
+        light += haze * (1 - front)
 
         deep = p.color * p.color
-        return Surface(
+        ring = Surface(
             height=0.1 + 0.7 * band,
             albedo=mix(deep * deep * p.color, p.color, smoothstep(0.05, 0.95, light)),
             roughness=1.0,
             alpha=light * (p.thickness / width),
-            height_scale=p.normal_strength * 0.05 * p.thickness,
         )
+        outermost = radius * (1 + p.waviness) + 1.25 * width
+        within = at.u * at.u + at.v * at.v < outermost * outermost
+        return replace(when(within, ring, NOTHING), height_scale=p.normal_strength * 0.05 * p.thickness)

@@ -1,7 +1,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.catalog.parts.cutouts import dice
+from texelier.catalog.parts.cutouts import NOTHING, dice
+from texelier.catalog.parts.quick_noise import speckle, streaks
 from texelier.field import (
     TAU,
     UV,
@@ -10,6 +11,7 @@ from texelier.field import (
     clamp,
     cos,
     exp2,
+    floor,
     hypot,
     loop,
     maximum,
@@ -20,9 +22,10 @@ from texelier.field import (
     select,
     sin,
     smoothstep,
+    to_int,
     when,
 )
-from texelier.patterns import fill, fractal, vary, wave
+from texelier.patterns import fill, noise, stroke, warm
 from texelier.recipes import Color, Inputs, Surface, param
 from texelier.recipes.recipe import VariedSpriteRecipe
 
@@ -37,6 +40,10 @@ class _Stone(NamedTuple):
     facet: Value
     run: Value
     """The distance across the facet from the side where it was struck."""
+    along: Value
+    """The position along that side."""
+    edge: Value
+    """The position along the outline."""
 
 
 Point = tuple[Value, Value]
@@ -93,36 +100,58 @@ class Shard(VariedSpriteRecipe):
             # A shallow, hollow flake scar runs in from each side.
             tilt = run * dice(key, 2, 0.2, 0.5) + along * dice(key, 3, -0.22, 0.22)
             scar = dice(key, 4, 0, 0.2) + tilt + 0.15 * run * run + 0.12 * along * along
-            facet, swell = select(scar < stone.height, (key, run + along * along), (stone.facet, stone.run))
+            facet = (key, run + along * along, along)
+            facet = select(scar < stone.height, facet, (stone.facet, stone.run, stone.along))
             above = minimum(stone.above, maximum(scar, stone.height))
-            cut = _Stone(minimum(stone.inside, run), minimum(scar, stone.height), above, facet, swell)
+            edge = select(run < stone.inside, along + 3 * index, stone.edge)
+            cut = _Stone(minimum(stone.inside, run), minimum(scar, stone.height), above, *facet, edge)
             return cut, end, spoke
 
-        block = _Stone(9.0, 0.4 + 0.15 * at.u, 9.0, seed, at.u)
+        block = _Stone(9.0, 0.4 + 0.15 * at.u, 9.0, seed, at.u, at.v, 0.0)
         last: Point = (1.0, 0.0)
         start = block, corner(last, scramble(seed + p.sides - 1)), last
         stone = when(
-            hypot(at.u, at.v / slim) < 1, loop(p.sides, add_side, start)[0], block._replace(inside=-1.0)
+            at.u**2 + (at.v * (1 / slim)) ** 2 < 1,
+            loop(p.sides, add_side, start)[0],
+            block._replace(inside=-1.0),
         )
-        lumps = fractal(uv, 7, 3, seed, gain=0.55)
-        grit = fractal(uv, 45, 3, seed + 1, gain=0.85)
+        lumps, grit = noise(uv, 8, seed), speckle(at, 120, seed)
 
-        inside = stone.inside - uneven * (0.05 * maximum(lumps - 0.1, 0) + 0.012 * p.grain * grit)
-        # The shock of the blow leaves ripples across each scar.
-        ripples = wave(stone.run * (7 + 5 * stone.run) + 0.4 * lumps, 12 * at.footprint) * clamp(0.5 + lumps)
-        # Smaller flakes have crumbled from the edge.
-        wall = 1.5 * inside + 0.1 * abs(lumps) - 0.02
+        # Small flakes have spalled from the edge. Each leaves a hollow and takes a bite from the outline.
+        place = stone.edge * 6.5 + 0.7 * lumps
+        flake = scramble(seed + to_int(floor(place)))
+        scallop = (1 - (2 * (place - floor(place)) - 1) ** 2) * dice(flake, 0) ** 2
+        inside = stone.inside - uneven * (0.05 * scallop + 0.012 * p.grain * (grit + 1))
+        wall = 1.25 * stone.inside - 0.085 * scallop + 0.02 * lumps
+
+        # The shock of the blow leaves ripples across each scar, and fine steps that run along it.
+        ripples = streaks(stone.run * (12 + 14 * stone.run) + 0.7 * lumps, 25 * at.footprint, stone.facet)
+        fanned = stone.along * (48 - 30 * stone.run) + 0.6 * lumps + 0.5 * p.grain * grit
+        hackles = streaks(fanned, 48 * at.footprint, stone.facet + 1) * clamp(0.4 - 1.3 * lumps)
         from_ridge = minimum(stone.above - stone.height, 0.6 * abs(wall - stone.height))
-        ridge = smoothstep(0.012 + at.footprint, 0, from_ridge + 0.012 * grit + 0.01 * lumps)
+        ridge = smoothstep(0.004 + at.footprint, 0, from_ridge + 0.006 * grit + 0.004 * lumps)
+
+        # The stone's own bands and veins run through it, whichever way it broke.
+        bedding = at.v + 0.45 * at.u + 0.6 * stone.height + 0.06 * lumps + 0.012 * grit
+        bands = streaks(bedding * 7, 0, seed + 1) + 0.55 * streaks(bedding * 31, at.footprint * 40, seed + 2)
+        seam = (
+            at.u - 0.5 * at.v + 0.5 * stone.height + 0.05 * lumps + 0.01 * grit - random(seed, 3, -0.2, 0.5)
+        )
+        vein = stroke(seam, maximum(0.005 + 0.014 * bands, 0.0), at, 0.004)
         rim = smoothstep(p.edge_band, 0, inside + 0.3 * p.edge_band * lumps)
-        face = vary(p.color_base, stone.facet, 0.25, 0.03)
-        speckle = p.grain * (1.2 * grit + 1.2 * lumps) + 0.04 * ripples
-        relief = 0.0016 * ripples + p.grain * (0.04 * lumps + 0.009 * grit)
+        body = mix(p.color_base, p.color_edge, maximum(rim, clamp(0.3 + 0.9 * bands)))
+        tone = 0.3 * lumps - 0.5 * bands + 1.7 * p.grain * grit + dice(stone.facet, 0, -0.85, -0.45)
+        relief = 0.005 * ripples + 0.004 * hackles + p.grain * (0.012 * lumps + 0.002 * grit)
         chip = Surface(
             height=0.15 + 1.4 * maximum(minimum(stone.height, wall) + relief, -0.1),
-            albedo=mix(face, p.color_edge, rim) * exp2(speckle + 0.4 * ridge - 0.3),
-            roughness=clamp(0.2 + 1.1 * p.grain, 0, 0.85) + 0.1 * grit + 0.12 * ridge,
+            albedo=mix(
+                warm(body, 0.05 * (lumps - bands)) * exp2(tone),
+                p.color_base * 1.25,
+                maximum(0.7 * vein, ridge * (0.35 + 0.5 * lumps)),
+            ),
+            roughness=clamp(0.2 + 0.7 * p.grain, 0, 0.85) + 0.15 * grit + 0.15 * ridge,
             alpha=fill(-inside, at),
         )
-        around = Surface(height=0.01, albedo=p.color_edge * 0.8, roughness=0.6, alpha=0.0)
-        return replace(when(stone.inside > -0.07, chip, around), height_scale=p.normal_strength * 0.16)
+        return replace(
+            when(stone.inside > -at.footprint, chip, NOTHING), height_scale=p.normal_strength * 0.16
+        )

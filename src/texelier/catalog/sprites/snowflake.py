@@ -1,5 +1,9 @@
-from texelier.catalog.parts.cutouts import dice
+from dataclasses import replace
+
+from texelier.catalog.parts.cutouts import NOTHING, dice
+from texelier.catalog.parts.quick_noise import streaks
 from texelier.field import (
+    PI,
     RGB,
     TAU,
     UV,
@@ -8,7 +12,6 @@ from texelier.field import (
     clamp,
     cos,
     floor,
-    fract,
     loop,
     maximum,
     minimum,
@@ -17,16 +20,18 @@ from texelier.field import (
     scramble,
     sin,
     smoothstep,
+    to_int,
     when,
 )
-from texelier.patterns import fill, stroke, wave
+from texelier.field.hashing import GOLDEN, ROOT_3
+from texelier.patterns import fill, stroke
 from texelier.recipes import Color, Inputs, Surface, param
 from texelier.recipes.recipe import VariedSpriteRecipe
 
 
 def _blade(along: Field, aside: Field, length: Value, width: Value) -> Field:
     """The distance out from a blade that widens toward a tip with the 120° corner of ice."""
-    sides = aside - width * (0.45 + 0.55 * clamp(along / length))
+    sides = aside - width * (0.45 + 0.55 * clamp(along * (1 / length)))
     return maximum(sides, 0.866 * (along - length) + 0.5 * aside, -along)
 
 
@@ -62,8 +67,11 @@ class Snowflake(VariedSpriteRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         # Everything is drawn once, on one side of one arm.
         seed, whole_flake, sector = p.seed, uv.centered(), TAU / p.arms
-        angle = abs(fract(whole_flake.angle / sector + random(seed, 1)) - 0.5) * sector
-        at = whole_flake.at(whole_flake.radius * cos(angle), whole_flake.radius * sin(angle))
+        at = whole_flake.rotated(random(seed, 1) * sector)
+        at = at.at(at.u, abs(at.v))
+        for angle in (minimum(2 * sector, PI), sector, 0.5 * sector):
+            over = 2 * maximum(at.v * cos(angle) - at.u * sin(angle), 0.0)
+            at = at.at(at.u + over * sin(angle), abs(at.v - over * cos(angle)))
         length, plump = random(seed, 2, 0.84, 0.92), random(seed, 3)
         width = p.arm_width * (0.45 + 0.7 * plump * plump)
         lean_u, lean_v = cos(p.branch_angle), sin(p.branch_angle)
@@ -72,12 +80,12 @@ class Snowflake(VariedSpriteRecipe):
         # A branch stops short of those of the next arm.
         room = sin(0.5 * sector) / maximum(sin(p.branch_angle - 0.5 * sector), 0.05)
 
-        def teeth(along: Field, aside: Field, spacing: Value, reach: Value, key: Value) -> Field:
+        def teeth(along: Field, aside: Field, spacing: Field, reach: Field, key: Field) -> Field:
             """A comb of small blades on both sides of a stem."""
-            place = (along - 0.577 * aside) / spacing
-            tooth = floor(place)
-            across = abs(place - tooth - 0.5) * spacing * 0.866
-            return _blade(aside * 1.155, across, reach * random(key, tooth, 0.3, 1.0) + 1e-3, 0.3 * spacing)
+            place = (along - 0.577 * aside) * (1 / spacing)
+            across = abs(place - floor(place) - 0.5) * (spacing * 0.866)
+            length = reach * dice((key ^ to_int(floor(place)) * GOLDEN) * ROOT_3, 4, 0.3, 1.0)
+            return maximum(across - 0.2 * spacing - 0.08 * aside, aside + 0.5 * across - 0.866 * length)
 
         def add_branch(index: Field, state: tuple[Value, Value]) -> tuple[Value, Value]:
             key = scramble(seed, index)
@@ -99,28 +107,37 @@ class Snowflake(VariedSpriteRecipe):
                 ),
             )
             drawn = minimum(state[0], blade), minimum(state[1], maximum(aside, along - reach + width))
-            return when(aside < 0.3 / p.branch_pairs + 2 * width + 0.04, drawn, state)
+            return when(aside < 0.24 / p.branch_pairs + 1.5 * width + 0.02, drawn, state)
 
         stem = _blade(at.u, at.v, length, width)
         fringe = teeth(at.u, at.v, 0.04 + 0.7 * width, clamp(0.7 * (length - at.u), 0, 0.11), seed)
         start: tuple[Value, Value] = (minimum(stem, maximum(fringe, at.u - length)), at.v)
-        outside, spine = when(at.u < length + 0.05, loop(p.branch_pairs, add_branch, start), start)
+        outside, spine = loop(p.branch_pairs, add_branch, start)
 
         from_centre = at.u * cos(0.5 * sector) + at.v * sin(0.5 * sector)
         plate = from_centre - p.core_radius * random(seed, 4, 0.9, 1.6)
-        outside = maximum(minimum(outside, plate), whole_flake.radius - 0.94)
-        on_plate = fill(plate, at)
-        # Flat ice is nearly clear. Its rims, ribs and growth steps are what catch the light.
-        depth = mix(-outside, -plate, on_plate)
-        rim = smoothstep(0.016 + at.footprint, 0, depth)
-        rib = stroke(mix(spine, at.v, on_plate), 0.004, at, 0.004)
-        rings = random(seed, 5, 12, 20)
-        steps = smoothstep(0.4, 1, wave(depth * rings, at.footprint * rings))
-        bright = clamp(maximum(rim, rib, 0.6 * steps))
-        return Surface(
-            height=0.2 + 0.4 * smoothstep(-0.005, 0.025, depth) + 0.15 * rib - 0.06 * steps + 0.1 * on_plate,
-            albedo=p.color * mix(p.color * p.color * 0.92, RGB(1, 1, 1), bright),
-            roughness=0.2 + 0.3 * bright,
-            alpha=fill(outside, at, 0.35 * p.softness + 4 * p.softness**2) * (0.5 + 0.5 * bright),
-            height_scale=p.normal_strength * 0.009,
+        squared = whole_flake.u**2 + whole_flake.v**2
+        outside = maximum(minimum(outside, plate), 0.53 * (squared - 0.94**2))
+        outside, spine, plate, along = when(
+            squared < 0.96**2, (outside, spine, plate, at.u), (1.0, 1.0, 1.0, 1.0)
         )
+        cover = fill(outside, at, 0.2 * p.softness + 4 * p.softness**2)
+
+        # Flat ice is nearly clear. Its rims, ribs, growth steps and trapped air are what catch the light.
+        on_plate = fill(plate, at)
+        depth = mix(-outside, -plate, on_plate)
+        glint = streaks(along * 22 + 30 * depth, at.footprint * 30, seed)
+        rim = stroke(depth - 0.002, 0.0035, at, 0.002) * (0.85 + 0.5 * glint)
+        rib = stroke(spine - 0.004, 0.0016, at) * (0.65 - 0.7 * glint)
+        growth = streaks(depth * 75, at.footprint * 75, seed + 1)
+        steps = smoothstep(0.15, 0.55, growth) * smoothstep(0.008, 0.016, depth)
+        bright = clamp(maximum(rim, rib, 0.4 * steps))
+        body = 0.13 + 0.12 * glint + 0.14 * smoothstep(0.02, 0, depth)
+        deep = p.color * p.color
+        ice = Surface(
+            height=0.2 + 0.4 * smoothstep(-0.005, 0.02, depth) + 0.1 * rib + 0.05 * growth + 0.1 * on_plate,
+            albedo=p.color * mix(deep * deep * deep * deep, RGB(1, 1, 1), bright),
+            roughness=0.15 + 0.25 * bright,
+            alpha=cover * mix(body, 1, bright),
+        )
+        return replace(when(cover > 0, ice, NOTHING), height_scale=p.normal_strength * 0.006)

@@ -1,4 +1,4 @@
-from texelier.field import PI, RGB, UV, clamp, maximum, mix, random, smoothstep
+from texelier.field import PI, RGB, UV, linearstep, maximum, mix, random, smoothstep, when
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
 
@@ -24,15 +24,16 @@ class SoftDisc(SpriteRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         size = 0.98 * (1 - p.scale_jitter * random(p.seed, 1))
         squash = 1 - p.ellipticity * random(p.seed, 2, 0.4, 1)
-        radius = uv.centered().rotated(random(p.seed, 3) * PI).scaled(1 / size, 1 / (size * squash)).radius
-        beyond = clamp((radius - p.core_radius) / (1 - p.core_radius))
+        at = uv.centered().rotated(random(p.seed, 3) * PI).scaled(1 / size, 1 / (size * squash))
+        squared = at.u * at.u + at.v * at.v
+        beyond = linearstep(p.core_radius, 1, at.radius)
         # Level at both ends, so that neither the core nor the halo shows an outline.
         eased = beyond * beyond * 1.12 / (beyond + 0.12)
-        glow = (1 - eased) ** p.falloff * smoothstep(1, 0.7, beyond)
+        glow = when(squared < 1, (1 - eased) ** p.falloff * smoothstep(1, 0.7, beyond), 0.0)
         # The halo deepens as it thins, as light does through haze.
         halo = p.color_halo * mix(p.color_halo, RGB(1, 1, 1), 0.15 + 0.85 * glow)
         return Surface(
-            height=0.1 + 0.8 * maximum(1 - radius * radius, 0) ** 2,
+            height=0.1 + 0.8 * maximum(1 - squared, 0) ** 2,
             albedo=mix(halo, p.color_core, glow**4),
             roughness=1.0,
             alpha=glow,

@@ -1,20 +1,25 @@
+from dataclasses import replace
+
+from texelier.catalog.parts.cutouts import NOTHING, dice
+from texelier.catalog.parts.quick_noise import rays
 from texelier.field import (
     PI,
     RGB,
     TAU,
     UV,
-    Field,
     clamp,
     exp2,
     floor,
+    fract,
     maximum,
     mix,
     random,
+    scramble,
+    select,
     smoothstep,
-    sqrt,
+    to_int,
     when,
 )
-from texelier.patterns import noise
 from texelier.recipes import Color, Inputs, Surface, param
 from texelier.recipes.recipe import VariedSpriteRecipe
 
@@ -46,38 +51,36 @@ class Spark(VariedSpriteRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         at = uv.centered()
-        radius = at.radius
-        turn = at.angle * (1 / TAU) + random(p.seed, 1)
+        radius, turn = at.radius, fract(at.angle * (1 / TAU) + random(p.seed, 1))
 
-        def rays(phase: float, stream: int, reach: float, thickness: float) -> Field:
-            around = turn * p.points + phase
-            index = floor(around)
-            aside = around - index - 0.5
-            own = random(p.seed + stream, index - floor((index + 0.5) / p.points) * p.points)
-            left = clamp(1 - radius / (reach * (1 - p.length_jitter * own)))
-            width = thickness / p.arm_sharpness * (0.12 + left * left)
-            # A ray thinner than a texel is drawn wider and fainter.
-            drawn = sqrt(width * width + 0.3 * at.footprint**2)
-            across = aside * radius * (2 * PI / p.points) / drawn
-            profile = (1 - (2 * aside) ** 4) / (1 + across * across) ** 2
-            ray: Field = when(left > 0, profile * (width / drawn) * left**p.falloff, 0.0)
-            return ray
+        # Short rays lie between the main ones.
+        around = turn * (2 * p.points)
+        index = to_int(floor(around))
+        aside, is_main = abs(around - floor(around) - 0.5), index & 1 == 0
+        shortened = 1 - p.length_jitter * dice(scramble(p.seed + index), 0)
+        left = clamp(1 - radius / (select(is_main, 0.97, 0.55) * shortened))
+        width = select(is_main, 0.075, 0.04) * (1 / p.arm_sharpness) * (0.12 + left * left)
+        # A ray thinner than a texel is drawn wider and fainter.
+        per_width = 1 / (width + 0.3 * at.footprint)
+        across = aside * radius * (PI / p.points) * per_width
+        profile = (1 - (2 * aside) ** 4) / (1 + across * across) ** 2 - 0.002
+        ray = profile * width * per_width * left**p.falloff * select(is_main, 8.0, 1.8)
+        ray = when((profile > 0) & (left > 0), ray, 0.0)
 
-        core = 1 / (1 + (radius / p.core_radius) ** 2)
-        glare = maximum(
-            noise(UV(turn, radius, at.du * 0.16 / (radius + 0.01), at.dv), (60, 1), p.seed) + 0.3, 0
-        )
-        bloom = clamp(1 - radius) ** (2.4 + p.falloff) * (0.7 + 0.7 * glare * smoothstep(0, 0.2, radius))
-        light = 7 * rays(0, 2, 0.97, 0.075) + 1.6 * rays(0.5, 3, 0.55, 0.04) + 7 * core**3 + bloom
-        light = when(radius < 0.98, light * smoothstep(0.98, 0.75, radius), 0.0)
+        core = 1 / (1 + (radius * (1 / p.core_radius)) ** 2)
+        glare = maximum(rays(turn, at.du * 0.16 / (radius + 0.01), 110, p.seed) + 0.3, 0)
+        fading = clamp(1 - radius * (0.85 + 0.12 * p.falloff))
+        bloom = fading**4 * (0.7 + 0.7 * glare * smoothstep(0, 0.2, radius))
+        light = (ray + 7 * core**3 + bloom) * smoothstep(0.96, 0.75, radius)
 
         # As on film, the tip's colour burns out toward the core's where the light is strong.
         unlit = exp2(-1.6 * light)
         ember = p.color_tip * mix(RGB(1, 1, 1), p.color_tip, 0.45 * unlit**4)
-        return Surface(
+        spark = Surface(
             height=0.1 + 0.8 * core * core,
             albedo=mix(ember, p.color_core, smoothstep(0.3, 3, light)),
             roughness=1.0,
             alpha=1 - unlit,
-            height_scale=p.normal_strength * 0.01,
         )
+        within = at.u * at.u + at.v * at.v < 0.96**2
+        return replace(when(within, spark, NOTHING), height_scale=p.normal_strength * 0.01)
