@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
@@ -140,11 +141,14 @@ def test_an_edited_output_is_kept_until_forced(cli, project):
     output.write_text("painted over")
     status, out, err = cli("build", project)
     assert (status, out[:7]) == (0, "0 built") and "kept the edits" in err
+    assert build(cli, project)["items"][2]["outputs"] == [
+        {"file": "a.ktx2", "sha256": sha256(b"painted over").hexdigest(), "edited": True}
+    ]
 
     write_image(project / "a.png", 1)
     assert "was edited" in build(cli, project, status=1)["items"][2]["error"]
     assert output.read_text() == "painted over"
-    build(cli, project, "--force")
+    assert "edited" not in build(cli, project, "--force")["items"][2]["outputs"][0]
     assert output.read_bytes().startswith(b"\xabKTX")
 
 

@@ -88,6 +88,8 @@ def test_same_bytes_with_no_shared_disk_and_a_worker_killed_midway(cli, tmp_path
     preload = f"{inspect.getsource(forbid_reading)}\nforbid_reading({str(disk)!r})"
     with start_cluster(tmp_path / "dask", n_workers=2, preload=[preload]) as cluster:
         assert build(cli, project, "--scheduler", cluster.scheduler_address)["built"] == 16
+        with cluster.get_client() as client, pytest.raises(PermissionError):
+            client.submit((project / "odd.py").read_bytes).result()
     assert killed.exists()
     assert files_in(project / "out") == files_in(disk / "local")
     assert build(cli, project)["unchanged"] == 16

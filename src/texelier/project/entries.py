@@ -74,6 +74,10 @@ _number = _typed("a number", int, float)
 def _text(value: Any) -> str:
     if not isinstance(value, str) or not value.strip() or "\0" in value:
         raise _refusal("text in quotes", value)
+    try:
+        os.fsencode(value)
+    except UnicodeEncodeError:
+        raise InputError(f"file names here cannot hold {value!a:.60}; use a UTF-8 locale") from None
     return value.strip()
 
 
@@ -221,9 +225,9 @@ def _parse(content: bytes) -> Options:
     version = next((value for key, value in table.items() if key.lower() == "version"), None)
     if version is None:
         raise InputError(f"it has no version; start it with the line: version = {FORMAT_VERSION}")
-    if version != FORMAT_VERSION:
+    if str(version) != str(FORMAT_VERSION):
         raise InputError(f"project version {version!r:.20} is unknown; this Texelier reads {FORMAT_VERSION}")
-    return _read_keys(table, {"version": _number, "output": _path, **dict.fromkeys(KEYS, _tables)})
+    return _read_keys(table, {"version": str, "output": _path, **dict.fromkeys(KEYS, _tables)})
 
 
 def project_file(path: Path) -> Path:

@@ -52,6 +52,8 @@ class Ledger:
         self._database, self.output, self.staging = database, output, staging
         self._root_prefix, self._output_prefix = f"{root}{os.sep}", f"{output.resolve()}{os.sep}"
         self._seen = {path: rest for path, *rest in database.execute("SELECT * FROM seen")}
+        self.edits: dict[str, str] = {}
+        """The present hashes of the edited outputs that this build has come across."""
         self.written: dict[str, set[str]] = {}
         """For each name in the output folder, the hashes of what builds have put there."""
         for name, digest in database.execute("SELECT * FROM written"):
@@ -85,7 +87,11 @@ class Ledger:
 
     def is_edited(self, name: str) -> bool:
         """Whether something other than a build has changed an output."""
-        return name in self.written and self.output_hash(name) not in (None, *self.written[name])
+        digest = self.output_hash(name)
+        if digest is None or digest in self.written.get(name, [digest]):
+            return False
+        self.edits[name] = digest
+        return True
 
     def current(self, key: str) -> Record | None:
         """The item's record, unless an input has changed, or an output is missing or another item's."""
@@ -101,11 +107,12 @@ class Ledger:
 
     def _needs_writing(self, name: str, digest: str, force: bool) -> bool:
         path = self.output / name
+        self.edits.pop(name, None)
         if self.output_hash(name) == digest:
             return False
         if name not in self.written and os.path.lexists(path):
             raise FileError(f"{path} is there already and no build wrote it; move it, or change the name")
-        if self.is_edited(name) and not force:
+        if not force and self.is_edited(name):
             if digest in self.written[name]:
                 return False
             raise FileError(f"{path} was edited after it was built; move it, or replace it with --force")

@@ -38,8 +38,9 @@ class Outcome:
 
 
 def _output_report(name: str, digest: str, ledger: Ledger) -> dict[str, Any]:
-    present = ledger.output_hash(name)
-    return {"file": name, "sha256": present, **({} if present == digest else {"edited": True})}
+    if name in ledger.edits:
+        return {"file": name, "sha256": ledger.edits[name], "edited": True}
+    return {"file": name, "sha256": digest}
 
 
 def item_report(outcome: Outcome, ledger: Ledger) -> dict[str, Any]:
