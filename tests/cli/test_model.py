@@ -29,7 +29,7 @@ def test_import_writes_a_manifest_for_each_model(cli, crate, tmp_path):
 
 def test_inspect_lists_textures_uses_and_gpu_bytes_of_a_file_or_an_imported_folder(cli, crate, tmp_path):
     cli("model", "import", crate, "-o", tmp_path / "out")
-    for source in (crate, tmp_path / "out", tmp_path / "out/crate.model.json"):
+    for source in (crate, tmp_path / "out", tmp_path / "out/My Crate.model.json"):
         report = json.loads(cli("inspect", source, "--json")[1])
         uses = {item["role"]: [tuple(use.values()) for use in item["uses"]] for item in report["textures"]}
         assert uses == {
