@@ -42,6 +42,7 @@ class Download(About):
 class Breed(Message):
     parents: list[dict[str, Any]] = Field(min_length=1, max_length=BROOD)
     count: int = Field(ge=1, le=BROOD)
+    rounds: int = Field(1, ge=1, le=8)
     seed: int = Field(ge=0)
 
 

@@ -36,13 +36,15 @@ _TRIES_FOR_A_NEW_CHILD = 20
 Result = TypeVar("Result")
 
 
-def breed(parents: list[Recipe], count: int, rng: np.random.Generator) -> list[Recipe]:
-    """Mutated crosses of two parents each, or mutants of the only one. They differ where they can."""
+def breed(parents: list[Recipe], count: int, rounds: int, rng: np.random.Generator) -> list[Recipe]:
+    """Crosses of two parents, or copies of the only one, mutated `rounds` times. None repeats if it can."""
     family = list(parents)
     for _ in range(count):
         for _ in range(_TRIES_FOR_A_NEW_CHILD):
             mother, father = (parents[index] for index in rng.choice(len(parents), 2, len(parents) < 2))
-            child = mother.crossover(father, rng).mutate(rng, MUTATION_RATE)
+            child = mother.crossover(father, rng)
+            for _ in range(rounds):
+                child = child.mutate(rng, MUTATION_RATE)
             if child not in family:
                 break
         family.append(child)
@@ -80,7 +82,7 @@ class _Api:
                 "start": recipe_table(workspace.start),
                 "script": workspace.script and {"file": Path(workspace.script).name},
                 "revision": workspace.revision,
-                "download": archives.choices(),
+                "targets": archives.choices(),
             }
         )
 
@@ -105,7 +107,7 @@ class _Api:
     async def breed(self, request: Request) -> Response:
         order = read_message(Breed, await request.body())
         parents = [self._workspace.recipe(table) for table in order.parents]
-        children = breed(parents, order.count, np.random.default_rng(order.seed))
+        children = breed(parents, order.count, order.rounds, np.random.default_rng(order.seed))
         return JSONResponse([recipe_table(child) for child in children])
 
     async def bake(self, request: Request) -> Response:

@@ -33,3 +33,13 @@ class Maps:
         """The same maps, each with a full mip chain."""
         chains: dict[str, Any] = {name: texture.with_mips() for name, texture in self.textures().items()}
         return replace(self, **chains)
+
+    def _repr_png_(self) -> bytes:
+        from texelier.texture.notebook import row_png
+
+        return row_png(self.textures().values(), 256)
+
+    def _repr_html_(self) -> str:
+        from texelier.texture.notebook import captioned_html
+
+        return captioned_html(self.textures(), 256)

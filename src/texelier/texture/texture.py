@@ -207,3 +207,8 @@ class Texture:
     def __repr__(self) -> str:
         storage = self.compressed or f"{self.channels}×{self.levels[0].dtype}"
         return f"<Texture {self.width}×{self.height} {storage} {self.role}, {len(self.levels)} levels>"
+
+    def _repr_png_(self) -> bytes:
+        from texelier.texture.notebook import row_png
+
+        return row_png([self], 512)

@@ -26,7 +26,7 @@ export async function readRecipeFile(file) {
 }
 
 export const randomSeed = () => Math.floor(Math.random() * 1_000_000);
-export const breed = (parents, count) => ask("breed", { parents, count, seed: randomSeed() });
+export const breed = (parents, count, rounds = 1) => ask("breed", { parents, count, rounds, seed: randomSeed() });
 
 /** A frame: the bake's layout, and `texels`, which holds each map's levels by name. */
 export async function bake(order, signal) {

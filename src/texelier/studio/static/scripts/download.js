@@ -7,7 +7,7 @@ import { toast } from "./notices.js";
 
 function offer(menu, options) {
   const chosen = menu.value;
-  menu.replaceChildren(...Object.entries(options).map(([value, text]) => element("option", { value }, text)));
+  menu.replaceChildren(...Object.entries(options).map(([value, about]) => element("option", { value }, about.title ?? about)));
   if (chosen in options) menu.value = chosen;
   menu.disabled = menu.length < 2;
 }
@@ -19,10 +19,12 @@ export function setUpDownload(editing) {
   let namedFor;
 
   const offerWhatFits = () => {
-    offer(format, catalog.download.targets[target.value].formats);
-    offer(codec, catalog.download.codecs[format.value]);
+    const { about, formats } = catalog.targets[target.value];
+    byId("target-about").textContent = about && `Gives ${about}.`;
+    offer(format, formats);
+    offer(codec, formats[format.value].codecs);
   };
-  offer(target, Object.fromEntries(Object.entries(catalog.download.targets).map(([name, about]) => [name, about.title])));
+  offer(target, catalog.targets);
   offerWhatFits();
   format.onchange = offerWhatFits;
   target.onchange = () => {

@@ -28,16 +28,18 @@ export class Gallery {
 
   /** Read the catalogue anew. */
   restock() {
-    this.#entries = catalog.generators.flatMap(({ name, family, summary, presets }, index) => {
+    this.#entries = catalog.generators.flatMap(({ name, family, summary, presets, controls }, index) => {
       const shelf = catalog.script && index === 0 ? "Your script" : `${inWords(family)}s`;
+      // Colours and choices name what a material is made of: a plank's summary need not say "wood".
+      const parts = controls.flatMap(({ kind, path, choices }) => (kind === "color" ? path : choices));
+      const about = plain([family, summary, ...parts].join(" "));
       return [["", { generator: name }], ...Object.entries(presets)].map(([preset, recipe]) => {
         const tile = recipeTile(this.#thumbnails, this.#editing, recipe, inWords(preset || name));
         if (preset) tile.append(element("small", {}, inWords(name)));
         tile.title = `${inWords(name)}${preset && ` (${inWords(preset)})`}: ${summary}`;
         tile.dataset.source = preset ? `${name}.${preset}` : name;
         // A preset is found by its name alone, or every search would be flooded with them.
-        const about = preset ? "" : plain(`${family} ${summary}`);
-        return { shelf, preset, recipe, tile, name: plain(`${name} ${preset}`), about };
+        return { shelf, preset, recipe, tile, name: plain(`${name} ${preset}`), about: preset ? "" : about };
       });
     });
     this.#fill();

@@ -1,7 +1,6 @@
 // The parameter panel, built from a generator's declarations alone.
 
 import { generatorOf, leaves, sameRecipe } from "./catalog.js";
-import { toHex } from "./color.js";
 import { byId, element, icon, iconButton, inWords } from "./dom.js";
 import { recipeTile } from "./tiles.js";
 import { WIDGETS } from "./widgets.js";
@@ -14,11 +13,8 @@ function labelOf({ path, kind }) {
 
 function showHint(control) {
   const { path, help, kind, low, high } = control;
-  const facts = [
-    ...(kind === "number" || kind === "integer" ? [`${low} to ${high}`] : []),
-    ...(kind === "group" ? [] : [`default ${kind === "color" ? toHex(control.default) : control.default}`]),
-  ];
-  const details = element("small", {}, element("code", {}, path), element("span", {}, facts.join(" · ")));
+  const range = kind === "number" || kind === "integer" ? `${low} to ${high}` : "";
+  const details = element("small", {}, element("code", {}, path), element("span", {}, range));
   byId("hint").replaceChildren(element("p", {}, help), details);
 }
 
@@ -28,6 +24,7 @@ export class Inspector {
   #generator;
   /** Functions that bring a part of the panel up to date with a recipe. */
   #updates = [];
+  #leading;
   #opened = new Map();
 
   constructor(editing, thumbnails) {
@@ -60,8 +57,11 @@ export class Inspector {
       { path: "Colours", help: "Shown in sRGB, and stored as linear.", members: ofKind("color") },
       { path: "Parameters", members: [...ofKind("choice", "switch"), ...ofKind("number", "integer")] },
     ].filter(({ members }) => members.length);
+    // The first seed leads the panel, even where it belongs to a group, as a twig's does to its leaf.
+    const nested = leaves(controls).filter(({ kind, path }) => kind === "seed" && !path.startsWith("weathering."));
+    this.#leading = ofKind("seed").length ? ofKind("seed") : nested.slice(0, 1);
     byId("controls").replaceChildren(
-      ...ofKind("seed").map((control) => this.#row(control)),
+      ...this.#leading.map((control) => this.#row(control)),
       ...sections.map((section) => this.#group(section, true)),
       ...ofKind("group").map((group) => this.#group(group, false)),
     );
@@ -91,7 +91,9 @@ export class Inspector {
     const summary = element("summary", { title: help ?? "" }, icon("down"), element("span", {}, labelOf(group)));
     summary.append(this.#resetButton(labelOf(group), leaves(members), summary));
     if (group.kind) summary.onpointerenter = summary.onfocus = () => showHint(group);
-    const rows = members.map((member) => (member.members ? this.#group(member, false) : this.#row(member)));
+    const rows = members
+      .filter((member) => !this.#leading.includes(member))
+      .map((member) => (member.members ? this.#group(member, false) : this.#row(member)));
     const details = element("details", { open: this.#opened.get(path) ?? startsOpen }, summary, element("div", {}, ...rows));
     details.ontoggle = () => this.#opened.set(path, details.open);
     return details;

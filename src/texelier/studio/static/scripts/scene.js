@@ -4,14 +4,16 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
 const FIRST_CAMERAS = {
   sphere: { yaw: 0.15, pitch: 0.16, zoom: 1 },
-  cube: { yaw: 0.62, pitch: 0.42, zoom: 1 },
-  plane: { yaw: -0.28, pitch: -0.3, zoom: 0.95 },
-  card: { yaw: 0, pitch: 0, zoom: 1.02 },
-  tiled: { x: 0, y: 0, zoom: 1 },
+  cube: { yaw: 0.62, pitch: 0.42, zoom: 0.92 },
+  plane: { yaw: -0.3, pitch: -0.38, zoom: 0.98 },
+  card: { yaw: 0, pitch: 0, zoom: 1.1 },
+  tiled: { x: 0, y: 0, zoom: 3 },
   map: { x: 0, y: 0, zoom: 0.8 },
 };
 const FIRST_LIGHT = { yaw: -0.7, pitch: 0.6 };
-const TILED_REPEATS = 3;
+const WHOLE = { x: 0, y: 0, zoom: 1 };
+// Three of these span the stage at first, and the rest fill a wide one.
+const TILED_REPEATS = 9;
 
 export class Scene {
   /** "lit", "tiled" or the name of a map. */
@@ -70,7 +72,7 @@ export class Scene {
   /** Draw `view` into the renderer's rectangle: as on the stage, or as a fixed miniature. */
   draw(renderer, view, { level, time, miniature }) {
     const { light, shape } = this;
-    const camera = miniature ? FIRST_CAMERAS.tiled : this.camera;
+    const camera = miniature ? (view === "tiled" ? FIRST_CAMERAS.tiled : WHOLE) : this.camera;
     if (view === "lit") {
       const tiles = this.isCard ? 1 : this.tiles;
       const pose = miniature ? { camera: FIRST_CAMERAS[shape], grounded: false } : { camera, sway: this.isSwaying };

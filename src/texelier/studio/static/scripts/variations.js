@@ -6,6 +6,8 @@ import { showProblem } from "./notices.js";
 import { useArrowKeys } from "./tiles.js";
 
 const BROOD = 9;
+// One round of mutation leaves too many of the nine looking alike to choose between.
+const FIRST_ROUNDS = 3;
 const PICTURE_SIDE = 384;
 
 export class Variations {
@@ -33,7 +35,7 @@ export class Variations {
     const parents = kept.length ? kept.map(({ recipe }) => recipe) : [this.#editing.recipe];
     const staying = kept.length < BROOD ? kept : [];
     try {
-      const children = await breed(parents, BROOD - staying.length);
+      const children = await breed(parents, BROOD - staying.length, kept.length ? 1 : FIRST_ROUNDS);
       this.#cells = Array.from({ length: BROOD }, (_, index) =>
         staying.includes(this.#cells[index]) ? this.#cells[index] : this.#cell(children.pop(), index),
       );

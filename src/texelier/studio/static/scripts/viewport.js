@@ -85,7 +85,7 @@ export class Viewport {
 
   #refresh(stripToo = true) {
     const scene = this.#scene;
-    byId("viewport").classList.toggle("see-through", Boolean(this.#frame) && this.#frame.alpha !== "opaque");
+    byId("viewport").classList.toggle("see-through", scene.isCard);
     byId("shapes").hidden = scene.isCard || scene.view !== "lit";
     byId("card-tools").hidden = !scene.isCard || scene.view !== "lit";
     byId("light").hidden = !scene.isLit;

@@ -87,7 +87,7 @@ export class Renderer {
       ...{ tiles, sway, time, heightScale, emissiveStrength },
       toLight: direction(light.yaw + (camera.yaw ?? 0), light.pitch),
       isMask: alpha === "mask",
-      relief: alpha === "opaque" ? (heightScale * tileWidth) / tiles : 0,
+      relief: (heightScale * tileWidth) / tiles,
       heightLevel: Math.max(Math.log2(size / cellsPerTile) - level, 0),
     });
     if (isSolid) gl.enable(gl.CULL_FACE);
