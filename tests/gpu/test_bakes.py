@@ -62,7 +62,7 @@ def test_it_draws_like_uploaded_maps_from_one_bake_and_no_read_back(library, mon
         ):
             patch.setattr(kind, method, lambda *_, **__: pytest.fail("read back"))
         library.prepare([gpu.Placement(gpu.shapes.plane(), baked)])
-    assert library.is_resident("gpu/albedo") and not library.device.shared_work
+    assert library.is_resident("gpu/albedo")
     assert np.abs(draw(library, baked, 16) - wanted).max() <= 1
 
 

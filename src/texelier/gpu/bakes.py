@@ -26,8 +26,7 @@ def bake_into(
     # Imported here, as a program that only draws should not load the catalogue.
     from texelier.baking.maps import check_recipe, check_size
     from texelier.baking.plan import ROLES, plan_for
-    from texelier.field.backends.wgsl import WgslBackend
-    from texelier.gpu.mip_chains import texture_with_mips
+    from texelier.gpu.recorded import bake_map
     from texelier.recipes.inputs import as_variables
 
     recipe, sides = check_recipe(recipe), check_size(size)
@@ -40,11 +39,7 @@ def bake_into(
     }
 
     def make(key: str, device: Device) -> "wgpu.GPUTexture":
-        if make not in device.shared_work:
-            backend = WgslBackend(device)
-            device.shared_work[make] = backend, plan.program.run(backend, sides, variables)
-        backend, planes = device.shared_work[make]
-        return texture_with_mips(device, backend, planes[key], ROLES[key], alphas[key])
+        return bake_map(device, plan.program, sides, variables, key, ROLES[key], alphas[key])
 
     formats = {"color": "rgba8unorm-srgb", "normal": "rgba8unorm", "data": "rgba8unorm"}
     textures = {

@@ -1,6 +1,5 @@
 """`Device`: a wgpu device to keep textures on and draw with."""
 
-from collections.abc import Hashable
 from importlib.resources import files
 from typing import Any
 
@@ -18,8 +17,6 @@ class Device(BaseDevice):
     def __init__(self, device: wgpu.GPUDevice) -> None:
         super().__init__(device)
         self._shaders: dict[tuple[str, ...], wgpu.GPUShaderModule] = {}
-        self.shared_work: dict[Hashable, Any] = {}
-        """What the `make` functions of textures that are wanted together share. Emptied once all are made."""
 
     @property
     def formats(self) -> tuple[str, ...]:

@@ -42,6 +42,8 @@ class Counters:
     """What counts toward the budget: every level of those textures, and the shared texels."""
     peak_bytes: int = 0
     mesh_bytes: int = 0
+    scratch_bytes: int = 0
+    """The working images that are kept to repeat a bake. They take only room that the budget has left."""
     uploads: int = 0
     """Textures sent or made, the shared texels among them."""
     evictions: int = 0
@@ -160,9 +162,10 @@ class Library:
         return self._residency is not None and id(source) in self._residency.held
 
     def drop(self, *keys: str) -> None:
-        """Free the GPU copies of these textures, or of all. They are made again when next used."""
+        """Free the GPU copies of these textures, or of all, and all scratch. They are made again on use."""
         sources = [self[key] for key in keys] or [*self._textures.values(), *TEXELS.values()]
         if self._residency is not None:
+            self._residency.scratch.clear()
             for source in sources:
                 self._residency.retire(source)
         self.collect()
@@ -216,6 +219,7 @@ class Library:
             bytes=residency.nbytes,
             peak_bytes=residency.peak_bytes,
             mesh_bytes=sum(buffers.nbytes for buffers in residency.meshes.values()),
+            scratch_bytes=residency.scratch.nbytes,
             uploads=residency.uploads,
             evictions=residency.evictions,
             samplers=len(residency.samplers),

@@ -14,6 +14,7 @@ import wgpu
 from texelier.gpu.device import Device
 from texelier.gpu.errors import OverBudget
 from texelier.gpu.geometry import MeshBuffers, upload_mesh
+from texelier.gpu.scratch import Scratch
 from texelier.gpu.upload import DeviceTexture, Source, for_device
 from texelier.texture.mesh import Mesh
 from texelier.texture.sampler import Sampler
@@ -41,6 +42,7 @@ class Residency:
         """Least recently used first."""
         self.retired: list[Resident] = []
         """No longer wanted, but perhaps still being read by the GPU."""
+        self.scratch = Scratch()
         self.meshes: WeakKeyDictionary[Mesh, MeshBuffers] = WeakKeyDictionary()
         self.samplers: dict[Sampler, wgpu.GPUSampler] = {}
         self._groups: dict[tuple[tuple[int, Sampler], ...], wgpu.GPUBindGroup] = {}
@@ -72,6 +74,7 @@ class Residency:
                 incoming = sum(stored.nbytes for _, stored in absent.values())
                 self._make_room(incoming, budget, {id(source) for source in (*sources.values(), *keep)})
             self._create(absent, {mesh for mesh in meshes if mesh not in self.meshes})
+        self.scratch.trim(None if budget is None else budget - self.nbytes)
         for source in sources.values():
             self.held.move_to_end(id(source))
 
@@ -85,6 +88,7 @@ class Residency:
                 excess -= self.held[key].nbytes
                 self.retire(self.held[key].source)
                 self.evictions += 1
+                self.scratch.clear()
         self.collect()
 
     def _create(self, absent: Mapping[int, tuple[Source, DeviceTexture]], meshes: set[Mesh]) -> None:
@@ -95,18 +99,21 @@ class Residency:
             for mesh in meshes:
                 buffers[mesh] = upload_mesh(mesh, self.device)
             for key, (source, stored) in absent.items():
-                texture = stored.make(self.device)
+                with self.scratch.lent():
+                    texture = stored.make(self.device)
                 view = texture.create_view(format=stored.format, usage=wgpu.TextureUsage.TEXTURE_BINDING)
                 textures[key] = Resident(source, stored, stored.nbytes, stored.channels, view)
             self.held.update(textures)
             self.meshes.update(buffers)
             self.uploads += len(textures)
             self.peak_bytes = max(self.peak_bytes, self.nbytes)
+        except BaseException:
+            self.scratch.clear()
+            raise
         finally:
             # After a failure, a traceback would keep these alive, and so would the queue's waiting writes.
             textures.clear()
             buffers.clear()
-            self.device.shared_work.clear()
             texture = view = None
             self.device.submit()
 

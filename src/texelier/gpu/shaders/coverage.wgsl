@@ -40,8 +40,11 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-@compute @workgroup_size(1)
-fn pick() {
+// Each lane sums a run of bins, so that the one which searches can pass over whole runs.
+const RUN = 64u;
+var<workgroup> runs: array<u32, BINS / RUN>;
+
+fn search_bins() {
     if search.round == 0u {
         let share = f32(atomicLoad(&search.covered)) / area(textureDimensions(top));
         let texels = area(textureDimensions(means));
@@ -51,6 +54,10 @@ fn pick() {
     }
     var wanted = search.wanted;
     var bin = BINS - 1u;
+    while bin >= RUN && runs[bin / RUN] < wanted {
+        wanted -= runs[bin / RUN];
+        bin -= RUN;
+    }
     while bin > 0u && atomicLoad(&search.bins[bin]) < wanted {
         wanted -= atomicLoad(&search.bins[bin]);
         bin--;
@@ -59,4 +66,18 @@ fn pick() {
     search.threshold = search.threshold * BINS + bin + u32(wanted == 0u);
     search.wanted = wanted;
     search.round ^= 1u;
+}
+
+// Leaves the bins empty for the next count.
+@compute @workgroup_size(BINS / RUN)
+fn pick(@builtin(local_invocation_index) lane: u32) {
+    for (var bin = lane * RUN; bin < (lane + 1u) * RUN; bin++) {
+        runs[lane] += atomicLoad(&search.bins[bin]);
+    }
+    workgroupBarrier();
+    if lane == 0u { search_bins(); }
+    storageBarrier();
+    for (var bin = lane * RUN; bin < (lane + 1u) * RUN; bin++) {
+        atomicStore(&search.bins[bin], 0u);
+    }
 }
