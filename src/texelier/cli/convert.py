@@ -3,8 +3,8 @@
 import argparse
 import os
 import sys
-import warnings
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,18 +12,13 @@ from texelier.assets.variants import VARIANT_CODECS, save_variants
 from texelier.cli._common import add_json_flag, parse_size, print_json
 from texelier.cli._encoding import add_encoding_arguments, is_folder, role_sentence
 from texelier.errors import FileError, InputError
-from texelier.formats.names import names_directx_normal
-from texelier.formats.reading import read
 from texelier.formats.writing import (
     CONTAINERS,
     FORMATS,
-    blocks_of,
-    check_options,
-    check_size_for,
     format_of,
     save,
 )
-from texelier.texture import Texture, pixels
+from texelier.project.conversion import Conversion
 from texelier.texture.roles import Alpha, Role, Wrap
 
 _IMAGE_SUFFIXES = {f".{name}" for name in (*FORMATS, "jpg", "hdr")}
@@ -97,66 +92,13 @@ def _variant_name(args: argparse.Namespace) -> Path:
     return output / f"{Path(args.input).stem}.png"
 
 
-def _check_request(args: argparse.Namespace) -> str:
-    """The format to write, once the options are known to go together."""
-    format = "ktx2" if args.variants else format_of(args.output)
-    check_options(format, args.codec, args.quality, args.zstd)
-    if args.height_scale is not None and not args.normal_from_height:
-        raise InputError("--height-scale goes with --normal-from-height")
-    if args.lossy and format not in ("webp", "jpeg"):
-        raise InputError("--lossy is for WebP; to shrink KTX2 or DDS, choose a --codec")
-    if args.mips and format not in CONTAINERS:
-        raise InputError(f"{format.upper()} cannot hold mips; write ktx2 or dds")
-    if args.resize == "blocks" and not (args.codec or args.variants):
-        raise InputError("--resize blocks needs a --codec, whose blocks give the size")
+def _conversion(args: argparse.Namespace) -> Conversion:
+    options = vars(args) | {"format": "ktx2" if args.variants else format_of(args.output)}
+    conversion = Conversion(**{field.name: options[field.name] for field in fields(Conversion)})
     paths = args.input, args.output
     if not args.variants and all(map(os.path.exists, paths)) and Path(args.input).samefile(args.output):
         raise InputError(f"{args.output} is the input; choose another name, so that it is not lost")
-    return format
-
-
-def _read_input(args: argparse.Namespace) -> tuple[Texture, str]:
-    loaded = read(args.input, args.role, args.wrap, alpha=args.alpha, cutoff=args.cutoff)
-    texture = loaded.texture
-    # These options say more about an image than the default does.
-    if loaded.role_source == "default" and not texture.compressed and texture.alpha in ("straight", "opaque"):
-        narrow = args.codec and blocks_of(args.codec).channels < 3
-        if narrow or args.normal_from_height or args.flip_green:
-            role = "normal" if args.flip_green and not args.normal_from_height else "data"
-            return texture._with_levels(texture.levels, role=role), "options"
-    return texture, loaded.role_source
-
-
-def _nearest_blocks(texture: Texture, codec: str) -> tuple[int, int]:
-    wide, high = blocks_of(codec).block
-    return max(1, int(texture.width / wide + 0.5)) * wide, max(1, int(texture.height / high + 0.5)) * high
-
-
-def _change(texture: Texture, args: argparse.Namespace, format: str) -> Texture:
-    codec = VARIANT_CODECS[0] if args.variants else args.codec
-    if args.resize:
-        from texelier.texture.resizing import resize
-
-        texture = resize(texture, _nearest_blocks(texture, codec) if args.resize == "blocks" else args.resize)
-    if args.normal_from_height:
-        from texelier.texture.relief import normal_from_height
-
-        texture = normal_from_height(texture, *([] if args.height_scale is None else [args.height_scale]))
-    if args.flip_green:
-        texture._need_pixels("flip green")
-        texture = texture._with_levels([pixels.invert_green(level) for level in texture.levels])
-    if args.premultiply:
-        texture = texture.premultiplied()
-
-    if not texture.compressed:
-        try:
-            check_size_for(codec, texture.width, texture.height)
-        except InputError as error:
-            raise InputError(f"{error} (--resize blocks takes the nearest)") from None
-    if args.mips is False:
-        return texture.without_mips()
-    lacks_mips = format in CONTAINERS and len(texture.levels) == 1 and not texture.compressed
-    return texture.with_mips() if args.mips or lacks_mips else texture
+    return conversion
 
 
 def _spinner(label: str) -> AbstractContextManager[object]:
@@ -171,20 +113,9 @@ def _spinner(label: str) -> AbstractContextManager[object]:
 def _convert(args: argparse.Namespace) -> dict[str, Any]:
     """Convert one file, and say what was done."""
     name = _variant_name(args) if args.variants else None
-    format = _check_request(args)
-    source, role_source = _read_input(args)
-    if source.role == "normal" and names_directx_normal(args.input) and not args.flip_green:
-        warnings.warn(
-            f"{args.input} is named as a DirectX normal map and stays one; "
-            "--flip-green makes it +Y, as glTF needs",
-            stacklevel=1,
-        )
-
+    conversion = _conversion(args)
     with _spinner(f"Converting {args.input}"):
-        try:
-            texture = _change(source, args, format)
-        except InputError as error:
-            raise InputError(f"{args.input}: {error}") from None
+        texture, role_source = conversion.prepare(args.input)
         if name:
             paths = save_variants(texture, name, quality=args.quality, zstd=args.zstd, keep=args.input)
         else:
@@ -193,9 +124,8 @@ def _convert(args: argparse.Namespace) -> dict[str, Any]:
                 texture, args.output, codec=args.codec, quality=args.quality, zstd=args.zstd, lossy=args.lossy
             )
 
-    role_source = "options" if args.normal_from_height else role_source
     files = [{"file": str(path), "file_bytes": path.stat().st_size} for path in paths]
-    levels = len(texture.levels) if format in CONTAINERS else 1
+    levels = len(texture.levels) if conversion.format in CONTAINERS else 1
     if not args.json:
         print(f"{args.input}: role {role_sentence(texture.role, role_source)}")
         print(f"  {texture.width}×{texture.height}, {levels} level{'s' * (levels > 1)}")

@@ -1,19 +1,15 @@
 """`texelier export`: a folder of maps, repacked for an engine."""
 
 import argparse
-import warnings
-from dataclasses import replace
 from pathlib import Path
 
 from texelier.cli._common import add_json_flag, parse_size, print_json
 from texelier.cli._encoding import add_encoding_arguments
 from texelier.cli._targets import add_target_flags, exporter_from, listing
 from texelier.errors import InputError
-from texelier.export.green import green_points_down
-from texelier.formats.map_set import MapSet, find_maps
+from texelier.export.green import load_green_up
+from texelier.formats.map_set import find_maps
 from texelier.formats.writing import CONTAINERS
-from texelier.texture import Maps
-from texelier.texture.pixels import invert_green
 
 _USUAL_MAPS = ("albedo", "normal", "occlusion", "roughness", "metallic", "height")
 
@@ -39,18 +35,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
-def _load(found: MapSet, flip_green: bool) -> Maps:
-    maps = found.load()
-    if "normal" not in found.files:
-        return maps
-    if flip_green:
-        return replace(maps, normal=maps.normal._with_levels([invert_green(maps.normal.levels[0])]))
-    if green_points_down(maps.normal):
-        message = f"the slopes in {found.files['normal'].name} suggest that its green is the wrong way up"
-        warnings.warn(f"{message}; if so, pass --flip-green", stacklevel=1)
-    return maps
-
-
 def run(args: argparse.Namespace) -> None:
     exporter, found = exporter_from(args), find_maps(args.source)
     name = found.name if args.name is None else args.name
@@ -60,7 +44,7 @@ def run(args: argparse.Namespace) -> None:
         if folder.resolve() in homes and (folder / file).exists():
             raise InputError(f"{folder / file} is among the maps and would be replaced; choose another -o")
 
-    maps = _load(found, args.flip_green)
+    maps = load_green_up(found, args.flip_green)
     paths = exporter.write(maps, folder, name, grid=args.grid, threads=args.threads)
     neutral = [kind for kind in _USUAL_MAPS if kind not in found.files]
     size = maps.albedo.width, maps.albedo.height

@@ -1,9 +1,13 @@
 """Telling a DirectX normal map from an OpenGL one by its pixels."""
 
+import warnings
+from dataclasses import replace
+
 import numpy as np
 
-from texelier.texture import Texture
-from texelier.texture.pixels import to_unit
+from texelier.formats.map_set import MapSet
+from texelier.texture import Maps, Texture
+from texelier.texture.pixels import invert_green, to_unit
 
 _MOST_ROWS = 256
 _SURE = 0.3
@@ -23,3 +27,16 @@ def green_points_down(normal: Texture) -> bool:
     green_across = middle[:, 2:, 1] - middle[:, :-2, 1]
     spread = np.linalg.norm(red_downward) * np.linalg.norm(green_across)
     return bool((red_downward * green_across).sum() > _SURE * spread)
+
+
+def load_green_up(found: MapSet, flip_green: bool) -> Maps:
+    """A set's maps, with green flipped on request, or else a warning if it seems to need that."""
+    maps = found.load()
+    if "normal" not in found.files:
+        return maps
+    if flip_green:
+        return replace(maps, normal=maps.normal._with_levels([invert_green(maps.normal.levels[0])]))
+    if green_points_down(maps.normal):
+        message = f"the slopes in {found.files['normal'].name} suggest that its green is the wrong way up"
+        warnings.warn(f"{message}; if so, pass --flip-green", stacklevel=1)
+    return maps

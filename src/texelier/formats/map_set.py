@@ -44,7 +44,7 @@ def _listed(names: Iterable[str], most: int = 8) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
-def _sets_in(folder: Path) -> dict[str, dict[Path, MapKind]]:
+def sets_in(folder: Path) -> dict[str, dict[Path, MapKind]]:
     try:
         paths = [p for p in sorted(folder.iterdir()) if p.suffix.lower() in _IMAGES and p.name[0] != "."]
     except OSError as error:
@@ -135,7 +135,7 @@ def find_maps(source: PathLike) -> MapSet:
     """The one set of maps in a folder. In a folder of several, `folder/NAME` picks the set of that name."""
     path = Path(source)
     folder = path if path.is_dir() else path.parent
-    sets = _sets_in(folder)
+    sets = sets_in(folder)
     if folder != path:
         sets = {name: files for name, files in sets.items() if name.casefold() == path.name.casefold()}
         if not sets:

@@ -116,11 +116,11 @@ def _sources(project: Project, entry: Entry, written: Container[str]) -> dict[st
 
 def _map_sets(entry: Entry, sources: dict[str, str], root: Path) -> list[Item]:
     """A target packs several images into one material, so each set with an image in `sources` is one item."""
-    from texelier.formats.map_set import _sets_in
+    from texelier.formats.map_set import sets_in
 
     items = []
     for parent in dict.fromkeys(map(posixpath.dirname, sources)):
-        for name, files in _sets_in(root / parent).items():
+        for name, files in sets_in(root / parent).items():
             members = tuple(join(parent, path.name) for path in files)
             if folder := next((sources[member] for member in members if member in sources), None):
                 items.append(Item("maps", join(parent, name), folder, entry.options, members=members))

@@ -100,14 +100,14 @@ class Document:
         return self._fetched[uri]
 
     def _sidecar(self, uri: str) -> memoryview:
-        path = self._find(uri)
+        path = self.sidecar_path(uri)
         if path not in self._fetched:
             self.file_bytes += path.stat().st_size
             self.limits.check("file_bytes", self.file_bytes, "bytes with this file")
             self._fetched[path] = memoryview(read_file(path, self.limits.file_bytes))
         return self._fetched[path]
 
-    def _find(self, uri: str) -> Path:
+    def sidecar_path(self, uri: str) -> Path:
         shown = f"{uri:.200}"
         if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:|[/\\]{2}", uri):
             raise InputError(f"{shown!r} is not a relative path, and only files beside the model are read")

@@ -1,19 +1,17 @@
 """Sets of maps as items, each packed for a target."""
 
-import warnings
 from dataclasses import replace
 from os.path import normpath
 from pathlib import Path
 from typing import Any
 
 from texelier.errors import InputError
-from texelier.export.green import green_points_down
+from texelier.export.green import load_green_up
 from texelier.formats.map_set import MapSet, find_maps
 from texelier.project.entries import KEYS, Options, relative
 from texelier.project.items import Item, Plan
 from texelier.project.kinds._options import EXPORTER_KEYS, check_variants, exporter, refuse
 from texelier.texture import Maps
-from texelier.texture.pixels import invert_green
 from texelier.texture.resizing import resize
 
 
@@ -45,11 +43,7 @@ def plan(item: Item, root: Path) -> Plan:
 
 
 def _load(found: MapSet, options: Options) -> Maps:
-    maps = found.load()
-    if options.get("flip_green") and "normal" in found.files:
-        maps = replace(maps, normal=maps.normal._with_levels([invert_green(maps.normal.levels[0])]))
-    elif green_points_down(maps.normal):
-        warnings.warn(f"green seems upside down in {found.files['normal']}; try flip-green", stacklevel=1)
+    maps = load_green_up(found, options.get("flip_green", False))
     if "resize" not in options:
         return maps
     resized: dict[str, Any] = {kind: resize(old, options["resize"]) for kind, old in maps.textures().items()}

@@ -54,7 +54,7 @@ def _output_name(item: Item) -> str:
 
 def _sidecar_name(document: Document, uri: str, source: str, root: Path) -> str:
     """The path as the model spells it, which also leads to the file where links were not copied."""
-    path = document._find(uri)
+    path = document.sidecar_path(uri)
     names = [relative(Path(source).parent / name.replace("\\", "/"), root) for name in (unquote(uri), uri)]
     return next((name for name in names if (root / name).resolve() == path), relative(path, root))
 
