@@ -25,7 +25,7 @@ from texelier.field import (
     when,
 )
 from texelier.field.color import pack_bytes, unpack_bytes
-from texelier.field.hashing import ROOT_2
+from texelier.field.hashing import GOLDEN, ROOT_2, ROOT_3
 from texelier.patterns import (
     cells,
     dome,
@@ -33,6 +33,7 @@ from texelier.patterns import (
     noise,
     saturate,
     smooth_min,
+    visibility,
     warm,
     warp,
     whole,
@@ -179,7 +180,12 @@ class StainedGlass(CardRecipe):
         streak = streaks(drawn * 26, uv.footprint * 26, own) + 0.45 * streaks(
             drawn * 130, uv.footprint * 130, own
         )
-        seeds = smoothstep(0.68, 0.8, fine + 0.2 * cut_by_hand)
+        grid = sheet.scaled(45, 70)
+        bubble = (to_int(floor(grid.u)) * GOLDEN ^ to_int(floor(grid.v)) * ROOT_2) * ROOT_3
+        off = (fract(grid.u) - dice(bubble, 3, 0.2, 0.8)) ** 2 + (
+            fract(grid.v) - dice(bubble, 2, 0.2, 0.8)
+        ) ** 2
+        seeds = clamp(dice(bubble, 4, -3, 1.2) - 35 * off) * visibility(uv.footprint * 200)
         color = _glass_color(pane.hue, p.saturation)
         # Thick glass is darker and deeper in colour, as absorption makes it.
         thickness = 0.75 * streak + 0.35 * ripple + dice(own, 2, -0.3, 0.3) - 0.6 * seeds

@@ -162,16 +162,16 @@ def _timber(
         + 0.15 * speck
         + 0.22 * edge
         + 0.25 * at.v
-        + 0.9 * p.grime_level**0.6
-        - 0.88
+        + 0.72 * p.grime_level**0.6
+        - 0.77
     )
-    bare = smoothstep(0, 0.04 + 12 * at.footprint, loose + 0.06)
+    bare = smoothstep(0, 0.04 + 12 * at.footprint, loose)
     # Before it flakes it splits along the grain, and dirt gets into the splits.
     split = clamp(1 - 9 * abs(fibre)) * smoothstep(-0.5, 0, loose) * visibility(at.footprint * 200)
     soiled = hollow * (1 + speck) + 0.4 + 0.7 * blotch + 0.35 * brush + 0.25 * speck + 0.5 * at.v
     dirt = clamp(soiled * (0.14 + 0.6 * p.grime_level**0.6) + 0.6 * split)
     paint = mix(p.color_frame * (0.84 + 0.04 * fibre), _DIRT * p.color_frame, dirt)
-    wood = RGB(0.24, 0.195, 0.145) * (1.1 + 0.3 * speck - 0.8 * brush)
+    wood = RGB(0.19, 0.155, 0.12) * (1.1 + 0.3 * speck - 0.6 * brush - 0.6 * fibre)
     return Surface(
         height=sash + casing - 0.15 * joint + 0.014 * fibre - 0.012 * split - 0.03 * bare,
         albedo=mix(paint, wood, bare) * (1 - 0.85 * joint),

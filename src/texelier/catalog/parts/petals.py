@@ -85,8 +85,8 @@ def petal_skin(petal: Inputs, place: OnPetal, footprint: Value) -> Surface:
     own, out, along, fan, pleats, outside = place
     texel = footprint * (2 / petal.width)
     crumple = noise(UV(0.125 * fan + dice(own, 2), 0.25 * along, 0.125 * texel, 0.1 * texel), (34, 11), 0)
-    grain = speckle(UV(out, along, texel, texel), (75, 130), own)
-    fibres = streaks(fan * 42 + 1.5 * crumple + 0.25 * grain, texel * 42, own + 1)
+    grain = speckle(UV(out + 0.3 * along, along, texel, 0.4 * texel), (55, 130), own)
+    fibres = streaks(fan * 42 + 1.5 * crumple + 0.25 * grain, texel * 42, own + 1) * clamp(2.5 * along - 0.2)
 
     # Veins fan out from the throat, and each forks twice on its way to the rim.
     phase = fan * _VEINS_A_SIDE + 0.2 * crumple + 0.5 * pleats * along
@@ -94,7 +94,7 @@ def petal_skin(petal: Inputs, place: OnPetal, footprint: Value) -> Surface:
     aside, run = abs(phase - floor(phase) - 0.5), along + dice(vein, 4, -0.12, 0.12)
     aside = abs(abs(aside - 0.25 * smoothstep(0.2, 0.62, run)) - 0.125 * smoothstep(0.55, 0.95, run))
     veins = clamp(1 - aside * (9 + 9 * along)) ** 2 * dice(vein, 3, 0.5, 1.0)
-    veins = mix(0.12, veins, visibility(texel * 45)) * (1.25 - 0.7 * along)
+    veins = mix(0.12, veins, visibility(texel * 45)) * minimum(1.25 - 0.7 * along, 5 * along)
 
     # The rim is crimped where the veins run out into it.
     from_margin = outside * (-2.3 / petal.width) + 0.02 * fibres
@@ -105,14 +105,14 @@ def petal_skin(petal: Inputs, place: OnPetal, footprint: Value) -> Surface:
     # Light that passes through a fold or a vein twice comes out deeper in colour.
     deep = color * color * (0.86 / maximum(*color, 0.01))
     crease = abs(crumple) * along * along
-    color = mix(color, deep, clamp(0.15 + 1.1 * veins - 0.4 * pleats - 0.22 * fibres - 0.25 * crumple))
+    color = mix(color, deep, clamp(0.15 + 1.1 * veins - 0.4 * pleats - 0.14 * fibres - 0.25 * crumple))
     # The rim rolls over, and bruises here and there.
     rim = clamp(1 - from_margin * 7) ** 2
     color = mix(color, deep * petal.color_throat * 0.55, clamp(rim * rim * (0.15 + crumple + 0.5 * grain)))
     cup = 0.26 * out * out * smoothstep(1.5, 0.5, along) + 0.9 * (along - 0.45) ** 2 * (1.3 - along)
-    folds = along * (0.07 * pleats * along + 0.035 * crumple + 0.0045 * fibres) + 0.035 * crease
+    folds = along * (0.07 * pleats * along + 0.035 * crumple + 0.003 * fibres) + 0.035 * crease
     return Surface(
-        height=0.2 + (0.4 + petal.curl) * cup + folds - 0.005 * veins + 0.002 * grain - 0.025 * rim,
-        albedo=color * (0.89 + 0.05 * grain),
+        height=0.2 + (0.4 + petal.curl) * cup + folds - 0.005 * veins + 0.0012 * grain - 0.025 * rim,
+        albedo=color * (0.89 + 0.035 * grain),
         roughness=0.6 + 0.08 * fibres + 0.06 * grain,
     )

@@ -68,7 +68,7 @@ class Clump(NamedTuple):
 
 def add_strap(strap: Strap, at: UV, below: Clump) -> Clump:
     # The midrib is u = lean v + bow s², v = apex (2s − s²), for s from 0 to `end`. It is level at s = 1.
-    end = 0.3 + 1.02 * to_float(strap.arch)
+    end = 0.3 + 1.02 * minimum(strap.arch, 4 * strap.reach)
     apex = strap.rise / (1 - maximum(1 - end, 0.0) ** 2)
     per_apex, per_end = 1 / apex, 1 / end
     bow = maximum(0.7 * strap.reach * per_end * per_end, 0.12)
@@ -77,7 +77,9 @@ def add_strap(strap: Strap, at: UV, below: Clump) -> Clump:
 
     # The stretch of this row that the leaf or its shadow can touch.
     margin = strap.half_width + _SHADOW_REACH + at.footprint
-    first, last = (1 - sqrt(maximum(1 - (at.v + step) * per_apex, 0.0)) for step in (-margin, margin))
+    first, middle, last = (
+        1 - sqrt(maximum(1 - (at.v + step) * per_apex, 0.0)) for step in (-margin, 0, margin)
+    )
     last = select(2 - last < end, minimum(2 - first, end), minimum(last, end))
     start, stop = bow * maximum(first, 0.0) ** 2, bow * last * last
     span = select(at.v < strap.rise + margin, 0.5 * (stop - start) + margin, -1.0)
@@ -86,7 +88,8 @@ def add_strap(strap: Strap, at: UV, below: Clump) -> Clump:
     u = (at.u - foot) * strap.side
     s = 0.5 * at.v * per_apex + u * (0.5 / bow)
     across = (u - bow * s * s) / maximum(hypot(1 - s, lean * (1 - s) + s * (bow * per_apex)), 1e-3)
-    grown = clamp(s * per_end)
+    # Off the midrib of an upright leaf, s alone lags behind and would draw the tip out too far.
+    grown = clamp(maximum(s, middle) * per_end)
     # A leaf twists as it grows, so it narrows where it turns edge on, and its halves swap the light.
     twist = dice(strap.id, 3, -1, 1) + dice(strap.id, 4, -2, 2) * grown
     width = strap.half_width * strap.taper(grown) * (1 - 0.45 * minimum(twist * twist, 1.0))
@@ -109,7 +112,7 @@ def add_strap(strap: Strap, at: UV, below: Clump) -> Clump:
         mix(below.youth, grown * (strap.rise * dice(strap.id, 0, 0.4, 1.25)), share),
         mix(below.dead, clamp(grown + (strap.withered - 1) + 0.06 * rim, -0.4, 0.4), share),
         select(is_top, across + dice(strap.id, 2, 0, 7), below.across),
-        select(is_top, grown * (strap.rise + 0.5 * strap.reach), below.along),
+        select(is_top, at.v + 1.6 * u, below.along),
     )
     return when(near, laid, below)
 
@@ -119,13 +122,13 @@ def colored(clump: Clump, at: UV, seed: Value, base: RGB, tip: RGB, straw: RGB) 
     skin = UV(to_float(clump.across), to_float(clump.along), at.footprint, at.footprint)
     ribs = streaks(skin.u * 420, skin.du * 420, seed)
     bands, flecks = speckle(skin, (75, 13), seed + 1), speckle(skin, (260, 120), seed + 2)
-    sheath = smoothstep(0.16, 0, at.v + 0.12 * bands)
+    sheath = smoothstep(0.16, 0, at.v + 0.12 * bands + 0.25 * (clump.light - 0.85))
     dying = clump.dead + 0.16 * bands + 0.07 * ribs + 0.03 * flecks
     green = warm(mix(base, tip, clump.youth), 0.3 * bands + 0.35 * smoothstep(-0.3, 0, dying))
     browned = smoothstep(0.3, -0.05, dying) + 1.2 * sheath
     dry = straw * mix(RGB(1, 1, 1), RGB(0.62, 0.42, 0.3), clamp(0.6 * browned - 0.9 * bands))
     dryness = maximum(smoothstep(-0.04, 0.06, dying), 0.85 * sheath)
-    lesion = smoothstep(0.62, 0.85, flecks + 0.6 * bands + 0.25 * clump.dead)
+    lesion = smoothstep(0.55, 0.95, flecks + 0.6 * bands + 0.25 * clump.dead)
     color = mix(mix(green, dry, dryness), straw * RGB(0.3, 0.16, 0.12), 0.8 * lesion)
     return Surface(
         height=clump.height + 0.003 * ribs + 0.008 * bands,

@@ -118,10 +118,11 @@ class Flower(VariedSpriteRecipe):
             along = radius * (1 - squared * (0.5 - squared * 0.0385))
             return place_on_petal(p.petal, own, at.at(0.5 + aside * (1 / widen), 1 - along))[0]
 
-        lower, upper = place(0), place(1)
+        upper = place(1)
+        lower = when(upper.outside > -footprint, place(0), upper)
         below, above = (clamp(0.5 - petal.outside * (1 / footprint)) for petal in (lower, upper))
         seen = select((above > 0.5) | (above >= below), upper, lower)
-        skin = petal_skin(p.petal, seen, footprint)
+        skin = when(below + above > 0, petal_skin(p.petal, seen, footprint), NOTHING)
         shaded = clamp(1 - 9 * upper.outside) ** 2 * minimum(5 * (turned - before), 1.0) * below
         # Petals meet at one level, since a step in height would be lit as a line of ink.
         level = mix(0.3, skin.height, minimum(0.5 * p.petal.normal_strength, 0.8)) + 0.05 * at.radius

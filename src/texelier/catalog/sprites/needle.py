@@ -138,7 +138,9 @@ class Needle(SpriteRecipe):
             # No needle at this height is longer than one that starts as far below it as any can.
             oldest = clamp((at.v - bottom - p.needle_length * cosine - step) / (top - bottom))
             longest = mix(p.needle_length, last, oldest * oldest) * shortening
-            reach = minimum(longest * sine, (at.v - bottom) * sine / cosine) + step * sine * cosine
+            reach = sine * minimum(
+                longest + step * cosine, (at.v - bottom + step + 2 * p.needle_width) / cosine
+            )
             return when(out < reach + 2 * p.needle_width + at.du, loop(2, add_needle, below), below)
 
         def add_crown(index: Field, below: Surface) -> Surface:
@@ -158,7 +160,7 @@ class Needle(SpriteRecipe):
             alpha=stroke(at.u, width * (1 + 0.25 * scales), at),
         )
         crown = when(
-            (at.v > top - step) & (out < last * sin(minimum(0.7 * angle + 0.25, PI / 2)) + 0.04),
+            (at.v > top - step) & (out < last * sin(minimum(0.7 * angle + 0.25, PI / 2)) + 0.05),
             loop(6, add_crown, NOTHING),
             NOTHING,
         )

@@ -30,7 +30,7 @@ def _cattail(p: Inputs, at: UV, own: Field, height: Field) -> tuple[Surface, Fie
     """A stalk that rises from the origin to a velvet head and a bare spike, and how far aside it reaches."""
     half_length = minimum(0.5 * p.catkin_length * dice(own, 1, 0.75, 1.05), 0.3 * height)
     head_at = at.shifted(0, half_length * 1.7 - height)
-    nap, blotch = speckle(at, (420, 330), own), speckle(at, (70, 38), own + 1)
+    nap, blotch = speckle(at, (520, 460), own), speckle(at, (70, 38), own + 1)
     swell = streaks(at.v * 24, 0, own)
     radius = minimum(p.catkin_width * (dice(own, 2, 0.82, 1.0) + 0.13 * swell - 0.6 * head_at.v), half_length)
     inside = -box(head_at, radius, half_length, 0.95 * radius) + radius * (0.09 * nap + 0.05 * blotch)
@@ -39,10 +39,10 @@ def _cattail(p: Inputs, at: UV, own: Field, height: Field) -> tuple[Surface, Fie
     pile = 0.35 + 0.9 * (1 - plump) + 0.45 * nap + 0.25 * blotch + 0.2 * swell + dice(own, 3, 0, 0.25)
     velvet = p.color_catkin * mix(RGB(0.08, 0.06, 0.07), RGB(0.62, 0.55, 0.55), pile)
     # Ripe seed pushes out through it in tufts.
-    ripe = dice(own, 0, -0.35, 0.1) + 0.5 * swell + 0.6 * blotch + 0.35 * nap + 2 * head_at.v
+    ripe = dice(own, 0, -0.35, 0.1) + 0.5 * swell + 0.6 * blotch + 0.2 * nap + 2 * head_at.v
     fluff = smoothstep(0.3, 0.75, ripe)
     head = Surface(
-        height=0.5 + 7 * radius * plump + 0.004 * nap + 0.006 * blotch + 0.015 * fluff,
+        height=0.5 + 7 * radius * plump + 0.002 * nap + 0.005 * blotch + 0.015 * fluff,
         albedo=mix(velvet, p.color_catkin + RGB(0.2, 0.2, 0.15), 0.8 * fluff),
         roughness=0.95,
         alpha=fill(-inside, at) * minimum(200 * half_length, 1.0),
@@ -136,7 +136,7 @@ class Reed(SpriteRecipe):
             return when(abs(upright.u) < reach, overlay(cattail, below), below)
 
         reach = (
-            0.5 * spread + 1.5 * p.blade_width + at.du + 0.02 + farthest * minimum(at.v / (0.44 * low), 1.0)
+            0.5 * spread + 1.5 * p.blade_width + at.du + 0.02 + farthest * minimum(at.v / (0.36 * low), 1.0)
         )
         clump = when(abs(at.u) < reach, loop(4 * p.blade_count, add_leaf, Clump()), Clump())
         living, straw = RGB(0.6, 0.78, 0.52), mix(p.color_catkin, p.color_tip, 0.5) * RGB(1.12, 1.02, 1.0)

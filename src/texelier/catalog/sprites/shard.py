@@ -74,7 +74,12 @@ class Shard(VariedSpriteRecipe):
             "irregularity": 0.85,
             "grain": 0.0,
         },
-        "brick": {"color_base": (0.5, 0.19, 0.09), "color_edge": (0.3, 0.11, 0.06), "sides": 7, "grain": 0.9},
+        "brick": {
+            "color_base": (0.5, 0.19, 0.09),
+            "color_edge": (0.3, 0.11, 0.06),
+            "sides": 7,
+            "grain": 0.9,
+        },
     }
 
     @staticmethod
@@ -100,7 +105,7 @@ class Shard(VariedSpriteRecipe):
             # A shallow, hollow flake scar runs in from each side.
             tilt = run * dice(key, 2, 0.2, 0.5) + along * dice(key, 3, -0.22, 0.22)
             scar = dice(key, 4, 0, 0.2) + tilt + 0.15 * run * run + 0.12 * along * along
-            facet = (key, run + along * along, along)
+            facet: tuple[Value, Value, Value] = (key, run + along * along, along)
             facet = select(scar < stone.height, facet, (stone.facet, stone.run, stone.along))
             above = minimum(stone.above, maximum(scar, stone.height))
             edge = select(run < stone.inside, along + 3 * index, stone.edge)
@@ -127,21 +132,26 @@ class Shard(VariedSpriteRecipe):
         # The shock of the blow leaves ripples across each scar, and fine steps that run along it.
         ripples = streaks(stone.run * (12 + 14 * stone.run) + 0.7 * lumps, 25 * at.footprint, stone.facet)
         fanned = stone.along * (48 - 30 * stone.run) + 0.6 * lumps + 0.5 * p.grain * grit
-        hackles = streaks(fanned, 48 * at.footprint, stone.facet + 1) * clamp(0.4 - 1.3 * lumps)
+        hackles = streaks(fanned, 48 * at.footprint, stone.facet + 1) * clamp(0.1 - 2 * lumps)
         from_ridge = minimum(stone.above - stone.height, 0.6 * abs(wall - stone.height))
         ridge = smoothstep(0.004 + at.footprint, 0, from_ridge + 0.006 * grit + 0.004 * lumps)
 
         # The stone's own bands and veins run through it, whichever way it broke.
         bedding = at.v + 0.45 * at.u + 0.6 * stone.height + 0.06 * lumps + 0.012 * grit
         bands = streaks(bedding * 7, 0, seed + 1) + 0.55 * streaks(bedding * 31, at.footprint * 40, seed + 2)
+        bands *= 1 - p.grain**2
         seam = (
             at.u - 0.5 * at.v + 0.5 * stone.height + 0.05 * lumps + 0.01 * grit - random(seed, 3, -0.2, 0.5)
         )
         vein = stroke(seam, maximum(0.005 + 0.014 * bands, 0.0), at, 0.004)
         rim = smoothstep(p.edge_band, 0, inside + 0.3 * p.edge_band * lumps)
         body = mix(p.color_base, p.color_edge, maximum(rim, clamp(0.3 + 0.9 * bands)))
-        tone = 0.3 * lumps - 0.5 * bands + 1.7 * p.grain * grit + dice(stone.facet, 0, -0.85, -0.45)
-        relief = 0.005 * ripples + 0.004 * hackles + p.grain * (0.012 * lumps + 0.002 * grit)
+        tone = 0.3 * lumps - 0.5 * bands + 1.7 * p.grain * grit + dice(to_int(stone.facet), 0, -0.85, -0.45)
+        relief = (
+            0.005 * ripples * clamp(0.8 + 2 * lumps)
+            + 0.004 * hackles
+            + p.grain * (0.012 * lumps + 0.002 * grit)
+        )
         chip = Surface(
             height=0.15 + 1.4 * maximum(minimum(stone.height, wall) + relief, -0.1),
             albedo=mix(

@@ -20,6 +20,7 @@ from texelier.field import (
     scramble,
     sin,
     smoothstep,
+    to_float,
     to_int,
     when,
 )
@@ -112,15 +113,13 @@ class Snowflake(VariedSpriteRecipe):
         stem = _blade(at.u, at.v, length, width)
         fringe = teeth(at.u, at.v, 0.04 + 0.7 * width, clamp(0.7 * (length - at.u), 0, 0.11), seed)
         start: tuple[Value, Value] = (minimum(stem, maximum(fringe, at.u - length)), at.v)
-        outside, spine = loop(p.branch_pairs, add_branch, start)
+        arm, middle = loop(p.branch_pairs, add_branch, start)
 
         from_centre = at.u * cos(0.5 * sector) + at.v * sin(0.5 * sector)
         plate = from_centre - p.core_radius * random(seed, 4, 0.9, 1.6)
         squared = whole_flake.u**2 + whole_flake.v**2
-        outside = maximum(minimum(outside, plate), 0.53 * (squared - 0.94**2))
-        outside, spine, plate, along = when(
-            squared < 0.96**2, (outside, spine, plate, at.u), (1.0, 1.0, 1.0, 1.0)
-        )
+        crystal = maximum(minimum(arm, plate), 0.53 * (squared - 0.94**2)), to_float(middle), plate, at.u
+        outside, spine, plate, along = when(squared < 0.96**2, crystal, (to_float(1),) * 4)
         cover = fill(outside, at, 0.2 * p.softness + 4 * p.softness**2)
 
         # Flat ice is nearly clear. Its rims, ribs, growth steps and trapped air are what catch the light.
@@ -132,11 +131,11 @@ class Snowflake(VariedSpriteRecipe):
         growth = streaks(depth * 75, at.footprint * 75, seed + 1)
         steps = smoothstep(0.15, 0.55, growth) * smoothstep(0.008, 0.016, depth)
         bright = clamp(maximum(rim, rib, 0.4 * steps))
-        body = 0.13 + 0.12 * glint + 0.14 * smoothstep(0.02, 0, depth)
+        body = 0.15 + 0.12 * glint + 0.22 * smoothstep(0.02, 0, depth)
         deep = p.color * p.color
         ice = Surface(
             height=0.2 + 0.4 * smoothstep(-0.005, 0.02, depth) + 0.1 * rib + 0.05 * growth + 0.1 * on_plate,
-            albedo=p.color * mix(deep * deep * deep * deep, RGB(1, 1, 1), bright),
+            albedo=p.color * mix(deep * deep * deep, RGB(1, 1, 1), bright),
             roughness=0.15 + 0.25 * bright,
             alpha=cover * mix(body, 1, bright),
         )

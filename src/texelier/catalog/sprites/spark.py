@@ -1,6 +1,4 @@
-from dataclasses import replace
-
-from texelier.catalog.parts.cutouts import NOTHING, dice
+from texelier.catalog.parts.cutouts import dice
 from texelier.catalog.parts.quick_noise import rays
 from texelier.field import (
     PI,
@@ -72,15 +70,15 @@ class Spark(VariedSpriteRecipe):
         fading = clamp(1 - radius * (0.85 + 0.12 * p.falloff))
         bloom = fading**4 * (0.7 + 0.7 * glare * smoothstep(0, 0.2, radius))
         light = (ray + 7 * core**3 + bloom) * smoothstep(0.96, 0.75, radius)
+        light, core = when(at.u * at.u + at.v * at.v < 0.96**2, (light, core), (0.0, 0.0))
 
         # As on film, the tip's colour burns out toward the core's where the light is strong.
         unlit = exp2(-1.6 * light)
         ember = p.color_tip * mix(RGB(1, 1, 1), p.color_tip, 0.45 * unlit**4)
-        spark = Surface(
+        return Surface(
             height=0.1 + 0.8 * core * core,
             albedo=mix(ember, p.color_core, smoothstep(0.3, 3, light)),
             roughness=1.0,
             alpha=1 - unlit,
+            height_scale=p.normal_strength * 0.01,
         )
-        within = at.u * at.u + at.v * at.v < 0.96**2
-        return replace(when(within, spark, NOTHING), height_scale=p.normal_strength * 0.01)
