@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from texelier.gpu.device import Device
 from texelier.gpu.library import Library
-from texelier.gpu.upload import DeviceTexture
+from texelier.gpu.scratch import Scratch
+from texelier.gpu.upload import BakedMap
 from texelier.texture import Material
 from texelier.texture.pixels import mip_count
 from texelier.texture.roles import Alpha
@@ -26,7 +27,7 @@ def bake_into(
     # Imported here, as a program that only draws should not load the catalogue.
     from texelier.baking.maps import check_recipe, check_size
     from texelier.baking.plan import ROLES, plan_for
-    from texelier.gpu.recorded import bake_map
+    from texelier.gpu.recorded import bake_maps
     from texelier.recipes.inputs import as_variables
 
     recipe, sides = check_recipe(recipe), check_size(size)
@@ -37,19 +38,22 @@ def bake_into(
         "albedo": plan.alpha,
         "emissive": "opaque",
     }
+    bake = partial(bake_maps, plan.program, sides, variables)
 
-    def make(key: str, device: Device) -> "wgpu.GPUTexture":
-        return bake_map(device, plan.program, sides, variables, key, ROLES[key], alphas[key])
+    def make_alone(key: str, device: Device) -> "wgpu.GPUTexture":
+        return bake(device, Scratch(), [textures[key]])[0]
 
     formats = {"color": "rgba8unorm-srgb", "normal": "rgba8unorm", "data": "rgba8unorm"}
     textures = {
-        key: DeviceTexture(
+        key: BakedMap(
             *sides,
             mip_count(*sides),
             "r32float" if key == "height" else formats[role],
             role,
-            partial(make, key),
+            partial(make_alone, key),
             alphas[key],
+            key=key,
+            bake=bake,
         )
         for key, role in ROLES.items()
         if key in plan.program.outputs and (key != "emissive" or glow)

@@ -1,6 +1,6 @@
 """A bake as lists of commands, with the images that they use. Other numbers change only its uniforms."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 
 import wgpu
@@ -11,9 +11,9 @@ from texelier.field.backends.wgsl_numbers import Numbers
 from texelier.field.program import Program
 from texelier.gpu.device import Device
 from texelier.gpu.mip_chains import record_mips
-from texelier.gpu.scratch import kept
+from texelier.gpu.scratch import Scratch
+from texelier.gpu.upload import BakedMap
 from texelier.texture.pixels import mip_count, mip_size
-from texelier.texture.roles import Alpha, Role
 
 Variables = Mapping[str, float]
 
@@ -40,42 +40,40 @@ class _RecordedBake:
     def nbytes(self) -> int:
         return self._backend.nbytes + len(self._staging) * self._staging_bytes
 
-    def _texture(self, format: str, usage: str, *view_formats: str) -> wgpu.GPUTexture:
+    def _texture(self, format: str, usage: str) -> wgpu.GPUTexture:
         return self._device.raw.create_texture(
             size=self._extents[0],
             mip_level_count=len(self._extents),
-            format=format,
-            view_formats=view_formats,
+            format=format.removesuffix("-srgb"),
+            view_formats=[format] if format.endswith("-srgb") else [],
             usage=usage,
         )
 
-    def make(self, variables: Variables, key: str, role: Role, alpha: Alpha) -> wgpu.GPUTexture:
-        format = "r32float" if self._planes[key].dtype == "uint16" else "rgba8unorm"
-        if format not in self._staging:
-            self._staging[format] = self._texture(format, "STORAGE_BINDING|COPY_SRC")
-        staging = self._staging[format]
-        if key not in self._mips:
-            self._mips[key] = record_mips(
-                self._device, self._backend, self._planes[key], role, alpha, staging
+    def _commands_for(self, map: BakedMap, texture: wgpu.GPUTexture) -> Iterator[Command]:
+        if texture.format not in self._staging:
+            self._staging[texture.format] = self._texture(texture.format, "STORAGE_BINDING|COPY_SRC")
+        staging = self._staging[texture.format]
+        if map.key not in self._mips:
+            top = self._planes[map.key]
+            self._mips[map.key] = record_mips(self._device, self._backend, top, map.role, map.alpha, staging)
+        yield from self._mips[map.key]
+        for level, extent in enumerate(self._extents):
+            yield copy(
+                {"texture": staging, "mip_level": level}, {"texture": texture, "mip_level": level}, extent
             )
 
-        commands = []
+    def make(self, variables: Variables, maps: Sequence[BakedMap]) -> list[wgpu.GPUTexture]:
+        commands, textures = [], []
         if variables is not self._baked:
             for uniforms in self._uniforms:
                 uniforms.change(self._device, variables)
             commands += self._passes
-        commands += self._mips[key]
-        srgb = [f"{format}-srgb"] if role == "color" else []
-        texture = self._texture(format, "TEXTURE_BINDING|COPY_SRC|COPY_DST", *srgb)
-        for level, extent in enumerate(self._extents):
-            commands.append(
-                copy(
-                    {"texture": staging, "mip_level": level}, {"texture": texture, "mip_level": level}, extent
-                )
-            )
+        for map in maps:
+            textures.append(self._texture(map.format, "TEXTURE_BINDING|COPY_SRC|COPY_DST"))
+            commands += self._commands_for(map, textures[-1])
         submit(self._device, commands)
         self._baked = variables
-        return texture
+        return textures
 
 
 @lru_cache(maxsize=32)
@@ -84,18 +82,17 @@ def _image_sides(program: Program) -> Numbers:
     return Numbers(list({side for image in images for side in image.args[:2]}))
 
 
-def bake_map(
-    device: Device,
+def bake_maps(
     program: Program,
     size: tuple[int, int],
     variables: Variables,
-    key: str,
-    role: Role,
-    alpha: Alpha,
-) -> wgpu.GPUTexture:
-    """One of a program's images, with mips. Colour must be viewed as sRGB."""
+    device: Device,
+    scratch: Scratch,
+    maps: Sequence[BakedMap],
+) -> list[wgpu.GPUTexture]:
+    """Some of a program's images, with mips, from one submit."""
     # A number, such as a blur's radius, may set the size of an image. The commands then differ.
     sides = _image_sides(program)({**variables, "size.width": size[0], "size.height": size[1]}, *size)
     with device.working():
-        bake = kept((program, size, sides), lambda: _RecordedBake(device, program, size, variables))
-        return bake.make(variables, key, role, alpha)
+        bake = scratch.get((program, size, sides), lambda: _RecordedBake(device, program, size, variables))
+        return bake.make(variables, maps)

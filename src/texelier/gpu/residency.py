@@ -5,7 +5,7 @@ names one. The last reference is dropped instead, which frees the memory just as
 """
 
 from collections import OrderedDict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -15,7 +15,7 @@ from texelier.gpu.device import Device
 from texelier.gpu.errors import OverBudget
 from texelier.gpu.geometry import MeshBuffers, upload_mesh
 from texelier.gpu.scratch import Scratch
-from texelier.gpu.upload import DeviceTexture, Source, for_device
+from texelier.gpu.upload import BakedMap, DeviceTexture, Source, for_device
 from texelier.texture.mesh import Mesh
 from texelier.texture.sampler import Sampler
 
@@ -98,9 +98,8 @@ class Residency:
         try:
             for mesh in meshes:
                 buffers[mesh] = upload_mesh(mesh, self.device)
-            for key, (source, stored) in absent.items():
-                with self.scratch.lent():
-                    texture = stored.make(self.device)
+            for key, texture in self._made({key: stored for key, (_, stored) in absent.items()}):
+                source, stored = absent[key]
                 view = texture.create_view(format=stored.format, usage=wgpu.TextureUsage.TEXTURE_BINDING)
                 textures[key] = Resident(source, stored, stored.nbytes, stored.channels, view)
             self.held.update(textures)
@@ -116,6 +115,16 @@ class Residency:
             buffers.clear()
             texture = view = None
             self.device.submit()
+
+    def _made(self, wanted: Mapping[int, DeviceTexture]) -> Iterator[tuple[int, wgpu.GPUTexture]]:
+        bakes: dict[Callable[..., list[wgpu.GPUTexture]], dict[int, BakedMap]] = {}
+        for key, stored in wanted.items():
+            if isinstance(stored, BakedMap):
+                bakes.setdefault(stored.bake, {})[key] = stored
+            else:
+                yield key, stored.make(self.device)
+        for bake, maps in bakes.items():
+            yield from zip(maps, bake(self.device, self.scratch, list(maps.values())), strict=True)
 
     def retire(self, source: Source) -> None:
         """Let `source` go at the next `collect`. This never touches the device, which may be lost."""

@@ -1,9 +1,9 @@
 """From a `Texture` to a GPU texture: the format that its role needs, and the copy of every level."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from texelier.errors import InputError
 from texelier.field.backends.wgsl_device import FILTERABLE_FLOAT32, UNORM16
 from texelier.gpu.device import Device
 from texelier.gpu.errors import UnsupportedFormat
+from texelier.gpu.scratch import Scratch
 from texelier.texture.channels import gpu_channels, to_dtype, to_rgba
 from texelier.texture.codecs import CODECS, level_bytes
 from texelier.texture.pixels import mip_size
@@ -43,12 +44,13 @@ class DeviceTexture:
 
     @property
     def channels(self) -> int:
-        return self._layout()[0]
+        return self._layout[0]
 
     @property
     def nbytes(self) -> int:
-        return self._layout()[1]
+        return self._layout[1]
 
+    @cached_property
     def _layout(self) -> tuple[int, int]:
         levels = range(self.mip_count)
         for codec in CODECS.values():
@@ -59,6 +61,14 @@ class DeviceTexture:
         channels, dtype = _plain_layout(self.format)
         texels = sum(w * h for w, h in (mip_size(self.width, self.height, i) for i in levels))
         return channels, texels * channels * dtype.itemsize
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class BakedMap(DeviceTexture):
+    """One map of a bake. A library asks `bake` for all the maps that it wants at once."""
+
+    key: str
+    bake: Callable[[Device, Scratch, Sequence["BakedMap"]], list[wgpu.GPUTexture]]
 
 
 Source = Texture | DeviceTexture
