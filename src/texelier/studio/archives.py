@@ -20,7 +20,7 @@ from texelier.texture import Maps
 _CHUNK_BYTES = 1 << 20
 _FORMATS = {"png": "PNG", "ktx2": "KTX2, with mips", "dds": "DDS, with mips"}
 _DESKTOP = {"": "None", "auto": "Best BC for each map (desktop)", "bc7": "BC7", "bc3": "BC3", "bc1": "BC1"}
-_MOBILE = {"astc4x4": "ASTC 4×4 (mobile)", "astc6x6": "ASTC 6×6", "astc8x8": "ASTC 8×8", "etc2": "ETC2"}
+_MOBILE = {"astc4x4": "ASTC 4×4 (mobile)", "astc8x8": "ASTC 8×8", "etc2": "ETC2"}
 _CODECS = {"png": {"": "Lossless"}, "ktx2": _DESKTOP | _MOBILE, "dds": _DESKTOP}
 _GLB_CODECS = _CODECS | {"ktx2": {"uastc": "Basis UASTC", "etc1s": "Basis ETC1S (smaller)"}}
 

@@ -1,7 +1,6 @@
 """A recipe as text to take elsewhere: Python, a command, or a recipe file."""
 
 import shlex
-from pathlib import Path
 from typing import Any
 
 from texelier.catalog.recipe_files import format_recipe
@@ -14,15 +13,13 @@ def _python(recipe: Recipe, size: int, script: str | None) -> str:
     name = type(recipe).__name__
     if script is None:
         finding = f"from texelier.catalog import {name}"
-    elif Path(script).stem.isidentifier():
-        finding = f"from {Path(script).stem} import {name}"
+    elif (module := script.removesuffix(".py")).isidentifier():
+        finding = f"from {module} import {name}"
     else:
         finding = f"from runpy import run_path\n\n{name} = run_path({script!r})[{name!r}]"
     arguments = "".join(f"\n    {key}={value!r}," for key, value in merge({}, changes(recipe)).items())
-    return (
-        f"import texelier as tx\n{finding}\n\n"
-        f"recipe = {name}({arguments and arguments + chr(10)})\nmaps = tx.bake(recipe, {size})\n"
-    )
+    call = f"{name}({arguments}\n)" if arguments else f"{name}()"
+    return f"import texelier as tx\n{finding}\n\nrecipe = {call}\nmaps = tx.bake(recipe, {size})\n"
 
 
 def _typed(value: Any) -> str:

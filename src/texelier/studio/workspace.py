@@ -10,7 +10,7 @@ from texelier.catalog.lookup import generator, generators
 from texelier.catalog.recipe_files import recipe_from_dict
 from texelier.catalog.scripts import blaming_script, split_script_name
 from texelier.catalog.sources import resolve
-from texelier.errors import TexelierError
+from texelier.errors import InputError, TexelierError
 from texelier.recipes import Recipe
 
 
@@ -22,11 +22,21 @@ class Workspace:
         self.script = (split_script_name(source) or [None])[0]
         self._stamp = self._saved_stamp()
         self._lock = Lock()
-        self.start = resolve(source).recipe
+        self.start = self._load()
         self.revision = 0
         """How many times the script has been loaded anew."""
         self.problem: str | None = None
         """Why the script, as last saved, does not load."""
+
+    def _load(self) -> Recipe:
+        recipe = resolve(self.source).recipe
+        # The gallery lists the presets, so a bad one is a mistake to report now.
+        for name in recipe.presets:
+            try:
+                recipe.preset(name)
+            except InputError as error:
+                raise InputError(f"{self.source}: preset {name!r}: {error}") from None
+        return recipe
 
     @property
     def custom(self) -> type[Recipe] | None:
@@ -62,7 +72,7 @@ class Workspace:
             if stamp == self._stamp:
                 return
             try:
-                self.start, self.problem = resolve(self.source).recipe, None
+                self.start, self.problem = self._load(), None
                 self.revision += 1
             except TexelierError as error:
                 self.problem = str(error)

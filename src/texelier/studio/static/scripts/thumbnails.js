@@ -63,7 +63,7 @@ export class Thumbnails {
     if (!this.#kept.has(key)) {
       const frame = await bake({ recipe, size: side > 256 ? 512 : 256 });
       this.#canvas.width = this.#canvas.height = side;
-      this.#renderer ??= new Renderer(this.#canvas, 1 / 3);
+      this.#renderer ??= new Renderer(this.#canvas);
       this.#renderer.load(frame);
       this.#renderer.begin(0, 0, side, side);
       this.#renderer.drawLit({ ...(family === "surface" ? BALL : CARD), grounded: false });

@@ -47,9 +47,12 @@ export class Viewport {
     byId("sway").onclick = changing(() => (scene.sways = !scene.sways));
     byId("reframe").onclick = byId("stage").ondblclick = changing(() => scene.reframe());
     byId("mip").oninput = byId("size").onchange = changing(() => {
+      localStorage.previewSize = this.needs.size;
       byId("mip").max = Math.log2(this.needs.size);
       rebake();
     });
+    // The size that suits a computer is the same next time.
+    for (const option of byId("size").options) if (option.value === localStorage.previewSize) option.selected = true;
     byId("mip").max = Math.log2(this.needs.size);
 
     const stage = byId("stage");

@@ -7,23 +7,25 @@ import { SHAPES, tessellate } from "./shapes.js";
 /** In the order of their texture units. */
 export const MAPS = ["albedo", "normal", "orm", "height", "emissive"];
 const UNITS = Object.fromEntries(MAPS.map((name, unit) => [`${name}Map`, unit]));
+// A shape that covers few pixels is divided less finely.
+const DETAILS = [1 / 8, 1 / 4, 1 / 2];
+const SIDE_OF_FULL_DETAIL = 800;
 const isColor = (name) => name === "albedo" || name === "emissive";
 
 export class Renderer {
   #gl;
-  #detail;
+  #aspect;
+  #side;
   #anisotropy;
   #programs = {};
   #meshes = {};
   #textures = [];
   #frame;
 
-  /** `detail` scales how finely shapes are divided. */
-  constructor(canvas, detail = 1) {
+  constructor(canvas) {
     const gl = canvas.getContext("webgl2", { preserveDrawingBuffer: true });
     if (!gl) throw new Error("The preview needs WebGL 2, which this browser has turned off or lacks.");
     this.#gl = gl;
-    this.#detail = detail;
     this.#anisotropy = gl.getExtension("EXT_texture_filter_anisotropic");
     gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
     gl.enable(gl.DEPTH_TEST);
@@ -49,9 +51,6 @@ export class Renderer {
       });
       if (levels.length === 1) gl.generateMipmap(gl.TEXTURE_2D);
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
-      if (this.#anisotropy && name !== "height") {
-        gl.texParameterf(gl.TEXTURE_2D, this.#anisotropy.TEXTURE_MAX_ANISOTROPY_EXT, 4);
-      }
       return texture;
     });
   }
@@ -62,7 +61,8 @@ export class Renderer {
     gl.viewport(...rectangle);
     gl.scissor(...rectangle);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
-    this.aspect = rectangle[2] / rectangle[3];
+    const [, , width, height] = rectangle;
+    [this.#aspect, this.#side] = [width / height, Math.min(width, height)];
   }
 
   /** A `camera` with a yaw orbits, and one without looks head on. The light keeps its place on screen. */
@@ -70,7 +70,7 @@ export class Renderer {
     const gl = this.#gl;
     const { alpha, wrap, size, heightScale, emissiveStrength } = this.#frame;
     const { tileWidth, floor, cells } = SHAPES[shape];
-    const view = "yaw" in camera ? orbit(camera, this.aspect) : headOn(camera, this.aspect);
+    const view = "yaw" in camera ? orbit(camera, this.#aspect) : headOn(camera, this.#aspect);
     const isSolid = floor !== undefined;
     if (isSolid && grounded && camera.pitch > -0.1) {
       gl.depthMask(false);
@@ -80,7 +80,8 @@ export class Renderer {
 
     const repeats = wrap === "repeat" || shape !== "card" || tiles > 1;
     this.#sample(level, repeats ? gl.REPEAT : gl.CLAMP_TO_EDGE, gl.LINEAR);
-    const cellsPerTile = (cells[1] * this.#detail) / tiles;
+    const detail = DETAILS.find((share) => share * SIDE_OF_FULL_DETAIL >= this.#side * camera.zoom) ?? 1;
+    const cellsPerTile = (cells[1] * detail) / tiles;
     this.#use("material", {
       ...UNITS,
       ...view,
@@ -91,7 +92,7 @@ export class Renderer {
       heightLevel: Math.max(Math.log2(size / cellsPerTile) - level, 0),
     });
     if (isSolid) gl.enable(gl.CULL_FACE);
-    gl.drawElements(gl.TRIANGLES, this.#bindMesh(shape), gl.UNSIGNED_INT, 0);
+    gl.drawElements(gl.TRIANGLES, this.#bindMesh(shape, detail), gl.UNSIGNED_INT, 0);
     gl.disable(gl.CULL_FACE);
   }
 
@@ -99,7 +100,7 @@ export class Renderer {
     const gl = this.#gl;
     this.#sample(level, gl.CLAMP_TO_EDGE, gl.NEAREST);
     this.#drawSquare("map", {
-      ...headOn(camera, this.aspect),
+      ...headOn(camera, this.#aspect),
       map: MAPS.indexOf(name),
       isColor: isColor(name),
       isHeight: name === "height",
@@ -124,16 +125,20 @@ export class Renderer {
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, wrap);
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, wrap);
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, magnify);
+      // Anisotropy would override NEAREST, and blur the texels that a flat view is meant to show.
+      const samples = magnify === gl.LINEAR && MAPS[unit] !== "height" ? 4 : 1;
+      if (this.#anisotropy) gl.texParameterf(gl.TEXTURE_2D, this.#anisotropy.TEXTURE_MAX_ANISOTROPY_EXT, samples);
     }
   }
 
   /** Gives the number of indices. */
-  #bindMesh(shape) {
+  #bindMesh(shape, detail) {
     const gl = this.#gl;
-    if (!this.#meshes[shape]) {
-      const { vertices, indices } = tessellate(SHAPES[shape], this.#detail);
-      this.#meshes[shape] = { array: gl.createVertexArray(), count: indices.length };
-      gl.bindVertexArray(this.#meshes[shape].array);
+    const key = `${shape} ${detail}`;
+    if (!this.#meshes[key]) {
+      const { vertices, indices } = tessellate(SHAPES[shape], detail);
+      this.#meshes[key] = { array: gl.createVertexArray(), count: indices.length };
+      gl.bindVertexArray(this.#meshes[key].array);
       for (const [target, content] of [[gl.ARRAY_BUFFER, vertices], [gl.ELEMENT_ARRAY_BUFFER, indices]]) {
         gl.bindBuffer(target, gl.createBuffer());
         gl.bufferData(target, content, gl.STATIC_DRAW);
@@ -143,7 +148,7 @@ export class Renderer {
         gl.vertexAttribPointer(attribute, 3, gl.FLOAT, false, 48, 12 * attribute);
       }
     }
-    gl.bindVertexArray(this.#meshes[shape].array);
-    return this.#meshes[shape].count;
+    gl.bindVertexArray(this.#meshes[key].array);
+    return this.#meshes[key].count;
   }
 }

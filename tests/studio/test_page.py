@@ -1,0 +1,290 @@
+"""The page in Chromium, used as an artist would use it."""
+
+import io
+import json
+import re
+import tomllib
+import zipfile
+from base64 import b64decode
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import texelier as tx
+from tests.support.browser import chromium
+
+PATIENCE_MS = 60_000
+# Drawing in software is slow, so tests keep the preview small, and most leave the thumbnails unmade.
+SMALL_PREVIEW = "localStorage.previewSize ??= 256;"
+NO_THUMBNAILS = "IntersectionObserver.prototype.observe = () => {};"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+class Editor:
+    def __init__(self, page):
+        self.page = page
+        self.bakes = []
+        page.on("request", lambda sent: sent.url.endswith("/bake") and self.bakes.append(sent.post_data_json))
+
+    def see(self, selector, text=None):
+        self.page.locator(selector, has_text=text).first.wait_for()
+
+    def settle(self):
+        self.see("body:not([data-state=baking])")
+
+    def pixels(self, area="#stage"):
+        """What is drawn over an element, once the bake has arrived."""
+        self.settle()
+        png = self.page.evaluate("new Promise(go => requestAnimationFrame(() => go(canvas.toDataURL())))")
+        whole, box = (self.page.locator(selector).bounding_box() for selector in ("#canvas", area))
+        left, top = round(box["x"] - whole["x"]), round(box["y"] - whole["y"])
+        picture = np.asarray(Image.open(io.BytesIO(b64decode(png.partition(",")[2]))), int)
+        return picture[top : top + int(box["height"]), left : left + int(box["width"])]
+
+    def enter(self, path, text):
+        entry = self.page.locator(f'[data-path="{path}"] .entry')
+        entry.fill(text)
+        entry.press("Enter")
+
+    def value(self, path):
+        return self.page.input_value(f'[data-path="{path}"] .entry')
+
+    def link(self):
+        return dict(parse_qsl(self.page.evaluate("location.hash")[1:]))
+
+
+@pytest.fixture
+def edit(browser):
+    context = browser.new_context(viewport={"width": 880, "height": 500}, reduced_motion="reduce")
+    context.set_default_timeout(PATIENCE_MS)
+    context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page, errors, addresses = context.new_page(), [], []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("request", lambda sent: addresses.append(sent.url))
+
+    def open_editor(server, link="", setup=NO_THUMBNAILS):
+        editor = Editor(page)
+        page.add_init_script(SMALL_PREVIEW + setup)
+        page.goto(f"{server.address}#{link}")
+        editor.settle()
+        return page, editor
+
+    yield open_editor
+    context.close()
+    assert not errors
+    assert all(re.match(r"(blob:)?http://127\.0\.0\.1:", address) for address in addresses), "works offline"
+
+
+def differs(a, b):
+    return np.abs(a - b).mean() > 0.2
+
+
+def centre(picture):
+    return picture[len(picture) // 2, picture.shape[1] // 2]
+
+
+def test_choose_drag_undo_mutate_reload_and_download(edit, studio):
+    page, editor = edit(studio)
+    page.select_option("#size", "512")
+    brick = editor.pixels()
+    page.fill("#search", "PAVE")
+    page.click("[data-source=pavers]")
+    pavers = editor.pixels()
+    assert page.inner_text("#title") == "Pavers" and differs(pavers, brick)
+
+    slider = page.locator("[data-path=scale] [type=range]")
+    slider.hover(position={"x": 2, "y": 8})
+    page.mouse.down()
+    editor.see("#status", "Draft 256")
+    page.mouse.move(page.viewport_size["width"], 300, steps=3)
+    page.mouse.up()
+    dragged = editor.pixels()
+    assert differs(dragged, pavers) and "Baked 512" in page.inner_text("#status")
+    assert editor.link()["scale"] == slider.get_attribute("max")
+
+    page.keyboard.press("Control+z")
+    assert np.array_equal(editor.pixels(), pavers), "the whole drag is one step"
+    page.click("#redo")
+    before = editor.link()
+    with page.expect_request("**/bake"):
+        page.click("#mutate")
+    mutant, link = editor.pixels(), editor.link()
+    assert link != before
+    page.reload()
+    assert np.array_equal(editor.pixels(), mutant) and editor.link() == link
+
+    page.click("#download")
+    page.fill("[name=width]", "32")
+    page.fill("[name=height]", "16")
+    page.select_option("[name=target]", "godot")
+    with page.expect_download() as download:
+        page.click("text=Download zip")
+    archive = zipfile.ZipFile(download.value.path())
+    recipe = tx.recipe(link.pop("generator"), **{key: link[key] for key in link if key != "version"})
+    albedo = Image.open(archive.open("pavers_albedo.png")).convert("RGBA")
+    assert np.array_equal(albedo, tx.bake(recipe, (32, 16)).albedo) and "pavers.tres" in archive.namelist()
+
+
+def test_the_newest_request_wins(edit, studio):
+    page, editor = edit(studio)
+    editor.bakes.clear()
+    page.locator("[data-path=bevel] [type=range]").evaluate("""slider => {
+        for (let step = 1; step <= 30; step++) {
+            slider.value = step / 100;
+            slider.dispatchEvent(new Event("input"));
+        }
+        slider.dispatchEvent(new Event("change"));
+    }""")
+    editor.settle()
+    assert [bake["recipe"]["bevel"] for bake in editor.bakes] == [0.01, 0.3]
+
+
+def test_bad_values_are_explained_and_lose_nothing(edit, studio):
+    page, editor = edit(studio, "generator=brick&bevel=lots")
+    editor.see(".problem", "bevel: must be a number")
+    editor.enter("bevel", "0,25")
+    good = editor.pixels()
+    editor.enter("bevel", "7")
+    editor.see("[data-path=bevel] .complaint", "from 0 to 1")
+    editor.enter("color_brick", "reddish")
+    editor.see("[data-path=color_brick] .complaint", "#a04020")
+    broken = {"name": "wall.toml", "mimeType": "text/plain", "buffer": b'generator = "<u>brick</u>"'}
+    page.set_input_files("#open-file", broken)
+    editor.see(".problem", "wall.toml: unknown generator '<u>brick</u>'")
+    page.click("#download")
+    page.fill("#order-name", "a/b")
+    page.keyboard.press("Enter")
+    editor.see("#download-problem", "name: must be")
+    assert editor.link()["bevel"] == "0.25" and np.array_equal(editor.pixels(), good)
+
+    page.keyboard.press("Escape")
+    page.route("**/bake", lambda route: route.abort())
+    editor.enter("bevel", "1")
+    editor.see(".problem", "does not answer")
+    assert editor.link()["bevel"] == "1" and np.array_equal(editor.pixels(), good)
+
+
+def test_controls_files_and_copies(edit, studio):
+    page, editor = edit(studio)
+    saved = {"generator": "twig", "leaf": {"color_base": [0.2159, 0, 1]}}
+    page.set_input_files(
+        "#open-file", {"name": "A.JSON", "mimeType": "", "buffer": json.dumps(saved).encode()}
+    )
+    page.click("summary:has-text('Leaf')")
+    assert editor.value("leaf.color_base") == "#8000ff"
+    editor.enter("leaf.color_edge", "08F")
+    page.click("[data-path=sympodial] input")
+    page.click("[data-path=sympodial] .revert")
+    page.click(".dice")
+    assert set(editor.link()) == {"version", "generator", "leaf.seed", "leaf.color_base", "leaf.color_edge"}
+
+    with page.expect_download() as download:
+        page.keyboard.press("Control+s")
+    leaf = tomllib.loads(download.value.path().read_text())["leaf"]
+    assert leaf["color_edge"] == pytest.approx([0, 0.2462, 1]) and leaf["seed"] == int(
+        editor.value("leaf.seed")
+    )
+    page.click("text=Copy")
+    page.click("text=As a command")
+    editor.see("#toast span")
+    assert "--set leaf.color_base=0.2159,0.0,1.0" in page.evaluate("navigator.clipboard.readText()")
+    page.click("#reset")
+    assert editor.link() == {"version": "1", "generator": "twig"}
+
+    still = editor.pixels()
+    assert np.array_equal(editor.pixels(), still) and still[0, 0, 3] == 0
+    page.click("#sway")
+    assert any(differs(editor.pixels(), editor.pixels()) for _ in range(10))
+
+
+def test_views_by_keyboard(edit, studio):
+    page, editor = edit(studio)
+    page.focus("#stage")
+    first = last = editor.pixels()
+    for key in ("ArrowLeft", "Shift+ArrowRight", "+", "2", "3"):
+        page.keyboard.press(key)
+        last, before = editor.pixels(), last
+        assert differs(last, before), key
+    page.keyboard.type("1f")
+    assert np.array_equal(editor.pixels(), first)
+
+    page.focus("[data-view=lit]")
+    for key in ("ArrowRight", "ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    editor.see("[data-view=albedo][aria-pressed=true]")
+    page.fill("#mip", "5")
+    maps = tx.bake("brick", 256).with_mips()
+    for name, texture in maps.textures().items():
+        shown = editor.pixels(f"[data-view={name}] .window")
+        middles = ((np.arange(8) + 0.5) * len(shown) / 8).astype(int)
+        level = texture.levels[5] / (257 if name == "height" else 1)
+        assert np.abs(shown[np.ix_(middles, middles)][..., :3] - level[..., :3]).max() <= 1, name
+    assert page.is_disabled("[data-view=emissive]")
+
+
+def test_thumbnails_and_breeding(edit, studio):
+    page, editor = edit(
+        studio, setup="addEventListener('DOMContentLoaded', () => (search.value = 'brick old'))"
+    )
+    thumbnail = page.locator("[data-source='brick.old'] canvas:not(.waiting)")
+    red, _, blue, alpha = thumbnail.evaluate("c => [...c.getContext('2d').getImageData(70, 70, 1, 1).data]")
+    assert red > blue and alpha == 255
+    page.evaluate(f"() => {{ {NO_THUMBNAILS} }}")
+
+    with page.expect_response("**/breed") as first:
+        page.keyboard.press("v")
+    cells = page.locator("#brood button")
+    cells.nth(8).click()
+    cells.nth(7).click()
+    assert cells.count() == 9 and page.is_disabled("#adopt")
+    with page.expect_response("**/breed") as second:
+        page.click("#breed")
+    parents = second.value.request.post_data_json["parents"]
+    assert parents == first.value.json()[1::-1] and len(second.value.json()) == 7
+    cells.nth(8).click()
+    page.click("#adopt")
+    assert editor.link().keys() - {"version"} == parents[0].keys()
+
+
+def test_a_script_reloads_and_its_mistakes_keep_the_picture(edit, scripted, script):
+    page, editor = edit(scripted)
+    red = editor.pixels()
+    assert centre(red)[:3].argmax() == 0
+    assert page.inner_text("#summary").startswith("<img") and page.evaluate("window.ran") is None
+    page.hover("[data-path=tint]")
+    editor.see("#hint", "<b>Its colour.</b>")
+
+    source = script.read_text()
+    script.write_text(source.replace("p.tint", "p.tint +"))
+    editor.see(".problem", "paint.py, line 16")
+    assert np.array_equal(editor.pixels(), red)
+    editor.enter("metallic", "1")
+    script.write_text(source.replace("1, 0, 0", "0.1, 0.1, 1"))
+    editor.see("#toast span", "Reloaded")
+    mirror = editor.pixels()
+    assert centre(mirror)[:3].argmax() == 2 and editor.value("metallic") == "1"
+    assert page.locator(".problem").count() == 0
+    # Without an environment, smooth metal would be black but for one highlight.
+    blue = mirror[mirror[..., 3] == 255, 2]
+    assert np.percentile(blue, 10) > 40 and np.percentile(blue, 97) > 200
+
+    page.select_option("[data-path=finish] select", "<i>broken</i>")
+    editor.see(".problem", "paint.py, line 15: KeyError: '<i>broken</i>'")
+    assert np.array_equal(editor.pixels(), mirror)
+
+
+def test_it_fits_a_small_laptop_and_every_control_has_a_name(edit, studio):
+    page, _ = edit(studio, "generator=metal")
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+    unnamed = page.evaluate("""[...document.querySelectorAll("button, select, input:not([hidden])")]
+        .filter(one => !(one.ariaLabel || one.labels.length || (one.matches("button") && one.textContent)))
+        .map(one => one.outerHTML)""")
+    assert unnamed == []

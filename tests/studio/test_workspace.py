@@ -1,0 +1,48 @@
+import pytest
+
+from texelier.studio.snippets import snippets
+from texelier.studio.workspace import Workspace
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "problem"),
+    [
+        ("def surface(p, uv):", "def surface(p, uv)", "paint.py, line 14: expected ':'"),
+        ("p.tint", "p.tnt", "paint.py, line 16: AttributeError: unknown parameter 'tnt'"),
+        ("class Paint", "class Other", "unknown generator 'Paint'"),
+        ("from typing import Literal", "raise SystemExit(3)", "SystemExit: 3"),
+        (
+            "    @staticmethod",
+            "    presets = {'bad': {'metallic': 9}}\n    @staticmethod",
+            "metallic: must be",
+        ),
+    ],
+)
+def test_a_mistake_keeps_the_last_good_generator(script, old, new, problem):
+    workspace, good = Workspace(f"{script}:Paint"), script.read_text()
+    before = workspace.custom
+    script.write_text(good.replace(old, new))
+    workspace.refresh()
+    assert problem in workspace.problem and (workspace.custom, workspace.revision) == (before, 0)
+
+    script.write_text(good.replace("1, 0, 0", "0, 0.5, 0"))
+    workspace.refresh()
+    workspace.refresh()
+    assert (workspace.problem, workspace.revision) == (None, 1)
+    assert workspace.recipe({"generator": "paint"}).tint == (0, 0.5, 0)
+
+
+def test_a_script_may_vanish_while_its_editor_saves(script):
+    workspace = Workspace(str(script))
+    moved = script.rename(script.with_suffix(".swap"))
+    workspace.refresh()
+    assert "cannot read" in workspace.problem
+    moved.rename(script)
+    workspace.refresh()
+    assert workspace.problem is None
+
+
+def test_python_for_a_script_runs_from_another_folder(script):
+    recipe, names = Workspace(str(script)).start.replace(metallic=0.5), {}
+    exec(snippets(recipe, 4, str(script))["python"], names)
+    assert names["recipe"].fingerprint() == recipe.fingerprint()
