@@ -49,7 +49,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     matching.add_argument(
         "--exposure", type=float, metavar="X", help="a factor on the photo's light (default: 1)"
     )
-    matching.add_argument("--effort", type=float, metavar="X", help="a factor on the time taken (default: 1)")
+    matching.add_argument(
+        "--effort", type=float, metavar="X", help="how long and wide to search (default: 1)"
+    )
 
 
 @contextmanager

@@ -28,7 +28,12 @@ _SLICES = np.array(
 )
 _RANKS = np.array([0.01, 0.03, 0.07, 0.13, 0.22, 0.35, 0.5, 0.65, 0.78, 0.87, 0.93, 0.97, 0.99])
 _FAINTEST = 0.002
-_COLOR_WEIGHT, _SPECTRUM_WEIGHT, _TINT_WEIGHT, _SPOT_WEIGHT, _LAYOUT_WEIGHT = 30.0, 2.5, 0.7, 1.0, 15.0
+_COLOR_WEIGHT, _SPECTRUM_WEIGHT, _TINT_WEIGHT, _SPOT_WEIGHT, _LAYOUT_WEIGHT = 30.0, 2.5, 0.7, 1.0, 45.0
+
+
+def product(matrix: Numbers, other: Numbers) -> Numbers:
+    """`matrix @ other` without BLAS, whose threads would spin between these many small products."""
+    return np.asarray(np.einsum("ij,j...->i...", matrix, other))
 
 
 def _ranked(rows: Numbers) -> Numbers:
@@ -72,7 +77,7 @@ def _power(planes: Picture) -> Numbers:
 def _spectrum(power: Numbers, side: int, per_octave: int, headings: int) -> Numbers:
     """The shape of the spectrum, then its level, which counts for little since the light decides it."""
     bands, trust = _bands(side, per_octave, headings)
-    levels = 0.5 * np.log(bands @ power + _FAINTEST**2 / (per_octave * headings))
+    levels = 0.5 * np.log(product(bands, power) + _FAINTEST**2 / (per_octave * headings))
     return np.asarray(trust * (levels - 0.6 * levels.mean()), np.float32)
 
 
@@ -99,14 +104,14 @@ def _slow_changes(side: int) -> Numbers:
 def describe(picture: Picture, *, tiling: bool) -> Numbers:
     """The numbers of a square picture whose side is a power of two. Unless `tiling`, layout counts too."""
     side = picture.shape[-1]
-    oklab = _TO_OKLAB @ np.cbrt(_TO_CONES @ picture.reshape(3, -1) + _FLARE)
+    oklab = product(_TO_OKLAB, np.cbrt(product(_TO_CONES, picture.reshape(3, -1)) + _FLARE))
     if tiling:
         basis = _slow_changes(side)
-        oklab *= np.exp(-(basis @ np.log(oklab[0])) @ basis)
+        oklab *= np.exp(product(basis.T, -product(basis, np.log(oklab[0]))))
     planes = oklab.reshape(3, side, side)
     power = _power(planes[:1])
     parts = [
-        _weighted(_ranked(_SLICES @ oklab), _COLOR_WEIGHT),
+        _weighted(_ranked(product(_SLICES, oklab)), _COLOR_WEIGHT),
         _weighted(_spectrum(power, side, 3, 1), _SPECTRUM_WEIGHT),
         _weighted(_spectrum(power, side, 2, 6), _SPECTRUM_WEIGHT * 0.7),
         _weighted(_spectrum(_power(halved(planes[1:])), side // 2, 1, 1), _TINT_WEIGHT),
@@ -115,5 +120,5 @@ def describe(picture: Picture, *, tiling: bool) -> Numbers:
     if not tiling:
         while planes.shape[-1] > 16:
             planes = halved(planes)
-        parts.append(_weighted(planes, _LAYOUT_WEIGHT * 3))
+        parts.append(_weighted(planes, _LAYOUT_WEIGHT))
     return np.concatenate(parts)

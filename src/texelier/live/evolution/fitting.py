@@ -10,7 +10,7 @@ from texelier.live.evolution.space import Point
 
 Residuals = Callable[[Point], NDArray[Any]]
 
-_DAMPINGS = (0.003, 0.015, 0.06, 0.25, 1.0)
+_DAMPINGS = (0.001, 0.004, 0.015, 0.06, 0.25)
 
 
 class Trial(NamedTuple):
@@ -25,11 +25,11 @@ def attempt(residuals: Residuals, point: Point) -> Trial:
     return Trial(point, misses, float(misses @ misses))
 
 
-def cheapest(trials: Iterable[Trial]) -> Trial:
-    return min(trials, key=lambda trial: trial.cost)
+def ranked(trials: Iterable[Trial]) -> list[Trial]:
+    return sorted(trials, key=lambda trial: trial.cost)
 
 
-def _moved(point: Point, axis: int, value: float) -> Point:
+def _moved(point: Point, axis: Any, value: Any) -> Point:
     point = point.copy()
     point[axis] = value
     return point
@@ -49,14 +49,18 @@ def descend(residuals: Residuals, start: Trial, reach: Point) -> Trial:
     jacobian = np.array(slopes).reshape(len(axes), len(start.residuals))
     # An axis that is pressed against its limit would spoil the others' steps.
     at, downhill = start.point[axes], -jacobian @ start.residuals
-    jacobian[((at == 0) & (downhill < 0)) | ((at == 1) & (downhill > 0))] = 0
+    pressed = ((at == 0) & (downhill < 0)) | ((at == 1) & (downhill > 0))
+    jacobian[pressed] = 0
+    curvature, downhill = np.einsum("ik,jk->ij", jacobian, jacobian), np.where(pressed, 0, downhill)
     for damping in _DAMPINGS:
-        curvature = jacobian @ jacobian.T + damping * (start.cost + 1e-9) * 0.25 * np.eye(len(axes))
-        step = np.linalg.solve(curvature, -jacobian @ start.residuals) * reach[axes]
-        tried.append(attempt(residuals, _moved(start.point, axes, at + step)))  # type: ignore[arg-type]
-    return cheapest(tried)
+        step = (
+            np.linalg.solve(curvature + damping * (start.cost + 1e-9) * np.eye(len(axes)), downhill)
+            * reach[axes]
+        )
+        tried.append(attempt(residuals, _moved(start.point, axes, at + step)))
+    return ranked(tried)[0]
 
 
 def sweep(residuals: Residuals, best: Trial, axis: int, values: Iterable[float]) -> Trial:
     """The best of some places along one axis, however far away."""
-    return cheapest([best, *(attempt(residuals, _moved(best.point, axis, value)) for value in values)])
+    return ranked([best, *(attempt(residuals, _moved(best.point, axis, value)) for value in values)])[0]

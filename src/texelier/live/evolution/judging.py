@@ -1,0 +1,60 @@
+"""How a candidate's picture differs from the photo."""
+
+from functools import lru_cache, partial
+
+import numpy as np
+
+from texelier.baking.maps import bake
+from texelier.live.evolution.appearance import Numbers, describe, product
+from texelier.live.evolution.photos import Photo
+from texelier.live.evolution.shading import Lamp, halved, shade
+from texelier.live.evolution.space import Point, Space
+from texelier.recipes import Recipe
+
+# What it costs to move a value across its whole range. It settles what the photo does not show.
+_PULL = 0.15
+_OTHER_SEEDS = 48
+# How far a true match still is from a photo in any one respect, because the lighting here is simple.
+_MODEL_ERROR = 0.025
+
+
+class Judge:
+    """Compares at one size. Calling it gives the residuals of a point."""
+
+    def __init__(self, space: Space, photo: Photo, side: int, tiling: bool) -> None:
+        self._space, self._backdrop, self._tiling = space, photo.backdrop, tiling
+        squares = np.array(photo.squares)
+        while squares.shape[-1] > side:
+            squares = halved(squares)
+        self._wanted = np.mean([describe(square, tiling=tiling) for square in squares], axis=0)
+        self._pulls = np.where(np.isin(space.kinds, ("choice", "switch")), 0, _PULL)
+        # A photo's pixel is the mean of finer lit detail, so the bake's is too.
+        self._bake = lru_cache(2)(partial(bake, size=2 * squares.shape[-1], threads=1))
+        self._chance = np.zeros((0, len(self._wanted)), np.float32)
+
+    def differences(self, recipe: Recipe, lamp: Lamp, shift: tuple[int, int] = (0, 0)) -> Numbers:
+        picture = np.roll(halved(shade(self._bake(recipe), lamp, self._backdrop)), shift, axis=(1, 2))
+        return np.asarray(describe(picture, tiling=self._tiling) - self._wanted)
+
+    def allow_for_chance(self, point: Point, rng: np.random.Generator) -> None:
+        """From now on, discount the ways in which this point's picture varies with its seed and framing.
+
+        Otherwise the search would bend sizes and colours to imitate where the photo's stains happen to lie.
+        """
+        recipe, lamp = self._space.recipe(point), self._space.lamp(point)
+        seeds = [path for path, parameter, _ in recipe.flat() if parameter.kind == "seed"]
+        samples = []
+        for _ in range(_OTHER_SEEDS):
+            seed, down, across = rng.integers(2**31, size=3).tolist()
+            other = recipe.replace(**dict.fromkeys(seeds, seed))
+            samples.append(self.differences(other, lamp, (down, across) if self._tiling else (0, 0)))
+        scatter = (samples - np.mean(samples, axis=0)) / _OTHER_SEEDS**0.5
+        # Differences along each principal axis of the scatter shrink by model error over total error.
+        variances, mixtures = np.linalg.eigh(product(scatter, scatter.T))
+        errors = np.sqrt(_MODEL_ERROR**2 + abs(variances))
+        self._chance = product((mixtures / np.sqrt(errors * (errors + _MODEL_ERROR))).T, scatter)
+
+    def __call__(self, point: Point) -> Point:
+        differences = self.differences(self._space.recipe(point), self._space.lamp(point))
+        differences -= product(self._chance.T, product(self._chance, differences))
+        return np.append(differences, (point - self._space.start) * self._pulls)
