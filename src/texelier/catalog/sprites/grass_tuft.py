@@ -20,6 +20,9 @@ from texelier.field import (
 from texelier.field.hashing import GOLDEN
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
+# A longer loop is no longer worked out once for each row, and costs many times more.
+_MOST_SHORT_BLADES = 48
+
 
 class GrassTuft(SpriteRecipe):
     """A fan of curved, tapering blades, some of them dry."""
@@ -40,7 +43,9 @@ class GrassTuft(SpriteRecipe):
     curve: float = param.number(0.14, 0, 0.5, "How much the blades arch over.")
     base_spread: float = param.number(0.16, 0, 0.4, "Width of the patch that the blades grow from.")
     dry_fraction: float = param.number(0.22, 0, 1, "Share of the blades that are dry.")
-    undergrowth: int = param.integer(3, 0, 6, "Thinner, shorter blades for each full-grown one.")
+    undergrowth: int = param.integer(
+        3, 0, 6, "Thinner, shorter blades for each full-grown one, up to 48 in all."
+    )
     normal_strength: float = param.normal_strength(1.2)
 
     presets = {
@@ -58,16 +63,17 @@ class GrassTuft(SpriteRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         at = uv.at(uv.u - 0.5, 1 - uv.v)
         low, high = minimum(p.height_min, p.height_max), maximum(p.height_min, p.height_max)
-        count, start = p.blade_count * (p.undergrowth + 1), random(p.seed)
+        short_count, start = minimum(p.blade_count * p.undergrowth, _MOST_SHORT_BLADES), random(p.seed)
+        count = p.blade_count + short_count
         fan = p.fan_spread + 0.7 * p.curve
 
         def taper(grown: Field) -> Field:
             fineness: Field = 0.6 * p.blade_taper**1.5
             return minimum(0.55 + 1.3 * grown, 1.0) * (1 - grown**3) / mix(1, fineness, grown**3)
 
-        def add_blade(index: Field, below: Clump) -> Clump:
-            is_grown, own = index < p.blade_count, scramble(p.seed, index)
-            stature = select(is_grown, 0.98, 0.25 + (count - index) * (0.65 / (count - p.blade_count + 1)))
+        def add_blade(index: Field, below: Clump, is_grown: bool = True) -> Clump:
+            own = scramble(p.seed, index)
+            stature = 0.98 if is_grown else 0.25 + (count - index) * (0.65 / (short_count + 1))
             side, lean = 1 - 2 * to_float(index & 1), fract(start + index * 0.382)
             root = side * (0.5 * lean + dice(own, 0, -0.4, 0.1)) * p.base_spread
             height = mix(high, low, lean * dice(own, 1, 0.7, 1.0)) * stature
@@ -79,7 +85,7 @@ class GrassTuft(SpriteRecipe):
                 reach=minimum(fan * (0.04 + lean), 1.3 * height, 0.46 - 0.4 * p.blade_width - side * root),
                 rise=height,
                 arch=minimum(p.curve * dice(own, 2, 2, 10) * (0.2 + lean), 1.0),
-                half_width=p.blade_width * select(is_grown, 0.4, 0.21) * dice(own, 3, 0.6, 1.0),
+                half_width=p.blade_width * (0.4 if is_grown else 0.21) * dice(own, 3, 0.6, 1.0),
                 taper=taper,
                 withered=select(is_dry, 1.3, dice(own, 4, -0.2, 0.22)),
                 nearness=(index + 1) * (1 / count),
@@ -87,7 +93,9 @@ class GrassTuft(SpriteRecipe):
             return add_strap(blade, at, below)
 
         reach = 0.6 * p.base_spread + p.blade_width + at.du + minimum(1.3 * at.v, 1.06 * fan + 0.02)
-        clump = when(abs(at.u) < reach, loop(count, add_blade, Clump()), Clump())
+        tall = loop(p.blade_count, add_blade, Clump())
+        full = loop(short_count, lambda index, below: add_blade(index + p.blade_count, below, False), tall)
+        clump = when(abs(at.u) < reach, when(at.v < 0.9 * high, full, tall), Clump())
         living = RGB(0.62, 0.8, 0.38)
         tuft = colored(clump, at, p.seed, p.color_base * living, p.color_tip * living, p.color_dry * 0.95)
         return replace(tuft, height_scale=0.1 * p.normal_strength)
