@@ -2,6 +2,7 @@
 
 import sys
 import time
+from itertools import count
 
 import texelier as tx
 from benchmarks.timing import best_ms
@@ -10,12 +11,16 @@ from texelier import gpu
 NAMES = ("brick", "bark", "lava", "leaf")
 
 
-def into_library(device, name, size):
-    """Every map with its mips, finished on the device."""
-    library = gpu.Library(device)
-    gpu.bake_into(library, name, name, size)
-    library.replace(name, {key: library[key] for key in library})
-    device.wait()
+def into_library(library, recipe, size):
+    """Bake every map with its mips, finished on the device. Gives the thread's CPU time to queue that."""
+    library.replace("maps", {})
+    library.collect()
+    start = time.thread_time()
+    gpu.bake_into(library, "maps", recipe, size)
+    library.replace("maps", {key: library[key] for key in library})
+    host = (time.thread_time() - start) * 1e3
+    library.device.wait()
+    return host
 
 
 def row(device, name, size):
@@ -23,13 +28,14 @@ def row(device, name, size):
     cpu = best_ms(lambda: tx.bake(recipe, size), 3)
     cpu_mips = best_ms(lambda: tx.bake(recipe, size).with_mips(), 3)
     read_back = best_ms(lambda: tx.bake(recipe, size, backend="gpu"), 3)
-    resident = best_ms(lambda: into_library(device, name, size), 3)
-    start = time.thread_time()
-    into_library(device, name, size)
-    host = (time.thread_time() - start) * 1e3
+    into_library(gpu.Library(device), recipe, size)
+    library = gpu.Library(device)
+    first = into_library(library, recipe, size)
+    recipes, host = (tx.recipe(name, seed=seed) for seed in count(1)), []
+    resident = best_ms(lambda: host.append(into_library(library, next(recipes), size)), 3)
     return (
         f"| {name} | {cpu:.0f} | {read_back:.0f} | {cpu / read_back:.2f}× "
-        f"| {cpu_mips:.0f} | {resident:.0f} | {cpu_mips / resident:.2f}× | {host:.0f} |"
+        f"| {cpu_mips:.0f} | {resident:.0f} | {cpu_mips / resident:.2f}× | {first:.0f} | {min(host):.1f} |"
     )
 
 
@@ -42,12 +48,16 @@ def main():
     kind = "SOFTWARE, run by the CPU: these are not a card's times" if device.is_software else "hardware"
     print(f"Adapter: {device.name} ({kind}). {size}², milliseconds, shaders already compiled.\n")
     print(
-        "| Material | CPU | GPU, read back | Speed-up | CPU with mips | Into the library | Speed-up | Host |"
+        "| Material | CPU | GPU, read back | Speed-up | CPU with mips | Into the library | Speed-up "
+        "| Host, first | Host, again |"
     )
-    print("|---" * 8 + "|")
+    print("|---" * 9 + "|")
     for name in NAMES:
         print(row(device, name, size), flush=True)
-    print("\nHost is the calling thread's CPU time to queue a bake into the library. No card can beat it.")
+    print(
+        "\nInto the library is a bake that is repeated with another seed. Host is the calling thread's "
+        "CPU time to queue it, without freeing the old maps. No card can beat it."
+    )
 
 
 if __name__ == "__main__":

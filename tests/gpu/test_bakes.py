@@ -1,13 +1,19 @@
+import weakref
+from collections import Counter
+
 import numpy as np
 import pytest
 import wgpu
 
 import texelier as tx
-from tests.support.gpu import draw
+from tests.support.gpu import QUAD, draw, solid
+from tests.support.recipes import randomized, seeded
 from texelier import gpu
-from texelier.field import RGB, clamp
+from texelier.field import RGB, clamp, to_int
+from texelier.field.image import materialize
+from texelier.gpu import scratch
 from texelier.patterns import noise
-from texelier.recipes import CardRecipe, Surface, param
+from texelier.recipes import CardRecipe, Surface, SurfaceRecipe, param
 
 
 class Specks(CardRecipe):
@@ -19,6 +25,22 @@ class Specks(CardRecipe):
     def surface(p, uv):
         inside = clamp((noise(uv, 14, 5) - p.level) * 30)
         return Surface(height=uv.u, albedo=RGB(uv.u, uv.v, 0.2), roughness=0.5, alpha=inside)
+
+
+class Steps(SurfaceRecipe):
+    """A ramp in steps, stored in an image whose size is a parameter."""
+
+    count: int = param.integer(2, 1, 16, "How many steps.")
+
+    @staticmethod
+    def surface(p, uv):
+        ramp = materialize(uv.u, (p.count, 1)).load(to_int(uv.u * p.count), 0)
+        return Surface(height=ramp, albedo=RGB(ramp, 0.5, 0.2), roughness=0.5)
+
+
+def use(library, name, recipe, size=16):
+    material = gpu.bake_into(library, name, recipe, size)
+    library.prepare([gpu.Placement(QUAD, material)])
 
 
 def levels_of(library, key):
@@ -82,3 +104,93 @@ def test_it_counts_toward_the_budget(device):
     gpu.bake_into(library, "m", "brick", 16)
     with pytest.raises(gpu.OverBudget, match="1,364 bytes"):
         library.view("m/albedo")
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        (tx.recipe("lava"), randomized(tx.recipe("lava"), seeded("lava"))),
+        (Specks(level=0.3), Specks(level=-0.3)),
+        (Steps(count=2), Steps(count=5)),
+    ],
+    ids=["numbers", "mask", "sizes"],
+)
+@pytest.mark.parametrize("together", [True, False])
+def test_a_repeated_bake_is_exactly_a_fresh_one_and_spares_the_earlier(library, first, second, together):
+    recipes, size = {"a": first, "b": second}, (21, 10)
+    for name, recipe in recipes.items():
+        gpu.bake_into(library, name, recipe, size)
+    # Each map alternates between the two, which share their scratch.
+    keys = sorted(library, key=lambda key: key[::-1])
+    if together:
+        library.replace("both", {key: library[key] for key in keys})
+    found = {key: levels_of(library, key) for key in keys}
+    assert not np.array_equal(found["a/albedo"][0], found["b/albedo"][0])
+    for name, recipe in recipes.items():
+        gpu.bake_into(fresh := gpu.Library(library.device), name, recipe, size)
+        for key in fresh:
+            for ours, theirs in zip(found[key], levels_of(fresh, key), strict=True):
+                np.testing.assert_array_equal(ours, theirs)
+
+
+def test_a_repeated_bake_makes_only_its_maps_from_one_encoder(library, monkeypatch):
+    use(library, "m", Specks())
+    gpu.bake_into(library, "m", Specks(level=0.1), 16)
+    calls, raw = Counter(), library.device.raw
+    for name in ("create_texture", "create_bind_group", "create_command_encoder", "create_compute_pipeline"):
+        real = getattr(raw, name)
+        monkeypatch.setattr(
+            raw, name, lambda name=name, real=real, **how: calls.update([name]) or real(**how)
+        )
+    library.replace("m", {key: library[key] for key in ("m/albedo", "m/normal", "m/orm")})
+    assert calls == {"create_texture": 3, "create_command_encoder": 1}
+
+
+@pytest.mark.parametrize("event", ["drop", "eviction", "attach", "failure"])
+def test_scratch_is_freed(device, event, monkeypatch):
+    made, real = weakref.WeakSet(), device.raw.create_texture
+    monkeypatch.setattr(device.raw, "create_texture", lambda **how: made.add(new := real(**how)) or new)
+    library = gpu.Library(device, budget=4 << 20)
+    gpu.bake_into(library, "m", Specks(), 16)
+    library.view("m/albedo")
+    texels = sum(np.prod(each.size) >> 2 * level for each in made for level in range(each.mip_level_count))
+    counters = library.counters()
+    assert 0 < counters.scratch_bytes == 4 * texels - counters.bytes
+    if event == "drop":
+        library.drop("m/orm")
+    elif event == "attach":
+        library.attach(device)
+    elif event == "eviction":
+        library.put("large", solid((1, 2, 3, 4), size=1024))
+        library.view("large")
+    else:
+        library.put("bad", gpu.DeviceTexture(1, 1, 1, "rgba8unorm", "data", lambda _: 1 / 0))
+        with pytest.raises(ZeroDivisionError):
+            library.view("bad")
+    assert library.counters().scratch_bytes == 0 and len(made) == library.counters().textures
+
+
+def test_scratch_is_bounded_and_takes_only_spare_budget(library, monkeypatch):
+    sizes = [(side, 8) for side in range(9, 10 + scratch.MOST_BAKES)]
+    alone = []
+    for size in sizes:
+        use(other := gpu.Library(library.device), "m", Steps(), size)
+        alone.append(other.counters().scratch_bytes)
+        use(library, "m", Steps(), size)
+    assert library.counters().scratch_bytes == sum(alone[1:])
+
+    monkeypatch.setattr(scratch, "MOST_BYTES", sum(alone[-2:]))
+    library.view("m/orm")
+    assert library.counters().scratch_bytes == sum(alone[-2:])
+    for spare, kept in (alone[-1], alone[-1]), (alone[-1] - 1, 0):
+        library.budget = library.counters().bytes + spare
+        library.view("m/orm")
+        assert (library.counters().scratch_bytes, library.counters().evictions) == (kept, 0)
+
+
+def test_a_baked_map_can_be_made_outside_a_library(library):
+    gpu.bake_into(library, "m", Steps(), 8)
+    texture = library["m/albedo"].make(library.device)
+    np.testing.assert_array_equal(
+        library.device.read(texture, np.uint8, 4), levels_of(library, "m/albedo")[0]
+    )

@@ -1,6 +1,6 @@
 """Bakes that stay on the device: compute shaders make the maps and their mips, and nothing is read back."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from texelier.gpu.device import Device
@@ -14,7 +14,13 @@ from texelier.texture.roles import Alpha
 if TYPE_CHECKING:
     import wgpu
 
+    from texelier.field.image import Border
     from texelier.recipes import Recipe
+
+
+@lru_cache(maxsize=64)
+def _material(name: str, keys: tuple[str, ...], wrap: "Border", alpha: Alpha, glow: float) -> Material:
+    return Material._for_maps(name, dict.fromkeys(keys, wrap), alpha, 0.5, glow)
 
 
 def bake_into(
@@ -59,4 +65,4 @@ def bake_into(
         if key in plan.program.outputs and (key != "emissive" or glow)
     }
     library._commit({f"{name}/{key}": texture for key, texture in textures.items()})
-    return Material._for_maps(name, dict.fromkeys(textures, plan.wrap), plan.alpha, 0.5, max(glow, 1.0))
+    return _material(name, tuple(textures), plan.wrap, plan.alpha, max(glow, 1.0))

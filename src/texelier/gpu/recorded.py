@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import wgpu
 
-from texelier.field.backends.wgsl import WgslBackend
+from texelier.field.backends.wgsl import Recorder
 from texelier.field.backends.wgsl_commands import Command, copy, submit
 from texelier.field.backends.wgsl_numbers import Numbers
 from texelier.field.program import Program
@@ -18,16 +18,11 @@ from texelier.texture.pixels import mip_count, mip_size
 Variables = Mapping[str, float]
 
 
-class _Recorder(WgslBackend):
-    def finish(self) -> None:
-        """The commands wait for `take`."""
-
-
 class _RecordedBake:
     def __init__(self, device: Device, program: Program, size: tuple[int, int], variables: Variables) -> None:
-        self._device, self._backend = device, _Recorder(device)
-        self._planes = program.run(self._backend, size, variables)
-        self._passes, self._uniforms = self._backend.take()
+        self._device, self._recorder = device, Recorder(device)
+        self._planes = program.run(self._recorder, size, variables)
+        self._passes, self._uniforms = self._recorder.take()
         self._baked: Variables | None = None
         """The numbers whose maps the planes hold."""
         self._extents = [(*mip_size(*size, level), 1) for level in range(mip_count(*size))]
@@ -38,7 +33,7 @@ class _RecordedBake:
 
     @property
     def nbytes(self) -> int:
-        return self._backend.nbytes + len(self._staging) * self._staging_bytes
+        return self._recorder.nbytes + len(self._staging) * self._staging_bytes
 
     def _texture(self, format: str, usage: str) -> wgpu.GPUTexture:
         return self._device.raw.create_texture(
@@ -55,7 +50,7 @@ class _RecordedBake:
         staging = self._staging[texture.format]
         if map.key not in self._mips:
             top = self._planes[map.key]
-            self._mips[map.key] = record_mips(self._device, self._backend, top, map.role, map.alpha, staging)
+            self._mips[map.key] = record_mips(self._device, self._recorder, top, map.role, map.alpha, staging)
         yield from self._mips[map.key]
         for level, extent in enumerate(self._extents):
             yield copy(
@@ -79,7 +74,7 @@ class _RecordedBake:
 @lru_cache(maxsize=32)
 def _image_sides(program: Program) -> Numbers:
     images = [*program.outputs.values(), *(image for kernel in program.kernels for image in kernel.images)]
-    return Numbers(list({side for image in images for side in image.args[:2]}))
+    return Numbers(list(dict.fromkeys(side for image in images for side in image.args[:2])))
 
 
 def bake_maps(

@@ -5,7 +5,7 @@ infinity. So floats are close to the reference's, and not equal.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 from typing import Any
@@ -48,7 +48,7 @@ class Uniforms:
             self.write(device)
 
 
-_shaders: WeakKeyDictionary[Kernel, dict[tuple[range, int, int], tuple[str, Numbers]]] = WeakKeyDictionary()
+_shaders: WeakKeyDictionary[Kernel, dict[Hashable, tuple[str, Numbers]]] = WeakKeyDictionary()
 
 
 class WgslBackend:
@@ -99,21 +99,22 @@ class WgslBackend:
                 words += layout_words(plane.width, plane.height, self._tile, first_layer)
             layouts = np.array(words, np.uint32).tobytes()
 
+            formats = [(index, target.view.texture.format) for index, target in enumerate(targets)]
+            extent = tiled_extent(*size, self._tile)
             for first in range(0, len(targets), self._most_targets):
-                some = range(len(targets))[first : first + self._most_targets]
+                some = tuple(formats[first : first + self._most_targets])
                 source, numbers = self._shader(kernel, some, len(views))
                 nbytes = len(layouts) + (numbers.nbytes // 16 + 1) * 16
                 buffer = device.raw.create_buffer(size=nbytes, usage="UNIFORM|COPY_DST")
                 self._uniforms.append(Uniforms(buffer, layouts, numbers, size, given))
                 self._uniforms[-1].write(device)
-                written = [targets[index].view for index in some]
-                self._commands.append(
-                    dispatch(device, source, "main", written[0].texture.size, buffer, *views, *written)
-                )
+                written = (targets[index].view for index, _ in some)
+                self._commands.append(dispatch(device, source, "main", extent, buffer, *views, *written))
 
     def finish(self) -> None:
+        commands, _ = self.take()
         with self.device.working():
-            submit(self.device, self.take()[0])
+            submit(self.device, commands)
 
     def take(self) -> tuple[list[Command], list[Uniforms]]:
         """The commands that wait, which the back end then forgets, and the uniforms that they read."""
@@ -121,7 +122,9 @@ class WgslBackend:
         self._commands, self._uniforms = [], []
         return taken
 
-    def _shader(self, kernel: Kernel, targets: range, textures: int) -> tuple[str, Numbers]:
+    def _shader(
+        self, kernel: Kernel, targets: tuple[tuple[int, str], ...], textures: int
+    ) -> tuple[str, Numbers]:
         known, key = _shaders.setdefault(kernel, {}), (targets, textures, self._tile)
         if key not in known:
             source, numbers = translate(kernel, *key)
@@ -140,3 +143,19 @@ class WgslBackend:
             place = {"texture": stack.texture, "origin": (0, 0, first)}
             self._commands.append(copy({"texture": texture}, place, texture.size))
         return [*own, stack], [0] * len(own) + firsts
+
+
+class Recorder(WgslBackend):
+    """Runs nothing: its commands wait for `take`."""
+
+    destination: wgpu.GPUTextureView | None = None
+    """If set, the next image of whole numbers is stored here: RGBA8 texels, or 16-bit ones as floats."""
+
+    def allocate(self, width: int, height: int, storage: Storage) -> Plane:
+        if self.destination is None or storage == "float32":
+            return super().allocate(width, height, storage)
+        view, self.destination = self.destination, None
+        return Plane(self.device, width, height, np.dtype(storage), view)
+
+    def finish(self) -> None:
+        pass

@@ -42,7 +42,7 @@ class Numbers:
     def __init__(self, nodes: Sequence[Node]) -> None:
         self._names = {WIDTH: "width", HEIGHT: "height"}
         self._scope: dict[str, Any] = {f"op_{op}": function for op, function in OPERATIONS.items()}
-        self._scope |= {"as_float": np.float32, "as_int": _as_int}
+        self._scope |= {"as_float": np.float32, "as_int": _as_int, "as_bool": np.bool_}
         self._words = Struct("=" + "".join(_WORDS[node.kind] for node in nodes))
         self.nbytes = self._words.size
         body = [*self._lines(schedule(nodes).per_pass), f"return [{', '.join(map(self._name, nodes))}]"]

@@ -5,7 +5,7 @@ then match the CPU's to the bit, and passes that differ only in such values shar
 
 An image is an `r32uint` array texture with a word for each texel, and a layer for each tile of at most `tile`
 texels a side. Binding 0 holds the uniforms: the `Layout` of the targets and of each image, then the numbers.
-The images' textures follow, then the targets'.
+The images' textures follow, then the targets'. A target that no pass reads may have a format for sampling.
 """
 
 from collections.abc import Sequence
@@ -44,6 +44,7 @@ _FORMS_BY_KIND = {
     ("xor", "bool"): "{0} != {1}",
 }
 _SIDES = {make("to_float", "float", (side,)) for side in (WIDTH, HEIGHT)}
+_TEXELS = {"r32uint": "vec4u({})", "rgba8unorm": "unpack4x8unorm({})", "r32float": "vec4f(f32({}) / 65535.0)"}
 _MASKS = {"uint16": " & 0xffffu", "uint8": " & 0xffu"}
 
 _HELPERS = """
@@ -184,17 +185,17 @@ class _Translation:
         write("}")
 
 
-def translate(kernel: Kernel, targets: range, textures: int, tile: int) -> Shader:
-    """The shader that fills these of the kernel's targets. Images past `textures` share the last texture."""
+def translate(kernel: Kernel, targets: Sequence[tuple[int, str]], textures: int, tile: int) -> Shader:
+    """The shader that fills `targets`, each an index and a format. Images past `textures` share the last."""
     code, plan = _Translation(kernel, textures), kernel.schedule
     code.steps([*plan.per_pass, *plan.per_row, *plan.per_texel])
-    for index in targets:
+    for index, format in targets:
         word = f"bitcast<u32>({code.operand(kernel.values[index])}){_MASKS.get(kernel.storages[index], '')}"
-        code.lines.append(f"textureStore(target{index}, id.xy, id.z, vec4u({word}));")
+        code.lines.append(f"textureStore(target{index}, id.xy, id.z, {_TEXELS[format].format(word)});")
     bindings = [
         "var<uniform> given: Given",
         *(f"var image{index}: texture_2d_array<u32>" for index in range(textures)),
-        *(f"var target{index}: texture_storage_2d_array<r32uint, write>" for index in targets),
+        *(f"var target{index}: texture_storage_2d_array<{format}, write>" for index, format in targets),
     ]
     source = [
         f"const TILE = {tile}u;",
