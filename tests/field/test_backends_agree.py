@@ -144,7 +144,7 @@ class RandomGraph:
             by_round = inner.grow([index, state[1], TEXEL_Y, f.variable("gain")], 8, 3)
             return state[0] + inner.grow([*pool, *by_round[-3:], state[0]], 6, depth + 1)[-1], by_round[-1]
 
-        count = self.pick([0, 3, 60 if depth == 0 else 2, f.variable("count", "int")])
+        count = self.pick([0, 3, 140 if depth == 0 else 2, f.variable("count", "int")])
         return self.pick(f.loop(count, body, (self.pick(pool), 1.5)))
 
 

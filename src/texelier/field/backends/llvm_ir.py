@@ -9,11 +9,11 @@ the address, width and height of each image and then of each target. Threads cal
 where a steady floor changes along it, and the schedule's work per row is done at the start of each.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from texelier.field.backends import llvm_memory as memory
 from texelier.field.backends.llvm_operations import ELEMENTS, constant, operate, stored_bits
-from texelier.field.backends.llvm_tables import repeated_steps, table_entry
+from texelier.field.backends.llvm_tables import Table, Values
 from texelier.field.backends.llvm_writer import LANES, Operand, Writer, integer, lane_numbers
 from texelier.field.backends.ranges import Range, float_ranges
 from texelier.field.image import storage_of
@@ -24,8 +24,6 @@ from texelier.field.schedule import Nested, Step
 _LONGEST_RUN_STEP = 4
 _COLUMN = frozenset[Dependency]({"x"})
 
-Values = dict[Node, Operand]
-
 
 class _Translation:
     def __init__(self, kernel: Kernel) -> None:
@@ -33,8 +31,8 @@ class _Translation:
         self.planes: dict[Node, memory.Plane] = {}
         self.results: dict[Node, dict[int, Operand]] = {}
         self.ranges = float_ranges(kernel.schedule.nodes)
-        self.tabled: Mapping[Node, Operand] = {}
-        """Where the innermost loop's table holds a node's value."""
+        self.table: Table | None = None
+        """The innermost loop's."""
         self.table_counts: list[Operand] = []
 
     def steps(self, steps: Sequence[Step], values: Values, wide: frozenset[Dependency]) -> None:
@@ -43,8 +41,8 @@ class _Translation:
             if isinstance(step, Nested):
                 translate = self.loop if step.node.op == "loop" else self.when
                 self.results[step.node] = translate(step, values, wide)
-            elif step in self.tabled:
-                values[step] = self.ir.read(self.tabled[step], ELEMENTS[step.kind])
+            elif self.table and step in self.table.nodes:
+                self.table.look_up(step, values)
             elif step.op == "const":
                 values[step] = constant(step)
             elif step.op == "item":
@@ -127,19 +125,12 @@ class _Translation:
         index, index_line = phis.pop(COUNTER)
         ir.branch(ir.binary("icmp slt", index, values[node.args[0]]), body, done)
         ir.start(body)
-        outer_table, self.tabled = self.tabled, {}
-        if values[X].wide and (repeated := repeated_steps(step, inner)):
-
-            def compute() -> list[Operand]:
-                fresh = dict(inner)
-                self.steps(repeated, fresh, wide)
-                return [fresh[node] for node in repeated]
-
-            count, places = table_entry(ir, index, len(repeated), compute)
-            self.table_counts.append(count)
-            self.tabled = dict(zip(repeated, places, strict=True))
+        outer_table, self.table = self.table, None
+        if values[X].wide and (table := Table(ir, step, inner)).nodes:
+            self.table_counts.append(table.fill(index, inner, lambda node, at: self.steps([node], at, wide)))
+            self.table = table
         self.steps(step.body, inner, wide)
-        self.tabled = outer_table
+        self.table = outer_table
         for slot, (value, line) in phis.items():
             ir.close_phi(line, ir.widen(inner[node.body_results[slot]], value.wide))
         ir.close_phi(index_line, ir.binary("add", index, integer(1)))
