@@ -1,15 +1,19 @@
 """A number of threads that tasks and their helpers share, so that together they never exceed it."""
 
 import atexit
+import os
+import sys
 import warnings
 from collections import deque
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from threading import Condition, Thread
 from typing import Protocol
 from weakref import WeakSet
 
-from texelier.field.backends.cpu import CpuBackend
+from texelier.field.backends.cpu import CpuBackend, available_cores
+
+_NICENESS = 10
 
 
 class Task(Protocol):
@@ -17,6 +21,13 @@ class Task(Protocol):
         """Do the work. It never raises."""
 
     def cancel(self) -> None: ...
+
+
+def _give_way() -> None:
+    """Let the thread that draws frames run first. Only Linux keeps a niceness for each thread."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, 0, os.getpriority(os.PRIO_PROCESS, os.getpid()) + _NICENESS)
 
 
 class Pool:
@@ -49,6 +60,7 @@ class Pool:
             self._free -= 1
 
     def _work(self, task: Task) -> None:
+        _give_way()
         while True:
             task.run()
             with self._changed:
@@ -61,9 +73,11 @@ class Pool:
 
     @contextmanager
     def borrowing(self) -> Iterator[int]:
-        """For a running task: how many threads it may start in this block, which is all that are idle."""
+        """For a running task: how many threads it may start in this block, as threads and cores are idle."""
         with self._changed:
-            borrowed, self._free = self._free, 0
+            idle_cores = available_cores() - (self.threads - self._free)
+            borrowed = max(0, min(self._free, idle_cores))
+            self._free -= borrowed
         try:
             yield borrowed
         finally:
