@@ -1,6 +1,6 @@
 """A genetic algorithm, from pymoo, breeds a rock in the three colours of a palette.
 
-Needs `pip install texelier[evolve]`. Writes genetic.toml, and genetic.png with the default beside it.
+Needs the `evolve` extra. Writes genetic.toml, and genetic.png with the default beside it.
 """
 
 import numpy as np

@@ -1,6 +1,6 @@
 """MAP-Elites, from ribs, fills a grid with marbles from dark to light and from calm to busy.
 
-Each cell keeps its least garish marble. Needs `pip install texelier[evolve]`.
+Each cell keeps its least garish marble. Needs the `evolve` extra.
 Writes elites.png and elites_N.toml.
 """
 

@@ -49,7 +49,8 @@ def _shrunk(pixels: Pixels, size: tuple[int, int], exposure: float) -> Picture:
     if pixels.dtype.kind == "f":
         pixels = np.nan_to_num(pixels).clip(0, 1 / min(exposure, 1))
     planes = to_dtype(np.asarray(resize(Texture(pixels, wrap="mirror"), size)), "color", np.float32)
-    return np.minimum(planes.transpose(2, 0, 1) * np.float32([[[exposure]]] * 3 + [[[1]]]), 1)
+    exposed = np.minimum(planes * [exposure, exposure, exposure, 1], 1)
+    return np.asarray(exposed, np.float32).transpose(2, 0, 1)
 
 
 def _over(planes: Picture, backdrop: Picture) -> Picture:
