@@ -36,8 +36,8 @@ def stall_row(label, stalls):
 
 
 def cache_row(name, folder):
-    recipe, plain, cached = tx.recipe(name), live.Baker(), live.Baker(cache=folder)
-    baked = best_ms(lambda: plain.submit(recipe).result())
+    recipe, cached = tx.recipe(name), live.Baker(cache=folder)
+    baked = best_ms(lambda: tx.bake(recipe).with_mips())
     # Nothing keeps the maps between runs, and a file store reads and checks its file on every hit.
     hit = best_ms(lambda: cached.submit(recipe).result())
     print(f"| {name} | {baked:.1f} ms | {hit:.1f} ms | {baked / hit:.1f}× |")
