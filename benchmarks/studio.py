@@ -2,14 +2,17 @@
 
 The clock runs in Chromium from a slider's event to the animation frame that has uploaded the new maps and
 draws them. WebGL's drawing calls are replaced by empty ones, since here they may run in software.
+Chromium is driven over its bare debugging pipe: Playwright records every response, which doubles its cost.
 """
 
+import json
 import re
 import shutil
 import subprocess
 import sys
-from importlib.util import find_spec
+from contextlib import contextmanager
 from statistics import median, quantiles
+from tempfile import TemporaryDirectory
 
 NAMES = ("brick", "bark", "lava", "leaf")
 CHANGES, ALLOWED_MS = 30, 30
@@ -23,6 +26,11 @@ gl.drawElements = () => queueMicrotask(() => window.drawn?.(performance.now()));
 const plainFetch = fetch;
 window.fetch = async (...request) => (window.reply = await plainFetch(...request));
 """
+WHEN_READY = """(async () => {
+    const pause = ms => new Promise(go => setTimeout(go, ms));
+    while (document.body?.dataset.state !== "ready") await pause(100);
+    await pause(2000);
+})()"""
 CHANGE = """async share => {
     await new Promise(go => setTimeout(go, 150 + 17 * Math.random()));
     const slider = document.querySelector("[data-path=normal_strength] [type=range]");
@@ -34,14 +42,48 @@ CHANGE = """async share => {
 }"""
 
 
-def row(browser, address, name):
-    page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
-    page.add_init_script(SETUP)
-    page.goto(f"{address}#generator={name}")
-    page.wait_for_selector("[data-state=ready]")
-    page.wait_for_timeout(1000)
-    times = [page.evaluate(CHANGE, 0.21 + 0.02 * step) for step in range(CHANGES)]
-    page.close()
+@contextmanager
+def chromium(program):
+    """Gives a function that sends one command of the DevTools protocol and returns its result."""
+    # Chromium reads commands from descriptor 3 and answers on 4. It refuses its sandbox to root.
+    piping = ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh"]
+    flags = "--headless --no-sandbox --remote-debugging-pipe --disable-background-networking --no-first-run"
+    flags += " --enable-unsafe-swiftshader --force-prefers-reduced-motion --window-size=1280,720"
+
+    def call(method, session=None, **params):
+        command = {"id": 1, "method": method, "params": params} | ({"sessionId": session} if session else {})
+        browser.stdin.write(json.dumps(command).encode() + b"\0")
+        browser.stdin.flush()
+        while "id" not in (reply := json.loads(b"".join(iter(next_byte, b"\0")))):
+            pass
+        return reply["result"]
+
+    def next_byte():
+        return browser.stdout.read(1) or sys.exit("Chromium has stopped")
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as profile:
+        words = [*piping, program, *flags.split(), f"--user-data-dir={profile}", "about:blank"]
+        with subprocess.Popen(words, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as browser:
+            try:
+                yield call
+            finally:
+                browser.terminate()
+
+
+def row(call, address, name):
+    tab = call("Target.createTarget", url="about:blank")
+    session = call("Target.attachToTarget", **tab, flatten=True)["sessionId"]
+
+    def evaluate(code):
+        outcome = call("Runtime.evaluate", session, expression=code, awaitPromise=True, returnByValue=True)
+        return outcome["result"].get("value")
+
+    call("Page.enable", session)
+    call("Page.addScriptToEvaluateOnNewDocument", session, source=SETUP)
+    call("Page.navigate", session, url=f"{address}#generator={name}")
+    evaluate(WHEN_READY)
+    times = [evaluate(f"({CHANGE})({0.21 + 0.02 * step})") for step in range(CHANGES)]
+    call("Target.closeTarget", **tab)
     totals, bakes = zip(*times, strict=True)
     extra = [total - bake for total, bake in times]
     return (
@@ -51,26 +93,17 @@ def row(browser, address, name):
 
 
 def main():
-    program = shutil.which("chromium")
-    if not (program and find_spec("playwright")):
-        return print("Not measured: needs Chromium and Playwright")
-    from playwright.sync_api import sync_playwright
-
+    if not (program := shutil.which("chromium")):
+        return print("Not measured: needs Chromium")
     words = [sys.executable, "-m", "texelier", "studio", "--port", "0", "--no-browser"]
-    with (
-        subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server,
-        sync_playwright() as playwright,
-    ):
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server, chromium(program) as call:
         try:
             address = re.search(r"http\S+", server.stdout.readline())[0]
-            browser = playwright.chromium.launch(executable_path=program)
             print(f"512², milliseconds, medians of {CHANGES} changes, without drawing.\n")
-            print(
-                f"| Material | Bake | To the screen | Extra | Extra, 90th percentile | Extra ÷ {ALLOWED_MS} |"
-            )
+            print(f"| Material | Bake | To the screen | Extra | 90th percentile | Extra ÷ {ALLOWED_MS} |")
             print("|---" * 6 + "|")
             for name in NAMES:
-                print(row(browser, address, name), flush=True)
+                print(row(call, address, name), flush=True)
         finally:
             server.terminate()
 

@@ -28,11 +28,28 @@ export async function readRecipeFile(file) {
 export const randomSeed = () => Math.floor(Math.random() * 1_000_000);
 export const breed = (parents, count, rounds = 1) => ask("breed", { parents, count, rounds, seed: randomSeed() });
 
+/** Reading straight into one buffer takes Chromium half as long as `arrayBuffer()` does. */
+async function readWhole(response) {
+  let reader;
+  try {
+    reader = response.body.getReader({ mode: "byob" });
+  } catch {
+    return response.arrayBuffer(); // Safari's responses are not byte streams.
+  }
+  let buffer = new ArrayBuffer(Number(response.headers.get("Content-Length")));
+  for (let filled = 0; filled < buffer.byteLength; ) {
+    const { value } = await reader.read(new Uint8Array(buffer, filled), { min: buffer.byteLength - filled });
+    if (!value?.length) throw new Error("The bake was cut off on its way from the server.");
+    [buffer, filled] = [value.buffer, filled + value.length];
+  }
+  return buffer;
+}
+
 /** A frame: the bake's layout, and `texels`, which holds each map's levels by name. */
 export async function bake(order, signal) {
   const response = await post("bake", order, signal);
   const layout = JSON.parse(response.headers.get("Frame-Layout"));
-  const body = await response.arrayBuffer();
+  const body = await readWhole(response);
   const texels = {};
   let offset = 0;
   for (const name of layout.maps) {

@@ -1,4 +1,4 @@
-// A photographer's studio, in closed form: a dome, a floor and five softboxes, all blurred by roughness.
+// A photographer's studio, in closed form: a dome, a floor and some softboxes, all blurred by roughness.
 
 const vec3 KEY_COLOR = vec3(1.0, 0.95, 0.88) * 2.7;
 
@@ -21,6 +21,8 @@ vec3 environment(vec3 direction, float roughness, vec3 toLight) {
         + vec3(1.0, 0.97, 0.92) * 2.2 * softbox(direction, toLight, vec2(0.3, 0.22), blur)
         // Behind the camera, so that flat metal is not black when it is seen head on.
         + vec3(0.42) * softbox(direction, normalize(vec3(0.05, 0.2, 1.0)), vec2(0.42, 0.34), blur + 0.35)
+        // A card on the floor, which is what the sides of a cube mirror.
+        + vec3(0.6, 0.57, 0.52) * softbox(direction, normalize(vec3(-0.4, -0.45, 0.8)), vec2(0.25, 0.16), blur + 0.15)
         + vec3(0.85, 0.92, 1.0) * 1.5 * softbox(direction, normalize(vec3(0.9, 0.12, 0.35)), vec2(0.16, 0.5), blur)
         + vec3(0.8, 0.9, 1.0) * 3.2 * softbox(direction, normalize(vec3(0.6, 0.35, -0.75)), vec2(0.22, 0.5), blur)
         + vec3(1.0, 0.93, 0.85) * 1.0 * softbox(direction, normalize(vec3(-0.8, -0.05, -0.3)), vec2(0.2, 0.45), blur);
