@@ -1,7 +1,7 @@
 """The marks that handling leaves on anything smooth."""
 
 from texelier.catalog.parts.cutouts import dice
-from texelier.field import UV, Field, Value, clamp, loop, maximum, random, sqrt
+from texelier.field import UV, Field, Value, clamp, loop, maximum, random, sqrt, when
 from texelier.patterns import spots, stroke
 
 
@@ -20,6 +20,7 @@ def scratches(uv: UV, seed: Value, layers: Value, half_width: Value = 0.0005, lo
         taper = clamp(1 - (cut.u / (0.1 + 0.24 * size)) ** 2)
         bow = (force - 0.5) * 0.5 * cut.u * cut.u
         width = half_width * count * random(seed, layer, 0.6, 1.3)
-        return maximum(mask, stroke(cut.v - bow, width * taper, cut) * (0.15 + 0.85 * force * force))
+        marked = maximum(mask, stroke(cut.v - bow, width * taper, cut) * (0.15 + 0.85 * force * force))
+        return when((abs(cut.u) < 0.34) & (abs(cut.v) < 0.03 + width + cut.footprint), marked, mask)
 
     return loop(layers, add_layer, 0.0)

@@ -16,6 +16,7 @@ from texelier.field import (
     mix,
     random,
     smoothstep,
+    when,
 )
 from texelier.patterns import Site, dot, fill, fractal, scatter, spots, warm
 from texelier.patterns.noises import Pair
@@ -65,14 +66,14 @@ def ledges(level: Field, riser: Value = 0.15) -> Field:
     return step + smoothstep(0, riser, level - step) - 1 + 0.5 * (1 + riser)
 
 
-def scallops(uv: UV, count: Pair, seed: Value, tilt: Value = 0.6) -> Field:
+def scallops(uv: UV, count: Pair, seed: Value, tilt: float = 0.6) -> Field:
     """Shallow scars, as a hammer leaves them: about 0 in a scar, and 0.5 on the sharp crests between."""
 
     def strike(site: Site, lowest: Value) -> Value:
         u, v = site.local.u, site.local.v
-        slant = u * trait(site, 0) + v * trait(site, 1)
+        spread, slant = u * u + v * v, u * trait(site, 0, -tilt, tilt) + v * trait(site, 1, -tilt, tilt)
         # Every scar has risen past the cap before the search loses sight of it.
-        return minimum(lowest, u * u + v * v + tilt * slant * maximum(1 - u * u - v * v, 0.0))
+        return minimum(lowest, spread + slant * maximum(1 - spread, 0.0))
 
     start: Value = 1.0
     return minimum(scatter(uv, count, seed, strike, start), 1.0)
@@ -96,5 +97,6 @@ def mortar(color: RGB, level: Value, lumps: Field, sand: Field) -> Surface:
 
 def bedded(stone: Surface, bed: Surface, inside: Value, uv: UV) -> Surface:
     """`stone` where `inside` is positive, with `bed` around it and over whatever lies below its level."""
-    shown = fill(maximum(-inside, (bed.height - stone.height) * 0.1), uv)
-    return replace(mix(bed, stone, shown), height_scale=stone.height_scale)
+    face = when(inside > -uv.footprint, stone, replace(stone, height=0.0, albedo=RGB(0, 0, 0), roughness=0.0))
+    shown = fill(maximum(-inside, (bed.height - face.height) * 0.1), uv)
+    return replace(when(shown < 1, mix(bed, face, shown), face), height_scale=stone.height_scale)

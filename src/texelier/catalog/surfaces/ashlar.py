@@ -1,3 +1,6 @@
+from dataclasses import replace
+
+from texelier.catalog.parts.steady import steady
 from texelier.catalog.parts.stone import bedded, lean, ledges, mortar, own_place, pores, scallops, stone_face
 from texelier.field import UV, clamp, exp2, floor, maximum, mix, random, select, sign, smoothstep
 from texelier.patterns import box, bricks, dome, fractal, noise, vary, warm, warp
@@ -63,8 +66,10 @@ class Ashlar(SurfaceRecipe):
         laid = warp(uv, 0.009 / rows, seed, rows * 2, 4, gain=0.7)
         # The courses are a row of bricks on its side, so that their heights differ too.
         course = bricks(laid.swapped(), rows, 1, seed, 0, unevenness=0.4)
+
         columns = maximum(p.cols + floor(random(course.id, 1, -1, 1.6)), 2)
         block = bricks(laid, columns, 1, course.id, 0, stagger=1, unevenness=0.6)
+        block = replace(block, id=steady(block.id))
         own = own_place(uv, block.id)
         face = stone_face(uv, own, rows, seed)
 

@@ -52,13 +52,13 @@ class Asphalt(SurfaceRecipe):
         def place(sheet: Field) -> Strewn:
             return strew(rolled, chips * exp2(0.3 * sheet), seed * 31 + sheet, 0.42 + 0.11 * sheet, 0.45)
 
-        def draw(sheet: Field, piece: Strewn) -> Drawn:
+        def draw(sheet: Field, piece: Strewn) -> Drawn[Coat]:
             shape = stone(piece, 1.0, 0.1 * grain)
             # Tyres rub the binder off the proudest chips first, and off their tops before their sides.
-            rubbed = 0.5 * piece.trait(16) + 1.5 * p.aggregate_density - 0.44 + 0.12 * wear
+            rubbed = piece.trait(16, 0.5) + 1.5 * p.aggregate_density - 0.44 + 0.12 * wear
             bare = clamp(0.3 + 2 * rubbed, 0.04 + 0.3 * p.aggregate_density) * clamp(0.4 + 3 * shape.inside)
-            chip = warm(p.color_aggregate, 0.12 * piece.trait(17))
-            chip *= exp2(0.7 * piece.trait(18) - 0.6 + 0.6 * grain)
+            chip = warm(p.color_aggregate, piece.trait(17, 0.12))
+            chip *= exp2(piece.trait(18, 0.7) - 0.6 + 0.6 * grain)
             height = 0.62 - 0.025 * sheet + 0.3 * shape.crown * (1 - 0.4 * shape.crown) + 0.04 * grain
             coat = Coat(height, mix(binder, chip, bare), p.roughness - 0.12 - 0.12 * bare)
             return Drawn(coat, shape.cover, 0.4 * shape.shade)

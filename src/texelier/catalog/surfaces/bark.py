@@ -12,6 +12,7 @@ from texelier.field import (
     random,
     scramble,
     smoothstep,
+    when,
 )
 from texelier.patterns import (
     cells,
@@ -131,10 +132,11 @@ class Bark(SurfaceRecipe):
             - plated * (0.9 * chink + 1.2 * crack)
         )
         colony = fractal(uv, size * 0.5, 3, seed + 8, gain=0.8)
-        crust = patches(0.7 * colony + 0.7 * crumb, p.lichen, 0.2) * smoothstep(0.5, 0.72, level)
+        grown = patches(0.7 * colony + 0.7 * crumb, p.lichen, 0.2) * smoothstep(0.5, 0.72, level)
+        crust = when((level > 0.5) & (p.lichen > 0), grown, 0.0)
         return Surface(
             height=height + 0.012 * crust,
-            albedo=mix(color, RGB(0.29, 0.3, 0.2) * exp2(0.6 * fibre), 0.7 * crust),
+            albedo=when(crust > 0, mix(color, RGB(0.29, 0.3, 0.2) * exp2(0.6 * fibre), 0.7 * crust), color),
             roughness=0.97 - 0.18 * level + 0.06 * crumb + 0.08 * crust,
             height_scale=p.normal_strength * 0.13 / size,
         )

@@ -1,10 +1,14 @@
+from dataclasses import replace
+
+from texelier.catalog.parts.steady import steady
+from texelier.catalog.parts.stone import bedded
 from texelier.field import RGB, UV, clamp, exp2, fract, maximum, minimum, mix, random, smoothstep
+from texelier.field.expression import steady_floor
 from texelier.patterns import (
     box,
     bricks,
     dome,
     dot,
-    fill,
     fractal,
     noise,
     patches,
@@ -64,6 +68,9 @@ class Brick(SurfaceRecipe):
         rows, seed = p.scale, p.seed
         laid = warp(uv, 0.015 / rows, seed, rows * 2, 4, gain=0.68)
         brick = bricks(laid, whole(rows / p.aspect_ratio), rows, seed, p.row_offset, unevenness=0.04)
+        brick = replace(
+            brick, id=steady(brick.id), column=steady_floor(brick.column), row=steady_floor(brick.row)
+        )
         own = uv.shifted(random(brick.id, 1), random(brick.id, 2))
 
         # Lengths from here on are in row heights. No brick sits quite square or fills its place.
@@ -112,9 +119,6 @@ class Brick(SurfaceRecipe):
         pale_grit, dark_grit = (smoothstep(0.5, 0.7, side + 0.3 * sand) for side in (grit, -grit))
         mortar_height = 0.26 + 0.1 * lumps + 0.03 * (sand + skin) + 0.1 * smoothstep(-joint - 0.01, 0, inside)
         mortar_height += 0.04 * pale_grit
-        # Mortar fills whatever is broken below its own level.
-        is_clay = fill(maximum(-inside, (mortar_height - clay_height) * 0.1), local)
-
         # The hotter a brick was fired, the darker and more purple it is. Steps of the golden ratio from one
         # brick to the next give even a wall of eight the kiln's whole range.
         spread = p.cell_variance**0.5
@@ -145,9 +149,10 @@ class Brick(SurfaceRecipe):
             0.7 * sand + 0.5 * lumps + 0.4 * pale_grit - 1.0 * dark_grit - 1.1 * shrunk - 0.85
         )
 
-        return Surface(
-            height=mix(mortar_height, clay_height, is_clay),
-            albedo=mix(mortar, clay, is_clay),
-            roughness=mix(0.95, 0.82 - 0.2 * scorch + 0.1 * skin + 0.1 * maximum(bared, lime), is_clay),
+        fired_clay = Surface(
+            height=clay_height,
+            albedo=clay,
+            roughness=0.82 - 0.2 * scorch + 0.1 * skin + 0.1 * maximum(bared, lime),
             height_scale=p.normal_strength * 0.03 / rows,
         )
+        return bedded(fired_clay, Surface(height=mortar_height, albedo=mortar, roughness=0.95), inside, local)

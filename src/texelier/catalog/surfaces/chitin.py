@@ -15,7 +15,10 @@ from texelier.field import (
     scramble,
     select,
     smoothstep,
+    sqrt,
+    when,
 )
+from texelier.field.expression import steady_floor
 from texelier.patterns import (
     dot,
     fractal,
@@ -93,7 +96,7 @@ class Chitin(SurfaceRecipe):
 
         # Plates lie in mirrored pairs down a back, each riding over the next. Lengths are in plates.
         across = fract(uv.u) * pairs + 0.2 * p.jitter * sway + 0.27
-        back = scramble(seed, floor(across) % pairs)
+        back = scramble(seed, steady_floor(across) % pairs)
         side = 2 * fract(across) - 1
         out = abs(side)
         sweep = out * (0.75 - 1.7 * out + 0.55 * out * out)
@@ -149,10 +152,11 @@ class Chitin(SurfaceRecipe):
         membrane = p.color_deep * exp2(0.4 * wrinkles + 0.5 * leather - 2.2)
         relief = p.plate_relief * (0.3 * arch + 0.27 * swell * (0.4 + 0.6 * rolled) + 0.04 * rolled) + 0.02
         relief += 0.003 * mottle + 0.0006 * leather - 0.0035 * groove - 0.004 * pit - 0.006 * margin
+        between = (0.006 * wrinkles + 0.17 * p.plate_relief * arch, membrane)
+        relief, color = when(shell < 1, mix(between, (relief, color), shell), (relief, color))
         return Surface(
-            height=0.05 + mix(0.006 * wrinkles + 0.17 * p.plate_relief * arch, relief, shell) - 0.03 * suture,
-            albedo=mix(membrane, color, shell)
-            * exp2(0.2 * leather - 1.5 * pit - 0.8 * margin - 2.5 * suture),
+            height=0.05 + relief - 0.03 * suture,
+            albedo=color * exp2(0.2 * leather - 1.5 * pit - 0.8 * margin - 2.5 * suture),
             roughness=mix(
                 0.7, p.gloss_roughness + 0.08 * mottle + 0.2 * tucked + 0.3 * pit, shell * (1 - suture)
             ),
@@ -166,5 +170,5 @@ def _turn_hue(color: RGB, angle: Field) -> RGB:
     """Rotate about the grey axis by roughly `angle` radians, as a film of changing thickness does."""
     grey = (color.r + color.g + color.b) * (1 / 3)
     ahead = RGB(color.b - color.g, color.r - color.b, color.g - color.r) * 3**-0.5
-    turned = ((color - grey) + ahead * angle) * (1 + angle * angle) ** -0.5 + grey
+    turned = ((color - grey) + ahead * angle) * (1 / sqrt(1 + angle * angle)) + grey
     return RGB(*(clamp(channel, 0.004) for channel in turned))

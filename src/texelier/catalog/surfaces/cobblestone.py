@@ -82,7 +82,7 @@ class Cobblestone(SurfaceRecipe):
         # A few stones are crossed by a seam of quartz.
         across = stone.local.rotated(random(stone.id, 9, 0, 6.3)).u + 0.09 * face.cloud + 0.015 * face.skin
         seam = stroke(across - 0.1, maximum(0.007 + 0.012 * face.skin, 0.0), stone.local, 0.008)
-        color = mix(color, p.color_stone * 1.2, 0.6 * seam * (random(stone.id, 10) < 0.2))
+        color = when(random(stone.id, 10) < 0.2, mix(color, p.color_stone * 1.2, 0.6 * seam), color)
         polish = smoothstep(0.7, 1.0, crown * 1.1 + 0.25 * face.skin + 0.2 * scars - 0.1)
         color = color * exp2(0.35 * polish - 0.9 * pit + 0.3 * scars - 0.2)
 

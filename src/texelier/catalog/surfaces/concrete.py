@@ -1,3 +1,4 @@
+from texelier.catalog.parts.steady import steady
 from texelier.catalog.parts.stone import own_place, pores
 from texelier.field import (
     UV,
@@ -70,7 +71,7 @@ class Concrete(SurfaceRecipe):
         sand = fractal(uv, 250, 2, seed + 2, gain=0.8)
         swell = noise(uv, 7, seed + 3)
         panel = bricks(uv.shifted(0, 0.0007 * skin + 0.001 * swell + 0.5 / lifts), 1, lifts, seed, 0)
-        panel_id = select(p.formwork_lines > 1, panel.id, seed)
+        panel_id = steady(select(p.formwork_lines > 1, panel.id, seed))
         own = own_place(uv, panel_id)
         cloud = fractal(own, (p.scale * 1.1, p.scale * 1.8), p.octaves, seed + 4, gain=0.88)
         runs = fractal(own, (30, 3), 3, seed + 5, gain=0.9)
@@ -100,7 +101,7 @@ class Concrete(SurfaceRecipe):
             0.8 * pores(ragged, 75, seed + 8, 0.7 * trapped),
         )
         worn = patches(0.45 * cloud + 0.7 * skin + 0.45 * sand + damp, 0.6 * p.roughness**2, 0.08)
-        pebbles = smoothstep(0.2, 0.4, noise(ragged, 90, seed + 9)) * worn
+        pebbles = when(worn > 0, smoothstep(0.2, 0.4, noise(ragged, 90, seed + 9)) * worn, 0.0)
         tie = hypot((fract(uv.u * p.tie_holes) - 0.5) / whole(p.tie_holes), abs(panel.local.v) - 0.25 / lifts)
         cone, bore = (fill(tie + 0.001 * skin - r, uv, 0.003) * (p.tie_holes > 0) for r in (0.018, 0.008))
 

@@ -1,4 +1,4 @@
-from texelier.field import TAU, UV, clamp, exp2, maximum, minimum, mix, random, select, smoothstep
+from texelier.field import TAU, UV, clamp, exp2, maximum, minimum, mix, random, select, smoothstep, when
 from texelier.patterns import (
     cells,
     fill,
@@ -91,7 +91,7 @@ class CrackedEarth(SurfaceRecipe):
         inside = smooth_min(main, abs(across) + 0.4 * (0.6 - first), 0.04)
         crazing = cells(bent.shifted(0.03 / count * skin, 0), count * 3.4, seed + 5)
         crazed = clamp(0.45 + 1.6 * noise(own, count * 1.5, seed + 6) - 1.2 * plate.edge)
-        hairline = stroke(crazing.edge, 0.02 * crazed, crazing.local, 0.01)
+        hairline = when(crazed > 0, stroke(crazing.edge, 0.02 * crazed, crazing.local, 0.01), 0.0)
 
         lift = clamp(1 - inside / (p.curl_reach * count * 1.7)) ** 2 * (1.35 + 1.0 * cloud)
         flaked = patches(skin + 0.25 * lift + 1.2 * grain, 0.22, 0.025)
@@ -114,10 +114,11 @@ class CrackedEarth(SurfaceRecipe):
         mud = warm(mud, 0.015 * skin) * exp2(
             0.3 * lift - 0.25 * cloud + 0.18 * skin + 2.6 * grain - 0.2 * flaked - 0.2
         )
+        opened = maximum(gap, 0.7 * hairline)
         deep = p.color_crack * exp2(0.9 + 7 * grain + 1.4 * skin - 1.7 * wall)
         return Surface(
             height=top - wall * p.crack_depth * (0.4 + 0.15 * skin),
-            albedo=mix(mud, deep, maximum(gap, 0.7 * hairline)),
+            albedo=when(opened > 0, mix(mud, deep, opened), mud),
             roughness=0.84 + 0.1 * maximum(flaked, gap) + 0.1 * skin + 0.5 * grain,
             occlusion=1 - 0.6 * wall * clamp(2 * p.crack_depth),
             height_scale=p.normal_strength * 0.13 / count,

@@ -69,9 +69,8 @@ def _chipped(p: Inputs, uv: UV, coat: Surface, peel: Field, fine: Field) -> Surf
         ),
         roughness=0.35 + 0.15 * bare + 0.4 * rust,
     )
-    return when(
-        knock.within & (out < 1.6), mix(coat, chip, shelled * clamp(8 - 8 * knock.local.radius)), coat
-    )
+    chipped = mix(coat, chip, shelled * clamp(8 - 8 * knock.local.radius))
+    return when(knock.within, when(out < 1.6, chipped, coat), coat)
 
 
 class Enamel(SurfaceRecipe):

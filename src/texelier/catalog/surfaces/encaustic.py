@@ -1,5 +1,6 @@
 from typing import Literal, NamedTuple
 
+from texelier.catalog.parts.steady import steady
 from texelier.catalog.parts.stone import bedded, lean, mortar, own_place
 from texelier.field import (
     RGB,
@@ -15,6 +16,7 @@ from texelier.field import (
     smoothstep,
     to_float,
 )
+from texelier.field.expression import steady_floor
 from texelier.patterns import box, bricks, circle, dome, fill, fractal, noise, saturate, vary, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -68,6 +70,7 @@ class Encaustic(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         count, seed = 2 * whole(p.scale / 2) if p.pattern == "checkerboard" else whole(p.scale), p.seed
         tile = _lay(uv, count, seed, p.pattern)
+        tile = tile._replace(id=steady(tile.id), second=steady_floor(to_float(tile.second)) > 0)
         own = own_place(uv, tile.id)
         cloud = fractal(own, count * 2.2, 2, seed + 1)
         skin = fractal(uv, count * 11, 2, seed + 2, gain=0.7)

@@ -2,6 +2,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from texelier.catalog.parts.cutouts import dice
+from texelier.catalog.parts.line_noise import along_v
 from texelier.field import (
     RGB,
     UV,
@@ -20,8 +21,9 @@ from texelier.field import (
     smoothstep,
     sqrt,
     to_float,
+    when,
 )
-from texelier.patterns import fill, fractal, noise, saturate, spots, stroke, vary, warp, wave, whole
+from texelier.patterns import fill, fractal, saturate, spots, stroke, vary, warp, wave, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 Rule = Callable[[Field, Field], Field]
@@ -124,9 +126,9 @@ def _yarn(p: Inputs, uv: UV, count: Field, seed: Field, dye: RGB, on_top: Rule) 
     lift = mix(
         to_float(on_top(column, row)), to_float(on_top(column, row + 1)), smoothstep(0, 1, at.v - 0.5 - row)
     )
-    own = UV(random(thread, 1), uv.v, uv.du * 0, uv.dv)
-    slub = fractal(own, (64, count / 5), 3, seed, gain=0.7)
-    stray = noise(own, (64, count / 2), seed + 7)
+    long, middling, short = (along_v(uv, whole(count / 5) * 2**n, thread, n) for n in range(3))
+    slub = 0.76 * long + 0.53 * middling + 0.37 * short
+    stray = along_v(uv, count / 2, thread, 3)
 
     half = (
         0.5 * p.thread_width * (0.9 + 0.18 * lift - 0.3 * p.fuzz * (1 - lift) + (0.08 + 0.6 * p.fuzz) * slub)
@@ -161,6 +163,6 @@ def _stray_fibres(uv: UV, count: Field, seed: Field, share: Field) -> Field:
         at = hair.local.rotated(dice(bits, 0, 0, 3.1))
         curl = at.v + at.u * at.u * (dice(bits, 1, -1.5, 1.5) + at.u * dice(bits, 2, -5, 5))
         line = stroke(curl, 0.007 + 0.0015 * layer, at) * smoothstep(0.4, 0.25, at.radius)
-        return maximum(total, line * (dice(bits, 3) < 2.4 * share))
+        return when((dice(bits, 3) < 2.4 * share) & (hair.local.radius < 0.4), maximum(total, line), total)
 
     return loop(4, add_layer, 0.0)

@@ -15,6 +15,7 @@ from texelier.field import (
     select,
     smoothstep,
     sqrt,
+    when,
 )
 from texelier.patterns import fractal, noise, saturate, visibility, warm
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
@@ -33,14 +34,14 @@ class _Blade(NamedTuple):
 def _blade(piece: Strewn, width: Value, crumple: Field) -> _Blade:
     """A fallen leaf, plain as a beech's or lobed as an oak's, cheap enough to draw in dozens of sheets."""
     x, texel = piece.local.u, piece.local.du
-    y = piece.local.v - 0.22 * piece.trait(0) * (x * x - 0.8) + 0.03 * crumple
+    y = piece.local.v - piece.trait(0, 0.22) * (x * x - 0.8) + 0.03 * crumple
     aside, lobed = abs(y), piece.trait(1) > 0.1
     along = (x - 0.08) * (1 / 0.86)
     # Side veins sweep toward the tip, and each ends in a lobe or a tooth.
     rib = (x - 0.85 * aside) * select(lobed, 2.6, 4.4) + select(y < 0, 0.4, 0.0)
     between = abs(2 * fract(rib) - 1)
     span = (1 - along * along) * (1 + along * select(lobed, 0.3, -0.3))
-    half_width = width * (0.82 + 0.2 * piece.trait(2))
+    half_width = width * (0.82 + piece.trait(2, 0.2))
     bays = select(lobed, 0.42, 0.06) * between * between
     inside = half_width * minimum(span * (1.35 - 0.35 * span) * (1 - bays), 2.5 * span) - aside
 
@@ -51,7 +52,7 @@ def _blade(piece: Strewn, width: Value, crumple: Field) -> _Blade:
     veins = maximum(stalk, 0.7 * line(between * select(lobed, 0.15, 0.09), 0.007))
     pleats = between * (2 - between) * visibility(7 * texel) * clamp(8 * aside)
     cup = piece.trait(3) * (0.9 * y * y + 0.3 * aside) + 0.25 * aside
-    lean = 0.16 * (piece.trait(4) * x + 2 * piece.trait(5) * y + piece.trait(6) * x * x)
+    lean = 0.16 * (piece.trait(4) * x + piece.trait(5, 2) * y + piece.trait(6) * x * x)
     return _Blade(inside, stalk, veins, cup + lean + 0.022 * pleats + 0.075 * crumple)
 
 
@@ -104,7 +105,7 @@ class ForestFloor(SurfaceRecipe):
             share = p.coverage * minimum(0.55 + 0.08 * sheet, 1)
             return strew(uv, count * (1.2 - 0.35 * sheet / sheets), seed * 31 + sheet, share, 0.6)
 
-        def draw(sheet: Field, piece: Strewn) -> Drawn:
+        def draw(sheet: Field, piece: Strewn) -> Drawn[Coat]:
             depth = sheet * (1 / sheets)
             # Each leaf takes its own blend of the shared noises, so that no mark runs on to the next.
             marks = blotch * piece.trait(7) + crumple * piece.trait(8)
@@ -112,14 +113,14 @@ class ForestFloor(SurfaceRecipe):
                 piece, p.leaf_width * (1.2 - 0.45 * p.leaf_width), crumple * piece.trait(9) + 0.15 * blotch
             )
             age = clamp(
-                0.3 + 0.6 * depth + 0.55 * piece.trait(10) + 0.5 * marks + 0.25 * clamp(1 - 8 * blade.inside)
+                0.3 + 0.6 * depth + piece.trait(10, 0.55) + 0.5 * marks + 0.25 * clamp(1 - 8 * blade.inside)
             )
             holes = 0.25 * (0.95 - 0.55 * age - marks)
             inside = minimum(blade.inside, holes)
-            leaf = warm(mix(p.color_leaf, p.color_leaf_old, age), 0.15 + 0.11 * piece.trait(11))
-            leaf = saturate(leaf, 1.02 + 0.13 * piece.trait(12))
+            leaf = warm(mix(p.color_leaf, p.color_leaf_old, age), 0.15 + piece.trait(11, 0.11))
+            leaf = saturate(leaf, 1.02 + piece.trait(12, 0.13))
             leaf *= exp2(
-                0.5 * piece.trait(13) - 0.3 + 0.3 * grain + 0.3 * blotch - 1.1 * smoothstep(0.13, 0.02, holes)
+                piece.trait(13, 0.5) - 0.3 + 0.3 * grain + 0.3 * blotch - 1.1 * smoothstep(0.13, 0.02, holes)
             )
             veins = blade.veins * sqrt(p.midrib)
             leaf *= 1 + veins * select(piece.trait(3) < 0, 1.1, -0.85)
@@ -128,14 +129,14 @@ class ForestFloor(SurfaceRecipe):
 
             # A few pieces are twigs.
             x, y = piece.local.u, piece.local.v
-            bough = y - 0.14 * piece.trait(0) * abs(x - 0.5 * piece.trait(1)) + 0.025 * crumple
-            girth = 0.03 + 0.012 * piece.trait(2) - 0.008 * x + 0.008 * blotch
+            bough = y - piece.trait(0, 0.14) * abs(x - piece.trait(1, 0.5)) + 0.025 * crumple
+            girth = 0.03 + piece.trait(2, 0.012) - 0.008 * x + 0.008 * blotch
             wood = minimum(girth - abs(bough), 0.94 - abs(x))
-            bark = saturate(p.color_leaf_old, 0.85) * exp2(0.6 * piece.trait(13) + 0.6 * grain + blotch)
-            twig = (0.06 * clamp(1 - (bough / girth) ** 2) * (0.8 + 0.8 * p.leaf_thickness), bark, wood)
+            bark = saturate(p.color_leaf_old, 0.85) * exp2(piece.trait(13, 0.6) + 0.6 * grain + blotch)
+            twig = (0.06 * clamp(1 - (bough / girth) ** 2) * (0.8 + 0.8 * p.leaf_thickness), bark)
             is_twig = piece.trait(14) > 0.78
-            relief, color, outline = select(is_twig, twig, (relief, leaf, blade.inside))
-            cover = select(is_twig, clamp(0.5 + wood / piece.local.du), cover)
+            outline, cover = when(is_twig, (wood, clamp(0.5 + wood / piece.local.du)), (blade.inside, cover))
+            relief, color = when(is_twig, twig, (relief, leaf))
 
             shade = clamp(1 + outline * select(is_twig, 8, 2.6)) ** 2 * clamp(5 - 5 * (x * x + y * y))
             coat = Coat(0.55 - 0.22 * depth + relief + 0.004 * grain, color, 0.68 + 0.22 * age + 0.15 * marks)
@@ -144,8 +145,14 @@ class ForestFloor(SurfaceRecipe):
         humus = warm(p.color_humus, 0.15) * exp2(1.3 * lumps + 0.9 * grain - 0.3)
         crumbs = smoothstep(0.3, 0.45, 0.6 * lumps + 0.5 * blotch + 0.3 * grain)
         humus = mix(humus, p.color_leaf_old * RGB(0.8, 0.7, 0.6), 0.7 * crumbs)
+        # A noise that the soil shares is worked out once, and not again for every leaf.
+        soil = Coat(0.25 + 0.06 * lumps + 0.02 * (crumbs + grain) + 0.01 * crumple, humus, 0.95)
         coat, sky = heap(
-            sheets, place, draw, Coat(0.25 + 0.06 * lumps + 0.02 * crumbs + 0.02 * grain, humus, 0.95)
+            sheets,
+            place,
+            draw,
+            soil,
+            broad=True,
         )
         return Surface(
             height=coat.height,

@@ -79,7 +79,7 @@ class Gravel(SurfaceRecipe):
             share = minimum(0.3 + 0.16 * sheet, 1)
             return strew(uv, count, seed * 31 + sheet, share, 0.75 - 0.4 * p.size_variance, p.jitter)
 
-        def draw(sheet: Field, piece: Strewn) -> Drawn:
+        def draw(sheet: Field, piece: Strewn) -> Drawn[Coat]:
             shape = stone(piece, angularity, 0.09 * lumps * (1 - 0.8 * wear), 0.75 + 0.16 * p.roundness)
             # Each stone takes its own blend of the shared noises, so that no pattern runs on to the next.
             skin = lumps * piece.trait(16) + mottle * piece.trait(17)
@@ -89,7 +89,7 @@ class Gravel(SurfaceRecipe):
             kind, hue = piece.trait(18), piece.trait(19)
             color = mix(p.color_dark, p.color_stone, clamp(0.55 + 0.7 * kind))
             color = warm(color, spread * (0.42 * hue * abs(hue) + 0.08 + 0.2 * skin))
-            color *= exp2(spread * 1.8 * kind**5 + 0.5 * skin + grain * (0.45 + 0.3 * piece.trait(26)))
+            color *= exp2(spread * 1.8 * kind**5 + 0.5 * skin + grain * (0.45 + piece.trait(26, 0.3)))
             buried = smoothstep(0.1, 0, height - grit_level)
             coat = Coat(
                 height, mix(color, grit, 0.6 * buried), 0.76 + 0.12 * hue + 0.15 * buried - 0.2 * wear
@@ -97,7 +97,9 @@ class Gravel(SurfaceRecipe):
             showing = clamp((height - grit_level) * 60 + 0.5)
             return Drawn(coat, shape.cover * showing, 0.7 * shape.shade * showing)
 
-        coat, sky = heap(_SHEETS, place, draw, Coat(grit_level + 0.018 * grain + 0.015 * mottle, grit, 0.96))
+        coat, sky = heap(
+            _SHEETS, place, draw, Coat(grit_level + 0.018 * grain + 0.015 * mottle, grit, 0.96), broad=True
+        )
         return Surface(
             # What lies under a stone dips away from it.
             height=coat.height * (0.88 + 0.12 * sky),

@@ -1,5 +1,5 @@
 from texelier.catalog.parts.scattered import Coat, Drawn, Strewn, heap, jostled, stone, strew
-from texelier.field import UV, Field, clamp, exp2, mix, select, smoothstep
+from texelier.field import UV, Field, clamp, exp2, mix, select, smoothstep, when
 from texelier.patterns import fractal, ridged, saturate, warm
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -55,23 +55,24 @@ class Ground(SurfaceRecipe):
         rough = lumps * (0.035 + 0.1 * broken) + 0.016 * grain
 
         damp = smoothstep(0.85, -0.75, swell + 0.45 * lumps + 0.2 * grain)
-        soil = mix(p.color_dry, p.color_moist, damp) * exp2(0.5 * grain + 0.25 * lumps - 0.6)
+        speckle = exp2(0.5 * grain - 0.55)
+        soil = mix(p.color_dry, p.color_moist, damp) * (speckle * exp2(0.25 * lumps - 0.05))
 
         def place(sheet: Field) -> Strewn:
             share = (0.1 + 0.06 * sheet) * (0.45 + 1.3 * p.micro_weight)
             return strew(loose, scale * 1.3 * exp2(0.46 * sheet), seed * 31 + sheet, share, 0.4)
 
-        def draw(sheet: Field, piece: Strewn) -> Drawn:
+        def draw(sheet: Field, piece: Strewn) -> Drawn[Coat]:
             is_stone = piece.trait(16) < 2 * p.pebbles - 1
             shape = stone(piece, 0.62, select(is_stone, 0.06, -0.3) * (lumps + 0.3 * grain))
-            proud = shape.crown - 0.35 + 0.2 * piece.trait(17) + 0.3 * broken
+            proud = shape.crown - 0.35 + piece.trait(17, 0.2) + 0.3 * broken
             showing = smoothstep(0, 0.15, proud) * piece.sharpness
             height = level + piece.radius * scale * 1.1 * proud + rough * select(is_stone, 0.3, 0.9) + 0.03
-            clod = mix(soil, p.color_dry * exp2(0.5 * grain - 0.55), 0.5 * shape.crown)
-            rock = warm(saturate(p.color_dry, 0.6), 0.1 * piece.trait(18))
-            rock *= exp2(0.8 * piece.trait(19) - 0.85 + 0.6 * grain + 0.4 * lumps)
+            clod = mix(soil, p.color_dry * speckle, 0.5 * shape.crown)
+            rock = warm(saturate(p.color_dry, 0.6), piece.trait(18, 0.1))
+            rock *= exp2(piece.trait(19, 0.8) - 0.85 + 0.6 * grain + 0.4 * lumps)
             bare = is_stone * smoothstep(0, 0.45, proud + 0.3 * lumps)
-            coat = Coat(height, mix(clod, rock, bare), 0.95 - 0.25 * bare)
+            coat = Coat(height, when(is_stone, mix(clod, rock, bare), clod), 0.95 - 0.25 * bare)
             return Drawn(coat, shape.cover * showing, 0.5 * shape.shade * broken * piece.sharpness)
 
         coat, sky = heap(_SHEETS, place, draw, Coat(level + rough, soil, 0.96 - 0.22 * damp))

@@ -136,11 +136,12 @@ class Ice(SurfaceRecipe):
         def bubbles(count: int, share: float) -> Field:
             bubble = spots(uv, count, seed + count, 0.6)
             size = clamp((random(bubble.id) + 0.5 * bend - 1 + share) * (1 / share))
-            return (
+            seen = (
                 dot(bubble.local, 0.19 * size)
                 * (0.25 + 0.5 * random(bubble.id, 1))
                 * (0.5 + 4 * bubble.local.radius)
             )
+            return when(size > 0, seen, 0.0)
 
         depths = p.color_crack * RGB(0.24, 0.42, 0.46)
         milk = clamp(

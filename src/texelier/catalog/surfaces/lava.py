@@ -72,7 +72,7 @@ class Lava(SurfaceRecipe):
         # Some plates were dragged into ropes while their skin was soft.
         arc = plate.local.shifted(random(plate.id, 3, -0.8, 0.8), random(plate.id, 4, -0.8, 0.8)).radius
         ropy = smoothstep(0.5, 0.95, random(plate.id, 5) + 0.6 * face.cloud)
-        ropes = abs(sin(arc * 24 + 3 * face.cloud + 0.45 * face.skin)) - 0.64
+        ropes = when(ropy > 0, abs(sin(arc * 24 + 3 * face.cloud + 0.45 * face.skin)) - 0.64, 0.0)
         pit = pores(own.shifted(face.skin * 0.02 / count, 0), count * 14, seed, 0.9 - 0.7 * ropy)
         relief = mix(0.42 * (clinker - 0.15), 0.13 * ropes, ropy) + 0.06 * face.skin + 0.015 * face.grain
         top = (
@@ -102,6 +102,7 @@ class Lava(SurfaceRecipe):
         deepen = 0.9 / (0.08 + heat * heat * (0.75 + 0.55 * heat * heat))
         glow = RGB(*(power(channel, deepen) for channel in p.color_glow)) * clamp(heat * 1.35) ** 3
 
+        glow = when(heat > 0.03, glow, RGB(0, 0, 0))
         crust = face.tint(vary(p.color_crust * 0.3, plate.id, 0.4, 0.05), 0.7, 1.4)
         crust = crust * exp2(5.5 * relief - 0.25 - 1.4 * pit - 1.5 * split - 0.8 * near)
         return Surface(

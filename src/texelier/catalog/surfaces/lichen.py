@@ -45,9 +45,10 @@ def _colony(uv: UV, count: Value, seed: Value, growth: Field) -> _Colony:
 
     def grow(sheet: Field, best: _Colony) -> _Colony:
         spot = strew(uv, count * exp2(0.13 * sheet * sheet), seed * 31 + sheet, 0.8, 0.55)
-        depth = select(spot.within, (growth - spot.local.radius) * spot.radius, -1.0)
+        depth = (growth - spot.local.radius) * spot.radius
         own = _Colony(depth, spot.id, spot.local.u, spot.local.v, spot.radius, best.depth)
-        return select(depth > best.depth, own, best._replace(rival=maximum(best.rival, depth)))
+        met = select(depth > best.depth, own, best._replace(rival=maximum(best.rival, depth)))
+        return when(spot.within, met, best)
 
     return loop(_SHEETS, grow, _Colony(-1.0, 0, 0.0, 0.0, 1.0, -1.0))
 
@@ -145,7 +146,8 @@ class Lichen(SurfaceRecipe):
         # Fruiting cups crowd the middles.
         cup = spots(uv, count * 24, seed + 6, 0.4)
         width = 0.3 * sqrt(clamp(heart * (1 + damp) - 2 * random(cup.id)))
-        lip, disc = dot(cup.local, width), dot(cup.local, 0.62 * width)
+        no_cup: tuple[Value, Value] = (0.0, 0.0)
+        lip, disc = when(heart > 0, (dot(cup.local, width), dot(cup.local, 0.62 * width)), no_cup)
         body = mix(mix(body, mix(p.color_rim, body, 0.5), lip), p.color_lichen_b * 0.45, disc)
 
         # The oldest parts die and fall away.

@@ -1,9 +1,20 @@
+from typing import NamedTuple
+
 from texelier.catalog.parts.scattered import Coat, Drawn, Strewn, heap, jostled, strew
-from texelier.field import UV, Field, clamp, exp2, fract, minimum, mix
+from texelier.field import UV, Field, Value, clamp, exp2, fract, maximum, minimum, mix
 from texelier.patterns import cells, fractal, patches, ridged, visibility, warm, warp
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 _SHEETS = 14
+
+
+class _Shoot(NamedTuple):
+    """Blended over the sheets, so that the colour is worked out only once."""
+
+    cover: Value
+    rise: Value
+    light: Value
+    thirst: Value
 
 
 class Moss(SurfaceRecipe):
@@ -58,9 +69,9 @@ class Moss(SurfaceRecipe):
         def place(sheet: Field) -> Strewn:
             return strew(bent, count * (1 + 0.06 * sheet), seed * 31 + sheet, 0.35 + 0.08 * sheet, 0.45)
 
-        def draw(sheet: Field, piece: Strewn) -> Drawn:
+        def draw(sheet: Field, piece: Strewn) -> Drawn[_Shoot]:
             x, texel = piece.local.u, piece.local.du
-            aside = abs(piece.local.v - 0.45 * piece.trait(0) * (x * x - 0.5))
+            aside = abs(piece.local.v - piece.trait(0, 0.45) * (x * x - 0.5))
             # Leaflets sweep forward from the stem, and merge into a plain spindle when too fine to draw.
             leaflets = (abs(2 * fract((x - 1.2 * aside) * 3 + piece.trait(1)) - 1) - 0.5) * visibility(
                 3.6 * texel
@@ -69,19 +80,21 @@ class Moss(SurfaceRecipe):
             inside = span * (0.3 - 0.09 * x) * (1 + 1.3 * leaflets) - aside
             cover = clamp(0.5 + inside / texel) * piece.sharpness
             rise = 0.8 - sheet * (0.6 / _SHEETS) + 0.17 * x - 0.35 * aside + 0.06 * leaflets
-            light = clamp((0.2 + 0.7 * rise + 0.15 * piece.trait(2) + 0.5 * aside) * (0.25 + vigour))
-            dry = patches(drought + 0.4 * piece.trait(3) ** 3 - 0.1 * cushions, p.dry_patches * 0.7, 0.45)
-            green = mix(deep, tip, light * (0.45 + 0.6 * light))
-            color = mix(green, warm(p.color_dry, 0.2 * (1 - light)) * (0.1 + 0.8 * light), 0.9 * dry)
+            shoot = _Shoot(1.0, rise, 0.7 * rise + piece.trait(2, 0.15) + 0.5 * aside, piece.trait(3) ** 3)
             shade = clamp(1 + 2.5 * inside) * clamp(3 * span) * piece.sharpness
-            return Drawn(
-                Coat(rise, color, 0.72 + 0.22 * dry), cover, shade * (0.15 + 0.45 * p.filament_weight)
-            )
+            return Drawn(shoot, cover, shade * (0.15 + 0.45 * p.filament_weight))
+
+        seen, sky = heap(_SHEETS, place, draw, _Shoot(0.0, 0.0, 0.0, 0.0))
+        _, rise, light, thirst = (total / maximum(seen.cover, 1e-6) for total in seen)
+        light = clamp((0.2 + light) * (0.25 + vigour))
+        dry = patches(drought + 0.4 * thirst - 0.1 * cushions, p.dry_patches * 0.7, 0.45)
+        green = mix(deep, tip, light * (0.45 + 0.6 * light))
+        color = mix(green, warm(p.color_dry, 0.2 * (1 - light)) * (0.1 + 0.8 * light), 0.9 * dry)
 
         below = mix(deep, p.color_dry * 0.15, 0.35) * exp2(1.5 * fuzz)
         # Shoots too small to draw leave their average behind.
         below = mix(mix(deep, tip, 0.3 * vigour), below, visibility(1.8 * count * uv.footprint))
-        coat, sky = heap(_SHEETS, place, draw, Coat(0.1 + 0.15 * fuzz, below, 0.95))
+        coat = mix(Coat(0.1 + 0.15 * fuzz, below, 0.95), Coat(rise, color, 0.72 + 0.22 * dry), seen.cover)
         shoots = (0.015 + 0.08 * p.filament_weight) * minimum(6.5 * p.cushion_scale / count, 3)
         return Surface(
             height=0.6 + 0.36 * p.cushion_depth * cushions + shoots * (coat.height - 0.5 + 0.1 * fuzz),

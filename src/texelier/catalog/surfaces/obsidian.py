@@ -16,6 +16,7 @@ from texelier.field import (
     sqrt,
     to_float,
     to_int,
+    when,
 )
 from texelier.patterns import Site, fractal, noise, saturate, scatter, stroke, visibility
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
@@ -88,11 +89,13 @@ class Obsidian(SurfaceRecipe):
             ) * maximum(1 - spread, 0.0)
             rise = depth - deepest.depth
             own = _Scar(depth, site.id, u, v, -rise)
-            return select(rise < 0, own, deepest._replace(rim=minimum(deepest.rim, rise)))
+            struck = select(rise < 0, own, deepest._replace(rim=minimum(deepest.rim, rise)))
+            return when(spread < 1.5, struck, deepest)
 
         start = _Scar(to_float(1), to_int(0), to_float(0), to_float(0), to_float(1))
         bent = uv.shifted((0.04 * sway + 0.2 * fold) / count, (0.2 * fold - 0.03 * sway) / count)
         scar = scatter(bent, count, seed, strike, start)
+
         # Ripples spread from the point that was struck, wider as they go, and fine hackles run across them.
         blow = uv.scaled(count).at(scar.u, scar.v).rotated(random(scar.id, 1, 0, TAU)).shifted(0.5, 0)
         reach = blow.radius
@@ -101,10 +104,10 @@ class Obsidian(SurfaceRecipe):
             40 * blow.footprint
         )
         rays = blow.at(blow.v / (reach + abs(blow.u) + 0.2), reach)
-        hackles = noise(own_place(rays.scaled(0.25), scar.id), (130, 8), seed + 4)
+        feathered = smoothstep(0.4, 0.03, scar.rim + 0.3 * sway)
+        hackles = when(feathered > 0, noise(own_place(rays.scaled(0.25), scar.id), (130, 8), seed + 4), 0.0)
         broken = clamp(p.relief * 20)
         within = smoothstep(0, 0.07, scar.rim)
-        feathered = smoothstep(0.4, 0.03, scar.rim + 0.3 * sway)
         marks = (0.016 * ripples * reach + 0.002 * hackles * feathered) * within
 
         # The bands lie in the body of the glass, so each scar cuts them into curves.

@@ -1,7 +1,9 @@
+from dataclasses import replace
 from typing import Literal
 
+from texelier.catalog.parts.steady import steady
 from texelier.catalog.parts.stone import bedded, lean, ledges, mortar, own_place, stone_face
-from texelier.field import RGB, TAU, UV, clamp, exp2, floor, fract, mix, random, smoothstep
+from texelier.field import RGB, TAU, UV, clamp, exp2, floor, fract, mix, random, smoothstep, when
 from texelier.patterns import box, bricks, dome, hexagons, noise, patches, stroke, vary, warm
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -69,6 +71,7 @@ class Pavers(SurfaceRecipe):
         else:
             slab = hexagons(uv, rows, seed)
             local, edge = slab.local.scaled(rows), slab.edge * rows
+        slab = replace(slab, id=steady(slab.id))
         own = own_place(uv, slab.id)
         cloud, skin, grain = face = stone_face(uv, own, rows, seed)
         stain = noise(uv, rows * 1.3, seed + 1)
@@ -77,7 +80,7 @@ class Pavers(SurfaceRecipe):
         chip = clamp(((0.3 + p.roughness) * (0.17 * cloud + 0.11 * skin + 0.012) - inside) * 16)
         across = local.rotated(random(slab.id, 3, 0, TAU)).u - 0.15 + 0.07 * cloud + 0.016 * skin
         cracked = random(slab.id, 4) < 0.03 + 0.14 * p.roughness
-        crack = stroke(across, 0.003 + 0.005 * skin, local, 0.005) * cracked
+        crack = when(cracked, stroke(across, 0.003 + 0.005 * skin, local, 0.005), 0.0)
         # The stone splits along its beds, so its face steps from one thin layer to the next.
         dip = lean(local, slab.id, 4.5)
         bed = 1.7 * cloud + 0.3 * skin + 0.05 * grain + dip + random(slab.id, 7)

@@ -1,10 +1,12 @@
 from dataclasses import replace
 
+from texelier.catalog.parts.steady import steady
 from texelier.catalog.parts.wood import Knot, grain, knots, latewood
 from texelier.field import (
     RGB,
     UV,
     Field,
+    Value,
     exp2,
     floor,
     fract,
@@ -74,6 +76,7 @@ class Plank(SurfaceRecipe):
         row = floor(fract(uv.v) * rows)
         shift = p.stagger * 2 * fract(row * 0.39 + 0.2 * random(scramble(seed, row))) + 0.13
         board = bricks(uv.shifted(shift, 0), 1, rows, seed, 0)
+        board = replace(board, id=steady(board.id))
         # Lengths from here on are in board widths.
         local = board.local.scaled(rows)
         own = uv.shifted(random(board.id, 1), random(board.id, 2))
@@ -89,7 +92,7 @@ class Plank(SurfaceRecipe):
             detail=minimum(3.6 / rows, 1),
             taper=minimum(6 / rows, 1),
         )
-        stain = fractal(own, (rows * 0.6, rows * 2), 6, seed + 1, gain=0.72)
+        stain = fractal(own, (rows * 0.6, rows * 2), 5, seed + 1, gain=0.72)
         fibres = own.shifted(0, (knot.around.v - local.v + 0.012 * wood.tone) / rows)
         strands = fractal(fibres, (rows * 0.5, rows * 9), 4, seed + 2, gain=0.7)
 
@@ -98,12 +101,13 @@ class Plank(SurfaceRecipe):
         # Boards split along their fibres as they dry, first at the ends.
         strain = p.age * 0.55 + 0.6 * smoothstep(0.9, 0, from_end) * p.age**0.5 + 0.7 * stain - 0.5
         fault = noise(fibres, (rows * 0.25, rows * 4), seed + 3) + 0.07 * strands
-        split = stroke(fault * 0.22, maximum(strain, 0) * 0.014, local)
+        split = when(strain > 0, stroke(fault * 0.22, strain * 0.014, local), 0.0)
         worn = maximum(strands + stain - 0.1, 0) * p.age * 0.035
         inside = minimum(from_side, from_end + 0.08 * p.joint_width) - worn
         inside -= p.joint_width * random(board.id, 3, 0.15, 0.32)
         is_board = fill(-inside, local)
-        nail, rust = _nails(local, from_end, board.id)
+        unmarked: tuple[Value, Value] = (0.0, 0.0)
+        nail, rust = when(from_end < 0.34 + 2 * local.footprint, _nails(local, from_end, board.id), unmarked)
 
         color = wood.color(warm(p.color_wood_light, 0.09) * 0.72, warm(p.color_wood_dark, 0.16) * 0.6)
         color = vary(color, board.id, 0.33, 0.07) * exp2(
@@ -121,7 +125,7 @@ class Plank(SurfaceRecipe):
 
         cup = local.v**2 * random(board.id, 4, -0.1, 0.4) + local.v * random(board.id, 5, -0.08, 0.08)
         ridges = (0.01 + 0.09 * p.age) * (wood.late + 0.7 * strands + 0.4 * wood.fibre) - 0.012 * wood.pore
-        saw = wave(local.u * 11 + local.v**2 * 2 + 0.5 * stain, local.du * 11) * maximum(stain, 0)
+        saw = when(stain > 0, wave(local.u * 11 + local.v**2 * 2 + 0.5 * stain, local.du * 11) * stain, 0.0)
         face = (
             random(board.id, 6, 0.62, 0.74)
             + cup
@@ -139,7 +143,8 @@ class Plank(SurfaceRecipe):
         iron = Surface(height=face + 0.06, albedo=RGB(0.06, 0.045, 0.038) * exp2(wood.fibre), roughness=0.55)
         gap = Surface(height=0.08, albedo=p.color_wood_dark * 0.06, roughness=0.95)
         return replace(
-            mix(gap, mix(timber, iron, nail), is_board), height_scale=p.normal_strength * 0.035 / rows
+            when(is_board > 0, mix(gap, when(nail > 0, mix(timber, iron, nail), timber), is_board), gap),
+            height_scale=p.normal_strength * 0.035 / rows,
         )
 
 

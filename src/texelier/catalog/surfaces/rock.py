@@ -16,6 +16,7 @@ from texelier.field import (
     sqrt,
     to_float,
     to_int,
+    when,
 )
 from texelier.patterns import Site, fractal, noise, patches, saturate, scatter, vary, warm, warp, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
@@ -140,10 +141,11 @@ def _blocks(uv: UV, count: tuple[Value, Value], seed: Value, steep: Value) -> _B
         # Each has sunk below the floor before the search loses sight of it.
         height = top + trait(site, 5, -0.1, 0.35) - 4.5 * maximum(abs(u) - 0.8, abs(v) - 0.8, 0.0)
         rise = height - below.height
-        return _Blocks(
+        laid = _Blocks(
             maximum(height, below.height),
             select(rise > 0, site.id, below.id),
             select(rise > 0, rise, minimum(below.clearance, -rise)),
         )
+        return when(maximum(abs(u), abs(v)) < 1, laid, below)
 
     return scatter(uv, count, seed, lay, _Blocks(to_float(-0.55), to_int(0), to_float(1.0)), jitter=0.85)

@@ -17,6 +17,7 @@ from texelier.field import (
     select,
     smoothstep,
     sqrt,
+    when,
 )
 from texelier.patterns import box, bricks, fractal, patches, saturate, vary, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
@@ -101,10 +102,11 @@ class Shingle(SurfaceRecipe):
             )
             return _Hung(piece.id, local, inside + nicks, height + random(piece.id, 6, -0.03, 0.03))
 
-        above, upper, lower = hung(-1), hung(0), hung(1)
+        edge = 0.022 + scaled.footprint
+        above, upper = hung(-1), hung(0)
+        lower = when(upper.inside < edge, hung(1), upper)
         on_upper = upper.inside > 0
         tile = select(on_upper, upper, lower)
-        edge = 0.022 + scaled.footprint
         height = mix(
             mix(0.05, lower.height, smoothstep(0, edge, lower.inside)),
             upper.height,
@@ -154,7 +156,7 @@ class Shingle(SurfaceRecipe):
             + 0.005 * streaks
             + 0.005 * grain
             + moss * (0.12 * sqrt(clamp(thrive)) + 0.04 * grain),
-            albedo=mix(color, green, moss),
+            albedo=when(moss > 0, mix(color, green, moss), color),
             roughness=mix(
                 random(tile.id, 7, 0.62, 0.8) + 0.12 * skin + 0.15 * lichen, 0.97, maximum(moss, gap)
             ),

@@ -13,7 +13,9 @@ from texelier.field import (
     random,
     scramble,
     smoothstep,
+    when,
 )
+from texelier.field.expression import steady_floor
 from texelier.patterns import cells, fill, fractal, noise, spots, vary
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -86,7 +88,7 @@ class SolarPanel(SurfaceRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         grid = uv.at(fract(uv.u), fract(uv.v)).scaled(p.cells_x, p.cells_y)
-        column, row = floor(grid.u), floor(grid.v)
+        column, row = steady_floor(grid.u), floor(grid.v)
         cell = scramble(p.seed, column, row)
         half = 0.5 - 0.5 * p.cell_gap
         # The machine that lays the cells is a hair out each time.
@@ -124,7 +126,8 @@ class SolarPanel(SurfaceRecipe):
         ) * fill(x - half, at)
         ribbon *= 1 - fill(abs(at.v + half - 0.015) - 0.015, at)
         wire = maximum(0.6 * fingers, ribbon)
-        under = mix(p.color_backing * (0.88 + 0.1 * cloud + 0.05 * fine), silicon, on_cell)
+        backing = p.color_backing * (0.88 + 0.1 * cloud + 0.05 * fine)
+        under = when(on_cell > 0, mix(backing, silicon, on_cell), backing)
         under = mix(under, p.color_wire * (1 + 0.25 * runs + 0.2 * fine), wire)
 
         drop = spots(uv, 41, p.seed + 5, 0.5)

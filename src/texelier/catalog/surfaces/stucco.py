@@ -49,19 +49,20 @@ class Stucco(SurfaceRecipe):
         lumps = fractal(uv, count * 1.5, p.octaves, seed + 1, gain=0.66)
         cloud = fractal(uv, count * 0.5, 2, seed + 2)
         sand = fractal(uv, 80 + count * 5, 2, seed + 3, gain=0.8)
+        reach = 0.9 + 0.12 * lumps
 
         def sweep(site: Site, below: _Sweep) -> _Sweep:
-            inside = 0.9 - site.local.radius + 0.12 * lumps
-            order = select(inside > 0, to_float(site.id & 1023), -1.0)
-            return select(order > below.order, _Sweep(order, site.local.u, site.local.v, inside), below)
+            u, v, order = site.local.u, site.local.v, to_float(site.id & 1023)
+            return select((u * u + v * v < reach * reach) & (order > below.order), _Sweep(order, u, v), below)
 
         # The last pass of the float over each spot drags the sand into arcs about the plasterer's elbow.
-        last = scatter(uv, count * 0.55, seed, sweep, _Sweep(*map(to_float, (-1, 0, 0, 0))), jitter=0.8)
+        last = scatter(uv, count * 0.55, seed, sweep, _Sweep(*map(to_float, (-1, 0, 0))), jitter=0.8)
+        inside = select(last.order < 0, 0.0, reach - hypot(last.u, last.v))
         arc = uv.scaled(whole(count * 0.55)).at(last.u, last.v).rotated(random(last.order, 1, 0, TAU))
         polar = own_place(arc.at(arc.v, hypot(arc.u + 1.2, arc.v)).scaled(0.25), last.order)
-        pressed = smoothstep(0, 0.08, last.inside)
+        pressed = smoothstep(0, 0.08, inside)
         drag = fractal(polar, (9, 36), 3, seed + 4, gain=0.75) * pressed
-        lap = pressed * exp(-3 * last.inside) * smoothstep(-0.4, 0.4, cloud + 0.5 * arc.u)
+        lap = pressed * exp(-3 * inside) * smoothstep(-0.4, 0.4, cloud + 0.5 * arc.u)
 
         # The trowel rides on the high spots and leaves them as flat islands with torn edges.
         level = 0.65 * lumps + 0.55 * drag + 0.35 * cloud + 0.16 * sand + 0.25 * lap
@@ -84,4 +85,3 @@ class _Sweep(NamedTuple):
     order: Field
     u: Field
     v: Field
-    inside: Field

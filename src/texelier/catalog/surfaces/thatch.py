@@ -17,7 +17,9 @@ from texelier.field import (
     scramble,
     smoothstep,
     to_float,
+    when,
 )
+from texelier.field.expression import steady_floor
 from texelier.patterns import fill, fractal, noise, patches, saturate, stroke, visibility, warm, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -71,11 +73,11 @@ class Thatch(SurfaceRecipe):
         courses, columns = whole(p.layer_count), whole(p.density * 4)
         sag = noise(uv, (4, 3), p.seed) * p.warp_strength
         down = fract(uv.v) * courses + 0.8 * sag
-        damp = fractal(uv, (7, 4), 4, p.seed + 1, gain=0.7)
+        damp = fractal(uv, (7, 4), 3, p.seed + 1, gain=0.7)
 
         def lay_course(index: Field, below: _Top) -> _Top:
             # The course that starts here goes down first, and then the fringe of the one above it.
-            course = floor(down) - index
+            course = steady_floor(down) - index
             seed = scramble(p.seed, course % courses)
             run = down - course
             bundle = noise(uv.at(uv.u, uv.v * 0 + random(seed)), (p.density * 0.75, 7), seed)
@@ -143,4 +145,5 @@ def _lay_sheet(
     cut = clamp(1.3 + 6 * past)
     brightness = dice(straw, 4, 0.55, 1.35) * (0.55 + 0.4 * round_ - 0.3 * node + 0.15 * cut)
     height = 0.08 + 0.4 * at.v + 0.22 * level + 0.08 * bundle + 0.11 * round_
-    return mix(below.shaded(0.27 * shadow), _Top(height, brightness, dice(straw, 1, -0.04, 0.16), 1.0), cover)
+    laid = mix(below.shaded(0.27 * shadow), _Top(height, brightness, dice(straw, 1, -0.04, 0.16), 1.0), cover)
+    return when(past < maximum(0.77, at.du), laid, below)

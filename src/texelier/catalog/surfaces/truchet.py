@@ -16,7 +16,9 @@ from texelier.field import (
     smoothstep,
     sqrt,
     to_float,
+    when,
 )
+from texelier.field.expression import steady_floor
 from texelier.patterns import box, dome, fill, fractal, noise, stroke, wave
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -69,7 +71,7 @@ class Truchet(SurfaceRecipe):
         # Lengths are in cells.
         count, half = p.scale, 0.5 * p.trace_width
         grid = uv.at(fract(uv.u), fract(uv.v)).scaled(count).shifted(0.27, 0.27)
-        column, row = floor(grid.u), floor(grid.v)
+        column, row = steady_floor(grid.u), floor(grid.v)
         at = grid.shifted(-column - 0.5, -row - 0.5)
 
         def cell_id(right: Field | int, down: Field | int) -> Field:
@@ -101,12 +103,12 @@ class Truchet(SurfaceRecipe):
         )
         corner = at.at(0.5 - abs(at.u), 0.5 - abs(at.v)).radius
         kind = random(cell_id(at.u > 0, at.v > 0), 2)
-        via = corner * (1 / (0.035 + 0.045 * kind))
+        via = when(corner < 0.08 + at.footprint, corner / (0.035 + 0.045 * kind), 1e3)
         eyelet, hole = (fill((via - size) * 0.06, at) for size in (1, 0.5))
         poured = fill(corner - 0.33 + half, at) * fill(0.115 - corner, at) * fill(0.135 - clear, at)
 
         size = random(cell, 3, 0.16, 0.23)
-        package = select(has_trace(cell), 1.0, box(at, size, size, 0.015))
+        package = when(~has_trace(cell), box(at, size, size, 0.015), 1.0)
         chip = fill(package, at)
         along = minimum(abs(at.u), abs(at.v))
         legs = (
@@ -114,7 +116,7 @@ class Truchet(SurfaceRecipe):
             * fill(along - size + 0.025, at)
             * fill(abs(fract(along * 17) - 0.5) / 17 - 0.015, at)
         )
-        solder = maximum(legs * (1 - chip), eyelet - hole)
+        solder = maximum(when(~has_trace(cell), legs * (1 - chip), 0.0), eyelet - hole)
 
         mottle = fractal(uv, p.mottle_scale / 2, 3, p.seed + 1, gain=0.7)
         fine = noise(uv, 240, p.seed + 2)

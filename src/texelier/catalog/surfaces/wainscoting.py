@@ -1,3 +1,4 @@
+from texelier.catalog.parts.steady import steady
 from texelier.catalog.parts.wood import grain
 from texelier.field import (
     RGB,
@@ -13,6 +14,8 @@ from texelier.field import (
     select,
     sign,
     smoothstep,
+    to_float,
+    when,
 )
 from texelier.patterns import bricks, dome, fractal, stroke, vary, warm
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
@@ -81,6 +84,7 @@ class Wainscoting(SurfaceRecipe):
         panel = select(p.panels_x >= p.panels_y, at.swapped(), at), cell.id
         framing = select(from_rail < 0, (rail.local, rail.id), (stile.local.swapped(), stile.id))
         local, board = select(inside < 0, framing, select(across < 1, strip, panel))
+        board = steady(board)
         wood = grain(
             local.scaled(_BOARDS),
             board,
@@ -93,7 +97,7 @@ class Wainscoting(SurfaceRecipe):
         )
 
         sunk = 0.25 + 0.75 * (p.panel_inset * 5) ** 0.5
-        height = 0.85 - 0.75 * sunk * _profile(across, uv.footprint / moulding)
+        texel = uv.footprint / moulding
         shoulder = stroke(from_rail, 0.0007, uv) * (from_stile < 0)
         mitre = stroke(from_stile - from_rail, 0.0006, uv) * ((across > 0) & (across < 1))
         joint = maximum(shoulder, mitre, stroke(inside, 0.0008, uv), stroke(inside - moulding, 0.0014, uv))
@@ -103,6 +107,10 @@ class Wainscoting(SurfaceRecipe):
             _near(across, 1.0, 0.55), 0.6 * _near(across, 0.42, 0.2), 0.8 * _near(across, 2.62, 0.22)
         )
         edge = maximum(_near(across, -0.06, 0.14), _near(across, 0.2, 0.12), _near(across, 2.82, 0.14))
+        flat = select(across > 0, _profile(to_float(3), to_float(0)), 0.0), to_float(0), to_float(0)
+        shaped = (across > -0.2 - texel) & (across < 3)
+        depth, hollow, edge = when(shaped, (_profile(across, texel), hollow, edge), flat)
+        height = 0.85 - 0.75 * sunk * depth
         rubbed = edge * clamp(0.55 + patina + 0.5 * wood.fibre)
 
         color = wood.color(p.color_wood_light * _WAX, p.color_wood_dark * _WAX, 0.95)
@@ -114,7 +122,7 @@ class Wainscoting(SurfaceRecipe):
         paint = p.color_paint * exp2(0.06 * patina + 0.04 * wood.fibre - 0.07 * wood.late - 0.4 * hollow)
         return Surface(
             height=height - 0.04 * joint - 0.004 * wood.pore + 0.003 * wood.late + 0.008 * coat,
-            albedo=mix(color, paint, coat) * exp2(-2.2 * joint),
+            albedo=when(coat > 0, mix(color, paint, coat), color) * exp2(-2.2 * joint),
             roughness=0.42 + 0.07 * patina + 0.15 * wood.pore + 0.2 * hollow - 0.08 * rubbed + 0.1 * coat,
             height_scale=p.normal_strength * 0.34 * moulding,
         )
