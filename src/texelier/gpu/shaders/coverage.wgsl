@@ -71,9 +71,12 @@ fn search_bins() {
 // Leaves the bins empty for the next count.
 @compute @workgroup_size(BINS / RUN)
 fn pick(@builtin(local_invocation_index) lane: u32) {
+    // Summed apart, since llvmpipe does not reliably zero workgroup memory.
+    var sum = 0u;
     for (var bin = lane * RUN; bin < (lane + 1u) * RUN; bin++) {
-        runs[lane] += atomicLoad(&search.bins[bin]);
+        sum += atomicLoad(&search.bins[bin]);
     }
+    runs[lane] = sum;
     workgroupBarrier();
     if lane == 0u { search_bins(); }
     storageBarrier();
