@@ -57,7 +57,9 @@ class Editor:
         return self.page.input_value(f'[data-path="{path}"] .entry')
 
     def link(self):
-        return dict(parse_qsl(self.page.evaluate("location.hash")[1:]))
+        """The recipe in the address, which may follow an edit by 150 ms."""
+        fragment = self.page.evaluate("new Promise(go => setTimeout(() => go(location.hash), 160))")
+        return dict(parse_qsl(fragment[1:]))
 
 
 @pytest.fixture

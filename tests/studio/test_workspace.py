@@ -20,15 +20,14 @@ from texelier.studio.workspace import Workspace
 )
 def test_a_mistake_keeps_the_last_good_generator(script, old, new, problem):
     workspace, good = Workspace(f"{script}:Paint"), script.read_text()
-    before = workspace.custom
+    before = workspace.custom, workspace.revision
     script.write_text(good.replace(old, new))
     workspace.refresh()
-    assert problem in workspace.problem and (workspace.custom, workspace.revision) == (before, 0)
+    assert problem in workspace.problem and (workspace.custom, workspace.revision) == before
 
     script.write_text(good.replace("1, 0, 0", "0, 0.5, 0"))
     workspace.refresh()
-    workspace.refresh()
-    assert (workspace.problem, workspace.revision) == (None, 1)
+    assert workspace.problem is None and workspace.revision != before[1]
     assert workspace.recipe({"generator": "paint"}).tint == (0, 0.5, 0)
 
 

@@ -23,8 +23,6 @@ class Workspace:
         self._stamp = self._saved_stamp()
         self._lock = Lock()
         self.start = self._load()
-        self.revision = 0
-        """How many times the script has been loaded anew."""
         self.problem: str | None = None
         """Why the script, as last saved, does not load."""
 
@@ -42,6 +40,11 @@ class Workspace:
     def custom(self) -> type[Recipe] | None:
         """The script's generator, as it last loaded without a mistake."""
         return type(self.start) if self.script else None
+
+    @property
+    def revision(self) -> str:
+        """Changes with the script's content, which its module is named by."""
+        return type(self.start).__module__ if self.script else ""
 
     def generators(self) -> list[type[Recipe]]:
         """The user's own comes first, and hides a built-in one of the same name."""
@@ -73,7 +76,6 @@ class Workspace:
                 return
             try:
                 self.start, self.problem = self._load(), None
-                self.revision += 1
             except TexelierError as error:
                 self.problem = str(error)
             except (Exception, SystemExit) as error:

@@ -26,7 +26,8 @@ export async function readRecipeFile(file) {
 }
 
 export const randomSeed = () => Math.floor(Math.random() * 1_000_000);
-export const breed = (parents, count, rounds = 1) => ask("breed", { parents, count, rounds, seed: randomSeed() });
+export const breed = (parents, count, rounds = 1) =>
+  ask("breed", { parents, count, rounds, seed: randomSeed() });
 
 /** Reading straight into one buffer takes Chromium half as long as `arrayBuffer()` does. */
 async function readWhole(response) {
@@ -37,7 +38,7 @@ async function readWhole(response) {
     return response.arrayBuffer(); // Safari's responses are not byte streams.
   }
   let buffer = new ArrayBuffer(Number(response.headers.get("Content-Length")));
-  for (let filled = 0; filled < buffer.byteLength; ) {
+  for (let filled = 0; filled < buffer.byteLength;) {
     const { value } = await reader.read(new Uint8Array(buffer, filled), { min: buffer.byteLength - filled });
     if (!value?.length) throw new Error("The bake was cut off on its way from the server.");
     [buffer, filled] = [value.buffer, filled + value.length];

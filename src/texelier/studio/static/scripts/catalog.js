@@ -8,7 +8,8 @@ export const catalog = await get("catalog");
 export const generatorOf = (recipe) => catalog.generators.find(({ name }) => name === recipe.generator);
 
 /** The controls that hold a value, with groups opened. */
-export const leaves = (controls) => controls.flatMap((control) => (control.members ? leaves(control.members) : control));
+export const leaves = (controls) =>
+  controls.flatMap((control) => (control.members ? leaves(control.members) : control));
 
 export const sameValue = (a, b) => String(a) === String(b);
 
@@ -20,7 +21,9 @@ export function allows({ kind, low, high, choices }, value) {
   if (kind === "color") return Array.isArray(value);
   if (kind === "choice") return choices.includes(value);
   if (kind === "switch") return typeof value === "boolean";
-  return Number.isFinite(value) && value >= low && value <= high && (kind === "number" || Number.isInteger(value));
+  return (
+    Number.isFinite(value) && value >= low && value <= high && (kind === "number" || Number.isInteger(value))
+  );
 }
 
 /** `recipe` less its defaults, and less what its generator does not take, as after a script has changed. */

@@ -2,7 +2,13 @@
 
 export function toHex(linear) {
   const encode = (value) => (value <= 0.0031308 ? value * 12.92 : 1.055 * value ** (1 / 2.4) - 0.055);
-  return `#${linear.map((value) => Math.round(encode(value) * 255).toString(16).padStart(2, "0")).join("")}`;
+  return `#${linear
+    .map((value) =>
+      Math.round(encode(value) * 255)
+        .toString(16)
+        .padStart(2, "0"),
+    )
+    .join("")}`;
 }
 
 /** Reads `#rrggbb` or `#rgb`, with or without the `#`. Anything else gives null. */

@@ -19,7 +19,11 @@ export function icon(name) {
 }
 
 export function iconButton(name, label, onclick) {
-  return element("button", { className: "quiet square", ariaLabel: label, title: label, onclick }, icon(name));
+  return element(
+    "button",
+    { className: "quiet square", ariaLabel: label, title: label, onclick },
+    icon(name),
+  );
 }
 
 /** `mortar_size` as "Mortar size". */
@@ -39,7 +43,8 @@ export function decorate() {
   }
   for (const opener of document.querySelectorAll("[popovertarget]")) {
     const menu = opener.popoverTargetElement;
-    opener.onclick = () => menu.style.setProperty("right", `${innerWidth - opener.getBoundingClientRect().right}px`);
+    opener.onclick = () =>
+      menu.style.setProperty("right", `${innerWidth - opener.getBoundingClientRect().right}px`);
     menu.onclick = () => menu.togglePopover(false);
   }
 }

@@ -7,7 +7,9 @@ import { toast } from "./notices.js";
 
 function offer(menu, options) {
   const chosen = menu.value;
-  menu.replaceChildren(...Object.entries(options).map(([value, about]) => element("option", { value }, about.title ?? about)));
+  menu.replaceChildren(
+    ...Object.entries(options).map(([value, about]) => element("option", { value }, about.title ?? about)),
+  );
   if (chosen in options) menu.value = chosen;
   menu.disabled = menu.length < 2;
 }
@@ -33,7 +35,8 @@ export function setUpDownload(editing) {
   };
   side.onchange = () => (side.value ? (width.value = height.value = side.value) : width.focus());
   width.oninput = height.oninput = () => {
-    const isListed = width.value === height.value && [...side.options].some(({ value }) => value === width.value);
+    const isListed =
+      width.value === height.value && [...side.options].some(({ value }) => value === width.value);
     side.value = isListed ? width.value : "";
   };
 

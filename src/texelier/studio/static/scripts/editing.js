@@ -4,6 +4,8 @@ import { ask } from "./api.js";
 import { sameRecipe, tidied } from "./catalog.js";
 
 const LINK_VERSION = 1;
+// Browsers ignore a page that changes its address as often as a held key repeats.
+const LINK_PAUSE_MS = 120;
 const MOST_STEPS = 500;
 
 /** The recipe in the address bar, checked by the server, or null if there is none. */
@@ -16,7 +18,17 @@ export async function linkedRecipe() {
   });
 }
 
+let linkedAt = -Infinity;
+let linkTimer;
+
 function writeLink(recipe) {
+  clearTimeout(linkTimer);
+  const wait = linkedAt + LINK_PAUSE_MS - performance.now();
+  if (wait > 0) {
+    linkTimer = setTimeout(writeLink, wait, recipe);
+    return;
+  }
+  linkedAt = performance.now();
   const fields = new URLSearchParams({ version: LINK_VERSION, ...recipe });
   history.replaceState(null, "", `#${fields.toString().replaceAll("%2C", ",")}`);
 }
@@ -29,6 +41,8 @@ export class Editing {
   constructor(recipe) {
     this.recipe = recipe;
     this.#steps = [recipe];
+    // An address that could not be read stays until the first edit, so that it can be mended.
+    if (!location.hash) writeLink(recipe);
   }
 
   /** Call `listener(recipe, settled)` now and at each change. `settled` is false while a control is held. */

@@ -58,20 +58,28 @@ export class Gallery {
       .filter(([, entries]) => entries.length);
 
     this.#shown = shelves.flatMap(([, entries]) => entries);
-    byId("found").textContent = `${found.length} ${withPresets ? "material" : "generator"}${found.length === 1 ? "" : "s"}`;
+    byId("found").textContent =
+      `${found.length} ${withPresets ? "material" : "generator"}${found.length === 1 ? "" : "s"}`;
     byId("shelves").replaceChildren(
       ...shelves.map(([title, entries]) =>
-        element("section", {}, element("h2", {}, title), element("div", {}, ...entries.map(({ tile }) => tile))),
+        element(
+          "section",
+          {},
+          element("h2", {}, title),
+          element("div", {}, ...entries.map(({ tile }) => tile)),
+        ),
       ),
     );
-    if (!found.length) byId("shelves").append(element("p", { className: "empty" }, "Nothing matches that search."));
+    if (!found.length)
+      byId("shelves").append(element("p", { className: "empty" }, "Nothing matches that search."));
     this.#mark();
   }
 
   #mark() {
     const { recipe } = this.#editing;
     const kin = this.#shown.filter((entry) => entry.recipe.generator === recipe.generator);
-    const current = kin.find((entry) => sameRecipe(entry.recipe, recipe)) ?? kin.find((entry) => !entry.preset);
+    const current =
+      kin.find((entry) => sameRecipe(entry.recipe, recipe)) ?? kin.find((entry) => !entry.preset);
     for (const entry of this.#shown) {
       entry.tile.ariaPressed = entry === current;
       entry.tile.tabIndex = entry === (current ?? this.#shown[0]) ? 0 : -1;

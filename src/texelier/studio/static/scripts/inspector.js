@@ -8,7 +8,9 @@ import { WIDGETS } from "./widgets.js";
 function labelOf({ path, kind }) {
   const name = path.split(".").pop();
   const short = kind === "color" ? name.replace(/^color_|_color$/, "") : name;
-  return inWords(short).replace(/^Color$/, "Colour").replace(/ [a-z]$/, (letter) => letter.toUpperCase());
+  return inWords(short)
+    .replace(/^Color$/, "Colour")
+    .replace(/ [a-z]$/, (letter) => letter.toUpperCase());
 }
 
 function showHint(control) {
@@ -46,7 +48,9 @@ export class Inspector {
     document.title = `${inWords(name)} · Texelier Studio`;
     byId("title").textContent = inWords(name);
     byId("summary").textContent = summary;
-    byId("hint").replaceChildren(element("p", { className: "muted" }, "Point at a parameter to see what it does."));
+    byId("hint").replaceChildren(
+      element("p", { className: "muted" }, "Point at a parameter to see what it does."),
+    );
 
     const looks = Object.entries({ default: { generator: name }, ...presets });
     byId("presets").hidden = looks.length === 1;
@@ -58,7 +62,9 @@ export class Inspector {
       { path: "Parameters", members: [...ofKind("choice", "switch"), ...ofKind("number", "integer")] },
     ].filter(({ members }) => members.length);
     // The first seed leads the panel, even where it belongs to a group, as a twig's does to its leaf.
-    const nested = leaves(controls).filter(({ kind, path }) => kind === "seed" && !path.startsWith("weathering."));
+    const nested = leaves(controls).filter(
+      ({ kind, path }) => kind === "seed" && !path.startsWith("weathering."),
+    );
     this.#leading = ofKind("seed").length ? ofKind("seed") : nested.slice(0, 1);
     byId("controls").replaceChildren(
       ...this.#leading.map((control) => this.#row(control)),
@@ -88,13 +94,23 @@ export class Inspector {
 
   #group(group, startsOpen) {
     const { path, members, help } = group;
-    const summary = element("summary", { title: help ?? "" }, icon("down"), element("span", {}, labelOf(group)));
+    const summary = element(
+      "summary",
+      { title: help ?? "" },
+      icon("down"),
+      element("span", {}, labelOf(group)),
+    );
     summary.append(this.#resetButton(labelOf(group), leaves(members), summary));
     if (group.kind) summary.onpointerenter = summary.onfocus = () => showHint(group);
     const rows = members
       .filter((member) => !this.#leading.includes(member))
       .map((member) => (member.members ? this.#group(member, false) : this.#row(member)));
-    const details = element("details", { open: this.#opened.get(path) ?? startsOpen }, summary, element("div", {}, ...rows));
+    const details = element(
+      "details",
+      { open: this.#opened.get(path) ?? startsOpen },
+      summary,
+      element("div", {}, ...rows),
+    );
     details.ontoggle = () => this.#opened.set(path, details.open);
     return details;
   }

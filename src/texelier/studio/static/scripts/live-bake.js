@@ -42,7 +42,7 @@ export class LiveBake {
   }
 
   async #catchUp() {
-    for (let job; (job = this.#next()); ) {
+    for (let job; (job = this.#next());) {
       const { recipe, size, mips } = job;
       this.#running = { ...job, stopper: new AbortController() };
       showStatus("baking", `Baking ${size} × ${size}…`);
@@ -62,6 +62,9 @@ export class LiveBake {
     const { size, bakeMs } = this.#shown;
     const kind = size < this.#wish.size ? "Draft" : "Baked";
     showProblem("bake");
-    showStatus(this.#wish.settled ? "ready" : "baking", `${kind} ${size} × ${size} in ${Math.ceil(bakeMs)} ms`);
+    showStatus(
+      this.#wish.settled ? "ready" : "baking",
+      `${kind} ${size} × ${size} in ${Math.ceil(bakeMs)} ms`,
+    );
   }
 }

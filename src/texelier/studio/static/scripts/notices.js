@@ -18,7 +18,10 @@ export function showProblem(source, message) {
   problems.delete(source);
   if (!message) return;
   const dismiss = iconButton("close", "Dismiss", () => problems.get(source).remove());
-  problems.set(source, element("div", { className: "problem" }, icon("warning"), element("p", {}, message), dismiss));
+  problems.set(
+    source,
+    element("div", { className: "problem" }, icon("warning"), element("p", {}, message), dismiss),
+  );
   byId("problems").append(problems.get(source));
 }
 

@@ -5,8 +5,8 @@ const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const FIRST_CAMERAS = {
   sphere: { yaw: 0.15, pitch: 0.16, zoom: 1 },
   cube: { yaw: 0.62, pitch: 0.42, zoom: 0.92 },
-  plane: { yaw: -0.3, pitch: -0.38, zoom: 0.98 },
-  card: { yaw: 0, pitch: 0, zoom: 1.1 },
+  plane: { yaw: 0, pitch: -0.5, zoom: 1.05 },
+  card: { yaw: 0, pitch: 0, zoom: 1.03 },
   tiled: { x: 0, y: 0, zoom: 3 },
   map: { x: 0, y: 0, zoom: 0.8 },
 };
@@ -75,7 +75,9 @@ export class Scene {
     const camera = miniature ? (view === "tiled" ? FIRST_CAMERAS.tiled : WHOLE) : this.camera;
     if (view === "lit") {
       const tiles = this.isCard ? 1 : this.tiles;
-      const pose = miniature ? { camera: FIRST_CAMERAS[shape], grounded: false } : { camera, sway: this.isSwaying };
+      const pose = miniature
+        ? { camera: FIRST_CAMERAS[shape], grounded: false }
+        : { camera, sway: this.isSwaying };
       renderer.drawLit({ shape, light, tiles, level, time, ...pose });
     } else if (view === "tiled") {
       renderer.drawLit({ shape: "card", camera, light, tiles: TILED_REPEATS, level });

@@ -26,14 +26,19 @@ function chordOf({ key = "", ctrlKey, metaKey, shiftKey }) {
 export function setUpShortcuts() {
   const list = byId("shortcuts").querySelector("dl");
   for (const [action, , chord] of SHORTCUTS) {
-    list.append(element("dt", {}, action), element("dd", {}, ...chord.split("+").map((key) => element("kbd", {}, key))));
+    list.append(
+      element("dt", {}, action),
+      element("dd", {}, ...chord.split("+").map((key) => element("kbd", {}, key))),
+    );
   }
   byId("help").onclick = () => byId("shortcuts").showModal();
 
   document.addEventListener("keydown", (event) => {
     const chord = chordOf(event);
     const selector = SHORTCUTS.find(([, , ...chords]) => chords.includes(chord))?.[1];
-    const isTyping = !chord.startsWith("Ctrl+") && event.target.matches(".entry, #search, select");
+    // Plain keys belong to any field that is being typed in, and undo belongs to the search box too.
+    const fields = chord.startsWith("Ctrl+") ? /[ZY]$/.test(chord) && "#search" : ".entry, #search, select";
+    const isTyping = fields && event.target.matches(fields);
     if (!selector || isTyping || event.altKey || document.querySelector("dialog[open]")) return;
     event.preventDefault();
     const target = document.querySelector(selector);

@@ -19,7 +19,8 @@ export class Thumbnails {
   #inSight = new Set();
   #isWorking = false;
   #observer = new IntersectionObserver((entries) => {
-    for (const { target, isIntersecting } of entries) this.#inSight[isIntersecting ? "add" : "delete"](target);
+    for (const { target, isIntersecting } of entries)
+      this.#inSight[isIntersecting ? "add" : "delete"](target);
     if (!this.#isWorking) this.#work();
   });
 
@@ -32,10 +33,20 @@ export class Thumbnails {
 
   /** A canvas of `side` pixels that fills in when it comes into sight. `urgent` ones go first. */
   make(recipe, side, { urgent = false, oneCell = true } = {}) {
-    const canvas = element("canvas", { width: side, height: side, className: "thumbnail waiting", ariaHidden: "true" });
+    const canvas = element("canvas", {
+      width: side,
+      height: side,
+      className: "thumbnail waiting",
+      ariaHidden: "true",
+    });
     const { family } = generatorOf(recipe);
     const cells = family === "sprite" && oneCell ? { variant_rows: 1, variant_cols: 1 } : {};
-    const key = JSON.stringify([recipe, side, oneCell, catalog.revision]);
+    const key = JSON.stringify([
+      recipe,
+      side,
+      oneCell,
+      recipe.generator === catalog.start.generator && catalog.revision,
+    ]);
     this.#subjects.set(canvas, { recipe: { ...recipe, ...cells }, family, key, urgent });
     this.#observer.observe(canvas);
     return canvas;
@@ -49,7 +60,9 @@ export class Thumbnails {
       this.#observer.unobserve(canvas);
       this.#inSight.delete(canvas);
       try {
-        canvas.getContext("2d").drawImage(await this.#picture(this.#subjects.get(canvas), canvas.width), 0, 0);
+        canvas
+          .getContext("2d")
+          .drawImage(await this.#picture(this.#subjects.get(canvas), canvas.width), 0, 0);
       } catch (error) {
         canvas.classList.add("failed");
         canvas.title = error.message;

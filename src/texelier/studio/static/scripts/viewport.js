@@ -31,13 +31,17 @@ export class Viewport {
   /** `rebake()` is called when `needs` has changed. */
   constructor(rebake) {
     const scene = this.#scene;
-    const changing = (change) => (...given) => {
-      change(...given);
-      this.#refresh();
-    };
+    const changing =
+      (change) =>
+      (...given) => {
+        change(...given);
+        this.#refresh();
+      };
     for (const [view, caption] of Object.entries(VIEWS)) {
       const parts = [element("i", { className: "window" }), element("span", {}, caption)];
-      byId("strip").append(element("button", { dataset: { view }, onclick: changing(() => (scene.view = view)) }, ...parts));
+      byId("strip").append(
+        element("button", { dataset: { view }, onclick: changing(() => (scene.view = view)) }, ...parts),
+      );
     }
     useArrowKeys(byId("strip"));
     for (const button of byId("shapes").querySelectorAll("button")) {
@@ -52,7 +56,8 @@ export class Viewport {
       rebake();
     });
     // The size that suits a computer is the same next time.
-    for (const option of byId("size").options) if (option.value === localStorage.previewSize) option.selected = true;
+    for (const option of byId("size").options)
+      if (option.value === localStorage.previewSize) option.selected = true;
     byId("mip").max = Math.log2(this.needs.size);
 
     const stage = byId("stage");
@@ -62,12 +67,21 @@ export class Viewport {
       else scene.drag(right * unit, down * unit);
       this.#refresh(isAlternate);
     });
-    onZoom(stage, changing((factor) => scene.zoom(factor)));
-    onMove(byId("light"), changing((right, down) => scene.moveLight(right / 70, down / 70)));
+    onZoom(
+      stage,
+      changing((factor) => scene.zoom(factor)),
+    );
+    onMove(
+      byId("light"),
+      changing((right, down) => scene.moveLight(right / 70, down / 70)),
+    );
 
     new ResizeObserver(() => this.#refresh()).observe(this.#canvas);
     this.#canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
-    this.#canvas.addEventListener("webglcontextrestored", changing(() => (this.#renderer = this.#loaded = null)));
+    this.#canvas.addEventListener(
+      "webglcontextrestored",
+      changing(() => (this.#renderer = this.#loaded = null)),
+    );
   }
 
   /** What to bake. Texelier's own mips are sent only when the slider asks to see one. */
@@ -93,16 +107,19 @@ export class Viewport {
     byId("card-tools").hidden = !scene.isCard || scene.view !== "lit";
     byId("light").hidden = !scene.isLit;
     byId("sway").ariaPressed = scene.sways;
-    for (const button of byId("shapes").querySelectorAll("button")) button.ariaPressed = button.dataset.shape === scene.solid;
+    for (const button of byId("shapes").querySelectorAll("button"))
+      button.ariaPressed = button.dataset.shape === scene.solid;
     for (const button of byId("strip").children) {
       button.ariaPressed = button.dataset.view === scene.view;
       button.disabled = !this.#has(button.dataset.view);
-      if (!byId("strip").contains(document.activeElement)) button.tabIndex = button.dataset.view === scene.view ? 0 : -1;
+      if (!byId("strip").contains(document.activeElement))
+        button.tabIndex = button.dataset.view === scene.view ? 0 : -1;
     }
     const [x, y] = direction(scene.light.yaw, scene.light.pitch);
     byId("light").style.setProperty("--x", x);
     byId("light").style.setProperty("--y", -y);
-    byId("mip-size").textContent = `${byId("mip").value} · ${this.needs.size >> byId("mip").valueAsNumber} px`;
+    byId("mip-size").textContent =
+      `${byId("mip").value} · ${this.needs.size >> byId("mip").valueAsNumber} px`;
     paintSlider(byId("mip"));
     this.#stripIsStale ||= stripToo;
     this.#drawSoon();
@@ -141,7 +158,8 @@ export class Viewport {
       if (this.#has(view)) this.#scene.draw(renderer, view, { level, time, miniature });
     };
     drawIn(byId("stage"), this.#scene.view, false);
-    if (this.#stripIsStale) for (const button of byId("strip").children) drawIn(button.firstChild, button.dataset.view, true);
+    if (this.#stripIsStale)
+      for (const button of byId("strip").children) drawIn(button.firstChild, button.dataset.view, true);
     this.#stripIsStale = false;
   }
 }

@@ -11,6 +11,17 @@ export function paintSlider(slider) {
   slider.style.setProperty("--share", (slider.value - slider.min) / (slider.max - slider.min || 1));
 }
 
+/** Report an input's value as it moves, and as settled when it is let go. */
+function follow(input, read, set) {
+  let isMoving = false;
+  input.oninput = input.onchange = ({ type }) => {
+    isMoving = type === "input";
+    set(read(), !isMoving);
+  };
+  // `change` stays silent when a drag ends where it began.
+  input.onpointerup = input.onblur = (event) => isMoving && input.onchange(event);
+}
+
 function numberEntry(control, step, set, refuse) {
   const { kind, low, high } = control;
   const entry = element("input", { className: "entry", inputMode: "decimal", autocomplete: "off" });
@@ -33,17 +44,7 @@ function number(control, set, refuse) {
   const step = kind === "integer" ? 1 : Number(`1e${Math.floor(Math.log10((high - low || 1) / 50))}`);
   const slider = element("input", { type: "range", min: low, max: high, step });
   const entry = numberEntry(control, step, set, refuse);
-  let isMoving = false;
-  slider.oninput = () => {
-    isMoving = true;
-    set(slider.valueAsNumber, false);
-  };
-  slider.onchange = () => {
-    isMoving = false;
-    set(slider.valueAsNumber, true);
-  };
-  // `change` stays silent when a drag ends where it began.
-  slider.onpointerup = () => isMoving && slider.onchange();
+  follow(slider, () => slider.valueAsNumber, set);
   const show = (value) => {
     slider.value = value;
     entry.value = kind === "integer" ? value : Number(value.toPrecision(4));
@@ -62,14 +63,18 @@ function seed(control, set, refuse) {
 function color(_, set, refuse) {
   const picker = element("input", { type: "color" });
   const entry = element("input", { className: "entry", spellcheck: false, autocomplete: "off" });
-  picker.oninput = () => set(fromHex(picker.value), false);
-  picker.onchange = () => set(fromHex(picker.value), true);
-  entry.onchange = () => (fromHex(entry.value) ? set(fromHex(entry.value), true) : refuse("Must be like #a04020."));
+  follow(picker, () => fromHex(picker.value), set);
+  entry.onchange = () =>
+    fromHex(entry.value) ? set(fromHex(entry.value), true) : refuse("Must be like #a04020.");
   return { parts: [picker, entry], show: (value) => (picker.value = entry.value = toHex(value)) };
 }
 
 function choice({ choices }, set) {
-  const menu = element("select", {}, ...choices.map((value) => element("option", { value }, inWords(`${value}`))));
+  const menu = element(
+    "select",
+    {},
+    ...choices.map((value) => element("option", { value }, inWords(`${value}`))),
+  );
   menu.onchange = () => set(choices[menu.selectedIndex], true);
   return { parts: [menu], show: (value) => (menu.value = value) };
 }

@@ -1,6 +1,6 @@
 // A photographer's studio, in closed form: a dome, a floor and some softboxes, all blurred by roughness.
 
-const vec3 KEY_COLOR = vec3(1.0, 0.95, 0.88) * 2.7;
+const vec3 KEY_COLOR = vec3(1.0, 0.95, 0.88) * 3.0;
 
 // A bright rectangle about `axis`. As it blurs it grows and dims, so its total light stays the same.
 float softbox(vec3 direction, vec3 axis, vec2 halfSize, float blur) {
@@ -15,16 +15,16 @@ float softbox(vec3 direction, vec3 axis, vec2 halfSize, float blur) {
 vec3 environment(vec3 direction, float roughness, vec3 toLight) {
     float blur = 0.025 + 1.75 * roughness * roughness;
     float aboveFloor = smoothstep(-blur, blur, direction.y + 0.1);
-    vec3 ground = vec3(0.2, 0.18, 0.16) * (0.6 + 0.9 * direction.y * direction.y);
-    vec3 dome = vec3(0.17, 0.19, 0.23) * (1.0 + 0.6 * direction.y + 0.4 * dot(direction, toLight));
+    vec3 ground = vec3(0.13, 0.115, 0.1) * (0.6 + 0.9 * direction.y * direction.y);
+    vec3 dome = vec3(0.13, 0.145, 0.18) * (1.0 + 0.6 * direction.y + 0.4 * dot(direction, toLight));
     return mix(ground, dome, aboveFloor)
         + vec3(1.0, 0.97, 0.92) * 2.2 * softbox(direction, toLight, vec2(0.3, 0.22), blur)
         // Behind the camera, so that flat metal is not black when it is seen head on.
-        + vec3(0.42) * softbox(direction, normalize(vec3(0.05, 0.2, 1.0)), vec2(0.42, 0.34), blur + 0.35)
+        + vec3(0.55) * softbox(direction, normalize(vec3(0.05, 0.14, 1.0)), vec2(0.34, 0.22), blur + 0.16)
         // A card on the floor, which is what the sides of a cube mirror.
-        + vec3(0.6, 0.57, 0.52) * softbox(direction, normalize(vec3(-0.4, -0.45, 0.8)), vec2(0.25, 0.16), blur + 0.15)
-        + vec3(0.85, 0.92, 1.0) * 1.5 * softbox(direction, normalize(vec3(0.9, 0.12, 0.35)), vec2(0.16, 0.5), blur)
-        + vec3(0.8, 0.9, 1.0) * 3.2 * softbox(direction, normalize(vec3(0.6, 0.35, -0.75)), vec2(0.22, 0.5), blur)
+        + vec3(0.8, 0.76, 0.7) * softbox(direction, normalize(vec3(-0.4, -0.45, 0.8)), vec2(0.22, 0.1), blur + 0.1)
+        + vec3(0.85, 0.92, 1.0) * 1.9 * softbox(direction, normalize(vec3(0.9, 0.12, 0.35)), vec2(0.16, 0.5), blur)
+        + vec3(0.8, 0.9, 1.0) * 4.0 * softbox(direction, normalize(vec3(0.6, 0.35, -0.75)), vec2(0.22, 0.5), blur)
         + vec3(1.0, 0.93, 0.85) * 1.0 * softbox(direction, normalize(vec3(-0.8, -0.05, -0.3)), vec2(0.2, 0.45), blur);
 }
 

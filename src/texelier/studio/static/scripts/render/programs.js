@@ -8,7 +8,9 @@ const PROGRAMS = {
 
 const files = ["common.glsl", ...Object.values(PROGRAMS).flatMap(Object.values).flat()];
 const sources = Object.fromEntries(
-  await Promise.all([...new Set(files)].map(async (file) => [file, await (await fetch(`shaders/${file}`)).text()])),
+  await Promise.all(
+    [...new Set(files)].map(async (file) => [file, await (await fetch(`shaders/${file}`)).text()]),
+  ),
 );
 
 /** Gives a function that makes the program current and sets its uniforms from an object. */

@@ -47,7 +47,17 @@ export class Renderer {
       gl.bindTexture(gl.TEXTURE_2D, texture);
       gl.texStorage2D(gl.TEXTURE_2D, Math.log2(size) + 1, storage, size, size);
       levels.forEach((texels, level) => {
-        gl.texSubImage2D(gl.TEXTURE_2D, level, 0, 0, size >> level, size >> level, channels, gl.UNSIGNED_BYTE, texels);
+        gl.texSubImage2D(
+          gl.TEXTURE_2D,
+          level,
+          0,
+          0,
+          size >> level,
+          size >> level,
+          channels,
+          gl.UNSIGNED_BYTE,
+          texels,
+        );
       });
       if (levels.length === 1) gl.generateMipmap(gl.TEXTURE_2D);
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
@@ -127,7 +137,8 @@ export class Renderer {
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, magnify);
       // Anisotropy would override NEAREST, and blur the texels that a flat view is meant to show.
       const samples = magnify === gl.LINEAR && MAPS[unit] !== "height" ? 4 : 1;
-      if (this.#anisotropy) gl.texParameterf(gl.TEXTURE_2D, this.#anisotropy.TEXTURE_MAX_ANISOTROPY_EXT, samples);
+      if (this.#anisotropy)
+        gl.texParameterf(gl.TEXTURE_2D, this.#anisotropy.TEXTURE_MAX_ANISOTROPY_EXT, samples);
     }
   }
 
@@ -139,7 +150,10 @@ export class Renderer {
       const { vertices, indices } = tessellate(SHAPES[shape], detail);
       this.#meshes[key] = { array: gl.createVertexArray(), count: indices.length };
       gl.bindVertexArray(this.#meshes[key].array);
-      for (const [target, content] of [[gl.ARRAY_BUFFER, vertices], [gl.ELEMENT_ARRAY_BUFFER, indices]]) {
+      for (const [target, content] of [
+        [gl.ARRAY_BUFFER, vertices],
+        [gl.ELEMENT_ARRAY_BUFFER, indices],
+      ]) {
         gl.bindBuffer(target, gl.createBuffer());
         gl.bufferData(target, content, gl.STATIC_DRAW);
       }

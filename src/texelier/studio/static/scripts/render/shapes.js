@@ -20,7 +20,9 @@ function cubeFace(yaw, pitch) {
   const up = direction(yaw, pitch + Math.PI / 2);
   const inner = CUBE_HALF - CUBE_ROUNDING;
   return (u, v) => {
-    const sharp = out.map((part, axis) => CUBE_HALF * (part + (2 * u - 1) * right[axis] + (1 - 2 * v) * up[axis]));
+    const sharp = out.map(
+      (part, axis) => CUBE_HALF * (part + (2 * u - 1) * right[axis] + (1 - 2 * v) * up[axis]),
+    );
     const core = sharp.map((part) => Math.min(Math.max(part, -inner), inner));
     const away = sharp.map((part, axis) => part - core[axis]);
     const normal = away.map((part) => part / Math.hypot(...away));
@@ -37,7 +39,14 @@ function cubeFace(yaw, pitch) {
 const plane = (u, v) => [2 * u - 1, 1 - 2 * v, 0, 0, 0, 1, 1, 0, 0, u, v, 1];
 
 const QUARTER = Math.PI / 2;
-const CUBE_FACES = [[0, 0], [1, 0], [2, 0], [3, 0], [0, 1], [0, -1]];
+const CUBE_FACES = [
+  [0, 0],
+  [1, 0],
+  [2, 0],
+  [3, 0],
+  [0, 1],
+  [0, -1],
+];
 
 /** `cells` divide a patch. `tileWidth` is one tile's size in the scene. A solid rests on its `floor`. */
 export const SHAPES = {
