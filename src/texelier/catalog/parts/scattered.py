@@ -117,6 +117,10 @@ class Drawn(Generic[C]):
     """How much of the sky it takes from what lies below. Let it fade out by the piece's radius."""
 
 
+_State = tuple[Value, Value, C, Value]
+"""How much of the texel is still clear, the sky above it, the blended coat and the blended sky."""
+
+
 def heap(
     sheets: Value,
     place: Callable[[Field], Strewn],
@@ -130,23 +134,22 @@ def heap(
     It works from the top down, so that hidden pieces cost next to nothing. With `broad` it looks harder for
     work to skip, which pays where pieces are dozens of texels wide.
     """
-    State = tuple[Value, Value, C, Value]
     nothing: C = map_bundles(lambda _: 0.0, ground)
 
-    def add(state: State, coat: C, cover: Value, shade: Value) -> State:
+    def add(state: _State[C], coat: C, cover: Value, shade: Value) -> _State[C]:
         clear, sky, total, seen = state
         part = clear * cover
         total = map_bundles(lambda before, value: before + value * part, total, coat)
         return clear - part, sky * (1 - shade), total, seen + sky * part
 
-    def lay(sheet: Field, state: State) -> State:
+    def lay(sheet: Field, state: _State[C]) -> _State[C]:
         piece, clear = place(sheet), state[0]
         drawn = draw(sheet, piece)
         coat = when(clear * drawn.cover > 0, drawn.coat, nothing) if broad else drawn.coat
         laid = when(piece.within & (clear > 0), add(state, coat, drawn.cover, drawn.shade), state)
         return when(clear > 0, laid, state) if broad else laid
 
-    start: State = (1.0, 1.0, nothing, 0.0)
+    start: _State[C] = (1.0, 1.0, nothing, 0.0)
     _, _, coat, seen = add(loop(sheets, lay, start), ground, 1.0, 0.0)
     return coat, to_float(seen)
 

@@ -1,5 +1,20 @@
 from texelier.catalog.parts.rust import rusted
-from texelier.field import TAU, UV, clamp, cos, exp2, floor, fract, maximum, mix, random, scramble, smoothstep
+from texelier.field import (
+    TAU,
+    UV,
+    clamp,
+    cos,
+    exp2,
+    floor,
+    fract,
+    maximum,
+    mix,
+    random,
+    scramble,
+    smoothstep,
+    to_float,
+    when,
+)
 from texelier.patterns import cells, dome, fill, fractal, warm, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -59,6 +74,9 @@ class Corrugated(SurfaceRecipe):
             * smoothstep(-0.25, 0, bolt.v)
             * smoothstep(0.6, 0, drop)
         )
+
+        no_bolt = (to_float(0),) * 3
+        washer, head, tear = when(abs(bolt.u) < 0.45 + grid.footprint, (washer, head, tear), no_bolt)
 
         # Zinc freezes in flakes that each catch the light differently, then dulls to a chalky bloom.
         flake = cells(uv.shifted(0.004 * blotch, 0.002 * grit), count * 9, seed + 4)

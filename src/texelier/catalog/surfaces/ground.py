@@ -1,5 +1,5 @@
 from texelier.catalog.parts.scattered import Coat, Drawn, Strewn, heap, jostled, stone, strew
-from texelier.field import UV, Field, clamp, exp2, mix, select, smoothstep, when
+from texelier.field import UV, Field, clamp, exp2, mix, select, smoothstep
 from texelier.patterns import fractal, ridged, saturate, warm
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -72,7 +72,7 @@ class Ground(SurfaceRecipe):
             rock = warm(saturate(p.color_dry, 0.6), piece.trait(18, 0.1))
             rock *= exp2(piece.trait(19, 0.8) - 0.85 + 0.6 * grain + 0.4 * lumps)
             bare = is_stone * smoothstep(0, 0.45, proud + 0.3 * lumps)
-            coat = Coat(height, when(is_stone, mix(clod, rock, bare), clod), 0.95 - 0.25 * bare)
+            coat = Coat(height, mix(clod, rock, bare), 0.95 - 0.25 * bare)
             return Drawn(coat, shape.cover * showing, 0.5 * shape.shade * broken * piece.sharpness)
 
         coat, sky = heap(_SHEETS, place, draw, Coat(level + rough, soil, 0.96 - 0.22 * damp))

@@ -71,7 +71,7 @@ class Metal(SurfaceRecipe):
         drawn = uv.shifted(0, 0.002 * noise(uv, (2, 5), seed))
         passes = fractal(uv, (length * 0.5, p.scale * 2), 3, seed + 1, gain=0.8) * form.brushing
         lines = fractal(drawn, (length * 1.5, 50 + p.scale * 8), 4, seed + 2, gain=1.25) * form.brushing
-        tarnish = fractal(uv, 4, 5, seed + 3, gain=0.68)
+        tarnish = fractal(uv, 4, 6, seed + 3, gain=0.68)
         grain = noise(uv, 330, seed + 4) * (1.2 - form.brushing)
         cut = scratches(uv, seed + 5, 7, longest=2) * smoothstep(-0.6, 0.3, tarnish + grain)
 

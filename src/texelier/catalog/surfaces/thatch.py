@@ -73,7 +73,7 @@ class Thatch(SurfaceRecipe):
         courses, columns = whole(p.layer_count), whole(p.density * 4)
         sag = noise(uv, (4, 3), p.seed) * p.warp_strength
         down = fract(uv.v) * courses + 0.8 * sag
-        damp = fractal(uv, (7, 4), 3, p.seed + 1, gain=0.7)
+        damp = fractal(uv, (7, 4), 4, p.seed + 1, gain=0.7)
 
         def lay_course(index: Field, below: _Top) -> _Top:
             # The course that starts here goes down first, and then the fringe of the one above it.
