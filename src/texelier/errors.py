@@ -29,3 +29,7 @@ def check_choice(kind: str, name: object, known: Iterable[str]) -> None:
     known = list(known)
     if name not in known:
         raise InputError(unknown_name(kind, name, known))
+
+
+def needs_extra(extra: str) -> str:
+    return f"needs an extra; in a clone of Texelier, run: pip install '.[{extra}]'"

@@ -175,7 +175,7 @@ def test_fields_do_not_jump_at_the_border(name):
     rng = seeded(name)
     for form in forms(name):
         for recipe in (form, *(randomized(form, rng) for _ in range(3))):
-            # Half a texel back, less and more a hair, puts the first row and column either side of the border.
+            # Half a texel back, less and more a hair, puts the first row and column each side of the border.
             before, after = (
                 fields(form, recipe, 256, (step, step)) for step in (-1 / 512 - 2e-6, -1 / 512 + 2e-6)
             )

@@ -44,6 +44,13 @@ def test_a_users_generator_works_from_python_and_the_command_line(tmp_path):
     assert_holds(tmp_path, "terrazzo", runpy.run_path(str(EXAMPLE))["Terrazzo"](chips=5), 64)
 
 
+def test_a_recipe_file_for_a_users_generator_goes_with_its_script(cli, tmp_path):
+    (tmp_path / "fine.toml").write_text(cli("show", EXAMPLE, "--set", "chips=20", "--recipe")[1])
+    assert cli("bake", tmp_path / "fine.toml")[0] == 2
+    cli("bake", f"{EXAMPLE}:{tmp_path / 'fine.toml'}", "--size", 64, "-o", tmp_path / "out")
+    assert_holds(tmp_path / "out", "fine", runpy.run_path(str(EXAMPLE))["Terrazzo"](chips=20), 64)
+
+
 def test_a_mistake_in_a_users_generator_gives_its_line(cli, tmp_path):
     lines = EXAMPLE.read_text().splitlines()
     place = next(index for index, line in enumerate(lines) if "sand =" in line)

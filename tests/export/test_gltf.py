@@ -143,7 +143,7 @@ def lit(colors, gloss):
     ("options", "tolerance"), [({}, 1), ({"format": "webp"}, 6), ({"codec": "uastc"}, 3)]
 )
 def test_three_js_draws_the_right_colours(three, gloss, options, tolerance):
-    need("codec" not in options or find_spec("alktx2"), "needs Basis: pip install 'texelier[basis]'")
+    need("codec" not in options or find_spec("alktx2"), "needs Basis: pip install '.[basis]'")
     assert worst_difference(three(encode_glb(sample(), **options)), lit(QUADRANT_COLORS, gloss)) <= tolerance
 
 

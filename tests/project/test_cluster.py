@@ -57,7 +57,7 @@ def forbid_reading(folder):
 
 
 def start_cluster(folder, **options):
-    need(find_spec("distributed"), "needs texelier[cluster]")
+    need(find_spec("distributed"), "needs the cluster extra")
     from distributed import LocalCluster
 
     return LocalCluster(
@@ -101,7 +101,7 @@ def test_a_job_that_kills_its_workers_fails_alone(cli, tmp_path):
     write_project(
         tmp_path, '[[recipes]]\nsource = "odd.py"\nseeds = "1..3"\nsize = 8\n[[images]]\nsource = "bad.png"'
     )
-    need(find_spec("distributed"), "needs texelier[cluster]")
+    need(find_spec("distributed"), "needs the cluster extra")
     import dask
 
     with (
@@ -119,7 +119,7 @@ def test_a_worker_of_another_version_is_refused():
 
 
 def test_a_scheduler_that_is_not_there_is_one_line(cli, tmp_path, monkeypatch):
-    need(find_spec("distributed"), "needs texelier[cluster]")
+    need(find_spec("distributed"), "needs the cluster extra")
     monkeypatch.setattr(remote, "_CONNECT_SECONDS", 0.2)
     write_project(tmp_path, '[[recipes]]\nsource = "brick"')
     with socket.socket() as closed:

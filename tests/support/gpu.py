@@ -30,7 +30,7 @@ def _prefer_swiftshader():
 
 
 def gpu_device():
-    """The shared device. Call this before anything else uses the GPU; it skips a test that cannot have one."""
+    """The shared device. Call this before any other use of the GPU; it skips a test that cannot have one."""
     _prefer_swiftshader()
     try:
         return gpu.default_device()

@@ -31,7 +31,7 @@ def corpus_file(name):
 
 
 def need_basis():
-    need(find_spec("opengl_basisu") and find_spec("alktx2"), "needs Basis: pip install 'texelier[basis]'")
+    need(find_spec("opengl_basisu") and find_spec("alktx2"), "needs Basis: pip install '.[basis]'")
 
 
 def quadrants(side=48):

@@ -47,7 +47,7 @@ def _rim_in_bands(surface: Stored, wrap: Border) -> list[Image]:
         )
         beside = [surface.albedo.load(*at, wrap) for at in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))]
         is_rim = when(_alpha(albedo) > 0, minimum(*map(_alpha, beside)) == 0, False)
-        values = (1, *unpack_bytes(albedo)[:3], *unpack_bytes(orm)[1:3], height * (1 / 65535))
+        values = (to_float(1), *unpack_bytes(albedo)[:3], *unpack_bytes(orm)[1:3], height * (1 / 65535))
         added: tuple[Value, ...] = tuple(total + value for total, value in zip(sums, values, strict=True))
         return when(is_rim, added, sums)
 

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,9 @@ FORMAT_VERSION = 1
 SUFFIXES = (".toml", ".json")
 LARGEST_FILE = 1 << 20
 
+Custom = type[Recipe] | Iterable[type[Recipe]] | None
+"""Generators of your own that a file may name."""
+
 
 def recipe_to_dict(source: Recipe) -> dict[str, Any]:
     """Every value but unused weathering, so that the file means the same if a default changes."""
@@ -29,7 +32,7 @@ def recipe_to_dict(source: Recipe) -> dict[str, Any]:
     return {"version": FORMAT_VERSION, "generator": source.generator_name(), **values}
 
 
-def recipe_from_dict(table: Any, custom: type[Recipe] | None = None) -> Recipe:
+def recipe_from_dict(table: Any, custom: Custom = None) -> Recipe:
     """The reverse of `recipe_to_dict`, which also reads symbios-texture's `$type`. It runs no user's code."""
     if not isinstance(table, Mapping):
         raise InputError(f"a recipe must be a table of names and values, not a {type(table).__name__}")
@@ -42,8 +45,9 @@ def recipe_from_dict(table: Any, custom: type[Recipe] | None = None) -> Recipe:
     name = values.pop("generator" if "generator" in values else "$type", None)
     if not isinstance(name, str):
         raise InputError('the recipe names no generator; add one, as in generator = "brick"')
-    if custom is not None and name == custom.generator_name():
-        return custom(**values)
+    for kind in [custom] if isinstance(custom, type) else custom or ():
+        if name == kind.generator_name():
+            return kind(**values)
     return recipe(name, **values)
 
 
@@ -63,7 +67,7 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-def parse_recipe(content: bytes, suffix: str, custom: type[Recipe] | None = None) -> Recipe:
+def parse_recipe(content: bytes, suffix: str, custom: Custom = None) -> Recipe:
     try:
         text = content.decode("utf-8-sig")
         table = (
@@ -80,7 +84,7 @@ def parse_recipe(content: bytes, suffix: str, custom: type[Recipe] | None = None
         raise InputError(f"not valid {suffix[1:].upper()}: {error}") from None
 
 
-def load_recipe(path: PathLike, custom: type[Recipe] | None = None) -> Recipe:
+def load_recipe(path: PathLike, custom: Custom = None) -> Recipe:
     """Read a `.toml` or `.json` recipe. If it is for a generator of your own, pass that class as `custom`."""
     suffix = _check_suffix(path)
     content = read_file(path, LARGEST_FILE)

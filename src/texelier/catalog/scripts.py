@@ -1,6 +1,7 @@
 """Load a user's own generator from a Python file."""
 
 import hashlib
+import re
 import sys
 import traceback
 from collections.abc import Iterator
@@ -15,6 +16,10 @@ from texelier.recipes import Recipe
 _LARGEST_SCRIPT = 1 << 22
 
 
+class ScriptError(InputError):
+    """A mistake that names its line already."""
+
+
 @contextmanager
 def blaming_script(path: PathLike) -> Iterator[None]:
     """Turn an exception that passed through a user's script into one line that says where."""
@@ -25,21 +30,21 @@ def blaming_script(path: PathLike) -> Iterator[None]:
             f.lineno for f in traceback.extract_tb(error.__traceback__) if Path(f.filename) == Path(path)
         ]
         if isinstance(error, SyntaxError):
-            raise InputError(f"{path}, line {error.lineno}: {error.msg}") from error
-        if not lines:
+            raise ScriptError(f"{path}, line {error.lineno}: {error.msg}") from error
+        if not lines or isinstance(error, ScriptError):
             raise
         cause = error if isinstance(error, TexelierError) else f"{type(error).__name__}: {error}"
-        raise InputError(f"{path}, line {lines[-1]}: {cause}") from error
+        raise ScriptError(f"{path}, line {lines[-1]}: {cause}") from error
 
 
 def split_script_name(name: str) -> tuple[str, str] | None:
-    """`file.py:ClassName` or `file.py` as its path and class name, or None for any other name."""
-    path, _, member = (name, "", "") if name.lower().endswith(".py") else name.rpartition(":")
-    return (path, member) if path.lower().endswith(".py") else None
+    """`file.py:MEMBER` or `file.py` as its path and member, or None for any other name."""
+    match = re.fullmatch(r"(.*\.py)(?::(.*))?", name, re.IGNORECASE)
+    return match and (match[1], match[2] or "")
 
 
-def script_generator(path: PathLike, member: str = "") -> type[Recipe]:
-    """Run a Python file and take a generator from it: the one named, or its only one."""
+def script_generators(path: PathLike) -> dict[str, type[Recipe]]:
+    """Run a Python file and give the generators that it defines, by class name."""
     source = read_file(path, _LARGEST_SCRIPT)
     # Named by content, so an edited file is a new module and an unchanged one is run once.
     name = f"texelier_script_{hashlib.sha256(source).hexdigest()[:16]}"
@@ -59,6 +64,12 @@ def script_generator(path: PathLike, member: str = "") -> type[Recipe]:
     }
     if not found:
         raise InputError(f"{path} has no subclass of SurfaceRecipe, CardRecipe or SpriteRecipe")
+    return found
+
+
+def script_generator(path: PathLike, member: str = "") -> type[Recipe]:
+    """The generator that is named, or the file's only one."""
+    found = script_generators(path)
     if not member and len(found) > 1:
         raise InputError(f"{path} has several generators; add one of :{', :'.join(found)}")
     if member and member not in found:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from texelier.catalog.lookup import recipe
 from texelier.catalog.recipe_files import SUFFIXES, load_recipe
-from texelier.catalog.scripts import blaming_script, script_generator, split_script_name
+from texelier.catalog.scripts import blaming_script, script_generator, script_generators, split_script_name
 from texelier.field import texel_uv
 from texelier.recipes import Recipe
 from texelier.recipes.param import snake_case
@@ -19,18 +19,33 @@ class Named(NamedTuple):
     recipe: Recipe
 
 
+def names_recipe_file(name: str) -> bool:
+    return Path(name).suffix.lower() in SUFFIXES or Path(name).name != name
+
+
+def _named(found: Recipe, preset: str) -> Named:
+    return Named(found.generator_name() + (f"_{snake_case(preset)}" if preset else ""), found)
+
+
+def _from_script(path: str, member: str, changes: Mapping[str, Any]) -> Named:
+    if names_recipe_file(member):
+        return Named(
+            Path(member).stem, load_recipe(member, script_generators(path).values()).replace(**changes)
+        )
+    name, dot, preset = member.partition(".")
+    kind = script_generator(path, name)
+    return _named(kind.preset(preset, **changes) if dot else kind(**changes), preset)
+
+
 def resolve(source: str, changes: Mapping[str, Any] | None = None) -> Named:
-    """Read `brick`, `brick.old`, `wall.toml`, `wall.json`, `file.py` or `file.py:ClassName`."""
+    """Read `brick`, `brick.old`, `wall.toml`, `file.py`, `file.py:ClassName` or `file.py:wall.toml`."""
     changes = changes or {}
     if script := split_script_name(source):
-        member, dot, preset = script[1].partition(".")
-        kind = script_generator(script[0], member)
         with blaming_script(script[0]):
-            found = kind.preset(preset, **changes) if dot else kind(**changes)
+            named = _from_script(*script, changes)
             # Traced now, so that a mistake is reported with its line before any work starts.
-            trace(found, texel_uv())
-    elif Path(source).suffix.lower() in SUFFIXES or Path(source).name != source:
+            trace(named.recipe, texel_uv())
+        return named
+    if names_recipe_file(source):
         return Named(Path(source).stem, load_recipe(source).replace(**changes))
-    else:
-        found, preset = recipe(source, **changes), source.partition(".")[2]
-    return Named(found.generator_name() + (f"_{snake_case(preset)}" if preset else ""), found)
+    return _named(recipe(source, **changes), source.partition(".")[2])

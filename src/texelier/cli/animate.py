@@ -168,7 +168,7 @@ def _shown(maps: Maps, show: str) -> NDArray[np.uint8]:
 
 
 def _write_picture(frames: Iterator[Maps], args: argparse.Namespace) -> dict[str, Any]:
-    from texelier.live.pictures import write_apng, write_gif
+    from texelier.formats.animated import write_apng, write_gif
 
     _refuse(
         args, "maps in a folder, not an animated picture", "flipbook", "columns", "format", "codec", "zstd"

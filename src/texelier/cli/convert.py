@@ -93,7 +93,7 @@ def _variant_name(args: argparse.Namespace) -> Path:
 
 
 def _conversion(args: argparse.Namespace) -> Conversion:
-    options = vars(args) | {"format": "ktx2" if args.variants else format_of(args.output)}
+    options: dict[str, Any] = vars(args) | {"format": "ktx2" if args.variants else format_of(args.output)}
     conversion = Conversion(**{field.name: options[field.name] for field in fields(Conversion)})
     paths = args.input, args.output
     if not args.variants and all(map(os.path.exists, paths)) and Path(args.input).samefile(args.output):

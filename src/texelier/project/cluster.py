@@ -13,7 +13,7 @@ from threading import Lock
 from typing import Any
 
 from texelier import __version__
-from texelier.errors import FileError, InputError, TexelierError
+from texelier.errors import FileError, InputError, TexelierError, needs_extra
 from texelier.files import read_file, write_file
 from texelier.project import jobs
 from texelier.project.items import Failure, Item, Made
@@ -32,7 +32,7 @@ def _dask() -> Any:
     try:
         return import_module("distributed")
     except ImportError:
-        raise InputError("--scheduler needs Dask: pip install 'texelier[cluster]'") from None
+        raise InputError(f"--scheduler {needs_extra('cluster')}") from None
 
 
 def _make_there(item: Item, inputs: Mapping[str, bytes], folders: Sequence[str], version: str) -> _Answer:

@@ -77,7 +77,7 @@ class Recipe(Parameters):
         """A copy in which each parameter has moved with probability `rate`. Unused weathering stays off."""
         if not 0 <= rate <= 1:
             raise InputError(f"rate must be from 0 to 1, not {rate}")
-        chosen = [row for row in _in_use(self) if rng.random() < rate]
+        chosen = [row for row in in_use(self) if rng.random() < rate]
         return self.replace(**{path: mutated(parameter, value, rng) for path, parameter, value in chosen})
 
     def crossover(self, other: "Recipe", rng: np.random.Generator) -> "Recipe":
@@ -88,9 +88,7 @@ class Recipe(Parameters):
 
     def to_vector(self) -> NDArray[np.float64]:
         """The parameters as numbers from 0 to 1, in the order of `flat()`, less unused weathering."""
-        return np.array(
-            [gene for _, parameter, value in _in_use(self) for gene in to_genes(parameter, value)]
-        )
+        return np.array([gene for _, parameter, value in in_use(self) for gene in to_genes(parameter, value)])
 
     def with_vector(self, vector: ArrayLike) -> Self:
         """A copy with the parameters that a vector like `self.to_vector()` stands for, clamped to 0 to 1."""
@@ -101,7 +99,7 @@ class Recipe(Parameters):
         return self.replace(
             **{
                 path: from_genes(parameter, [next(remaining) for _ in to_genes(parameter, value)])
-                for path, parameter, value in _in_use(self)
+                for path, parameter, value in in_use(self)
             }
         )
 
@@ -171,7 +169,7 @@ def weathering_layers(recipe: Recipe) -> tuple[str, ...]:
     return recipe.weathering.active_layers() if isinstance(recipe, SurfaceRecipe) else ()
 
 
-def _in_use(recipe: Recipe) -> list[tuple[str, Parameter, Any]]:
+def in_use(recipe: Recipe) -> list[tuple[str, Parameter, Any]]:
     """`recipe.flat()` without the weathering that has no effect."""
     layers = weathering_layers(recipe)
     live = {*layers, "seed"} if layers else ()

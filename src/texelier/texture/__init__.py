@@ -8,4 +8,14 @@ from texelier.texture.mesh import Mesh
 from texelier.texture.sampler import Sampler
 from texelier.texture.texture import Texture
 
-__all__ = ["Maps", "Material", "Mesh", "Sampler", "Texture", "level_bytes", "TextureRef", "UVTransform", "pixels"]
+__all__ = [
+    "Maps",
+    "Material",
+    "Mesh",
+    "Sampler",
+    "Texture",
+    "TextureRef",
+    "UVTransform",
+    "level_bytes",
+    "pixels",
+]

@@ -57,7 +57,7 @@ def from_unit(values: NDArray[np.floating[Any]], dtype: DTypeLike) -> NDArray[An
     kind = np.dtype(dtype)
     if kind.kind == "f":
         return np.asarray(values, kind)
-    return np.asarray(np.clip(np.nan_to_num(values), 0, 1) * np.iinfo(kind).max + 0.5).astype(kind)
+    return np.asarray(np.clip(np.nan_to_num(values), 0, 1) * (256**kind.itemsize - 1) + 0.5).astype(kind)
 
 
 def _decode(encoded: NDArray[Any]) -> NDArray[np.float32]:

@@ -179,7 +179,7 @@ def test_webp(fallback):
 
 
 def test_basis_is_read_with_the_extra_and_falls_back_without(monkeypatch):
-    need(importing.find_spec("alktx2"), "needs Basis: pip install 'texelier[basis]'")
+    need(importing.find_spec("alktx2"), "needs Basis: pip install '.[basis]'")
     content = tx.encode(tx.Texture(quadrants(8)), "ktx2", codec="uastc")
     model = under_extension("KHR_texture_basisu", content, fallback=True)
     assert worst_difference(texture_in(model).levels[0][..., :3], quadrants(8)) <= 2

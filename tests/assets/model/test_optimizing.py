@@ -73,7 +73,7 @@ def test_each_image_is_coded_by_its_role(shrunk, tmp_path, format, kinds, extens
 
 
 def test_basis_has_whole_blocks_mips_and_the_colour_space_of_its_role(shrunk, tmp_path):
-    need(find_spec("alktx2"), "needs Basis: pip install 'texelier[basis]'")
+    need(find_spec("alktx2"), "needs Basis: pip install '.[basis]'")
     result, report = shrunk(every_role(), format="basis", max_size=42)
     assert result["extensionsRequired"] == ["KHR_texture_basisu"]
     assert all(list(texture) == ["extensions"] for texture in result["textures"])

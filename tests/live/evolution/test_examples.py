@@ -16,7 +16,7 @@ EXAMPLES = Path(__file__).parents[3] / "examples"
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     def recipes_of(example, library):
-        need(find_spec(library), f"{library} is missing; install texelier[evolve]")
+        need(find_spec(library), f"{library} is missing; install the evolve extra")
         monkeypatch.chdir(tmp_path)
         runpy.run_path(EXAMPLES / f"evolve_{example}.py")
         assert len(list(tmp_path.glob("*.png"))) == 1

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from texelier.assets.model.model import Model, Node, Pending, Primitive, texture_id
-from texelier.errors import InputError
+from texelier.errors import InputError, needs_extra
 from texelier.files import PathLike
 from texelier.formats.gltf import admission, schema
 from texelier.formats.gltf.document import Document
@@ -63,7 +63,7 @@ class _Import:
     def _source(self, texture: int) -> int:
         sources = self.images.sources(texture)
         if len(sources) > 1 and schema.BASISU in sources and not find_spec("opengl_basisu"):
-            self.left_out[f"{schema.BASISU} (it needs the extra texelier[basis])"] = None
+            self.left_out[f"{schema.BASISU} (it {needs_extra('basis')})"] = None
             del sources[schema.BASISU]
         if not sources:
             raise InputError(f"textures[{texture}].source: it names no image that can be read")

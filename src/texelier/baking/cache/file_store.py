@@ -24,7 +24,7 @@ PARTIAL = r"\.[0-9a-f]{12}\.partial"
 _ABANDONED_SECONDS = 600
 
 # By entry and map. A library knows textures by identity, so giving out the same ones saves their upload.
-_in_use: WeakValueDictionary[tuple[Path, str], Texture] = WeakValueDictionary()
+in_use: WeakValueDictionary[tuple[Path, str], Texture] = WeakValueDictionary()
 
 
 def files_in(folder: Path, pattern: str) -> dict[Path, os.stat_result]:
@@ -77,7 +77,7 @@ class FileStore:
             return None
         _mark_used(path)
         shared: dict[str, Any] = {
-            name: _in_use.setdefault((path, name), texture) for name, texture in maps.textures().items()
+            name: in_use.setdefault((path, name), texture) for name, texture in maps.textures().items()
         }
         return replace(maps, **shared)
 
@@ -88,7 +88,7 @@ class FileStore:
         with replacing(path) as temporary, temporary.open("wb") as file:
             file.writelines(parts)
         _mark_used(path)
-        _in_use.update({(path, name): texture for name, texture in maps.textures().items()})
+        in_use.update({(path, name): texture for name, texture in maps.textures().items()})
         self._trim()
 
     def _trim(self) -> None:

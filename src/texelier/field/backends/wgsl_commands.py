@@ -39,8 +39,8 @@ def copy(source: Any, destination: Any, extent: Any) -> Command:
 
 def submit(device: BaseDevice, commands: Iterable[Command]) -> None:
     encoder = device.raw.create_command_encoder()
-    run: Iterable[Any]
-    for computes, run in groupby(commands, lambda command: isinstance(command, Dispatch)):
+    for computes, alike in groupby(commands, lambda command: isinstance(command, Dispatch)):
+        run: list[Any] = list(alike)
         if not computes:
             for command in run:
                 command(encoder)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from texelier.errors import InputError, TexelierError
+from texelier.errors import InputError, TexelierError, needs_extra
 from texelier.formats.ktx2.container import BASIS_LZ, NONE, Container, Level, assemble, parse, with_zstd
 from texelier.formats.ktx2.descriptor import ETC1S, UASTC, Descriptor, pack_descriptor, parse_descriptor
 from texelier.formats.ktx2.keys import keys_for
@@ -42,7 +42,7 @@ def _optional(module: str, action: str) -> Any:
         return import_module(module)
     except ImportError:
         note = " (its encoder has no macOS build)" if module == "alktx2" else ""
-        raise BasisMissing(f"{action} Basis Universal needs: pip install 'texelier[basis]'{note}") from None
+        raise BasisMissing(f"{action} Basis Universal {needs_extra('basis')}{note}") from None
 
 
 def codec_of(file: Container) -> str | None:

@@ -11,7 +11,7 @@ from texelier.live.evolution.shading import Lamp
 from texelier.recipes import Recipe
 from texelier.recipes.genes import from_genes, to_genes
 from texelier.recipes.param import Parameter
-from texelier.recipes.recipe import _in_use
+from texelier.recipes.recipe import in_use
 
 Point = NDArray[np.float64]
 
@@ -48,7 +48,7 @@ class Space:
     def __init__(self, recipe: Recipe, keep: Collection[str]) -> None:
         kept = kept_values(recipe, keep)
         self._recipe = recipe
-        self._free = [row for row in _in_use(recipe) if row[0] not in kept and row[1].kind != "seed"]
+        self._free = [row for row in in_use(recipe) if row[0] not in kept and row[1].kind != "seed"]
         genes = [(p, gene) for _, p, value in self._free for gene in to_genes(p, value)]
         self.kinds = np.array([parameter.kind for parameter, _ in genes] + ["lamp"] * 3)
         self.options = np.array([_option_count(parameter) for parameter, _ in genes] + [0] * 3)

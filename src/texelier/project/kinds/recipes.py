@@ -6,9 +6,9 @@ from typing import Any
 
 from texelier.assets.variants import VARIANT_CODECS, save_variants
 from texelier.baking.maps import bake, check_size
-from texelier.catalog.recipe_files import SUFFIXES, recipe_to_dict
+from texelier.catalog.recipe_files import recipe_to_dict
 from texelier.catalog.scripts import split_script_name
-from texelier.catalog.sources import Named, resolve
+from texelier.catalog.sources import Named, names_recipe_file, resolve
 from texelier.errors import InputError, check_choice
 from texelier.export import atlas_grid
 from texelier.formats.writing import CONTAINERS, check_options, check_size_for, save, save_maps
@@ -64,16 +64,21 @@ def _draw(recipe: Recipe, name: str, span: Any, seed: int | None) -> Any:
     return from_genes(parameter, [low + share * (high - low) for low, high in ends])
 
 
-def _input_file(source: str) -> str | None:
+def _input_files(source: str) -> list[str]:
+    """A script, a recipe file, both or neither."""
     if script := split_script_name(source):
-        return script[0]
-    return source if "/" in source or source.lower().endswith(SUFFIXES) else None
+        return [script[0], *filter(names_recipe_file, script[1:])]
+    return [source] if names_recipe_file(source) else []
+
+
+def _under(root: Path, source: str) -> str:
+    parts = split_script_name(source) or (source,)
+    return ":".join(str(root / part) if part in _input_files(source) else part for part in parts)
 
 
 def _named(item: Item, root: Path) -> Named:
     options, seed = item.options, item.options.get("seed", item.seed)
-    source = str(root / item.source) if _input_file(item.source) else item.source
-    name, recipe = resolve(source, options.get("set"))
+    name, recipe = resolve(_under(root, item.source), options.get("set"))
     spans = options.get("sample", {})
     if seed is not None and (not spans or any(row[1].kind == "seed" for row in recipe.flat())):
         recipe = recipe.with_seed(seed)
@@ -92,10 +97,10 @@ def _file_names(maps: Maps, name: str, options: Options) -> list[str]:
 
 
 def plan(item: Item, root: Path) -> Plan:
-    (name, recipe), file = _named(item, root), _input_file(item.source)
+    name, recipe = _named(item, root)
     # Which maps a recipe has does not depend on the size.
     outputs = _file_names(bake(recipe, 4, threads=1), name, item.options)
-    return Plan([file] if file else [], outputs)
+    return Plan(_input_files(item.source), outputs)
 
 
 def make(item: Item, root: Path, into: Path, threads: int) -> dict[str, Any]:
