@@ -36,33 +36,28 @@ export class Renderer {
   load(frame) {
     const gl = this.#gl;
     this.#frame = frame;
-    this.#textures.forEach((texture) => gl.deleteTexture(texture));
-    this.#textures = MAPS.map((name, unit) => {
-      const texture = gl.createTexture();
+    for (const [unit, name] of MAPS.entries()) {
       const levels = frame.texels[name] ?? [new Uint8Array([0, 0, 0, 255])];
       const size = name in frame.texels ? frame.size : 1;
-      const storage = name === "height" ? gl.RG8 : isColor(name) ? gl.SRGB8_ALPHA8 : gl.RGBA8;
-      const channels = name === "height" ? gl.RG : gl.RGBA;
+      const layout = [name === "height" ? gl.RG : gl.RGBA, gl.UNSIGNED_BYTE];
       gl.activeTexture(gl.TEXTURE0 + unit);
-      gl.bindTexture(gl.TEXTURE_2D, texture);
-      gl.texStorage2D(gl.TEXTURE_2D, Math.log2(size) + 1, storage, size, size);
-      levels.forEach((texels, level) => {
-        gl.texSubImage2D(
-          gl.TEXTURE_2D,
-          level,
-          0,
-          0,
-          size >> level,
-          size >> level,
-          channels,
-          gl.UNSIGNED_BYTE,
-          texels,
-        );
-      });
+      if (this.#textures[unit]?.size !== size) this.#replaceTexture(unit, size);
+      for (const [level, texels] of levels.entries()) {
+        gl.texSubImage2D(gl.TEXTURE_2D, level, 0, 0, size >> level, size >> level, ...layout, texels);
+      }
+      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, 0);
       if (levels.length === 1) gl.generateMipmap(gl.TEXTURE_2D);
-      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
-      return texture;
-    });
+    }
+  }
+
+  #replaceTexture(unit, size) {
+    const gl = this.#gl;
+    const storage = MAPS[unit] === "height" ? gl.RG8 : isColor(MAPS[unit]) ? gl.SRGB8_ALPHA8 : gl.RGBA8;
+    gl.deleteTexture(this.#textures[unit]?.texture);
+    this.#textures[unit] = { texture: gl.createTexture(), size };
+    gl.bindTexture(gl.TEXTURE_2D, this.#textures[unit].texture);
+    gl.texStorage2D(gl.TEXTURE_2D, Math.log2(size) + 1, storage, size, size);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
   }
 
   /** Clear a rectangle (x, y up, width, height), and draw there from now on. */
