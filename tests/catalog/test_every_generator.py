@@ -73,6 +73,14 @@ def test_is_described(name):
 
 
 @each()
+def test_says_how_to_sample_it(name):
+    for form in forms(name):
+        albedo = tx.bake(form, 64, threads=1).albedo
+        assert albedo.wrap == ("repeat" if form.family == "surface" else "clamp")
+        assert (albedo.alpha == "opaque") == (form.family == "surface" and "perforated" not in repr(form))
+
+
+@each()
 def test_presets_differ(name):
     kind = type(tx.recipe(name))
     assert kind.family != "surface" or len(kind.presets) in (2, 3)

@@ -8,7 +8,7 @@ from threading import Lock
 from texelier.baking.dilation import dilate, only_visible
 from texelier.baking.stored import pack, pack_color, store
 from texelier.baking.weathering import weather
-from texelier.field import UV, Field, clamp, maximum, texel_uv
+from texelier.field import UV, clamp, maximum, texel_uv, to_float
 from texelier.field.color import pack_bytes, quantize
 from texelier.field.image import Border, materialize_together
 from texelier.field.program import Program
@@ -43,7 +43,7 @@ def make_plan(recipe: Recipe, uv: UV) -> Plan:
     glow = (
         None if surface.emissive is None else pack_color(surface.emissive * clamp(surface.emissive_intensity))
     )
-    opaque = not isinstance(surface.alpha, Field) and surface.alpha == 1
+    opaque = to_float(surface.alpha).node is to_float(1).node
     stored = store(pack(surface) if opaque else only_visible(surface), glow)
     if layers := weathering_layers(recipe):
         stored = weather(stored, as_inputs(recipe).weathering, layers, uv)

@@ -135,15 +135,20 @@ async def _refusal(request: Request, error: Exception) -> Response:
     return JSONResponse({"error": str(error)}, 400)
 
 
+def routes(workspace: Workspace) -> list[Route]:
+    api = _Api(workspace)
+    posted = api.check, api.open, api.snippets, api.breed, api.bake, api.download
+    return [
+        *(Route(f"/api/{handler.__name__}", handler) for handler in (api.catalog, api.script)),
+        *(Route(f"/api/{handler.__name__}", handler, methods=["POST"]) for handler in posted),
+    ]
+
+
 def application(workspace: Workspace) -> ASGIApp:
     # Windows may map .js to text/plain, and browsers refuse that for a module.
     mimetypes.add_type("text/javascript", ".js")
-    api = _Api(workspace)
-    posted = api.check, api.open, api.snippets, api.breed, api.bake, api.download
-    routes = [
-        *(Route(f"/api/{handler.__name__}", handler) for handler in (api.catalog, api.script)),
-        *(Route(f"/api/{handler.__name__}", handler, methods=["POST"]) for handler in posted),
-        Mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True)),
-    ]
+    page = Mount("/", StaticFiles(directory=Path(__file__).parent / "static", html=True))
     refusals = {TexelierError: _refusal, ClientDisconnect: _refusal}
-    return own_page_only(Starlette(routes=routes, exception_handlers=refusals, max_body_size=LARGEST_FILE))
+    return own_page_only(
+        Starlette(routes=[*routes(workspace), page], exception_handlers=refusals, max_body_size=LARGEST_FILE)
+    )

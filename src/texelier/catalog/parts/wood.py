@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from texelier.catalog.parts.line_noise import wander
+from texelier.catalog.parts.quick_noise import wander
 from texelier.field import (
     RGB,
     UV,

@@ -2,7 +2,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from texelier.catalog.parts.cutouts import dice
-from texelier.catalog.parts.line_noise import along_v
+from texelier.catalog.parts.quick_noise import along_v
 from texelier.field import (
     RGB,
     UV,

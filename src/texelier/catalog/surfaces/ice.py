@@ -1,7 +1,7 @@
 from typing import NamedTuple
 
 from texelier.catalog.parts.cutouts import dice
-from texelier.catalog.parts.line_noise import wander
+from texelier.catalog.parts.quick_noise import wander
 from texelier.catalog.parts.scratches import scratches
 from texelier.field import (
     RGB,

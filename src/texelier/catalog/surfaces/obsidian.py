@@ -1,6 +1,6 @@
 from typing import NamedTuple
 
-from texelier.catalog.parts.line_noise import wander
+from texelier.catalog.parts.quick_noise import wander
 from texelier.catalog.parts.stone import own_place, trait
 from texelier.field import (
     TAU,
