@@ -29,8 +29,8 @@ def sheet(names, columns, side, file):
         middle, top = index % columns * side + side // 2, index // columns * row_height
         picture = portrait(name, side)
         canvas.paste(picture, (middle - picture.width // 2, top + (side - picture.height) // 2), picture)
-        ImageDraw.Draw(canvas).text((middle, top + side), name, "#c4c8d0", anchor="ma", font_size=13)
-    canvas.save(FOLDER / file, quality=82, optimize=True)
+        ImageDraw.Draw(canvas).text((middle, top + side), name, "#c4c8d0", anchor="ma", font_size=side // 11)
+    canvas.save(FOLDER / file, quality=78, optimize=True)
 
 
 if __name__ == "__main__":
@@ -39,4 +39,4 @@ if __name__ == "__main__":
     sheet(names, 12, 150, "catalogue.jpg")
     surfaces = [name for name in names if tx.recipe(name).family == "surface"]
     presets = [f"{name}.{preset}" for name in surfaces for preset in tx.recipe(name).presets]
-    sheet(presets, 10, 160, "presets.jpg")
+    sheet(presets, 13, 124, "presets.jpg")
