@@ -33,6 +33,8 @@ class _Translation:
         self.ranges = float_ranges(kernel.schedule.nodes)
         self.table: Table | None = None
         """The innermost loop's."""
+        self.row_starts: dict[tuple[Node, str, Node], Operand] = {}
+        """By image, wrap mode and row, for the rows that a whole stretch reads."""
         self.table_counts: list[Operand] = []
 
     def steps(self, steps: Sequence[Step], values: Values, wide: frozenset[Dependency]) -> None:
@@ -77,12 +79,11 @@ class _Translation:
 
     def load(self, node: Node, values: Values) -> Operand:
         (image, wrap), (x, y) = node.detail, node.args
-        step = self.lane_step(x, values)
-        if step is not None and 0 < step <= _LONGEST_RUN_STEP and not values[y].wide:
-            return memory.load_run(
-                self.ir, self.planes[image], self.first_lane(x, values), step, values[y], wrap
-            )
-        return memory.gather(self.ir, self.planes[image], values[x], values[y], wrap)
+        ir, plane, step = self.ir, self.planes[image], self.lane_step(x, values)
+        start = self.row_starts.get((image, wrap, y)) or memory.row_start(ir, plane, values[y], wrap)
+        if step is not None and 0 < step <= _LONGEST_RUN_STEP and not start.wide:
+            return memory.load_run(ir, plane, self.first_lane(x, values), step, start, wrap)
+        return memory.gather(ir, plane, values[x], start, wrap)
 
     def when(self, step: Nested, values: Values, wide: frozenset[Dependency]) -> dict[int, Operand]:
         ir, node, condition = self.ir, step.node, values[step.node.args[0]]
@@ -173,6 +174,9 @@ class _Translation:
         start, stretch_line = ir.open_phi(integer(0), "row")
         values[X] = start
         self.steps(plan.per_row, values, frozenset())
+        for image, wrap, y in dict.fromkeys((*n.detail, n.args[1]) for n in plan.nodes if n.op == "load"):
+            if y.varies_with <= {"pass", "y"}:
+                self.row_starts[image, wrap, y] = memory.row_start(ir, self.planes[image], values[y], wrap)
         ir.jump("empty_tables")
 
         ir.start("vector")

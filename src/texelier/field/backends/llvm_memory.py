@@ -48,11 +48,16 @@ def _as_value(ir: Writer, texel: Operand) -> Operand:
     return texel if texel.element == "float" else ir.cast("zext", texel, "i32")
 
 
-def gather(ir: Writer, plane: Plane, x: Operand, y: Operand, wrap: str) -> Operand:
+def row_start(ir: Writer, plane: Plane, y: Operand, wrap: str) -> Operand:
+    """The index of the first texel of row `y`."""
+    return ir.binary("mul", _inside(ir, y, plane.height, wrap), plane.width)
+
+
+def gather(ir: Writer, plane: Plane, x: Operand, start: Operand, wrap: str) -> Operand:
     """Load from anywhere."""
-    row = ir.binary("mul", _inside(ir, y, plane.height, wrap), plane.width)
-    index = ir.binary("add", row, _inside(ir, x, plane.width, wrap))
-    address = ir.offset(plane.texels, plane.element, index)
+    address = ir.offset(
+        plane.texels, plane.element, ir.binary("add", start, _inside(ir, x, plane.width, wrap))
+    )
     if not address.wide:
         return _as_value(ir, ir.put(f"load {plane.element}, {address}", plane.element))
     vector, mask = type_of(plane.element, True), ir.widen(integer(1, "i1"))
@@ -62,19 +67,15 @@ def gather(ir: Writer, plane: Plane, x: Operand, y: Operand, wrap: str) -> Opera
     return _as_value(ir, ir.put(call, plane.element, True))
 
 
-def load_run(ir: Writer, plane: Plane, first: Operand, step: int, y: Operand, wrap: str) -> Operand:
+def load_run(ir: Writer, plane: Plane, first: Operand, step: int, start: Operand, wrap: str) -> Operand:
     """Load every `step`th texel of one row from `first` on: one wide load, unless it crosses a side."""
     span = LANES * step
     run = f"<{span} x {plane.element}>"
-    row = ir.offset(
-        plane.texels, plane.element, ir.binary("mul", _inside(ir, y, plane.height, wrap), plane.width)
-    )
+    row = ir.offset(plane.texels, plane.element, start)
     direct = ir.offset(row, plane.element, first)
-    fits = ir.binary(
-        "and",
-        ir.binary("icmp sge", first, integer(0)),
-        ir.binary("icmp sle", first, ir.binary("sub", plane.width, integer(span))),
-    )
+    # As an unsigned number, a column left of the image is larger than any.
+    places = ir.keep_if("icmp sgt", ir.binary("sub", plane.width, integer(span - 1)), integer(0))
+    fits = ir.binary("icmp ult", first, places)
     before, copy, done = ir.block, ir.name("copy"), ir.name("loaded")
     spare = ir.stack_slot(run)
     ir.branch(fits, done, copy, likely=True)

@@ -40,6 +40,9 @@ def operate(ir: Writer, op: str, args: Sequence[Operand], first: Range) -> Opera
             quotient = ir.floor_divide(a, ir.select(by_zero, integer(1), args[1]))
             quotient = ir.keep_if("fcmp olt", quotient, real(2**31 - 1, "double"))
             return ir.select(by_zero, integer(0), ir.cast("fptosi", quotient, "i32"))
+        case "min" | "max" if a.wide and args[1] == real(0):
+            # Against a zero that it can see, LLVM compares and masks, where one instruction would do.
+            return ir.keep_if(_FOR_FLOATS_AND_INTS[op][0], a, ir.hidden_zeros())
         case "min" | "max":
             return ir.keep_if(_FOR_FLOATS_AND_INTS[op][a.element != "float"], *args)
         case "abs" | "floor" | "sqrt":

@@ -61,6 +61,12 @@ class Writer:
         self.stack_slots.append(f"{slot.text} = alloca {held}")
         return slot
 
+    def hidden_zeros(self) -> Operand:
+        vector = type_of("float", True)
+        if (allocation := f"%zeros = alloca {vector}") not in self.stack_slots:
+            self.stack_slots += [allocation, f"store {vector} zeroinitializer, ptr %zeros"]
+        return self.put(f"load {vector}, ptr %zeros", "float", True)
+
     def start(self, block: str) -> None:
         self.lines.append(f"{block}:")
         self.block = block
