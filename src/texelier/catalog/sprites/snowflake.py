@@ -122,7 +122,7 @@ class Snowflake(VariedSpriteRecipe):
         outside, spine, plate, along = when(squared < 0.96**2, crystal, (to_float(1),) * 4)
         cover = fill(outside, at, 0.2 * p.softness + 4 * p.softness**2)
 
-        # Flat ice is nearly clear. Its rims, ribs, growth steps and trapped air are what catch the light.
+        # Flat ice is half clear. Its rims, ribs, growth steps and trapped air are what catch the light.
         on_plate = fill(plate, at)
         depth = mix(-outside, -plate, on_plate)
         glint = streaks(along * 22 + 30 * depth, at.footprint * 30, seed)
@@ -131,7 +131,7 @@ class Snowflake(VariedSpriteRecipe):
         growth = streaks(depth * 75, at.footprint * 75, seed + 1)
         steps = smoothstep(0.15, 0.55, growth) * smoothstep(0.008, 0.016, depth)
         bright = clamp(maximum(rim, rib, 0.4 * steps))
-        body = 0.15 + 0.12 * glint + 0.22 * smoothstep(0.02, 0, depth)
+        body = 0.5 + 0.16 * glint + 0.25 * smoothstep(0.02, 0, depth)
         deep = p.color * p.color
         ice = Surface(
             height=0.2 + 0.4 * smoothstep(-0.005, 0.02, depth) + 0.1 * rib + 0.05 * growth + 0.1 * on_plate,
