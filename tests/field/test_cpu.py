@@ -62,3 +62,22 @@ def test_kernels_are_kept_on_disk_and_a_damaged_one_is_compiled_again(tmp_path):
     kernel.write_bytes(kernel.read_bytes()[:-9] + b"123456789")
     assert run() == "compiled\n[[1. 3.]]\n"
     assert run(kernel / "not a folder") == both_compiled
+
+
+OTHER_CPU = """
+import hashlib, sys
+import texelier as tx
+from texelier.field.backends import jit
+jit._host()
+if sys.argv[1:]:
+    jit._host = lambda: (sys.argv[1], "")
+maps = [tx.bake(name, (75, 40)) for name in ("brick", "spark")]
+print([hashlib.sha256(t.levels[0]).hexdigest() for m in maps for t in m.textures().values()])
+"""
+
+
+def test_code_for_the_plainest_cpu_gives_the_same_bytes():
+    here, plainest = (
+        subprocess.check_output([sys.executable, "-c", OTHER_CPU, *cpu]) for cpu in ([], ["generic"])
+    )
+    assert here == plainest

@@ -62,7 +62,7 @@ finished:
 _SIGNATURE = ctypes.CFUNCTYPE(
     ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p
 )
-_BAND_TEXELS, _FEWEST_BANDS = 1 << 11, 8
+_BAND_TEXELS, _FEWEST_BANDS = 1 << 13, 8
 _NAP_SECONDS = 1e-4
 
 
