@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from texelier.formats import encode as encode
     from texelier.formats import load as load
     from texelier.formats import save as save
+    from texelier.formats import save_maps as save_maps
     from texelier.texture import Maps as Maps
     from texelier.texture import Texture as Texture
     from texelier.texture import level_bytes as level_bytes
@@ -43,6 +44,7 @@ _HOMES = {
     "recipe": "catalog",
     "save_recipe": "catalog",
     "save": "formats",
+    "save_maps": "formats",
 }
 
 __all__ = sorted(_HOMES)

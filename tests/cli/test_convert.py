@@ -124,6 +124,24 @@ def test_variants_beside_their_source_leave_it_alone(cli):
     assert Loader().load("a.png").width == 4
 
 
+def test_variants_replace_their_own_png_and_no_other(cli):
+    before = Path("a.png").read_bytes()
+    tx.save(tx.load("a.png"), "a.tga")
+    for folder in ".", "out":
+        for side in 8, 4:
+            cli("convert", "a.tga", folder, "--variants", "--resize", side)
+            assert Loader(folder).load("a.png").width == side
+    assert Path("a.png").read_bytes() == before
+    assert sorted(map(str, Path().rglob("*.plain.png"))) == ["a.plain.png"]
+    assert "is an input" in cli("convert", "out/a.png", "out", "--variants")[2]
+
+
+@pytest.mark.parametrize("name", ["wallNormalDX.png", "wall_nordx.png", "wall_NormalDirectX.png"])
+def test_any_directx_name_brings_the_warning(cli, name):
+    put(name, waves(8, 8, 3))
+    assert "DirectX" in cli("convert", name, "b.ktx2")[2]
+
+
 def test_a_folder_is_converted_image_by_image(cli):
     for name in "art/wall.v2.PNG", "art/wall_normal.png", "art/.hidden.png":
         put(name, waves(8, 8, 3))
@@ -140,7 +158,7 @@ def test_a_folder_is_converted_image_by_image(cli):
     ("words", "message"),
     [
         ("gone.png b.png", "cannot read gone.png"),
-        ("a.png ./a.png", "is the input"),
+        ("a.png ./a.png", "is an input"),
         ("a.png a.png/b.png", "a file has that name"),
         ("a.png b.gif", "cannot tell what format"),
         ("a.png b.png --codec bc7", "PNG cannot hold bc7"),

@@ -56,7 +56,22 @@ def test_the_report_and_the_options(cli, download):
     assert (report["neutral"], set(report["files"])) == (["metallic", "height"], set(contents("out")))
     assert Path(report["sources"]["roughness"]) == Path("set/Old Wall_GLOSS.PNG")
     assert json.loads(Path("out/keep_atlas.json").read_bytes())["columns"] == 2
-    assert_image("out/T_Keep_N.png", noise_maps(), "x y z")
+    assert_image("out/T_Keep_N.png", noise_maps(), "x -y z")
+
+
+@pytest.mark.parametrize("suffix", ["NormalDX", "Normal"])
+def test_flip_green_flips_once_whatever_the_name_says(cli, download, suffix):
+    Path("set/Old Wall_NormalDX.PNG").rename(f"set/Old Wall_{suffix}.PNG")
+    cli("export", "set", "--target", "godot", "--flip-green", "-o", "out")
+    assert_image("out/Old Wall_normal.png", noise_maps(), "x y z")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "flags", "advice"), [("NormalDX", [], "rename it"), ("Normal", ["--flip-green"], "leave out")]
+)
+def test_a_needless_flip_is_noticed(cli, tmp_path, suffix, flags, advice):
+    tx.save(tx.bake("brick", 32).normal, tmp_path / f"a_{suffix}.png")
+    assert advice in cli("export", tmp_path, "--target", "godot", "-o", tmp_path / "out", *flags)[2]
 
 
 @pytest.mark.parametrize("is_directx", [False, True])

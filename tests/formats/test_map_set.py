@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import texelier as tx
-from texelier.formats import save_maps
 from texelier.formats.map_set import find_maps
 
 
@@ -18,7 +17,7 @@ def first_texels(maps):
 @pytest.mark.parametrize("format", ["png", "ktx2"])
 def test_a_baked_folder_comes_back_as_it_was_baked(tmp_path, format):
     baked = tx.bake("brick", 128)
-    save_maps(baked, tmp_path, "wall", format)
+    tx.save_maps(baked, tmp_path, "wall", format)
     found = find_maps(tmp_path)
     maps = found.load()
     assert found.name == "wall"
@@ -110,3 +109,9 @@ def test_a_cut_out_with_clear_sides_is_a_card(tmp_path):
     )
     albedo = find_maps(tmp_path).load().albedo
     assert (albedo.wrap, albedo.alpha) == ("clamp", "mask")
+
+
+def test_heights_beyond_white_are_not_clipped_in_silence(tmp_path):
+    tx.save(tx.Texture(np.float32([[-0.5, 0, 2]]), "data"), tmp_path / "a_disp.exr")
+    with pytest.warns(UserWarning, match=r"a_disp\.exr: .* clipped"):
+        assert find_maps(tmp_path).load().height.levels[0].ravel().tolist() == [0, 0, 65535]

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import texelier as tx
+from tests.support.exports import noise_maps
 from tests.support.images import noise, pillow_pixels, psnr, waves
-from texelier.formats import save_maps
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
@@ -100,9 +100,31 @@ def test_a_refused_save_leaves_the_old_file(tmp_path, name, options, message):
 @pytest.mark.parametrize("format", ["ktx2", "dds"])
 @pytest.mark.parametrize(("codec", "stored"), [(None, [None] * 4), ("auto", ["bc7", "bc5", "bc7", None])])
 def test_a_bake_is_saved_with_full_mip_chains(tmp_path, format, codec, stored):
-    paths = save_maps(tx.bake(tx.recipe("brick"), (32, 16)), tmp_path, "wall", format, codec=codec)
+    paths = tx.save_maps(tx.bake(tx.recipe("brick"), (32, 16)), tmp_path, "wall", format, codec=codec)
     textures = [tx.load(paths[kind]) for kind in ("albedo", "normal", "orm", "height")]
     assert [texture.role for texture in textures] == ["color", "normal", "data", "data"]
     assert [texture.compressed for texture in textures] == stored
     assert {len(texture.levels) for texture in textures} == {6}
     assert textures[3].levels[0].dtype == np.uint16
+
+
+@pytest.mark.parametrize("codec", [None, "bc7"])
+def test_python_saves_the_files_that_the_command_does(cli, tmp_path, codec):
+    cli("bake", "brick", "--size", 16, "-o", tmp_path, *(["--codec", codec] if codec else []))
+    expected = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    paths = tx.save_maps(tx.bake("brick", 16), tmp_path, "brick", codec=codec)
+    assert {path: path.read_bytes() for path in paths.values()} == expected
+
+
+@pytest.mark.parametrize(
+    ("maps", "name", "format", "message"),
+    [
+        (noise_maps().albedo, "a", None, "expected Maps"),
+        (noise_maps(), "../a", None, "cannot be a name"),
+        (noise_maps(), "a", "jpeg", "unknown format"),
+    ],
+)
+def test_maps_that_cannot_be_saved(tmp_path, maps, name, format, message):
+    with pytest.raises(tx.TexelierError, match=message):
+        tx.save_maps(maps, tmp_path / "out", name, format)
+    assert not list(tmp_path.iterdir())

@@ -160,3 +160,9 @@ def test_the_example_project(cli, tmp_path):
     assert (tmp_path / "unreal" / "T_Planks_ORM.png").exists()
     assert {texture.width for texture in load_model(tmp_path / "models").textures.values()} == {64}
     assert build(cli, EXAMPLE, "-o", tmp_path)["unchanged"] == 17
+
+
+def test_a_pattern_passes_over_the_report(cli, tmp_path):
+    write_project(tmp_path, 'output = "."\n[[recipes]]\nsource = "*.json"\nsize = 8')
+    (tmp_path / "wall.json").write_text('{"generator": "brick"}')
+    assert [len(build(cli, tmp_path)["items"]) for _ in range(2)] == [1, 1]

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from texelier.assets.variants import Variant
-from texelier.errors import InputError
 from texelier.files import read_file
+from texelier.formats.gltf.json_paths import located, parse_object
 from texelier.texture import Texture
 from texelier.texture.codecs import find_codec
 from texelier.texture.roles import Alpha, Role, Wrap
@@ -54,19 +54,8 @@ class _Manifest(_Strict):
 def read_manifest(path: Path) -> dict[Path, tuple[list[Variant], dict[str, Any]]]:
     """For each name, its variants and what their texels mean. Paths are joined to the manifest's folder."""
     content = read_file(path, _MAX_BYTES)
-    try:
-        manifest = _Manifest.model_validate(json.loads(content))
-    except ValidationError as error:
-        first = error.errors()[0]
-        place = ".".join(map(str, first["loc"])) or "the manifest"
-        cause = (
-            "must be an object"
-            if first["type"] == "model_type"
-            else first["msg"].removeprefix("Value error, ")
-        )
-        raise InputError(f"{path}: {place}: {cause}") from None
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid JSON: {error}") from None
+    with located(str(path)):
+        manifest = _Manifest.model_validate(parse_object(content))
     return {
         path.parent / name: (
             [Variant(path.parent / item.file, item.format, item.density) for item in entry.variants],

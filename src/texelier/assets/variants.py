@@ -1,11 +1,13 @@
 """Device variants: several files for one name, the rule that picks among them, and writing a set."""
 
 import math
+import os
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from texelier.errors import InputError
+from texelier.errors import InputError, TexelierError
 from texelier.files import PathLike, write_file
 from texelier.formats.block_encoding import Quality
 from texelier.formats.compression import check_texture, compress
@@ -50,6 +52,17 @@ def choose_variant(variants: Iterable[Variant], formats: Collection[str], densit
     return min(usable, key=lambda variant: (_RANKS[variant.format], -(variant.density or 1)), default=None)
 
 
+def plain_file(name: Path) -> Path:
+    """Where a set's PNG goes. One that has the name and is in no manifest is someone's source, and stays."""
+    from texelier.assets.manifest import read_manifest
+
+    plain, listed = name.with_suffix(".png"), []
+    with suppress(TexelierError):
+        for variants, _ in read_manifest(name.with_suffix(MANIFEST_SUFFIX)).values():
+            listed += [variant.file for variant in variants]
+    return plain if plain in listed or not os.path.lexists(plain) else name.with_suffix(".plain.png")
+
+
 def save_variants(
     texture: Texture,
     path: PathLike,
@@ -57,12 +70,11 @@ def save_variants(
     quality: Quality = "default",
     zstd: bool = False,
     threads: int | None = None,
-    keep: PathLike | None = None,
 ) -> list[Path]:
     """Write the BC7, ASTC, ETC2 and PNG files for a name such as `out/terrain.png`, and their manifest.
 
-    The KTX2 files hold the levels that `texture` has. If the PNG would replace the file `keep`, it is named
-    `terrain.plain.png`. Returns the paths, with the manifest last.
+    The KTX2 files hold the levels that `texture` has. A `terrain.png` that is not from an earlier set
+    stays, and the set's own is then `terrain.plain.png`. Returns the paths, with the manifest last.
     """
     from texelier.assets.manifest import manifest_text
 
@@ -74,10 +86,7 @@ def save_variants(
         packed = compress(texture, codec, quality, threads=threads)
         variant = Variant(f"{path.stem}.{codec}.ktx2", packed.compressed)
         contents[variant] = encode(packed, "ktx2", quality=quality, zstd=zstd)
-    plain = path.with_suffix(".png")
-    if keep is not None and plain.exists() and plain.samefile(keep):
-        plain = path.with_suffix(".plain.png")
-    contents[Variant(plain.name)] = encode(texture, "png", quality=quality)
+    contents[Variant(plain_file(path).name)] = encode(texture, "png", quality=quality)
 
     files = {path.parent / variant.file: content for variant, content in contents.items()}
     files[path.with_suffix(MANIFEST_SUFFIX)] = manifest_text(path.name, texture, contents).encode()

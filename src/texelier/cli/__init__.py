@@ -1,6 +1,7 @@
 """The `texelier` command. Each command is a module here with `add_arguments(parser)` and `run(args)`."""
 
 import argparse
+import io
 import os
 import sys
 import warnings
@@ -62,6 +63,9 @@ def _report(label: str, message: object) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit status: 2 for bad input."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        # A pipe's encoding may lack some letters of a file's name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: _report("warning", message)
         try:
@@ -77,3 +81,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             # The reader left, as `head` does. Without this Python complains when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 141
+        except OSError as error:
+            # Even asking whether a path exists can fail, as when its name is too long.
+            _report("error", f"{error.filename}: {error.strerror}" if error.filename else error)
+            return 2

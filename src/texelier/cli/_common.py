@@ -2,10 +2,14 @@
 
 import argparse
 import json
+import os
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import TypeVar
+
+from texelier.errors import InputError
 
 T = TypeVar("T")
 
@@ -18,8 +22,26 @@ def parse_size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2] or match[1])
 
 
+def parse_count(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
+    return int(text)
+
+
 def add_json_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="report as JSON")
+
+
+def add_threads_flag(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--threads", type=parse_count, metavar="N", help="default: every core")
+
+
+def spare_inputs(outputs: Iterable[Path], inputs: Iterable[str | Path | None]) -> None:
+    """Refuse to write over a file that the command reads. Inputs that are not files are passed over."""
+    files = [path for path in inputs if path and os.path.isfile(path)]  # noqa: PTH113
+    for path in outputs:
+        if path.exists() and any(map(path.samefile, files)):
+            raise InputError(f"{path} is an input and would be overwritten; choose another output")
 
 
 def print_json(report: object) -> None:

@@ -1,9 +1,9 @@
 """Arguments and wording that the commands which write or describe image files share."""
 
 import argparse
-import os
-from typing import get_args
+from typing import Any, get_args
 
+from texelier.cli._common import add_threads_flag
 from texelier.formats.block_encoding import Quality
 
 _ROLE_SOURCES = {
@@ -30,11 +30,11 @@ def add_encoding_arguments(parser: argparse._ActionsContainer) -> None:
         help="how hard the encoder tries",
     )
     parser.add_argument("--zstd", action="store_true", help="shrink a KTX2 file with zstd, without loss")
+    add_threads_flag(parser)
 
 
-def is_folder(path: str) -> bool:
-    # Path.is_dir raises for a name that is too long, which is for the reader or writer to report.
-    return os.path.isdir(path)  # noqa: PTH112
+def encoding_from(args: argparse.Namespace) -> dict[str, Any]:
+    return {key: getattr(args, key) for key in ("codec", "quality", "zstd", "threads")}
 
 
 def role_sentence(role: str, source: str) -> str:

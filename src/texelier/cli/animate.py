@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 from texelier.baking.maps import LARGEST_SIDE, bake, check_size
 from texelier.baking.plan import ROLES
 from texelier.cli._common import add_json_flag, parse_size, print_json, with_progress
-from texelier.cli._encoding import add_encoding_arguments
-from texelier.cli._recipes import SOURCE_HELP, _setting, add_recipe_flags, recipe_from
+from texelier.cli._encoding import add_encoding_arguments, encoding_from
+from texelier.cli._recipes import SOURCE_HELP, add_backend_flag, add_recipe_flags, parse_setting, recipe_from
 from texelier.errors import InputError, check_choice
 from texelier.files import make_folder, write_file
-from texelier.formats.writing import CONTAINERS, check_options, check_size_for, save_maps
+from texelier.formats.names import READ_SUFFIXES
+from texelier.formats.writing import MAP_FORMATS, check_options, check_size_for, maps_format, save_maps
 from texelier.live import curves
 from texelier.live.flipbooks import flipbook
 from texelier.recipes import Recipe
@@ -34,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("source", metavar="NAME|FILE", help=SOURCE_HELP)
     parser.add_argument(
         "--vary",
-        type=_setting,
+        type=parse_setting,
         action="append",
         required=True,
         metavar="KEY=FROM:TO",
@@ -54,15 +55,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--curve", type=str.lower, choices=_CURVES, default="linear", help="default: linear")
     parser.add_argument("--steps", type=int, metavar="N", help="values on a stepped curve (default: 4)")
     add_recipe_flags(parser)
-    parser.add_argument("--backend", default="cpu", help="cpu (default), gpu or reference")
-    parser.add_argument("--threads", type=int, metavar="N", help="default: every core")
+    add_backend_flag(parser)
     add_json_flag(parser)
 
     maps = parser.add_argument_group("maps")
     maps.add_argument("--flipbook", action="store_true", help="one atlas for each map, not a file a frame")
     maps.add_argument("--columns", type=int, metavar="N", help="of the flipbook (default: about square)")
     maps.add_argument(
-        "--format", type=str.lower, choices=("png", *CONTAINERS), help="default: png, or ktx2 with --codec"
+        "--format", type=str.lower, choices=MAP_FORMATS, help="default: png, or ktx2 with --codec"
     )
     add_encoding_arguments(maps)
 
@@ -121,14 +121,13 @@ def _frame_recipes(recipe: Recipe, args: argparse.Namespace) -> list[Recipe]:
 
 def _write_maps(name: str, frames: Iterator[Maps], args: argparse.Namespace) -> dict[str, Any]:
     _refuse(args, "an animated picture, as with -o rust.gif", "fps", "show")
-    format = args.format or ("ktx2" if args.codec else "png")
+    format = maps_format(args.format, args.codec)
     check_options(format, args.codec, args.quality, args.zstd)
     check_size_for(args.codec, *args.size)
     folder = args.output or Path("." if args.flipbook else f"{name}_frames")
 
     def save(maps: Maps, stem: str) -> dict[str, Any]:
-        options = {key: getattr(args, key) for key in ("codec", "quality", "zstd", "threads")}
-        paths = save_maps(maps, folder, stem, format, **options)
+        paths = save_maps(maps, folder, stem, format, **encoding_from(args))
         files = {kind: str(path) for kind, path in paths.items()}
         return {
             "height_scale": maps.height_scale,
@@ -194,7 +193,7 @@ def run(args: argparse.Namespace) -> None:
         for frame in with_progress(recipes, "Baking frames")
     )
     suffix = args.output.suffix.lower() if args.output and not args.output.is_dir() else ""
-    if suffix in (".webp", ".mp4", ".webm", ".jpg", ".jpeg", ".avif", ".ktx2", ".dds"):
+    if suffix in (*READ_SUFFIXES, ".avif", ".mp4", ".webm") and suffix not in _PICTURE_SUFFIXES:
         raise InputError(f"cannot write {args.output}: give a folder, or a picture that ends in .gif or .png")
     report = _write_picture(frames, args) if suffix in _PICTURE_SUFFIXES else _write_maps(name, frames, args)
     if args.json:

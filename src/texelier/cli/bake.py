@@ -6,13 +6,13 @@ from pathlib import Path
 from texelier.baking.maps import bake, check_size
 from texelier.catalog.lookup import generators
 from texelier.cli._common import add_json_flag, parse_size, print_json, with_progress
-from texelier.cli._encoding import add_encoding_arguments
-from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
+from texelier.cli._encoding import add_encoding_arguments, encoding_from
+from texelier.cli._recipes import SOURCE_HELP, add_backend_flag, add_recipe_flags, recipe_from
 from texelier.cli._targets import add_target_flags, exporter_from, listing
 from texelier.errors import InputError
 from texelier.export import Exporter, atlas_grid
 from texelier.files import make_folder
-from texelier.formats.writing import CONTAINERS, check_options, check_size_for, save_maps
+from texelier.formats.writing import MAP_FORMATS, check_options, check_size_for, maps_format, save_maps
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,12 +25,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--format",
         type=str.lower,
-        choices=("png", *CONTAINERS),
+        choices=MAP_FORMATS,
         help="ktx2 and dds hold full mip chains (default: png, or ktx2 with --codec or --target bevy)",
     )
     add_encoding_arguments(parser)
-    parser.add_argument("--backend", default="cpu", help="cpu (default), gpu or reference")
-    parser.add_argument("--threads", type=int, metavar="N", help="default: every core")
+    add_backend_flag(parser)
     add_json_flag(parser)
 
 
@@ -51,7 +50,7 @@ def run(args: argparse.Namespace) -> None:
     size, jobs = check_size(args.size), [recipe_from(source, args) for source in sources]
     exporter = exporter_from(args) if args.target is not None or args.pack else None
     _check_names([job.name for job in jobs], exporter)
-    format = args.format or ("ktx2" if args.codec else "png")
+    format = maps_format(args.format, args.codec)
     if not exporter:
         check_options(format, args.codec, args.quality, args.zstd)
     check_size_for(args.codec, *size)
@@ -62,13 +61,7 @@ def run(args: argparse.Namespace) -> None:
             written = exporter.write(maps, folder, name, grid=atlas_grid(recipe), threads=args.threads)
             paths, summary = {path.name: path for path in written}, listing(folder, written)
         else:
-            options = {
-                "codec": args.codec,
-                "quality": args.quality,
-                "zstd": args.zstd,
-                "threads": args.threads,
-            }
-            paths = save_maps(maps, folder, name, format, **options)
+            paths = save_maps(maps, folder, name, format, **encoding_from(args))
             summary = f"{folder / name}_{{{','.join(paths)}}}.{format}"
         report.append(
             {

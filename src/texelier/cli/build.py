@@ -7,28 +7,21 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from texelier.cli._common import add_json_flag, print_json, with_progress
+from texelier.cli._common import add_json_flag, parse_count, print_json, with_progress
 from texelier.errors import InputError
 from texelier.project.building import Settings, build
-from texelier.project.entries import project_file, read_project
+from texelier.project.entries import REPORT_NAME, project_file, read_project
 from texelier.project.items import Item
-from texelier.project.report import REPORT_NAME
-
-
-def _count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")
-    return int(text)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("project", nargs="?", type=Path, default=Path(), metavar="DIR|FILE", help="default: ./texelier.toml")
     add("-o", "--output", type=Path, metavar="DIR", help="default: the project's output folder")
-    add("-j", "--jobs", type=_count, metavar="N", help="worker processes (default: one for each core)")
+    add("-j", "--jobs", type=parse_count, metavar="N", help="worker processes (default: one for each core)")
     add(
         "--max-memory",
-        type=_count,
+        type=parse_count,
         metavar="MIB",
         help="what the workers may hold together (default: 3/4 of the machine's memory)",
     )

@@ -32,7 +32,7 @@ def _bakes(folder: Path | None, clear: bool) -> dict[str, Any]:
     if clear:
         store.clear()
     # The cap of a program's own folder is known only to that program.
-    cap = {} if folder else {"max_bytes": store.max_bytes}
+    cap = {} if folder else {"max_bytes": store._max_bytes}
     return {"folder": str(store.folder), "entries": entries, "bytes": size, **cap}
 
 

@@ -1,27 +1,20 @@
 """`texelier convert`: any image in, a GPU-ready file or a set of device variants out."""
 
 import argparse
-import os
 import sys
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_args
 
-from texelier.assets.variants import VARIANT_CODECS, save_variants
-from texelier.cli._common import add_json_flag, parse_size, print_json
-from texelier.cli._encoding import add_encoding_arguments, is_folder, role_sentence
+from texelier.assets.variants import VARIANT_CODECS, plain_file, save_variants
+from texelier.cli._common import add_json_flag, parse_size, print_json, spare_inputs
+from texelier.cli._encoding import add_encoding_arguments, encoding_from, role_sentence
 from texelier.errors import FileError, InputError
-from texelier.formats.writing import (
-    CONTAINERS,
-    FORMATS,
-    format_of,
-    save,
-)
+from texelier.formats.names import READ_SUFFIXES
+from texelier.formats.writing import CONTAINERS, format_of, save
 from texelier.project.conversion import Conversion
 from texelier.texture.roles import Alpha, Role, Wrap
-
-_IMAGE_SUFFIXES = {f".{name}" for name in (*FORMATS, "jpg", "hdr")}
 
 
 def _size_or_blocks(text: str) -> tuple[int, int] | str:
@@ -87,18 +80,14 @@ def _variant_name(args: argparse.Namespace) -> Path:
     if args.codec:
         raise InputError(f"--variants writes {', '.join(VARIANT_CODECS)} and PNG, so it takes no --codec")
     output = Path(args.output)
-    if output.suffix[1:].lower() in (*FORMATS, "jpg", "json") and not is_folder(args.output):
+    if output.suffix.lower() in (*READ_SUFFIXES, ".json") and not output.is_dir():
         return output.with_name(f"{output.stem.removesuffix('.variants')}.png")
     return output / f"{Path(args.input).stem}.png"
 
 
 def _conversion(args: argparse.Namespace) -> Conversion:
     options: dict[str, Any] = vars(args) | {"format": "ktx2" if args.variants else format_of(args.output)}
-    conversion = Conversion(**{field.name: options[field.name] for field in fields(Conversion)})
-    paths = args.input, args.output
-    if not args.variants and all(map(os.path.exists, paths)) and Path(args.input).samefile(args.output):
-        raise InputError(f"{args.output} is the input; choose another name, so that it is not lost")
-    return conversion
+    return Conversion(**{field.name: options[field.name] for field in fields(Conversion)})
 
 
 def _spinner(label: str) -> AbstractContextManager[object]:
@@ -114,15 +103,14 @@ def _convert(args: argparse.Namespace) -> dict[str, Any]:
     """Convert one file, and say what was done."""
     name = _variant_name(args) if args.variants else None
     conversion = _conversion(args)
+    spare_inputs([plain_file(name) if name else Path(args.output)], [args.input])
     with _spinner(f"Converting {args.input}"):
         texture, role_source = conversion.prepare(args.input)
         if name:
-            paths = save_variants(texture, name, quality=args.quality, zstd=args.zstd, keep=args.input)
+            paths = save_variants(texture, name, quality=args.quality, zstd=args.zstd, threads=args.threads)
         else:
             paths = [Path(args.output)]
-            save(
-                texture, args.output, codec=args.codec, quality=args.quality, zstd=args.zstd, lossy=args.lossy
-            )
+            save(texture, args.output, lossy=args.lossy, **encoding_from(args))
 
     files = [{"file": str(path), "file_bytes": path.stat().st_size} for path in paths]
     levels = len(texture.levels) if conversion.format in CONTAINERS else 1
@@ -132,13 +120,13 @@ def _convert(args: argparse.Namespace) -> dict[str, Any]:
         for file in files:
             print(f"  wrote {file['file']} ({file['file_bytes']:,} bytes)")
     facts = {"width": texture.width, "height": texture.height, "levels": levels, "files": files}
-    return {"input": args.input, "role": texture.role, "role_source": role_source, **facts}
+    return {"source": args.input, "role": texture.role, "role_source": role_source, **facts}
 
 
 def _folder_jobs(args: argparse.Namespace) -> list[argparse.Namespace]:
     """The arguments for each image that lies directly in the input folder."""
     source, target = Path(args.input), Path(args.output)
-    if target.suffix.lower() in _IMAGE_SUFFIXES or source.resolve() == target.resolve():
+    if target.suffix.lower() in READ_SUFFIXES or source.resolve() == target.resolve():
         raise InputError(f"{source} is a folder, so OUT must be another folder, not {target}")
     try:
         paths = sorted(path for path in source.iterdir() if path.is_file() and not path.name.startswith("."))
@@ -146,7 +134,7 @@ def _folder_jobs(args: argparse.Namespace) -> list[argparse.Namespace]:
         raise FileError(f"cannot read {source}: {error.strerror}") from error
     images: dict[str, Path] = {}
     for path in paths:
-        if path.suffix.lower() in _IMAGE_SUFFIXES and images.setdefault(path.stem.lower(), path) != path:
+        if path.suffix.lower() in READ_SUFFIXES and images.setdefault(path.stem.lower(), path) != path:
             raise InputError(f"{images[path.stem.lower()]} and {path} would write the same files; rename one")
     if not images:
         raise InputError(f"{source} holds no images (its subfolders are not read)")
@@ -157,6 +145,6 @@ def _folder_jobs(args: argparse.Namespace) -> list[argparse.Namespace]:
 
 
 def run(args: argparse.Namespace) -> None:
-    report = [_convert(job) for job in _folder_jobs(args)] if is_folder(args.input) else _convert(args)
+    report = [_convert(job) for job in _folder_jobs(args)] if Path(args.input).is_dir() else _convert(args)
     if args.json:
         print_json(report)

@@ -13,7 +13,7 @@ from rich.progress import Progress
 
 from texelier.catalog.recipe_files import save_recipe
 from texelier.catalog.sources import Named
-from texelier.cli._common import add_json_flag, print_json
+from texelier.cli._common import add_json_flag, print_json, spare_inputs
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
 from texelier.errors import InputError
 from texelier.files import make_folder
@@ -72,13 +72,6 @@ def _options(args: argparse.Namespace) -> dict[str, Any]:
     }
 
 
-def _spare_inputs(outputs: Sequence[Path], args: argparse.Namespace) -> None:
-    given = [Path(source) for source in (*args.sources, args.like) if source and Path(source).is_file()]
-    for path in outputs:
-        if path.exists() and any(path.samefile(source) for source in given):
-            raise InputError(f"{path} is an input and would be overwritten; choose another folder with -o")
-
-
 def _rng(parents: Sequence[Named], seed: int | None) -> np.random.Generator:
     """The same command gives the same files, and each generation takes steps of its own."""
     return np.random.default_rng([seed or 0, *(int(recipe.fingerprint(), 16) for _, recipe in parents)])
@@ -90,7 +83,7 @@ def _breed(parents: Sequence[Named], args: argparse.Namespace, count: int, rate:
     columns_for(count, size)
     picture = args.output / f"{name}_sheet.png"
     files = [args.output / f"{name}_{number:02}.toml" for number in range(1, count + 1)]
-    _spare_inputs(files, args)
+    spare_inputs(files, args.sources)
     make_folder(args.output)
     with _progress("Baking") as progress:
         save(sheet(children, size, progress=progress), picture)
@@ -110,7 +103,7 @@ def _match(starts: Sequence[Named], args: argparse.Namespace, **options: Any) ->
     if len({name.casefold() for name, _ in starts}) < len(starts):
         raise InputError("two recipes have the same name, and their matches would be the same files")
     files = {name: [args.output / f"{name}_match.{kind}" for kind in ("toml", "png")] for name, _ in starts}
-    _spare_inputs([file for pair in files.values() for file in pair], args)
+    spare_inputs([file for pair in files.values() for file in pair], [*args.sources, args.like])
     make_folder(args.output)
     report = []
     for start in starts:

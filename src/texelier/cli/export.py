@@ -9,7 +9,7 @@ from texelier.cli._targets import add_target_flags, exporter_from, listing
 from texelier.errors import InputError
 from texelier.export.green import load_green_up
 from texelier.formats.map_set import find_maps
-from texelier.formats.writing import CONTAINERS
+from texelier.formats.writing import MAP_FORMATS
 
 _USUAL_MAPS = ("albedo", "normal", "occlusion", "roughness", "metallic", "height")
 
@@ -20,18 +20,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_target_flags(parser)
     add("-o", "--output", type=Path, metavar="DIR", help="default: a new folder here, NAME_TARGET")
     add("--name", help="what to call the material (default: what the maps' names begin with)")
-    add(
-        "--flip-green", action="store_true", help="the normal map is DirectX, though its name does not say so"
-    )
+    add("--flip-green", action="store_true", help="the normal map is DirectX, whatever its name says")
     add(
         "--grid",
         type=parse_size,
         metavar="COLSxROWS",
         help="the maps are an atlas; write a JSON of its cells",
     )
-    add("--format", type=str.lower, choices=("png", *CONTAINERS), help="default: what the target takes")
+    add("--format", type=str.lower, choices=MAP_FORMATS, help="default: what the target takes")
     add_encoding_arguments(parser)
-    add("--threads", type=int, metavar="N", help="default: every core")
     add_json_flag(parser)
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any, get_args
 
 from texelier.cli._common import add_json_flag, print_json
-from texelier.cli._encoding import is_folder, role_sentence
+from texelier.cli._encoding import role_sentence
 from texelier.errors import InputError
-from texelier.formats import load
 from texelier.formats.inspection import compare, describe
+from texelier.formats.reading import load
 from texelier.texture.roles import Role
 
 
@@ -65,13 +65,15 @@ def _texture_rows(report: dict[str, Any]) -> dict[str, object]:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.file.lower().endswith((".glb", ".gltf", ".model.json")) or is_folder(args.file):
+    if args.file.lower().endswith((".glb", ".gltf", ".model.json")) or Path(args.file).is_dir():
         if args.against or args.role:
             raise InputError(f"--against and --role are for images, and {args.file} is not one")
         from texelier.cli._inspect_model import run as inspect_model
 
         inspect_model(args)
         return
+    if args.root:
+        raise InputError(f"--root is for a model, and {args.file} is not one")
     report = _texture_report(args)
     if args.json:
         print_json(report)

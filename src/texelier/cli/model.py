@@ -7,12 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
-from texelier.assets.model import Limits, optimize_model, save_model
+from texelier.assets.model import Limits, save_model
 from texelier.assets.model.importing import limits_for
 from texelier.assets.model.inspection import describe_model
 from texelier.assets.model.opening import plan_models
+from texelier.assets.model.optimizing import optimize, recoding_for
 from texelier.assets.model.store import SUFFIX
-from texelier.cli._common import add_json_flag, print_json, with_progress
+from texelier.cli._common import add_json_flag, add_threads_flag, print_json, with_progress
 from texelier.errors import InputError, unknown_name
 from texelier.formats.block_encoding import Quality
 from texelier.formats.compression import BASIS_CODECS
@@ -45,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     optimizer = actions.add_parser("optimize", help=summary, description=summary, allow_abbrev=False)
     optimizer.set_defaults(action=_optimize)
     optimizer.add_argument("source", type=Path, metavar="IN", help="a .glb or .gltf file")
-    optimizer.add_argument("target", type=Path, metavar="OUT", help="the .glb or .gltf file to write")
+    optimizer.add_argument("output", type=Path, metavar="OUT", help="the .glb or .gltf file to write")
     optimizer.add_argument("--max-size", type=int, metavar="N", help="the longest side that an image keeps")
     optimizer.add_argument(
         "--format",
@@ -62,6 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     optimizer.add_argument(
         "--quality", type=str.lower, choices=get_args(Quality), default="default", help="of lossy formats"
     )
+    add_threads_flag(optimizer)
 
     for action in (compiler, optimizer):
         action.add_argument("--root", type=Path, metavar="DIR", help="also read sidecar files under DIR")
@@ -103,21 +105,13 @@ def _image_state(facts: dict[str, Any]) -> str:
 
 
 def _optimize(args: argparse.Namespace) -> None:
-    report = optimize_model(
-        args.source,
-        args.target,
-        format=args.format,
-        max_size=args.max_size,
-        quality=args.quality,
-        codec=args.codec,
-        limits=Limits(**dict(args.limit)),
-        root=args.root,
-        progress=partial(with_progress, label="Recoding"),
-    )
+    recoding = recoding_for(args.format, args.max_size, args.quality, args.codec, args.threads)
+    progress = partial(with_progress, label="Recoding")
+    report = optimize(args.source, args.output, recoding, Limits(**dict(args.limit)), args.root, progress)
     if args.json:
-        print_json({"source": str(args.source), "file": str(args.target), **report})
+        print_json({"source": str(args.source), "file": str(args.output), **report})
         return
-    print(args.target)
+    print(args.output)
     for row in report["images"]:
         change = " -> ".join(dict.fromkeys(_image_state(row[when]) for when in ("before", "after")))
         print(f"  {row['image']!r} ({row['role'] or 'unknown use'}): {change}")

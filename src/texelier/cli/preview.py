@@ -8,7 +8,7 @@ from texelier import gpu
 from texelier.assets.model.opening import is_model
 from texelier.baking.maps import bake
 from texelier.catalog.lookup import generators
-from texelier.cli._common import add_json_flag, parse_size, print_json
+from texelier.cli._common import add_json_flag, parse_size, print_json, spare_inputs
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
 from texelier.errors import InputError
 from texelier.formats.map_set import find_maps
@@ -75,6 +75,7 @@ def _picture(args: argparse.Namespace, lighting: gpu.Lighting) -> tuple[str, Tex
     if not is_generator and _names_maps(source):
         _refuse(args, "a recipe", seed=args.seed is not None, set=args.settings)
         found = find_maps(source)
+        spare_inputs(filter(None, [args.output]), found.files.values())
         name, maps = found.name, found.load()
     else:
         name, recipe = recipe_from(source, args)
@@ -88,6 +89,7 @@ def run(args: argparse.Namespace) -> None:
     check_picture_size(args.size)
     if args.output:
         format_of(args.output)
+        spare_inputs([args.output], [args.environment])
     adapter = gpu.default_device().name
     name, picture = _picture(args, _lighting(args))
     output = args.output or Path(f"{name}_preview.png")

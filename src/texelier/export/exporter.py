@@ -1,6 +1,5 @@
 """Maps and a target in, files out."""
 
-import re
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import KW_ONLY, dataclass, replace
@@ -16,24 +15,15 @@ from texelier.export.unity import guids_in, meta_file
 from texelier.files import PathLike, write_file
 from texelier.formats.block_encoding import Quality
 from texelier.formats.compression import BASIS_CODECS, decompress, thread_count
-from texelier.formats.writing import CONTAINERS, check_options, encode
+from texelier.formats.names import check_name
+from texelier.formats.writing import CONTAINERS, check_maps, check_options, encode
 from texelier.texture import Maps
 
-# Separators would leave the folder, and control characters would break a line of a material file.
-_NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _LONGEST_FILE_NAME = 255
 
 
-def _check_name(kind: str, name: object) -> None:
-    if not isinstance(name, str) or not name.strip() or _NOT_IN_NAMES.search(name):
-        raise InputError(
-            f"{name!r:.80} cannot be a {kind}: it must be text with no slash or control character"
-        )
-
-
 def _plain(maps: Maps) -> Maps:
-    if not isinstance(maps, Maps):
-        raise InputError(f"expected Maps, as a bake gives, not {type(maps).__name__}")
+    check_maps(maps)
     if maps.albedo.alpha == "premultiplied":
         raise InputError("targets take straight alpha, and this albedo is premultiplied")
     textures: dict[str, Any] = {kind: decompress(t.without_mips()) for kind, t in maps.textures().items()}
@@ -90,7 +80,7 @@ class Exporter:
         """The file name and packing of every image, by slot."""
         rows = dict(self._row.images)
         for suffix, packing in (self.pack or {}).items():
-            _check_name("suffix", suffix)
+            check_name("suffix", suffix)
             if suffix in rows or suffix.casefold() in (taken.casefold() for taken, _ in rows.values()):
                 raise InputError(f"the suffix {suffix!r} is taken by another image; choose another")
             rows[suffix] = suffix, packing
@@ -102,7 +92,7 @@ class Exporter:
 
     def file_names(self, name: str) -> list[str]:
         """Every file that exporting under `name` may write. Glow, alpha and atlas files are not always."""
-        _check_name("name", name)
+        check_name("name", name)
         row = self._row
         names = [file for file, _ in self._images(name).values()]
         names += [f"{name}.{row.material[0]}"] if row.material else [f"{name}.glb"] if row.is_glb else []
@@ -161,8 +151,9 @@ class Exporter:
             )
 
         # A codec already spreads one image over the cores.
-        with ThreadPoolExecutor(1 if self.codec else thread_count(threads)) as pool:
-            files = dict(zip(packings, pool.map(encode_image, packings.values()), strict=True))
+        with ThreadPoolExecutor(thread_count(threads)) as pool:
+            contents = (map if self.codec else pool.map)(encode_image, packings.values())
+            files = dict(zip(packings, contents, strict=True))
         if row.is_glb:
             from texelier.export.gltf import encode_glb
 
@@ -172,6 +163,7 @@ class Exporter:
                 format="basis" if self._format == "ktx2" else "png",
                 quality=self.quality,
                 codec=self.codec,
+                threads=threads,
             )
         return files | {file: text.encode() for file, text in texts.items()}
 
@@ -182,9 +174,14 @@ def export_maps(
     name: str,
     target: str | None = None,
     *,
+    pack: Mapping[str, str] | None = None,
+    format: str | None = None,
+    codec: str | None = None,
+    quality: Quality = "default",
+    zstd: bool = False,
     grid: Grid | None = None,
     threads: int | None = None,
-    **options: Any,
 ) -> list[Path]:
-    """Write `maps` into `folder` as `target` takes them, and return the paths. `options` are `Exporter`'s."""
-    return Exporter(target, **options).write(maps, folder, name, grid=grid, threads=threads)
+    """Write `maps` into `folder` as `target` takes them, and return the paths. See `Exporter`."""
+    exporter = Exporter(target, pack=pack, format=format, codec=codec, quality=quality, zstd=zstd)
+    return exporter.write(maps, folder, name, grid=grid, threads=threads)

@@ -11,7 +11,10 @@ from texelier.formats.gltf.json_paths import Json
 from texelier.formats.gltf.materials import material_json, sampler_json
 from texelier.formats.gltf.recoding import Format, Recoding
 from texelier.formats.gltf.writer import INDICES, VERTICES, Writer, with_sources
+from texelier.formats.writing import check_maps
 from texelier.texture import Maps, Material, Mesh
+
+__all__ = ["encode_glb"]
 
 # The direction in which u grows on each face of a cube, and the face's normal.
 _FACES = np.array(
@@ -57,13 +60,15 @@ def encode_glb(
     format: Format | None = None,
     quality: Quality = "default",
     codec: str | None = None,
+    threads: int | None = None,
 ) -> bytes:
     """The bytes of a GLB that has `maps` as a material on `mesh`, or else on a cube or a card.
 
     The images are PNG, or coded by role as `optimize_model` does for the same `format` and `codec`.
     glTF has no slot for the height map.
     """
-    recoding = Recoding(format or ("basis" if codec else "png"), None, quality, codec)
+    recoding = Recoding(format or ("basis" if codec else "png"), None, quality, codec, threads)
+    check_maps(maps)
     if maps.albedo.alpha == "premultiplied":
         raise InputError("glTF takes straight alpha, and this albedo is premultiplied")
     material, mesh = Material.from_maps(maps, name), mesh or _usual_mesh(maps, name)

@@ -13,7 +13,7 @@ _MOST_ROWS = 256
 _SURE = 0.3
 
 
-def green_points_down(normal: Texture) -> bool:
+def _green_points_down(normal: Texture) -> bool:
     """Whether the slopes fit a surface only once green is flipped. False where they do not tell.
 
     On any surface the slope across changes downward as the slope downward changes across.
@@ -30,13 +30,15 @@ def green_points_down(normal: Texture) -> bool:
 
 
 def load_green_up(found: MapSet, flip_green: bool) -> Maps:
-    """A set's maps, with green flipped on request, or else a warning if it seems to need that."""
+    """A set's maps. Green is flipped once, if the name or `flip_green` says DirectX. A doubt is a warning."""
     maps = found.load()
     if "normal" not in found.files:
         return maps
-    if flip_green:
-        return replace(maps, normal=maps.normal._with_levels([invert_green(maps.normal.levels[0])]))
-    if green_points_down(maps.normal):
-        message = f"the slopes in {found.files['normal'].name} suggest that its green is the wrong way up"
-        warnings.warn(f"{message}; if so, pass --flip-green", stacklevel=1)
+    if flip_green and not found.is_directx:
+        maps = replace(maps, normal=maps.normal._with_levels([invert_green(maps.normal.levels[0])]))
+    if _green_points_down(maps.normal):
+        doubt = f"the slopes in {found.files['normal'].name} suggest that it is"
+        remedy = "rename it" if found.is_directx else f"{'leave out' if flip_green else 'pass'} --flip-green"
+        kind = "not DirectX" if flip_green or found.is_directx else "DirectX"
+        warnings.warn(f"{doubt} {kind}; if so, {remedy}", stacklevel=1)
     return maps

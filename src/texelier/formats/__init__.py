@@ -1,7 +1,8 @@
 """Bytes in and out: image files, GPU containers and block compression. Codec libraries load on first use."""
 
-from texelier.formats.compression import compress, decompress
-from texelier.formats.reading import load
-from texelier.formats.writing import encode, save, save_maps
-
-__all__ = ["compress", "decompress", "encode", "load", "save", "save_maps"]
+from texelier.formats.compression import compress as compress
+from texelier.formats.compression import decompress as decompress
+from texelier.formats.reading import load as load
+from texelier.formats.writing import encode as encode
+from texelier.formats.writing import save as save
+from texelier.formats.writing import save_maps as save_maps

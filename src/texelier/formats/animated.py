@@ -11,8 +11,8 @@ import OpenImageIO as oiio
 from numpy.typing import NDArray
 
 from texelier.errors import FileError
-from texelier.formats.images import _scratch_file
-from texelier.formats.png import SIGNATURE, _chunk, write_png
+from texelier.formats.images import scratch_file
+from texelier.formats.png import SIGNATURE, png_chunk, write_png
 
 Frames = Iterable[NDArray[np.uint8]]
 """RGBA pictures of one size."""
@@ -39,12 +39,12 @@ def write_apng(frames: Frames, fps: float) -> bytes:
         for name, body in data:
             chunks.append((name, body) if total == 1 else (b"fdAT", struct.pack(">I", next(sequence)) + body))
     chunks = [(b"IHDR", header), (b"acTL", struct.pack(">II", total, 0)), *chunks, (b"IEND", b"")]
-    return b"".join([SIGNATURE, *(part for chunk in chunks for part in _chunk(*chunk))])
+    return b"".join([SIGNATURE, *(part for chunk in chunks for part in png_chunk(*chunk))])
 
 
 def write_gif(frames: Frames, fps: float) -> bytes:
     """GIF has no partial transparency, so the frames are laid over grey."""
-    with _scratch_file("gif") as path:
+    with scratch_file("gif") as path:
         writer: Any = oiio.ImageOutput.create(str(path))
         for index, pixels in enumerate(frames):
             spec = oiio.ImageSpec(pixels.shape[1], pixels.shape[0], 3, "uint8")

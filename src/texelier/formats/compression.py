@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from texelier.errors import InputError, check_choice
 from texelier.formats.block_decoding import decode_blocks
 from texelier.formats.block_encoding import READ_ONLY, Quality, encoder_for
-from texelier.texture import Texture
+from texelier.texture import Maps, Texture
 from texelier.texture.channels import has_transparency, to_dtype, to_rgba
 from texelier.texture.codecs import CODECS, Codec, find_codec
 from texelier.texture.pixels import mip_size
@@ -132,7 +132,10 @@ def encode_levels(texture: Texture, codec: Codec, quality: Quality, threads: int
 
 def check_texture(texture: object) -> None:
     if not isinstance(texture, Texture):
-        raise InputError(f"expected a Texture, not {type(texture).__name__}; wrap pixels as Texture(array)")
+        hint = (
+            "take one map, or use save_maps" if isinstance(texture, Maps) else "wrap pixels as Texture(array)"
+        )
+        raise InputError(f"expected a Texture, not {type(texture).__name__}; {hint}")
 
 
 def compress(

@@ -33,7 +33,7 @@ _TURNS = {
 
 
 @contextmanager
-def _scratch_file(format: str) -> Iterator[Path]:
+def scratch_file(format: str) -> Iterator[Path]:
     """OpenImageIO opens paths only, and picks its reader by the suffix."""
     try:
         with TemporaryDirectory(prefix="texelier-") as folder:
@@ -67,7 +67,7 @@ def decode(content: bytes | memoryview, format: str) -> tuple[NDArray[Any], Any]
     """The first image of a file as it is stored, with OpenImageIO's description of it."""
     config = oiio.ImageSpec()
     config["oiio:UnassociatedAlpha"] = 1
-    with _scratch_file(format) as path:
+    with scratch_file(format) as path:
         path.write_bytes(content)
         reader = oiio.ImageInput.open(str(path), config)
         if reader is None:
@@ -111,7 +111,7 @@ def write_image(pixels: NDArray[Any], format: str, compression: str) -> bytes:
     spec["jpeg:subsampling"] = "4:4:4"
     if format == "exr":
         spec["DateTime"] = ""  # Or the time of writing goes in, and equal pixels give unequal files.
-    with _scratch_file(format) as path:
+    with scratch_file(format) as path:
         writer: Any = oiio.ImageOutput.create(str(path))
         written = writer.open(str(path), spec) and writer.write_image(np.ascontiguousarray(pixels))
         if not (writer.close() and written):

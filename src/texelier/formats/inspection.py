@@ -62,7 +62,7 @@ def _describe_header(layout: Layout, name: str, role: Role | None) -> dict[str, 
     }
 
 
-def describe_texture(texture: Texture, role_source: str) -> dict[str, Any]:
+def _describe_texture(texture: Texture, role_source: str) -> dict[str, Any]:
     return {
         "kind": "2-D",
         "width": texture.width,
@@ -86,7 +86,7 @@ def describe(source: Source, role: Role | None = None) -> dict[str, Any]:
         facts = _describe_header(layout, name, role)
     else:
         loaded = read(content, role, name=name)
-        facts = describe_texture(loaded.texture, loaded.role_source)
+        facts = _describe_texture(loaded.texture, loaded.role_source)
     return {
         "format": format,
         **facts,

@@ -11,8 +11,8 @@ from numpy.typing import DTypeLike, NDArray
 
 from texelier.errors import FileError, InputError
 from texelier.files import PathLike
-from texelier.formats.compression import decompress
-from texelier.formats.names import MAP_KINDS, MapKind
+from texelier.formats.compression import decompress, warn_if_clipped
+from texelier.formats.names import MAP_KINDS, READ_SUFFIXES, MapKind
 from texelier.formats.reading import load
 from texelier.texture import Maps, Texture
 from texelier.texture.channels import full_scale, to_dtype, to_rgba
@@ -20,7 +20,8 @@ from texelier.texture.pixels import invert_green, to_unit
 from texelier.texture.resizing import resize
 from texelier.texture.roles import Alpha, Wrap
 
-_IMAGES = {".png", ".jpg", ".jpeg", ".tga", ".webp", ".exr", ".ktx2", ".dds"}
+# A Radiance file is a panorama, such as `sky_n.hdr`.
+_IMAGES = set(READ_SUFFIXES) - {".hdr"}
 _BY_SUFFIX = {suffix: kind for kind in MAP_KINDS for suffix in kind.suffixes.split()}
 _WORD = re.compile(r"(?:[^\W_](?!(?<=[a-z])[A-Z]))*[^\W_]")
 _AFTER_SUFFIX = re.compile(r"(var)?\d+(k|x|px|bit|x\d+)?|map|png|jpg|exr")
@@ -65,10 +66,18 @@ class MapSet:
     files: Mapping[str, Path]
     """The file of each of albedo, alpha, normal, occlusion, roughness, metallic, height and emissive."""
 
+    @property
+    def is_directx(self) -> bool:
+        """Whether the normal map's name says that green points down, which `load` then undoes."""
+        found = _parse(self.files["normal"].stem) if "normal" in self.files else None
+        return found is not None and "~normal" in found[1].gives
+
     def load(self) -> Maps:
         """The maps as a bake gives them, at the largest size found. A missing one takes its neutral value."""
         kinds = {path: found[1] for path in self.files.values() if (found := _parse(path.stem))}
         textures = {path: decompress(load(path, kind.role)) for path, kind in kinds.items()}
+        for name in sorted(self.files.keys() & {"height", "emissive"}):
+            warn_if_clipped(textures[self.files[name]], f"{self.files[name].name}: a material's {name} map")
         size = max(((t.width, t.height) for t in textures.values()), key=lambda size: size[0] * size[1])
         levels = {path: resize(texture, size).levels[0] for path, texture in textures.items()}
 
@@ -98,7 +107,7 @@ class MapSet:
             Texture(to_rgba(np.dstack(orm), "data"), "data", wrap),
             Texture(height, "data", wrap),
             emissive,
-            _height_scale(height[..., 0], normal) if "height" in self.files else 0.0,
+            height_scale=_height_scale(height[..., 0], normal) if "height" in self.files else 0.0,
         )
 
 

@@ -1,10 +1,15 @@
-"""What the usual file name suffixes say about a texture."""
+"""File names: what their usual suffixes say about a texture, and which a material may have."""
 
 import re
 from pathlib import PurePath
 from typing import NamedTuple
 
+from texelier.errors import InputError
 from texelier.texture.roles import Role
+
+READ_SUFFIXES = (".png", ".jpg", ".jpeg", ".tga", ".webp", ".exr", ".hdr", ".ktx2", ".dds")
+# Separators would leave the folder, and control characters would break a line of a material file.
+_NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
 class MapKind(NamedTuple):
@@ -71,4 +76,13 @@ def role_from_name(name: str) -> Role | None:
 
 def names_directx_normal(name: str) -> bool:
     """Whether a name says that it is a normal map with green pointing down."""
-    return role_from_name(name) == "normal" and not {"dx", "directx", "normaldx"}.isdisjoint(_words(name))
+    says_so = any(re.search(r"(^|nor|nrm|normal)(dx|directx)$", word) for word in _words(name))
+    return says_so and role_from_name(name) == "normal"
+
+
+def check_name(kind: str, name: object) -> None:
+    """Refuse what cannot be part of a file's name."""
+    if not isinstance(name, str) or not name.strip() or _NOT_IN_NAMES.search(name):
+        raise InputError(
+            f"{name!r:.80} cannot be a {kind}: it must be text with no slash or control character"
+        )

@@ -19,7 +19,7 @@ _DEFLATE_BEST_RATIO = 1032
 _CHUNK_BYTES = 1 << 30
 
 
-def _chunk(name: bytes, body: bytes | memoryview) -> list[bytes | memoryview]:
+def png_chunk(name: bytes, body: bytes | memoryview) -> list[bytes | memoryview]:
     checksum = deflate.crc32(body, deflate.crc32(name))
     return [struct.pack(">I4s", len(body), name), body, struct.pack(">I", checksum)]
 
@@ -35,10 +35,10 @@ def write_png(pixels: NDArray[Any], effort: int = 1) -> bytes:
     packed = memoryview(deflate.zlib_compress(filtered.data, effort))
 
     header = struct.pack(">IIBB3x", width, height, 8 * pixels.itemsize, _COLOR_TYPES[channels])
-    parts = [SIGNATURE, *_chunk(b"IHDR", header)]
+    parts = [SIGNATURE, *png_chunk(b"IHDR", header)]
     for start in range(0, len(packed), _CHUNK_BYTES):
-        parts += _chunk(b"IDAT", packed[start : start + _CHUNK_BYTES])
-    return b"".join([*parts, *_chunk(b"IEND", b"")])
+        parts += png_chunk(b"IDAT", packed[start : start + _CHUNK_BYTES])
+    return b"".join([*parts, *png_chunk(b"IEND", b"")])
 
 
 def pixel_chunks(content: memoryview) -> bytes:

@@ -22,6 +22,7 @@ from texelier.formats.compression import (
     uses_alpha,
     warn_if_clipped,
 )
+from texelier.formats.names import check_name
 from texelier.formats.stored import check_size, gpu_levels, gpu_storage
 from texelier.texture import Maps, Texture
 from texelier.texture.channels import to_dtype, to_rgba
@@ -29,6 +30,7 @@ from texelier.texture.codecs import CODECS, Codec, find_codec
 
 CONTAINERS = ("ktx2", "dds")
 FORMATS = ("png", "jpeg", "tga", "webp", "exr", *CONTAINERS)
+MAP_FORMATS = ("png", *CONTAINERS)
 _DEFLATE_EFFORTS = {"fast": 1, "default": 1, "best": 9}
 _ZSTD_LEVELS = {"fast": 1, "default": 9, "best": 19}
 _LOSSY_QUALITIES = {"fast": 80, "default": 90, "best": 98}
@@ -42,6 +44,11 @@ def format_of(path: PathLike) -> str:
         suffixes = ", ".join(f".{name}" for name in FORMATS).replace(".jpeg", ".jpg")
         raise InputError(f"cannot tell what format to write {path} in; end its name with one of {suffixes}")
     return "jpeg" if suffix == "jpg" else suffix
+
+
+def check_maps(maps: object) -> None:
+    if not isinstance(maps, Maps):
+        raise InputError(f"expected Maps, as a bake gives, not {type(maps).__name__}")
 
 
 def check_options(format: str, codec: str | None, quality: str = "default", zstd: bool = False) -> None:
@@ -182,11 +189,18 @@ def save(
     )
 
 
+def maps_format(format: str | None, codec: str | None) -> str:
+    """The format of a material's maps. Only these hold both height's 16 bits and sRGB."""
+    chosen = str(format or ("ktx2" if codec else "png")).lower()
+    check_choice("format", chosen, MAP_FORMATS)
+    return chosen
+
+
 def save_maps(
     maps: Maps,
     folder: PathLike,
     name: str,
-    format: str = "png",
+    format: str | None = None,
     *,
     codec: str | None = None,
     quality: Quality = "default",
@@ -195,8 +209,12 @@ def save_maps(
 ) -> dict[str, Path]:
     """Write `NAME_albedo.png` and the rest, and return their paths by map. None is written unless all encode.
 
-    KTX2 and DDS get full mip chains. Height stays 16-bit in any codec, as 8 bits would show as terraces.
+    `format` is `png`, or `ktx2` or `dds`, which get full mip chains; with a `codec` the default is `ktx2`.
+    Height stays 16-bit in any codec, as 8 bits would show as terraces.
     """
+    check_maps(maps)
+    check_name("name", name)
+    format = maps_format(format, codec)
     check_options(format, codec, quality, zstd)
     textures = maps.textures()
 
@@ -208,12 +226,8 @@ def save_maps(
         return encode(texture, format, codec=own_codec, quality=quality, zstd=zstd, threads=threads)
 
     # A codec already spreads one map over the cores.
-    workers = 1 if codec else thread_count(threads)
-    if workers == 1:
-        contents = list(map(encode_map, textures))
-    else:
-        with ThreadPoolExecutor(workers) as pool:
-            contents = list(pool.map(encode_map, textures))
+    with ThreadPoolExecutor(thread_count(threads)) as pool:
+        contents = list((map if codec else pool.map)(encode_map, textures))
     paths = {kind: Path(folder) / f"{name}_{kind}.{format}" for kind in textures}
     for path, content in zip(paths.values(), contents, strict=True):
         write_file(path, content)

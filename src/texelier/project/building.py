@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from texelier.errors import InputError, TexelierError
-from texelier.project.entries import Project, blaming
+from texelier.project.entries import REPORT_NAME, Project, blaming
 from texelier.project.items import Failure, Item, Made, join, list_items
 from texelier.project.ledger import Ledger, Record, open_ledger
-from texelier.project.report import REPORT_NAME, Outcome, check_report_place, item_report, save_report
+from texelier.project.report import Outcome, check_report_place, item_report, save_report
 
 
 class Settings(NamedTuple):

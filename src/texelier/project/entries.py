@@ -13,6 +13,7 @@ from texelier.errors import InputError, check_choice
 from texelier.files import read_file
 
 FILE_NAME = "texelier.toml"
+REPORT_NAME = "texelier-report.json"
 FORMAT_VERSION = 1
 _LARGEST_FILE = 1 << 22
 

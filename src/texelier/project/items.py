@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from texelier import __version__
 from texelier.errors import InputError
-from texelier.project.entries import Entry, Options, Project, blaming
+from texelier.project.entries import REPORT_NAME, Entry, Options, Project, blaming
 
 MOST_ITEMS = 1_000_000
 
@@ -86,10 +86,10 @@ def _in_any_case(text: str) -> str:
 def _matches(project: Project, kind: str, base: str, pattern: str, written: Container[str]) -> Iterator[str]:
     """Paths from `base`. What builds write is left out, so that one build never feeds on the last."""
     folder, output = (project.root / base).resolve(), project.output.resolve()
-    own_file, inside = str(project.file.resolve()), f"{output}{os.sep}"
+    own_files, inside = (str(project.file.resolve()), str(output / REPORT_NAME)), f"{output}{os.sep}"
     for match in sorted(glob.iglob(pattern, root_dir=folder, recursive=True)):  # noqa: PTH207
         path = f"{folder}{os.sep}{match}"
-        if path == own_file or not path.lower().endswith(_SUFFIXES[kind]) or os.path.isdir(path):  # noqa: PTH112
+        if path in own_files or not path.lower().endswith(_SUFFIXES[kind]) or os.path.isdir(path):  # noqa: PTH112
             continue
         if not path.startswith(inside) or (
             folder.is_relative_to(output) and path.removeprefix(inside).replace(os.sep, "/") not in written

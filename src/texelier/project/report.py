@@ -10,11 +10,10 @@ from typing import Any, Literal
 from texelier import __version__
 from texelier.errors import FileError
 from texelier.files import make_folder
-from texelier.project.entries import Entry
+from texelier.project.entries import REPORT_NAME, Entry
 from texelier.project.items import Item, Plan
 from texelier.project.ledger import Ledger, Record
 
-REPORT_NAME = "texelier-report.json"
 FORMAT_VERSION = 1
 
 

@@ -15,7 +15,7 @@ from texelier.formats.gltf.document import Document
 from texelier.formats.gltf.geometry import check_primitive, is_drawn, read_mesh
 from texelier.formats.gltf.images import Images, Preparation, chain_bytes
 from texelier.formats.gltf.json_paths import located
-from texelier.formats.gltf.limits import Limits
+from texelier.formats.gltf.limits import Limits, check_limit
 from texelier.formats.gltf.materials import ReadMaterial, preparation_for, read_material
 from texelier.formats.gltf.scene import local_matrix, shown_nodes
 from texelier.formats.reading import Source
@@ -40,9 +40,11 @@ class _Import:
         for path, primitive in primitives.items():
             triangles += check_primitive(document, primitive, self.materials[primitive.material], path)
             with located(path):
-                document.limits.check("triangles", triangles, "triangles so far")
+                check_limit(document.limits, "triangles", triangles, "triangles so far")
         with located("nodes"):
-            document.limits.check("objects", sum(len(self.meshes[i]) for i in placed), "placed primitives")
+            check_limit(
+                document.limits, "objects", sum(len(self.meshes[i]) for i in placed), "placed primitives"
+            )
 
         self.sources: dict[Use, int] = {}
         self.uses = {number: self._uses(read.material) for number, read in self.materials.items()}
@@ -51,7 +53,9 @@ class _Import:
             for use, index in self.sources.items()
         }
         with located("images"):
-            document.limits.check("model_bytes", sum(self.texture_bytes.values()), "bytes of mip levels")
+            check_limit(
+                document.limits, "model_bytes", sum(self.texture_bytes.values()), "bytes of mip levels"
+            )
 
     def _drawn(self, mesh: int) -> dict[str, schema.Primitive]:
         return {

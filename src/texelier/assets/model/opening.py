@@ -8,7 +8,7 @@ from texelier.assets.model.importing import plan_import
 from texelier.assets.model.model import Model, Pending
 from texelier.assets.model.store import SUFFIX, manifests_in, plan_load
 from texelier.files import PathLike
-from texelier.formats.gltf.limits import Limits
+from texelier.formats.gltf.limits import Limits, check_limit
 from texelier.formats.inspection import gpu_bytes
 from texelier.formats.reading import Source
 
@@ -28,7 +28,7 @@ def is_model(path: PathLike) -> bool:
 def _plan(source: Source | Model, strict: bool, limits: Limits, root: PathLike | None) -> Pending:
     if isinstance(source, Model):
         model, sizes = source, {key: gpu_bytes(texture) for key, texture in source.textures.items()}
-        limits.check("model_bytes", sum(sizes.values()), "bytes of mip levels")
+        check_limit(limits, "model_bytes", sum(sizes.values()), "bytes of mip levels")
         return Pending(sizes, lambda: model)
     if isinstance(source, str | os.PathLike) and _is_imported(Path(source)):
         return plan_load(source, limits)
@@ -41,7 +41,7 @@ def plan_models(
     """Check each model, and all of them together, before any is decoded."""
     plans = [_plan(source, strict, limits, root) for source in sources]
     sizes = {key: size for plan in plans for key, size in plan.texture_bytes.items()}
-    limits.check("catalogue_bytes", sum(sizes.values()), "bytes of mip levels in the catalogue")
+    check_limit(limits, "catalogue_bytes", sum(sizes.values()), "bytes of mip levels in the catalogue")
     return plans
 
 

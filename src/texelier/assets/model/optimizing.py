@@ -29,9 +29,39 @@ def _files(writer: Writer, target: Path, other_chunks: bytes) -> dict[Path, byte
     return sidecars | {target: json_bytes(writer.tree)}
 
 
+def recoding_for(
+    format: Format | None = None,
+    max_size: int | None = None,
+    quality: Quality = "default",
+    codec: str | None = None,
+    threads: int | None = None,
+) -> Recoding:
+    return Recoding(format or ("basis" if codec else "auto"), max_size, quality, codec, threads)
+
+
+def optimize(
+    source: Source,
+    target: Path,
+    recoding: Recoding,
+    limits: Limits,
+    root: PathLike | None,
+    progress: Progress = iter,
+) -> dict[str, Any]:
+    if target.suffix.lower() not in (".glb", ".gltf"):
+        raise InputError(f"cannot tell what to write {target} as; end its name with .glb or .gltf")
+    document = Document(source, limits, root)
+    writer, report = shrink(document, recoding, progress)
+    files = _files(writer, target, document.other_chunks)
+    for path, content in files.items():
+        write_file(path, content)
+    report["before"]["file_bytes"] = document.file_bytes
+    report["after"]["file_bytes"] = sum(map(len, files.values()))
+    return report
+
+
 def optimize_model(
     source: Source,
-    target: PathLike,
+    path: PathLike,
     *,
     format: Format | None = None,
     max_size: int | None = None,
@@ -39,21 +69,12 @@ def optimize_model(
     codec: str | None = None,
     limits: Limits | None = None,
     root: PathLike | None = None,
-    progress: Progress = iter,
+    threads: int | None = None,
 ) -> dict[str, Any]:
     """Write a `.glb` or `.gltf` whose images are distinct, at most `max_size` a side, and coded by role.
 
     `format` is `auto`, `keep`, `png`, `jpeg`, `webp` or `basis`; a `codec`, `uastc` or `etc1s`, implies the
-    last. `progress` wraps the list of images to do. The result gives file and GPU bytes before and after.
+    last. The result gives file and GPU bytes before and after.
     """
-    recoding = Recoding(format or ("basis" if codec else "auto"), max_size, quality, codec)
-    if Path(target).suffix.lower() not in (".glb", ".gltf"):
-        raise InputError(f"cannot tell what to write {target} as; end its name with .glb or .gltf")
-    document = Document(source, limits or Limits(), root)
-    writer, report = shrink(document, recoding, progress)
-    files = _files(writer, Path(target), document.other_chunks)
-    for path, content in files.items():
-        write_file(path, content)
-    report["before"]["file_bytes"] = document.file_bytes
-    report["after"]["file_bytes"] = sum(map(len, files.values()))
-    return report
+    recoding = recoding_for(format, max_size, quality, codec, threads)
+    return optimize(source, Path(path), recoding, limits or Limits(), root)

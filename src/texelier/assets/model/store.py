@@ -19,7 +19,7 @@ from texelier.errors import InputError
 from texelier.files import PathLike, read_file, write_file
 from texelier.formats.gltf.images import chain_bytes
 from texelier.formats.gltf.json_paths import located
-from texelier.formats.gltf.limits import Limits
+from texelier.formats.gltf.limits import Limits, check_limit
 from texelier.texture import Mesh, Texture
 from texelier.texture.pixels import mip_count, mip_size
 
@@ -157,12 +157,12 @@ def plan_load(source: PathLike, limits: Limits) -> Pending:
         counts = dict(enumerate(map(len, manifest.meshes)))
         sizes = {key: chain_bytes(entry.width, entry.height) for key, entry in manifest.textures.items()}
         placed = sum(counts.get(node.mesh, 0) for node in manifest.nodes if node.mesh is not None)
-        limits.check("objects", placed, "placed primitives")
-        limits.check("triangles", sum(entry.triangles for entry in entries), "triangles")
-        limits.check(
-            "triangles", sum(entry.vertices for entry in entries) // 3, "triangles' worth of vertices"
+        check_limit(limits, "objects", placed, "placed primitives")
+        check_limit(limits, "triangles", sum(entry.triangles for entry in entries), "triangles")
+        check_limit(
+            limits, "triangles", sum(entry.vertices for entry in entries) // 3, "triangles' worth of vertices"
         )
-        limits.check("model_bytes", sum(sizes.values()), "bytes of mip levels")
+        check_limit(limits, "model_bytes", sum(sizes.values()), "bytes of mip levels")
     return Pending(sizes, partial(_build, path, manifest))
 
 

@@ -11,7 +11,7 @@ from texelier.files import PathLike, read_file
 from texelier.formats.gltf import accessors, schema
 from texelier.formats.gltf.container import unpack
 from texelier.formats.gltf.json_paths import located
-from texelier.formats.gltf.limits import Limits
+from texelier.formats.gltf.limits import Limits, check_limit
 from texelier.formats.gltf.scene import check_tree
 from texelier.formats.reading import Source
 
@@ -37,7 +37,7 @@ class Document:
         """Of the model and the sidecars that have been read so far."""
         self._fetched: dict[str | Path, memoryview] = {}
         with located(self.name):
-            limits.check("file_bytes", len(content), "bytes")
+            check_limit(limits, "file_bytes", len(content), "bytes")
             self.tree, self._binary, self.other_chunks = unpack(content)
             self._check_header()
             self.gltf = schema.Gltf.model_validate(self.tree, context=self.tree)
@@ -55,7 +55,7 @@ class Document:
             if isinstance(items, list) and key != "extras":
                 limit = key if key in ("images", "textures", "samplers", "materials") else "objects"
                 with located(key):
-                    self.limits.check(limit, len(items), key)
+                    check_limit(self.limits, limit, len(items), key)
 
     def check_span(self, span: schema.Span) -> None:
         end, length = span.byte_offset + span.byte_length, self.gltf.buffers[span.buffer].byte_length
@@ -103,7 +103,7 @@ class Document:
         path = self.sidecar_path(uri)
         if path not in self._fetched:
             self.file_bytes += path.stat().st_size
-            self.limits.check("file_bytes", self.file_bytes, "bytes with this file")
+            check_limit(self.limits, "file_bytes", self.file_bytes, "bytes with this file")
             self._fetched[path] = memoryview(read_file(path, self.limits.file_bytes))
         return self._fetched[path]
 

@@ -48,6 +48,10 @@ class Limits:
         )
 
     def check(self, name: str, amount: int, what: str) -> None:
-        """Refuse an `amount` of `what` that is over the limit called `name`."""
-        if amount > (limit := getattr(self, name)):
-            raise InputError(f"{amount:,} {what}, and the limit {name!r} is {limit:,}")
+        check_limit(self, name, amount, what)
+
+
+def check_limit(limits: Limits, name: str, amount: int, what: str) -> None:
+    """Refuse an `amount` of `what` that is over the limit called `name`."""
+    if amount > (limit := getattr(limits, name)):
+        raise InputError(f"{amount:,} {what}, and the limit {name!r} is {limit:,}")

@@ -117,8 +117,8 @@ def read_material(gltf: schema.Gltf, index: int | None) -> ReadMaterial:
             f"{slot}_texture": TextureRef(
                 str(info.index),
                 read_sampler(gltf, info.index),
-                uv_sets.index(info.uv_set),
-                UVTransform(**info.transform.model_dump(exclude={"tex_coord"})),
+                uv_set=uv_sets.index(info.uv_set),
+                transform=UVTransform(**info.transform.model_dump(exclude={"tex_coord"})),
             )
             for slot, info in infos.items()
         }

@@ -28,6 +28,7 @@ class Recoding:
     max_size: int | None = None
     quality: Quality = "default"
     codec: str | None = None
+    threads: int | None = None
 
     def __post_init__(self) -> None:
         check_choice("format", self.format, get_args(Format))
@@ -64,7 +65,9 @@ class Recoding:
         color = texture.role == "color"
         if format == "basis":
             codec = self.codec or ("etc1s" if color else "uastc")
-            return encode(texture.with_mips(), "ktx2", codec=codec, quality=self.quality)
+            return encode(
+                texture.with_mips(), "ktx2", codec=codec, quality=self.quality, threads=self.threads
+            )
         if texture.channels == 4 and not uses_alpha(texture):
             texture = texture._with_levels([texture.levels[0][..., :3]])
         lossy = format == "jpeg" or (format == "webp" and color)

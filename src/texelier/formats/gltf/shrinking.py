@@ -9,6 +9,7 @@ from texelier.formats.gltf.container import json_bytes
 from texelier.formats.gltf.document import Document
 from texelier.formats.gltf.images import EncodedImage, Images, Preparation, chain_bytes
 from texelier.formats.gltf.json_paths import Json, located, parse_object
+from texelier.formats.gltf.limits import check_limit
 from texelier.formats.gltf.materials import read_sampler
 from texelier.formats.gltf.recoding import Recoding
 from texelier.formats.gltf.repacking import File, foreign_numbers, repack
@@ -66,12 +67,12 @@ class _Shrinking:
                 wraps[job] |= {sampler.address_u, sampler.address_v}
         sizes = (chain_bytes(self.images[i].width, self.images[i].height) for i in self.origins.values())
         with located("images"):
-            self.document.limits.check("model_bytes", sum(sizes), "bytes of mip levels")
+            check_limit(self.document.limits, "model_bytes", sum(sizes), "bytes of mip levels")
 
         for job, index in progress(list(self.origins.items())):
             if job[1] is None:
                 label = self.images.label(index)
-                warnings.warn(f"{label!r} is left as it is, as an unknown extension uses it", stacklevel=4)
+                warnings.warn(f"{label!r} is left as it is, as an unknown extension uses it", stacklevel=5)
                 self.results[job] = self.images[index]
                 continue
             wrap: Wrap = wraps[job].pop() if len(wraps[job]) == 1 else "clamp"
@@ -141,7 +142,7 @@ class _Shrinking:
         }
 
 
-def shrink(document: Document, recoding: Recoding, progress: Progress = iter) -> tuple[Writer, Json]:
+def shrink(document: Document, recoding: Recoding, progress: Progress) -> tuple[Writer, Json]:
     """The new glTF, and a report of what became of its images."""
     with located(document.name):
         shrinking = _Shrinking(document, recoding)

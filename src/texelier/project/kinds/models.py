@@ -7,10 +7,10 @@ from urllib.parse import unquote
 
 from texelier.assets.model import Limits, import_model, optimize_model, save_model
 from texelier.assets.model.importing import limits_for
+from texelier.assets.model.optimizing import recoding_for
 from texelier.assets.model.store import SUFFIX
 from texelier.errors import TexelierError, check_choice
 from texelier.formats.gltf.document import Document
-from texelier.formats.gltf.recoding import Recoding
 from texelier.project.entries import Options, relative
 from texelier.project.items import Item, Plan
 from texelier.project.kinds._options import picked, refuse
@@ -30,8 +30,7 @@ def _limits(options: Options) -> Limits:
 
 
 def _recoding(options: Options) -> Options:
-    format = options.get("format", "basis" if "codec" in options else "auto").replace("jpg", "jpeg")
-    return picked(options, *_RECODING) | {"format": format}
+    return picked(options, *_RECODING) | ({"format": "jpeg"} if options.get("format") == "jpg" else {})
 
 
 def _sidecar_root(options: Options, root: Path) -> Path | None:
@@ -43,7 +42,7 @@ def check(options: Options) -> None:
     _limits(options)
     if _optimizes(options):
         refuse(options, ["strict"], "this optimizes")
-        Recoding(**_recoding(options))
+        recoding_for(**_recoding(options))
     else:
         refuse(options, _RECODING, "this imports")
 
@@ -74,7 +73,8 @@ def make(item: Item, root: Path, into: Path, threads: int) -> None:
     options, source = item.options, root / item.source
     limits, sidecars = _limits(options), _sidecar_root(options, root)
     if _optimizes(options):
-        optimize_model(source, into / _output_name(item), limits=limits, root=sidecars, **_recoding(options))
+        path = into / _output_name(item)
+        optimize_model(source, path, limits=limits, root=sidecars, threads=threads, **_recoding(options))
     else:
         model = import_model(source, strict=options.get("strict", False), limits=limits, root=sidecars)
         save_model(model, into, source.stem)

@@ -11,7 +11,7 @@ from texelier.catalog.scripts import split_script_name
 from texelier.catalog.sources import Named, names_recipe_file, resolve
 from texelier.errors import InputError, check_choice
 from texelier.export import atlas_grid
-from texelier.formats.writing import CONTAINERS, check_options, check_size_for, save, save_maps
+from texelier.formats.writing import check_options, check_size_for, maps_format, save, save_maps
 from texelier.project.entries import Options, blaming
 from texelier.project.items import Item, Plan
 from texelier.project.kinds._options import check_variants, exporter, picked, variant_files
@@ -21,7 +21,7 @@ from texelier.texture import Maps
 
 
 def _format(options: Options) -> str:
-    return str(options.get("format", "ktx2" if "codec" in options or options.get("variants") else "png"))
+    return "ktx2" if options.get("variants") else maps_format(options.get("format"), options.get("codec"))
 
 
 def _size(options: Options) -> tuple[int, int]:
@@ -38,7 +38,6 @@ def check(options: Options) -> None:
     if _exports(options):
         exporter(options)
     else:
-        check_choice("format", _format(options), ("png", *CONTAINERS))
         check_options(_format(options), codec, **picked(options, "quality", "zstd"))
     check_size_for(codec, *_size(options))
 

@@ -1,0 +1,42 @@
+"""What every command shares."""
+
+import io
+import sys
+
+import pytest
+
+import texelier as tx
+from tests.support.images import waves
+from texelier.cli import main
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "export LONG --target godot",
+        "animate brick --vary scale=1:2 -o LONG",
+        "evolve brick -o LONG",
+        "cache --folder LONG",
+        "convert LONG.png out --variants",
+        "inspect LONG",
+        "model import LONG.glb",
+    ],
+)
+def test_a_name_that_is_too_long_gets_one_line(cli, tmp_path, words):
+    status, _, error = cli(*(word.replace("LONG", str(tmp_path / ("x" * 300))) for word in words.split()))
+    assert (status, error.count("\n")) == (2, 1)
+    assert "x" * 300 in error
+
+
+def test_letters_that_the_output_cannot_hold_are_escaped(tmp_path, monkeypatch):
+    tx.save(tx.Texture(waves(4, 4)), tmp_path / "煉瓦.png")
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(pipe := io.BytesIO(), "cp1252"))
+    assert main(["inspect", str(tmp_path / "煉瓦.png")]) == 0
+    assert rb"\u7149\u74e6.png" in pipe.getvalue()
+
+
+@pytest.mark.parametrize("words", ["bake", "animate", "convert", "export", "model optimize"])
+def test_every_command_that_encodes_takes_threads(cli, words):
+    status, _, error = cli(*words.split(), "--threads", 0)
+    assert status == 2
+    assert "--threads: '0' is not a whole number from 1 up" in error
