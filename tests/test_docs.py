@@ -1,6 +1,7 @@
 """The manual's code runs, its links lead somewhere, and its reference is up to date."""
 
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -25,6 +26,18 @@ def test_code_runs(name, tmp_path):
     (tmp_path / "page.py").write_text(code_of(name), "utf-8")
     result = subprocess.run([sys.executable, "page.py"], cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
+
+
+def test_the_readmes_commands_run_in_order(cli, tmp_path, monkeypatch):
+    gpu_device()
+    monkeypatch.chdir(tmp_path)
+    script = "".join(re.findall(r"^```sh\n(.*?)^```", PAGES["README.md"].read_text("utf-8"), re.M | re.S))
+    commands = [shlex.split(line, comments=True) for line in re.split(r"\n|&&", script)]
+    ours = [words[1:] for words in commands if words[:1] == ["texelier"] and words[1] != "studio"]
+    assert len(ours) > 5
+    for words in ours:
+        status, _, error = cli(*words)
+        assert status == 0, (words, error)
 
 
 @pytest.mark.parametrize("name", PAGES)

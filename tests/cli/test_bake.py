@@ -46,7 +46,7 @@ def test_a_users_generator_works_from_python_and_the_command_line(tmp_path):
 
 def test_a_recipe_file_for_a_users_generator_goes_with_its_script(cli, tmp_path):
     (tmp_path / "fine.toml").write_text(cli("show", EXAMPLE, "--set", "chips=20", "--recipe")[1])
-    assert cli("bake", tmp_path / "fine.toml")[0] == 2
+    assert "needs its script" in cli("bake", tmp_path / "fine.toml")[2]
     cli("bake", f"{EXAMPLE}:{tmp_path / 'fine.toml'}", "--size", 64, "-o", tmp_path / "out")
     assert_holds(tmp_path / "out", "fine", runpy.run_path(str(EXAMPLE))["Terrazzo"](chips=20), 64)
 
@@ -59,6 +59,30 @@ def test_a_mistake_in_a_users_generator_gives_its_line(cli, tmp_path):
     status, _, error = cli("bake", tmp_path / "mine.py")
     assert status == 2
     assert f"mine.py, line {place + 1}: a field has no single truth value: write select(" in error
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cause"),
+    [
+        ("@staticmethod\n    def surface(", "def surface(self, ", "must be a @staticmethod"),
+        ("albedo=color", "albedo=sand", "albedo must be a colour"),
+        ("height_scale=0.001", "metallic=color", "metallic must be a field or a number, not RGB"),
+    ],
+)
+def test_usual_mistakes_in_a_generator_say_what_to_write(cli, tmp_path, right, wrong, cause):
+    (tmp_path / "mine.py").write_text(EXAMPLE.read_text().replace(right, wrong))
+    status, _, error = cli("bake", tmp_path / "mine.py", "-o", tmp_path)
+    assert status == 2
+    assert cause in error
+
+
+def test_a_generator_can_import_the_file_beside_it(cli, tmp_path):
+    (tmp_path / "terrazzo_settings.py").write_text("CHIPS = 17")
+    script = "from terrazzo_settings import CHIPS\n" + EXAMPLE.read_text().replace(
+        "integer(9,", "integer(CHIPS,"
+    )
+    (tmp_path / "mine.py").write_text(script)
+    assert "chips=17" in cli("show", tmp_path / "mine.py")[1]
 
 
 def test_list_and_show(cli):
@@ -83,6 +107,8 @@ def test_list_and_show(cli):
         ("bake brick --size 0", "from 1 to 8192"),
         ("bake brick --size 9000", "from 1 to 8192"),
         ("bake brick --size big", "not a size"),
+        ("bake brick --shape cube", "see 'texelier bake --help'"),
+        ("bake brick -o wall.png", "takes a folder"),
         ("bake brick Brick", "same files"),
         ("bake missing.toml", "cannot read missing.toml"),
         ("bake broken.toml", "broken.toml: not valid TOML"),

@@ -90,7 +90,9 @@ def test_rival_files_are_named(tmp_path):
 
 def test_one_of_several_sets_is_picked_by_name(tmp_path):
     write(tmp_path, {"brick_color.png": 1, "brick_old_color.png": 2})
-    with pytest.raises(tx.TexelierError, match=r"brick_color\.png, brick_old_color\.png"):
+    with pytest.raises(
+        tx.TexelierError, match=r"brick with brick_color\.png, brick_old with brick_old_color\.png"
+    ):
         find_maps(tmp_path)
     assert find_maps(tmp_path / "brick").files == {"albedo": tmp_path / "brick_color.png"}
 

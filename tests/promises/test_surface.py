@@ -18,21 +18,11 @@ from texelier.studio.routes import routes
 from texelier.studio.workspace import Workspace
 
 RECORD = Path(__file__).with_name("surface.txt")
-MODULES = [
-    "texelier",
-    "texelier.assets",
-    "texelier.assets.model",
-    "texelier.catalog",
-    "texelier.catalog.parts",
-    "texelier.export",
-    "texelier.field",
-    "texelier.gpu",
-    "texelier.gpu.models",
-    "texelier.live",
-    "texelier.live.evolution",
-    "texelier.patterns",
-    "texelier.recipes",
-]
+MODULES = """
+    texelier texelier.assets texelier.assets.model texelier.catalog texelier.catalog.parts texelier.export
+    texelier.export.gltf texelier.field texelier.gpu texelier.gpu.models texelier.live
+    texelier.live.evolution texelier.patterns texelier.recipes
+""".split()  # noqa: SIM905
 
 
 def arguments(function):
@@ -83,6 +73,7 @@ def describe_command(path, parser):
         if isinstance(action, argparse._SubParsersAction):
             for name, inner in action.choices.items():
                 yield from describe_command(f"{path} {name}", inner)
+            continue
         words += [*action.option_strings, *(f"{action.dest}={choice}" for choice in action.choices or ())]
     yield path, words
 

@@ -13,6 +13,10 @@ from texelier.recipes.param import snake_case
 _FOLDERS = ("surfaces", "cards", "sprites")
 
 
+class UnknownGenerator(InputError):
+    """A name that no built-in generator has."""
+
+
 @cache
 def _modules() -> dict[str, str]:
     return {
@@ -38,7 +42,7 @@ def generator(name: str) -> type[Recipe]:
         if known.replace("_", "") == letters:
             found: type[Recipe] = getattr(import_module(module), class_name(known))
             return found
-    raise InputError(unknown_name("generator", name, _modules()))
+    raise UnknownGenerator(unknown_name("generator", name, _modules()) + " (see 'texelier list')")
 
 
 def recipe(name: str, /, **values: Any) -> Recipe:

@@ -9,7 +9,7 @@ from typing import Any
 
 import tomli_w
 
-from texelier.catalog.lookup import recipe
+from texelier.catalog.lookup import UnknownGenerator, recipe
 from texelier.errors import InputError
 from texelier.files import PathLike, read_file, write_file
 from texelier.recipes import Recipe
@@ -90,6 +90,8 @@ def load_recipe(path: PathLike, custom: Custom = None) -> Recipe:
     content = read_file(path, LARGEST_FILE)
     try:
         return parse_recipe(content, suffix, custom)
+    except UnknownGenerator as error:
+        raise InputError(f"{path}: {error}. One of your own needs its script: file.py:{path}") from None
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

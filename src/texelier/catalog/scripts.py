@@ -51,6 +51,9 @@ def script_generators(path: PathLike) -> dict[str, type[Recipe]]:
     if name not in sys.modules:
         module = sys.modules[name] = ModuleType(name)
         module.__file__ = str(path)
+        # So that it can import the files beside it. Last, so that they hide no installed package.
+        if (folder := str(Path(path).resolve().parent)) not in sys.path:
+            sys.path.append(folder)
         try:
             with blaming_script(path):
                 exec(compile(source, path, "exec"), vars(module))

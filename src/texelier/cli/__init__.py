@@ -53,7 +53,10 @@ def _run(words: Sequence[str]) -> int:
     chosen = words[0] if words and not words[0].startswith("-") else None
     if chosen is not None and chosen not in COMMANDS:
         raise InputError(unknown_name("command", chosen, COMMANDS))
-    args = _parser(chosen).parse_args(words or ["--help"])
+    args, unknown = _parser(chosen).parse_known_args(words or ["--help"])
+    if unknown:
+        command = f"texelier {chosen}" if chosen else "texelier"
+        raise InputError(f"{command} does not take {' '.join(unknown)} (see '{command} --help')")
     return int(args.run(args) or 0)
 
 

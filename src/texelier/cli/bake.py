@@ -12,7 +12,14 @@ from texelier.cli._targets import add_target_flags, exporter_from, listing
 from texelier.errors import InputError
 from texelier.export import Exporter, atlas_grid
 from texelier.files import make_folder
-from texelier.formats.writing import MAP_FORMATS, check_options, check_size_for, maps_format, save_maps
+from texelier.formats.writing import (
+    FORMATS,
+    MAP_FORMATS,
+    check_options,
+    check_size_for,
+    maps_format,
+    save_maps,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,6 +54,8 @@ def run(args: argparse.Namespace) -> None:
     sources = list(dict.fromkeys([*args.sources, *(generators() if args.all else [])]))
     if not sources:
         raise InputError("name what to bake, as in 'texelier bake brick', or pass --all")
+    if args.output.suffix[1:].lower() in FORMATS and not args.output.is_dir():
+        raise InputError(f"-o takes a folder, since a bake is several maps, and {args.output} names a file")
     size, jobs = check_size(args.size), [recipe_from(source, args) for source in sources]
     exporter = exporter_from(args) if args.target is not None or args.pack else None
     _check_names([job.name for job in jobs], exporter)

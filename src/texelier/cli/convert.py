@@ -46,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("changes, in the order that they are made").add_argument
     add(
         "--resize",
+        "--size",
         type=_size_or_blocks,
         metavar="SIZE",
         help="1024, 1024x512, or 'blocks' for the nearest size that the codec takes",

@@ -10,9 +10,9 @@ from texelier.project.entries import FORMAT_VERSION, project_file
 
 _STARTER = f"""\
 # `texelier build` makes what is listed here, and then only what has changed.
-# Keys are spelled like the flags of `texelier bake`, `convert` and `model`.
+# Most keys are spelled like the flags of `texelier bake`, `convert` and `model`.
 version = {FORMAT_VERSION}
-output = "out"
+output = "built"
 
 # A source is a generator, a preset, a recipe file or file.py:ClassName. See `texelier list`.
 [[recipes]]

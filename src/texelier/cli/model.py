@@ -47,7 +47,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     optimizer.set_defaults(action=_optimize)
     optimizer.add_argument("source", type=Path, metavar="IN", help="a .glb or .gltf file")
     optimizer.add_argument("output", type=Path, metavar="OUT", help="the .glb or .gltf file to write")
-    optimizer.add_argument("--max-size", type=int, metavar="N", help="the longest side that an image keeps")
+    optimizer.add_argument(
+        "--max-size", "--size", type=int, metavar="N", help="the longest side that an image keeps"
+    )
     optimizer.add_argument(
         "--format",
         type=lambda text: text.lower().replace("jpg", "jpeg"),

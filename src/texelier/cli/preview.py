@@ -12,7 +12,7 @@ from texelier.cli._common import add_json_flag, parse_size, print_json, spare_in
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
 from texelier.errors import InputError
 from texelier.formats.map_set import find_maps
-from texelier.formats.writing import format_of, save
+from texelier.formats.writing import FORMATS, format_of, save
 from texelier.gpu.models import preview_model
 from texelier.gpu.previews import Shape, check_picture_size
 from texelier.texture import Texture
@@ -77,6 +77,8 @@ def _picture(args: argparse.Namespace, lighting: gpu.Lighting) -> tuple[str, Tex
         found = find_maps(source)
         spare_inputs(filter(None, [args.output]), found.files.values())
         name, maps = found.name, found.load()
+    elif Path(source).is_file() and Path(source).suffix[1:].lower() in (*FORMATS, "jpg"):
+        raise InputError(f"{source} is one image; give the folder of a material's maps, or FOLDER/NAME")
     else:
         name, recipe = recipe_from(source, args)
         maps = bake(recipe, 512 if max(args.size) <= 384 else 1024 if max(args.size) <= 1024 else 2048)

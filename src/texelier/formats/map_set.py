@@ -155,7 +155,7 @@ def find_maps(source: PathLike) -> MapSet:
         raise InputError(f"{folder} holds no image named like NAME_albedo, NAME_normal or NAME_roughness")
     name, files = max(sets.items(), key=lambda item: len(item[1]))
     if len(sets) > 1:
-        examples = _listed(next(iter(files)).name for files in sets.values())
+        examples = _listed(f"{each} with {next(iter(files)).name}" for each, files in sets.items())
         raise InputError(f"{folder} holds {len(sets)} sets ({examples}); pick one, as in {folder / name}")
     chosen: dict[str, Path] = {}
     for kind in MAP_KINDS:

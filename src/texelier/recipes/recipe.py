@@ -1,6 +1,7 @@
 """The base classes of generators. A class is a generator, and an instance of it is a recipe."""
 
 import hashlib
+import inspect
 import json
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
@@ -142,6 +143,10 @@ class VariedSpriteRecipe(SpriteRecipe):
 
 
 def _draw(recipe: Recipe, p: Inputs, uv: UV) -> Surface:
+    if inspect.isfunction(inspect.getattr_static(recipe, "surface")):
+        raise InputError(
+            f"{type(recipe).__name__}.surface must be a @staticmethod that takes (p, uv) and no self"
+        )
     surface = type(recipe).surface(p, uv)
     if not isinstance(surface, Surface):
         raise InputError(

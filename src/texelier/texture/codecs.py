@@ -64,7 +64,7 @@ class Codec:
 
     def check_role(self, role: Role) -> None:
         if role == "color" and self.channels < 3:
-            raise InputError(f"{self.name} has no sRGB form to hold colour; use the role 'data', or bc7")
+            raise InputError(f"{self.name} has no sRGB form to hold colour; use bc7, auto or the role 'data'")
         if role == "normal" and self.channels < 2:
             raise InputError(f"{self.name} has 1 channel, and a normal map needs 2; use bc5 or rg11")
 
