@@ -6,7 +6,7 @@ import pytest
 import wgpu
 
 import texelier as tx
-from tests.support.gpu import QUAD, draw, solid
+from tests.support.gpu import QUAD, draw, read_back, solid
 from tests.support.recipes import randomized, seeded
 from texelier import gpu
 from texelier.field import RGB, clamp, to_int
@@ -40,13 +40,13 @@ class Steps(SurfaceRecipe):
 
 def use(library, name, recipe, size=16):
     material = gpu.bake_into(library, name, recipe, size)
-    library.prepare([gpu.Placement(QUAD, material)])
+    library._prepare([gpu.Placement(QUAD, material)])
 
 
 def levels_of(library, key):
     texture = library.view(key).texture
     kind = (np.float32, 1) if texture.format == "r32float" else (np.uint8, 4)
-    return [library.device.read(texture, *kind, level) for level in range(texture.mip_level_count)]
+    return [read_back(library.device, texture, *kind, level) for level in range(texture.mip_level_count)]
 
 
 @pytest.mark.parametrize(("name", "size"), [("lava", (24, 16)), ("ring", (16, 4))])
@@ -83,7 +83,7 @@ def test_it_draws_like_uploaded_maps_from_one_bake_and_no_read_back(library, mon
             (wgpu.backends.wgpu_native.GPUBuffer, "map_async"),
         ):
             patch.setattr(kind, method, lambda *_, **__: pytest.fail("read back"))
-        library.prepare([gpu.Placement(gpu.shapes.plane(), baked)])
+        library._prepare([gpu.Placement(gpu.shapes.plane(), baked)])
     assert library.is_resident("gpu/albedo")
     assert np.abs(draw(library, baked, 16) - wanted).max() <= 1
 
@@ -164,7 +164,8 @@ def test_scratch_is_freed(device, event, monkeypatch):
         library.put("large", solid((1, 2, 3, 4), size=1024))
         library.view("large")
     else:
-        library.put("bad", gpu.DeviceTexture(1, 1, 1, "rgba8unorm", "data", lambda _: 1 / 0))
+        library.put("bad", solid(1, "data"))
+        monkeypatch.setattr("texelier.gpu.residency.upload", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             library.view("bad")
     assert library.counters().scratch_bytes == 0 and len(made) == library.counters().textures
@@ -186,11 +187,3 @@ def test_scratch_is_bounded_and_takes_only_spare_budget(library, monkeypatch):
         library.budget = library.counters().bytes + spare
         library.view("m/orm")
         assert (library.counters().scratch_bytes, library.counters().evictions) == (kept, 0)
-
-
-def test_a_baked_map_can_be_made_outside_a_library(library):
-    gpu.bake_into(library, "m", Steps(), 8)
-    texture = library["m/albedo"].make(library.device)
-    np.testing.assert_array_equal(
-        library.device.read(texture, np.uint8, 4), levels_of(library, "m/albedo")[0]
-    )

@@ -4,6 +4,7 @@ import pytest
 import texelier as tx
 from tests.support.gpu import QUAD, draw, moved
 from texelier import gpu
+from texelier.gpu.placement import bounds
 
 WHITE = gpu.Material(unlit=True)
 
@@ -29,13 +30,11 @@ def test_the_field_of_view_is_vertical(library):
 
 
 def test_looking_straight_down_needs_no_other_up():
-    np.testing.assert_allclose(gpu.Camera((0, 5, 0)).frame, [[1, 0, 0], [0, 0, -1], [0, 1, 0]], atol=1e-12)
+    np.testing.assert_allclose(gpu.Camera((0, 5, 0))._frame, [[1, 0, 0], [0, 0, -1], [0, 1, 0]], atol=1e-12)
 
 
 def test_bounds_follow_transforms():
-    low, high = gpu.bounds(
-        [gpu.Placement(QUAD, WHITE, moved(5, 0, 1, (-2, 1, 1))), gpu.Placement(QUAD, WHITE)]
-    )
+    low, high = bounds([gpu.Placement(QUAD, WHITE, moved(5, 0, 1, (-2, 1, 1))), gpu.Placement(QUAD, WHITE)])
     assert (low.tolist(), high.tolist()) == ([-1, -1, 0], [7, 1, 1])
 
 
@@ -44,7 +43,10 @@ def test_bounds_follow_transforms():
     [
         lambda: gpu.Camera((0, 0, 0)),
         lambda: gpu.Camera(fov=180),
+        lambda: gpu.Camera((0, 1)),
+        lambda: gpu.Camera(up=(0, np.nan, 0)),
         lambda: gpu.Camera.framing([]),
+        lambda: gpu.Camera.framing([gpu.Placement(QUAD, WHITE)], fill=0),
         lambda: gpu.Placement(QUAD, WHITE, np.eye(3)),
         lambda: gpu.Placement(QUAD, WHITE, moved(1, 2, 3).T),
     ],
@@ -52,3 +54,8 @@ def test_bounds_follow_transforms():
 def test_bad_views_and_transforms_are_refused(make):
     with pytest.raises(tx.TexelierError):
         make()
+
+
+def test_a_placement_cannot_be_changed_behind_its_checks():
+    with pytest.raises(AttributeError, match="make a new one"):
+        gpu.Placement(QUAD, WHITE).transform = moved(scale=(-1, 1, 1))

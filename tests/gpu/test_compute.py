@@ -123,18 +123,18 @@ def test_a_bake_past_every_limit_is_split(device):
         "max-storage-textures-per-shader-stage": 2,
     }
     small = gpu.Device(device.raw.adapter.request_device_sync(required_limits=limits))
-    assert small.max_texture_size == 20
+    assert small._safe.max_texture_size == 20
     recipe = tx.recipe("brick", **{"weathering.crevice_dirt.amount": 0.8})
-    maps = bake_on(WgslBackend(small), recipe, (67, 45))
+    maps = bake_on(WgslBackend(small._safe), recipe, (67, 45))
     assert_agree({name: np.asarray(map) for name, map in maps.textures().items()}, arrays(recipe, (67, 45)))
 
 
 def test_new_numbers_and_sizes_compile_nothing(device):
-    backend = WgslBackend(device)
+    backend = WgslBackend(device._safe)
     bake_on(backend, tx.recipe("brick"), (8, 8))
-    before = device.pipeline_count
+    before = device._safe.pipeline_count
     bake_on(backend, randomized(tx.recipe("brick"), seeded("other")), (1, 33))
-    assert device.pipeline_count == before
+    assert device._safe.pipeline_count == before
 
 
 def test_a_users_generator_from_the_command_line(cli, tmp_path):

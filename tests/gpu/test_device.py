@@ -18,9 +18,9 @@ def test_the_shared_device_is_opened_again_after_a_loss(device, monkeypatch):
     lost = gpu.Device.open()
     lost.destroy()
     lost.destroy()
-    monkeypatch.setattr(gpu.device, "_shared", lost)
+    monkeypatch.setattr("texelier.field.backends.wgsl_device._shared", lost._safe)
     with pytest.raises(gpu.DeviceLost):
-        lost.submit()
+        lost.wait()
     assert gpu.default_device().alive
     assert gpu.default_device() is gpu.default_device()
 

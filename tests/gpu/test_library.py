@@ -9,7 +9,19 @@ import pytest
 import wgpu
 
 import texelier as tx
-from tests.support.gpu import BLUE, FACING, GREEN, QUAD, QUADRANTS, RED, draw, plain_lighting, solid, unlit
+from tests.support.gpu import (
+    BLUE,
+    FACING,
+    GREEN,
+    QUAD,
+    QUADRANTS,
+    RED,
+    draw,
+    plain_lighting,
+    read_back,
+    solid,
+    unlit,
+)
 from texelier import gpu
 from texelier.gpu import Material, Placement, Sampler, TextureRef, upload
 
@@ -35,7 +47,9 @@ def test_logical_textures_need_no_gpu(monkeypatch):
     library.put("wall", tx.Texture(np.zeros((4, 8, 3), np.uint8)).with_mips())
     library.put("bumps", solid((128, 128, 255), "normal"))
     first = library.info("wall")
-    assert first == gpu.TextureInfo("wall", 8, 4, 4, "srgb", first.revision)
+    assert first == gpu.TextureInfo(
+        id="wall", width=8, height=4, mip_count=4, color_space="srgb", revision=first.revision
+    )
     assert library.info("bumps").color_space == "linear"
     library.put("wall", library["wall"])
     assert library.info("wall") == first
@@ -92,7 +106,7 @@ def test_a_view_that_a_program_still_holds_is_safe_after_a_drop(library, device)
     library.put("a", tx.Texture(QUADRANTS))
     view = library.view("a")
     library.drop("a")
-    np.testing.assert_array_equal(device.read(view.texture, np.uint8, 4), QUADRANTS)
+    np.testing.assert_array_equal(read_back(device, view.texture, np.uint8, 4), QUADRANTS)
 
 
 def test_what_is_not_drawn_stays(library):
@@ -241,19 +255,27 @@ def test_textures_that_stay_are_neither_sent_nor_counted_twice(device):
     assert list(library) == ["kept"]
 
 
-def refuse(device):
-    return device.raw.create_texture(size=(0, 0, 1), format="rgba8unorm", usage="TEXTURE_BINDING")
+REFUSED = solid(1, "data")
+
+
+def upload_or_refuse(texture, format, device):
+    if texture is REFUSED:
+        return device.raw.create_texture(size=(0, 0, 1), format=format, usage="TEXTURE_BINDING")
+    return upload.upload(texture, format, device)
 
 
 @pytest.mark.parametrize(
     ("textures", "material", "error"),
     [
-        ({"late": gpu.DeviceTexture(1, 1, 1, "rgba8unorm", "data", refuse)}, Material(), "refused the work"),
+        ({"late": REFUSED}, Material(), "refused the work"),
         ({}, Material(occlusion_texture=TextureRef("absent")), "'absent'"),
         ({}, Material(occlusion_texture=TextureRef("only in the old set")), "'only in the old set'"),
     ],
 )
-def test_a_failed_candidate_is_freed_whole_and_the_last_frame_still_draws(library, textures, material, error):
+def test_a_failed_candidate_is_freed_whole_and_the_last_frame_still_draws(
+    library, textures, material, error, monkeypatch
+):
+    monkeypatch.setattr("texelier.gpu.residency.upload", upload_or_refuse)
     old_textures, old_placements = level(RED)
     library.replace("level", old_textures | {"only in the old set": solid(9, "data")}, old_placements)
     picture = draw(library, library.placements)
@@ -277,11 +299,11 @@ def test_the_old_set_goes_only_after_the_gpu_has_finished_with_it(library, devic
 
     library.replace("level", *level(GREEN))
     assert library.counters().bytes == 2 * KIB + TEXELS
-    alive_after_wait, wait = [], device.wait
-    monkeypatch.setattr(device, "wait", lambda: (wait(), alive_after_wait.append(old() is not None)))
+    alive_after_wait, wait = [], device._safe.wait
+    monkeypatch.setattr(device._safe, "wait", lambda: (wait(), alive_after_wait.append(old() is not None)))
     library.collect()
     assert (alive_after_wait, old(), library.counters().bytes) == ([True], None, KIB + TEXELS)
-    assert (device.read(target, np.uint8, 4) == RED).all()
+    assert (read_back(device, target, np.uint8, 4) == RED).all()
 
 
 @pytest.mark.parametrize("by_the_program", [False, True])
@@ -316,17 +338,20 @@ def test_a_new_device_draws_the_same_pixels_after_a_loss(device, by_the_program)
     assert library.counters() == before
 
 
-def test_a_texture_made_on_the_device_is_made_again_when_dropped(library):
-    made = []
-
-    def make(device):
-        made.append(device)
-        return upload.upload(kibibyte(BLUE), "rgba8unorm-srgb", device)
-
-    library.put("baked", gpu.DeviceTexture(16, 16, 1, "rgba8unorm-srgb", "color", make))
-    assert (library.info("baked").color_space, made) == ("srgb", [])
-    for _ in range(2):
-        assert (draw(library, unlit("baked")) == BLUE).all()
-        assert library.counters().bytes == KIB + TEXELS
-        library.drop("baked")
-    assert made == [library.device] * 2
+@pytest.mark.parametrize(
+    ("misuse", "name"),
+    [
+        (lambda: gpu.Library("vulkan"), "device"),
+        (lambda: gpu.Library(budget="1 GB"), "budget"),
+        (lambda: gpu.Library().put_maps("wall", "brick"), "maps"),
+        (lambda: gpu.Library().sampler("nearest"), "sampler"),
+        (lambda: gpu.preview("brick"), "maps"),
+        (lambda: TextureRef("wall", "nearest"), "sampler"),
+        (lambda: tx.Maps(*[QUADRANTS] * 4), "albedo"),
+        (lambda: Placement(gpu.shapes.cube, Material()), "mesh"),
+        (lambda: Placement(QUAD, "brick"), "material"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_named(misuse, name):
+    with pytest.raises(tx.TexelierError, match=name):
+        misuse()

@@ -71,7 +71,7 @@ def test_a_sun_of_one_texel_keeps_its_power_on_every_level():
         bands = -np.diff(np.cos(np.linspace(0, np.pi, len(image) + 1)))
         return bands @ image[..., 0].mean(axis=1)
 
-    for level in Environment(sky).texture.levels:
+    for level in Environment(sky)._texture.levels:
         assert power(level) == pytest.approx(power(sky), rel=0.01)
 
 
@@ -116,7 +116,7 @@ def test_the_environment_turns_about_y(library):
 def test_bad_texels_and_bad_shapes_in_an_environment(tmp_path):
     sky = np.ones((4, 8, 3), np.float32)
     sky[1, 1] = np.nan, np.inf, -5
-    assert all(np.isfinite(level).all() and level.min() >= 0 for level in Environment(sky).texture.levels)
+    assert all(np.isfinite(level).all() and level.min() >= 0 for level in Environment(sky)._texture.levels)
     tx.save(tx.Texture(np.zeros((8, 8, 3), np.uint8)), tmp_path / "square.png")
     with pytest.raises(tx.TexelierError, match=r"square\.png is 8×8.*twice as wide"):
         Environment.load(tmp_path / "square.png")
@@ -127,7 +127,7 @@ def test_the_light_follows_lamberts_law_and_gltfs_highlight(library, degrees):
     to_light = np.array([np.sin(np.radians(degrees)), 0, np.cos(np.radians(degrees))])
     lighting = {
         "environment_strength": 0,
-        "light": Light(tuple(to_light), (1, 1, 1), 2, radius=0, shadow=False),
+        "light": Light(tuple(to_light), color=(1, 1, 1), intensity=2, radius=0, shadow=False),
     }
     matte = decoded(draw(library, WHITE_MATTE, **lighting)[4, 4, 0])
     assert matte == pytest.approx(2 * to_light[2] / np.pi, rel=0.05)
@@ -139,7 +139,7 @@ def test_the_light_follows_lamberts_law_and_gltfs_highlight(library, degrees):
 
 def shadow_of(library, material, **placed):
     """The brightness of a wall, relative to full light, behind a square that is out of view."""
-    light = Light((1, 0, 1), (1, 1, 1), 3, radius=0.5)
+    light = Light((1, 0, 1), color=(1, 1, 1), intensity=3, radius=0.5)
     wall = Placement(QUAD, WHITE_MATTE)
     scenes = [wall], [wall, Placement(QUAD, material, moved(3, 0, 3, scale=0.75), **placed)]
     bare, shaded = (
@@ -197,6 +197,9 @@ def test_the_background_is_shown_as_given(library):
     [
         lambda: Light((0, 0, 0)),
         lambda: Light(intensity=-1),
+        lambda: Light(color="#ffffff"),
+        lambda: gpu.Lighting(environment="sunset.hdr"),
+        lambda: gpu.Lighting(background="#fff"),
         lambda: gpu.Lighting(exposure=float("nan")),
         lambda: gpu.Lighting(tone_mapping="aces"),
         lambda: Environment(np.zeros((4, 8))),

@@ -184,7 +184,7 @@ def test_texture_transforms_show_ticks_and_point_at_the_green_markers(library):
     chart = Chart(library, "TextureTransformTest/TextureTransformTest.gltf", (0, 0), 3.4)
     for x, lit in {-1.5: [0, 1, 0], -0.4: [0, 0, 1], 0.7: [0, 1, 1]}.items():
         assert ((chart.patch(x, 0.15, 0.03) > 128) == lit).all()
-    markers = [item.corners.mean(axis=0)[:2] for item in chart.placements if "Correct" in item.mesh.name]
+    markers = [item._corners.mean(axis=0)[:2] for item in chart.placements if "Correct" in item.mesh.name]
     for marker, origin in zip(markers, [(-1.6, -0.05), (-0.5, -0.05), (0.68, -0.13)], strict=True):
         for along in (0.3, 0.5, 0.7):
             assert is_dark(chart.patch(*origin + along * (marker - origin), 0.01)).any()

@@ -22,6 +22,7 @@ from tests.support.gpu import (
     encoded,
     moved,
     plain_lighting,
+    read_back,
     solid,
     unlit,
 )
@@ -40,7 +41,7 @@ def on_sphere(library, material):
 
 def lit_from(library, placement, direction):
     """The red byte of a surface under one light and no other."""
-    light = Light(direction, (1, 1, 1), 2.5, shadow=False)
+    light = Light(direction, color=(1, 1, 1), intensity=2.5, shadow=False)
     return draw(library, [placement], environment_strength=0, light=light)[4, 4, 0]
 
 
@@ -292,7 +293,7 @@ def test_drawing_into_the_view_of_a_programs_own_device(device, format):
         )
 
     is_float = format.endswith("float")
-    picture = device.read(target, np.float16 if is_float else np.uint8, 4)[..., :3].astype(float)
+    picture = read_back(device, target, np.float16 if is_float else np.uint8, 4)[..., :3].astype(float)
     picture = encoded(picture) if is_float else picture[..., ::-1] if format.startswith("bgr") else picture
     assert np.abs(picture[:, 1:5] - encoded([0.5, 0.2, 0.05])).max() <= 1
     assert np.abs(picture[:, [0, 5]] - GREEN[:3]).max() <= 1
@@ -309,3 +310,18 @@ def test_a_target_that_cannot_be_drawn_into_is_an_error_and_no_crash(library, de
 def test_impossible_sizes_are_refused(library, size):
     with pytest.raises(tx.TexelierError, match="pixels a side"):
         draw(library, [], size)
+
+
+def test_a_destroyed_target_is_an_error_and_no_abort(library, device):
+    target = device.raw.create_texture(size=(4, 4, 1), format="rgba8unorm", usage="RENDER_ATTACHMENT")
+    view = target.create_view()
+    target.destroy()
+    with pytest.raises(gpu.GpuError, match="destroyed"):
+        gpu.Renderer(library).draw(view, [], FACING, plain_lighting())
+    assert (draw(library, flat((1, 0, 0, 1))) == RED).all()
+
+
+def test_a_size_is_any_whole_number(library):
+    assert draw(library, [], np.int64(3)).shape == (3, 3, 4)
+    with pytest.raises(tx.TexelierError, match="whole number"):
+        draw(library, [], (4.5, 4))

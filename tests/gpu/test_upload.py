@@ -15,6 +15,7 @@ from tests.support.gpu import (
     decoded,
     draw,
     encoded,
+    read_back,
     solid,
     unlit,
 )
@@ -99,7 +100,7 @@ def test_every_level_of_tight_odd_rows_arrives_unflipped(library, device, role, 
     library.put("t", tx.Texture.from_levels(levels, role))
     texture = library.view("t").texture
     for index, level in enumerate(levels):
-        np.testing.assert_array_equal(device.read(texture, dtype, channels, index), level)
+        np.testing.assert_array_equal(read_back(device, texture, dtype, channels, index), level)
     assert library.counters().bytes == sum(level.nbytes for level in levels)
 
 
@@ -130,7 +131,7 @@ def test_each_mip_is_drawn_at_its_own_distance(library, level):
     assert (minified(library, painted_chain(), NEAREST, 2**level) == LEVEL_COLORS[level]).all()
 
 
-@pytest.mark.parametrize("sampler", [Sampler(), Sampler.for_maps(), NEAREST])
+@pytest.mark.parametrize("sampler", [Sampler(), Sampler(anisotropy=16), NEAREST])
 def test_the_last_mip_is_drawn_from_afar(library, sampler):
     assert (minified(library, painted_chain(), sampler, 512) == LEVEL_COLORS[-1]).all()
 
@@ -142,7 +143,7 @@ def test_a_sampler_without_mips_stays_on_level_zero_and_still_minifies(library):
     assert np.abs(blended[..., 0] - 188).max() <= 1
 
 
-@pytest.mark.parametrize("sampler", [Sampler(), Sampler.for_maps(), NEAREST])
+@pytest.mark.parametrize("sampler", [Sampler(), Sampler(anisotropy=16), NEAREST])
 @pytest.mark.parametrize("codec", [None, "bc7"])
 def test_a_single_level_is_sampled_under_any_sampler(library, sampler, codec):
     texture = solid((40, 160, 220, 255), size=16)
@@ -239,8 +240,8 @@ def test_an_unsupported_format_is_refused_before_any_upload(device):
 
 
 def test_sizes_that_the_device_cannot_take_are_refused_by_name(library, device):
-    library.put("wide", tx.Texture(np.zeros((1, device.max_texture_size + 1), np.uint8)))
-    with pytest.raises(tx.TexelierError, match=rf"'wide'.*at most {device.max_texture_size}"):
+    library.put("wide", tx.Texture(np.zeros((1, device._safe.max_texture_size + 1), np.uint8)))
+    with pytest.raises(tx.TexelierError, match=rf"'wide'.*at most {device._safe.max_texture_size}"):
         library.view("wide")
     needs_codec(device, "bc7")
     ragged = tx.Texture._from_any_blocks(

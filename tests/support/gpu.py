@@ -52,6 +52,13 @@ def draw(library, placements, size=8, camera=FACING, **lighting):
     return np.asarray(picture).astype(int)
 
 
+def read_back(device, texture, dtype=np.uint8, channels=4, level=0):
+    width, height = max(1, texture.width >> level), max(1, texture.height >> level)
+    layout = {"bytes_per_row": width * channels * np.dtype(dtype).itemsize}
+    data = device.raw.queue.read_texture({"texture": texture, "mip_level": level}, layout, (width, height, 1))
+    return np.frombuffer(data, dtype).reshape(height, width, channels)
+
+
 def solid(texel, role="color", size=1, dtype=np.uint8, **meaning):
     return tx.Texture(np.full((size, size, np.size(texel)), texel, dtype), role, **meaning)
 

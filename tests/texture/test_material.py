@@ -41,7 +41,9 @@ def test_baked_maps_get_anisotropy_their_wrap_and_their_alpha_mode(wrap, alpha, 
         mode != "opaque",
         (0, 0, 0),
     )
-    assert {ref.sampler for ref in material.textures().values()} == {Sampler.for_maps(wrap)}
+    assert {ref.sampler for ref in material.textures().values()} == {
+        Sampler(address_u=wrap, address_v=wrap, address_w=wrap, anisotropy=16)
+    }
 
 
 def test_a_glow_map_shows_with_no_further_setting():

@@ -6,10 +6,7 @@ from texelier.texture import Sampler
 
 def test_samplers_are_values_that_default_to_linear_and_repeating():
     explicit = Sampler(mag_filter="linear", min_filter="linear", mip_filter="linear", address_w="repeat")
-    assert len({Sampler(), explicit, Sampler(address_v="mirror"), Sampler.for_maps()}) == 3
-    assert Sampler.for_maps("clamp") == Sampler(
-        address_u="clamp", address_v="clamp", address_w="clamp", anisotropy=16
-    )
+    assert len({Sampler(), explicit, Sampler(address_v="mirror"), Sampler(anisotropy=16)}) == 3
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,9 @@ from texelier.gpu.environment import Environment
 from texelier.gpu.errors import DeviceLost, GpuError, NoAdapter, OverBudget, UnknownTexture, UnsupportedFormat
 from texelier.gpu.library import Counters, Library, TextureInfo
 from texelier.gpu.lighting import Light, Lighting
-from texelier.gpu.placement import Placement, bounds
+from texelier.gpu.placement import Placement
 from texelier.gpu.previews import preview
 from texelier.gpu.renderer import Renderer
-from texelier.gpu.upload import DeviceTexture
 from texelier.texture import Material, Mesh, Sampler, TextureRef, UVTransform
 from texelier.texture.mesh import MissingAttribute
 
@@ -20,7 +19,6 @@ __all__ = [
     "Counters",
     "Device",
     "DeviceLost",
-    "DeviceTexture",
     "Environment",
     "GpuError",
     "Library",
@@ -40,7 +38,6 @@ __all__ = [
     "UnknownTexture",
     "UnsupportedFormat",
     "bake_into",
-    "bounds",
     "default_device",
     "preview",
     "shapes",

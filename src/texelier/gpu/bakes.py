@@ -3,17 +3,13 @@
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
-from texelier.gpu.device import Device
 from texelier.gpu.library import Library
-from texelier.gpu.scratch import Scratch
 from texelier.gpu.upload import BakedMap
 from texelier.texture import Material
 from texelier.texture.pixels import mip_count
 from texelier.texture.roles import Alpha
 
 if TYPE_CHECKING:
-    import wgpu
-
     from texelier.field.image import Border
     from texelier.recipes import Recipe
 
@@ -46,9 +42,6 @@ def bake_into(
     }
     bake = partial(bake_maps, plan.program, sides, variables)
 
-    def make_alone(key: str, device: Device) -> "wgpu.GPUTexture":
-        return bake(device, Scratch(), [textures[key]])[0]
-
     formats = {"color": "rgba8unorm-srgb", "normal": "rgba8unorm", "data": "rgba8unorm"}
     textures = {
         key: BakedMap(
@@ -56,7 +49,6 @@ def bake_into(
             mip_count(*sides),
             "r32float" if key == "height" else formats[role],
             role,
-            partial(make_alone, key),
             alphas[key],
             key=key,
             bake=bake,

@@ -31,7 +31,7 @@ class Batch:
 
 
 def _likeness(placement: Placement) -> tuple[Mesh, Material, bool, bool]:
-    return placement.mesh, placement.material, placement.mirrored, placement.casts_shadow
+    return placement.mesh, placement.material, placement._mirrored, placement.casts_shadow
 
 
 def batched(placements: Sequence[Placement], camera: Camera) -> tuple[list[Placement], list[Batch]]:
@@ -43,8 +43,8 @@ def batched(placements: Sequence[Placement], camera: Camera) -> tuple[list[Place
             blended.append(placement)
         else:
             solid.setdefault(_likeness(placement), []).append(placement)
-    back = camera.frame[2]
-    blended.sort(key=lambda placement: float(np.mean(placement.corners @ back)))
+    back = camera._frame[2]
+    blended.sort(key=lambda placement: float(np.mean(placement._corners @ back)))
     runs = [*solid.values(), *([placement] for placement in blended)]
     ordered: list[Placement] = []
     batches = []

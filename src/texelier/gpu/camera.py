@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 
 from texelier.errors import InputError
 from texelier.gpu.placement import Placement, Points
+from texelier.texture.checks import settle
 
 Vector = tuple[float, float, float]
 
@@ -39,11 +40,15 @@ class Camera:
 
     position: Vector = (0.0, 0.0, 4.0)
     target: Vector = (0.0, 0.0, 0.0)
+    _: KW_ONLY
     up: Vector = (0.0, 1.0, 0.0)
     fov: float = 30.0
     ortho_height: float | None = None
 
     def __post_init__(self) -> None:
+        for name in ("position", "target", "up"):
+            settle(self, name, 3)
+        settle(self, "fov", 1)
         if not 0 < math.dist(self.position, self.target) < math.inf:
             raise InputError("a camera's position and target must be finite, and differ")
         if not 0 < self.fov < 180:
@@ -63,8 +68,11 @@ class Camera:
         fill: float = 0.9,
     ) -> Self:
         """The camera at that heading for which `placements` take `fill` of the width or the height."""
+        for name, value in {"aspect": aspect, "fov": fov, "fill": fill}.items():
+            if not 0 < value < math.inf:
+                raise InputError(f"{name} must be above 0, not {value}")
         frame = axes(heading(azimuth, elevation))
-        clouds = [placement.to_world(placement.mesh.positions) @ frame.T for placement in placements]
+        clouds = [placement._to_world(placement.mesh.positions) @ frame.T for placement in placements]
         if not clouds:
             raise InputError("nothing is placed, so there is nothing to frame")
         points = np.concatenate(clouds)
@@ -76,16 +84,16 @@ class Camera:
         depth = max(((high - low) / (2 * slopes)).max(), points[:, 2].max() + 0.01 * size)
         middle = (points[:, 2].min() + points[:, 2].max()) / 2
         position, target = (np.array([*(high + low) / 2, z]) @ frame for z in (depth, middle))
-        return cls(tuple(position.tolist()), tuple(target.tolist()), tuple(frame[1].tolist()), fov)
+        return cls(tuple(position), tuple(target), up=tuple(frame[1]), fov=fov)
 
     @property
-    def frame(self) -> Points:
+    def _frame(self) -> Points:
         return axes(np.subtract(self.position, self.target), self.up)
 
-    def matrix(self, aspect: float, farthest: float) -> Points:
+    def _matrix(self, aspect: float, farthest: float) -> Points:
         """From the world to clip space, with depth 1 at the eye. Only a parallel view needs `farthest`."""
         view = np.eye(4)
-        view[:3, :3] = self.frame
+        view[:3, :3] = self._frame
         view[:3, 3] = -view[:3, :3] @ self.position
         if self.ortho_height is None:
             zoom, near = (

@@ -1,53 +1,73 @@
 """`Device`: a wgpu device to keep textures on and draw with."""
 
-from importlib.resources import files
-from typing import Any
+from functools import lru_cache
+from typing import Self
 
-import numpy as np
 import wgpu
-from numpy.typing import DTypeLike, NDArray
 
-from texelier.field.backends.wgsl_device import BaseDevice, shared_device
+from texelier.field.backends.wgsl_device import SafeDevice, open_device, shared_device, wanted_features
+from texelier.texture.checks import check_type
 from texelier.texture.codecs import ranked_formats
 
 
-class Device(BaseDevice):
-    """Wraps a program's own `wgpu.GPUDevice`, which stays available as `raw`. `Device.open()` makes one."""
+class Device:
+    """Wraps a program's own `wgpu.GPUDevice`. `Device.open()` makes one."""
 
     def __init__(self, device: wgpu.GPUDevice) -> None:
-        super().__init__(device)
-        self._shaders: dict[tuple[str, ...], wgpu.GPUShaderModule] = {}
+        check_type("device", device, wgpu.GPUDevice, "a wgpu.GPUDevice")
+        self._safe = SafeDevice(device)
+
+    @classmethod
+    def open(cls) -> Self:
+        """A new device on the machine's best adapter."""
+        return cls(open_device())
+
+    @staticmethod
+    def wanted_features(adapter: wgpu.GPUAdapter) -> list[str]:
+        """The compression families and precise formats that `adapter` has, to ask of `request_device`."""
+        return wanted_features(adapter)
+
+    @property
+    def raw(self) -> wgpu.GPUDevice:
+        return self._safe.raw
+
+    @property
+    def name(self) -> str:
+        return self._safe.name
+
+    @property
+    def is_software(self) -> bool:
+        return bool(self.raw.adapter.info["adapter_type"] == "CPU")
 
     @property
     def formats(self) -> tuple[str, ...]:
         """The codecs that this device samples, best first, as the variant loader takes them."""
         return ranked_formats(self.raw.features)
 
-    def read(self, texture: wgpu.GPUTexture, dtype: DTypeLike, channels: int, level: int = 0) -> NDArray[Any]:
-        """One level of an uncompressed texture that has the usage `COPY_SRC`."""
-        self.check_alive()
-        width, height = max(1, texture.width >> level), max(1, texture.height >> level)
-        layout = {"bytes_per_row": width * channels * np.dtype(dtype).itemsize}
-        data = self.raw.queue.read_texture(
-            {"texture": texture, "mip_level": level}, layout, (width, height, 1)
-        )
-        return np.frombuffer(data, dtype).reshape(height, width, channels)
+    @property
+    def alive(self) -> bool:
+        """False once the device is destroyed, even if the program did that itself."""
+        return self._safe.alive
 
-    def shader(self, *names: str) -> wgpu.GPUShaderModule:
-        """The named files of `shaders/`, joined and compiled once."""
-        if names not in self._shaders:
-            folder = files(__package__) / "shaders"
-            code = "\n".join((folder / f"{name}.wgsl").read_text("utf-8") for name in names)
-            self._shaders[names] = self.raw.create_shader_module(label=names[-1], code=code)
-        return self._shaders[names]
+    def wait(self) -> None:
+        """Block until all submitted work is done."""
+        self._safe.wait()
+
+    def destroy(self) -> None:
+        """Wait for the work that is queued, and free all that is on the device."""
+        self._safe.destroy()
+
+    def __repr__(self) -> str:
+        return f"<Device {self.name}>"
 
 
-_shared: Device | None = None
+@lru_cache(maxsize=1)
+def _face_of(safe: SafeDevice) -> Device:
+    device = Device(safe.raw)
+    device._safe = safe  # So it shares its shaders with `bake(backend="gpu")`.
+    return device
 
 
 def default_device() -> Device:
     """The device that is used when none is given. It is opened on first use, and again after a loss."""
-    global _shared
-    if _shared is None or not _shared.alive:
-        _shared = Device(shared_device().raw)
-    return _shared
+    return _face_of(shared_device())

@@ -74,6 +74,6 @@ class Environment:
         return Environment(radiance)
 
     @cached_property
-    def texture(self) -> Texture:
+    def _texture(self) -> Texture:
         """The prefiltered levels, from mirror to fully rough."""
         return Texture.from_levels(prefiltered(self._radiance), copy=False)

@@ -6,7 +6,7 @@ import numpy as np
 import wgpu
 
 from texelier.errors import InputError
-from texelier.gpu.device import Device
+from texelier.field.backends.wgsl_device import SafeDevice
 from texelier.texture.mesh import Mesh
 
 # In the order of `Vertex` in shaders/scene.wgsl, each with the value that stands in when a mesh lacks it.
@@ -43,7 +43,7 @@ class MeshBuffers:
         return int(self.vertices.size + self.indices.size)
 
 
-def upload_mesh(mesh: Mesh, device: Device) -> MeshBuffers:
+def upload_mesh(mesh: Mesh, device: SafeDevice) -> MeshBuffers:
     count, limit = len(mesh.positions), device.raw.limits["max-buffer-size"]
     if max(count * 4 * sum(_WIDTHS), mesh.indices.nbytes) > limit:
         raise InputError(f"mesh {mesh.name!r} needs a buffer above the device's limit of {limit:,} bytes")

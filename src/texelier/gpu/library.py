@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from numbers import Real
 from typing import Literal
 
 import wgpu
@@ -14,13 +15,14 @@ from texelier.gpu.errors import UnknownTexture
 from texelier.gpu.placement import Placement
 from texelier.gpu.residency import Residency
 from texelier.gpu.slots import MAGENTA, TEXELS, Resolved, resolve, sampled
-from texelier.gpu.upload import DeviceTexture, Source, gpu_format
+from texelier.gpu.upload import BakedMap, Source, gpu_format
 from texelier.texture import Maps, Material, Sampler, Texture
+from texelier.texture.checks import check_type
 
 ColorSpace = Literal["srgb", "linear"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class TextureInfo:
     """What a library knows of a texture without a GPU. `revision` rises whenever its pixels are replaced."""
 
@@ -32,7 +34,7 @@ class TextureInfo:
     revision: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Counters:
     """The state of a library on its present device, and totals since that device was attached."""
 
@@ -56,7 +58,7 @@ class Counters:
 
 def _checked(textures: Mapping[str, Source]) -> dict[str, Source]:
     for key, texture in textures.items():
-        if not isinstance(key, str) or not isinstance(texture, Texture | DeviceTexture):
+        if not isinstance(key, str) or not isinstance(texture, Texture | BakedMap):
             raise InputError(
                 f"a library takes a string id and a Texture, not {key!r} and a {type(texture).__name__}"
             )
@@ -70,15 +72,18 @@ class Library:
     Use a library from one thread.
     """
 
+    budget: int | None
+
     def __init__(self, device: Device | wgpu.GPUDevice | None = None, *, budget: int | None = None) -> None:
-        if budget is not None and budget < 0:
-            raise InputError(f"a budget is a number of bytes, not {budget}")
+        if budget is not None and not (isinstance(budget, Real) and budget >= 0):
+            raise InputError(f"a budget is a number of bytes, not {budget!r}")
         self.budget = budget
         self._textures: dict[str, Source] = {}
         self._revisions: dict[str, int] = {}
         self._clock = count(1)
         self._holders: Counter[int] = Counter()
         self._sets: dict[str, tuple[frozenset[str], tuple[Placement, ...]]] = {}
+        self._device: Device | None = None
         self._residency: Residency | None = None
         if device is not None:
             self.attach(device)
@@ -103,7 +108,14 @@ class Library:
         else:
             mip_count, format = source.mip_count, source.format
         space: ColorSpace = "srgb" if format.endswith("-srgb") else "linear"
-        return TextureInfo(key, source.width, source.height, mip_count, space, self._revisions[key])
+        return TextureInfo(
+            id=key,
+            width=source.width,
+            height=source.height,
+            mip_count=mip_count,
+            color_space=space,
+            revision=self._revisions[key],
+        )
 
     def put(self, key: str, texture: Source) -> None:
         """Add a texture, or give an id new pixels. Nothing is uploaded until it is used."""
@@ -111,8 +123,9 @@ class Library:
 
     def put_maps(self, name: str, maps: Maps) -> Material:
         """Add `maps` as `name/albedo` and so on, and return the material that draws them."""
+        material = Material.from_maps(maps, name)
         self._commit({f"{name}/{key}": texture for key, texture in maps.textures().items()})
-        return Material.from_maps(maps, name)
+        return material
 
     def remove(self, key: str) -> None:
         """Forget a texture. Materials that still name it then dangle."""
@@ -136,26 +149,29 @@ class Library:
 
     def attach(self, device: Device | wgpu.GPUDevice) -> None:
         """Move to `device`, as after a loss. It is filled from the CPU data as textures are used."""
-        self._residency = Residency(device if isinstance(device, Device) else Device(device))
-
-    @property
-    def residency(self) -> Residency:
-        self._residency = self._residency or Residency(default_device())
-        return self._residency
+        self._device = device if isinstance(device, Device) else Device(device)
+        self._residency = None
 
     @property
     def device(self) -> Device:
-        return self.residency.device
+        self._device = self._device or default_device()
+        return self._device
+
+    @property
+    def _on_device(self) -> Residency:
+        self._residency = self._residency or Residency(self.device._safe)
+        return self._residency
 
     def view(self, key: str) -> wgpu.GPUTextureView:
-        """The view of all levels that every user of this texture shares. Its `texture` is the GPU texture."""
+        """The view of all levels that every user of this texture shares. Never destroy its `texture`."""
         source = self[key]
-        self.residency.acquire({key: source}, self.budget)
-        return self.residency[source].view
+        self._on_device.acquire({key: source}, self.budget)
+        return self._on_device[source].view
 
     def sampler(self, sampler: Sampler) -> wgpu.GPUSampler:
-        with self.device.working():
-            return self.residency.sampler(sampler)
+        check_type("sampler", sampler, Sampler, "a Sampler")
+        with self.device._safe.working():
+            return self._on_device.sampler(sampler)
 
     def is_resident(self, key: str) -> bool:
         source = self[key]
@@ -191,7 +207,7 @@ class Library:
         resolved = resolve((placement.material for placement in placements), table)
         old = [self._textures[key] for key in (*old_keys, *textures) if key in self._textures]
         meshes = (placement.mesh for placement in placements)
-        self.residency.acquire(sampled(resolved) | textures, self.budget, meshes, keep=old)
+        self._on_device.acquire(sampled(resolved) | textures, self.budget, meshes, keep=old)
         self._sets[name] = frozenset(textures), placements
         self._commit(textures, leaving)
 
@@ -200,19 +216,19 @@ class Library:
         """The placements of every set that `replace` has accepted."""
         return tuple(placement for _, placements in self._sets.values() for placement in placements)
 
-    def prepare(self, placements: Sequence[Placement]) -> Resolved:
-        """Put all that one frame samples on the device. Renderers call this before they record anything."""
+    def _prepare(self, placements: Sequence[Placement]) -> Resolved:
+        """Put all that one frame samples on the device. A renderer calls this before it records."""
         resolved = resolve((placement.material for placement in placements), self._textures)
-        self.residency.acquire(sampled(resolved), self.budget, (placement.mesh for placement in placements))
-        self.residency.missing_texture_uses += sum(
+        self._on_device.acquire(sampled(resolved), self.budget, (placement.mesh for placement in placements))
+        self._on_device.missing_texture_uses += sum(
             source is MAGENTA for placement in placements for source in resolved[placement.material].values()
         )
         return resolved
 
     def counters(self) -> Counters:
-        residency = self._residency
-        if residency is None:
+        if self._device is None:
             return Counters()
+        residency = self._on_device
         residents = [*residency.held.values(), *residency.retired]
         return Counters(
             textures=sum(resident.source not in TEXELS.values() for resident in residents),

@@ -1,21 +1,18 @@
 """`Lighting`: an environment, one light, and how their sum is turned into a picture."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal, get_args
 
 from texelier.errors import InputError, check_choice
 from texelier.gpu.camera import Vector, heading
 from texelier.gpu.environment import KEY_HEADING, Environment
+from texelier.texture.checks import check_type, settle
 
 ToneMapping = Literal["neutral", "none"]
 
 _KEY_DIRECTION = heading(*KEY_HEADING)
-
-
-def _check_range(name: str, value: float, high: float) -> None:
-    if not 0 <= value <= high:
-        raise InputError(f"{name} must be from 0 to {high:g}, not {value}")
+_BRIGHTEST = 10**6
 
 
 @dataclass(frozen=True)
@@ -24,6 +21,7 @@ class Light:
 
     direction: Vector = _KEY_DIRECTION
     """Toward the light."""
+    _: KW_ONLY
     color: Vector = (1.0, 0.97, 0.92)
     intensity: float = 2.6
     radius: float = 4.0
@@ -31,10 +29,12 @@ class Light:
     shadow: bool = True
 
     def __post_init__(self) -> None:
+        settle(self, "direction", 3)
+        settle(self, "color", 3, 0, _BRIGHTEST)
+        settle(self, "intensity", 1, 0, _BRIGHTEST)
+        settle(self, "radius", 1, 0, 30)
         if not 0 < math.hypot(*self.direction) < math.inf:
             raise InputError(f"a light's direction must be finite and not zero, not {self.direction}")
-        _check_range("a light's intensity", self.intensity, 1e6)
-        _check_range("a light's radius", self.radius, 30)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,9 +53,9 @@ class Lighting:
 
     def __post_init__(self) -> None:
         check_choice("tone mapping", self.tone_mapping, get_args(ToneMapping))
-        _check_range("environment_strength", self.environment_strength, 1e6)
-        _check_range("exposure", self.exposure, 1e6)
-        if not math.isfinite(self.environment_rotation):
-            raise InputError(f"environment_rotation must be finite, not {self.environment_rotation}")
-        if len(self.background) != 4:
-            raise InputError(f"background must be red, green, blue and alpha, not {self.background}")
+        check_type("environment", self.environment, Environment, "an Environment, as from Environment.load")
+        check_type("light", self.light, Light | None, "a Light or None")
+        settle(self, "environment_strength", 1, 0, _BRIGHTEST)
+        settle(self, "environment_rotation", 1)
+        settle(self, "exposure", 1, 0, _BRIGHTEST)
+        settle(self, "background", 4, 0)

@@ -6,10 +6,11 @@ import wgpu
 
 from texelier.field.backends.wgsl import Recorder
 from texelier.field.backends.wgsl_commands import Command, dispatch
+from texelier.field.backends.wgsl_device import SafeDevice
 from texelier.field.backends.wgsl_planes import Plane
 from texelier.field.image import Storage, materialize, source_image
 from texelier.field.program import Program
-from texelier.gpu.device import Device
+from texelier.gpu.sources import shader_source
 from texelier.texture.mips import Layout, halving
 from texelier.texture.pixels import mip_size
 from texelier.texture.roles import Alpha, Role
@@ -20,14 +21,14 @@ _HEADER_BYTES, _HISTOGRAM_BYTES = 16, 4096 * 4
 class _Coverage:
     """Finds, on the device, where to cut each level of a mask so that it covers as much as level 0."""
 
-    def __init__(self, device: Device, top: Plane) -> None:
+    def __init__(self, device: SafeDevice, top: Plane) -> None:
         self._device, self._top = device, top
         self._buffer = device.raw.create_buffer(
             size=_HEADER_BYTES + _HISTOGRAM_BYTES, usage="STORAGE|COPY_DST"
         )
 
     def _step(self, entry: str, means: Plane, width: int, height: int) -> Command:
-        shader, views = self._device.shader("mask", "coverage"), (self._top.view, means.view)
+        shader, views = shader_source("mask", "coverage"), (self._top.view, means.view)
         return dispatch(self._device, shader, entry, (width, height, 1), self._buffer, *views)
 
     def measure_top(self) -> list[Command]:
@@ -40,7 +41,7 @@ class _Coverage:
     def store(self, words: Plane, means: Plane, level: wgpu.GPUTextureView) -> list[Command]:
         """Two rounds find the threshold. Then the level is stored with its alpha bent to suit."""
         search = [self._step("count", means, means.width, means.height), self._step("pick", means, 1, 1)]
-        shader, inputs = self._device.shader("mask", "level"), (words.view, means.view, self._buffer)
+        shader, inputs = shader_source("mask", "level"), (words.view, means.view, self._buffer)
         return [
             *search,
             *search,
@@ -56,7 +57,7 @@ def _copying(storage: Storage) -> Program:
 
 
 def record_mips(
-    device: Device, recorder: Recorder, top: Plane, role: Role, alpha: Alpha, texture: wgpu.GPUTexture
+    device: SafeDevice, recorder: Recorder, top: Plane, role: Role, alpha: Alpha, texture: wgpu.GPUTexture
 ) -> list[Command]:
     """The commands that fill every level of `texture` from `top`, which holds RGBA8 or 16-bit heights."""
     size = top.width, top.height

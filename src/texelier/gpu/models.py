@@ -19,7 +19,7 @@ from texelier.gpu.device import Device
 from texelier.gpu.library import Library
 from texelier.gpu.lighting import Lighting
 from texelier.gpu.placement import Placement, bounds
-from texelier.gpu.previews import on_floor, still
+from texelier.gpu.previews import check_picture_size, on_floor, still
 from texelier.texture import Texture
 
 __all__ = ["Catalogue", "preview_model"]
@@ -102,7 +102,7 @@ def preview_model(
 
     The camera's heading is in degrees. Unless told, it faces a flat model and looks down on any other.
     """
-    width, height = (size, size) if isinstance(size, int) else size
+    width, height = check_picture_size(size)
     catalogue = Catalogue({"model": open_model(source, limits, root)}, limits=limits)
     catalogue.place("model")
     subject, lighting = catalogue.placements, lighting or Lighting()
@@ -114,7 +114,7 @@ def preview_model(
     usual = (180 * _faces_away(subject), 0) if upright else (0, 55) if lying else (30, 18)
     camera = Camera.framing(
         subject,
-        max(width, 1) / max(height, 1),
+        width / height,
         azimuth=usual[0] if azimuth is None else azimuth,
         elevation=usual[1] if elevation is None else elevation,
         fov=24,

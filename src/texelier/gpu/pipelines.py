@@ -4,9 +4,10 @@ from typing import Any, NamedTuple
 
 import wgpu
 
-from texelier.gpu.device import Device
+from texelier.field.backends.wgsl_device import SafeDevice
 from texelier.gpu.geometry import VERTEX_BUFFERS
 from texelier.gpu.prefilter import LEVELS, ROUGHNESS_CURVE
+from texelier.gpu.sources import shader_source
 from texelier.texture.material import SLOTS, AlphaMode
 
 SCENE_FORMAT = "rgba16float"
@@ -30,7 +31,7 @@ class Style(NamedTuple):
 class Pipelines:
     """Layouts for one device, and its pipelines, each built when first drawn with."""
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: SafeDevice) -> None:
         self._device = device
         self.uniforms = self._layout({"buffer": {}}, {"buffer": {"has_dynamic_offset": True}})
         self.slots = self._layout(*[_TEXTURE, _SAMPLER] * len(SLOTS))
@@ -52,7 +53,7 @@ class Pipelines:
         buffers: list[dict[str, object]],
         **states: Any,
     ) -> wgpu.GPURenderPipeline:
-        module = self._device.shader(*shaders)
+        module = self._device.module(shader_source(*shaders))
         return self._device.raw.create_render_pipeline(
             layout=self._device.raw.create_pipeline_layout(bind_group_layouts=layouts),
             vertex={"module": module, "entry_point": "vertex_main", "buffers": buffers},

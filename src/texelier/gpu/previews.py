@@ -14,8 +14,9 @@ from texelier.gpu.library import Library
 from texelier.gpu.lighting import Lighting
 from texelier.gpu.placement import Placement, bounds
 from texelier.gpu.relief import displaced
-from texelier.gpu.renderer import Renderer
+from texelier.gpu.renderer import Renderer, picture_size
 from texelier.texture import Maps, Material, Mesh, Sampler, Texture, TextureRef, UVTransform
+from texelier.texture.checks import check_type
 
 Shape = Literal["sphere", "cube", "plane", "card"]
 
@@ -79,9 +80,11 @@ def _surface(maps: Maps, shape: Shape, tiles: float, relief: float, pixels: int)
     )
 
 
-def check_picture_size(size: tuple[int, int]) -> None:
-    if not all(1 <= side <= MAX_SIZE for side in size):
-        raise InputError(f"a preview takes 1 to {MAX_SIZE} pixels a side, not {size[0]}×{size[1]}")
+def check_picture_size(size: int | tuple[int, int]) -> tuple[int, int]:
+    width, height = picture_size(size)
+    if not (1 <= width <= MAX_SIZE and 1 <= height <= MAX_SIZE):
+        raise InputError(f"a preview takes 1 to {MAX_SIZE} pixels a side, not {width}×{height}")
+    return width, height
 
 
 def still(
@@ -92,7 +95,6 @@ def still(
     lighting: Lighting,
 ) -> Texture:
     """Render at the best quality that the size allows."""
-    check_picture_size(size)
     supersample = 2 if size[0] * size[1] <= 1280**2 else 1
     return Renderer(library, supersample=supersample).render(placements, camera, size, lighting)
 
@@ -117,14 +119,15 @@ def preview(
     `tiles` is how many repeats cross a face, or half the sphere. `relief` scales how far the height map
     moves the surface; at 0 the picture is what an engine shows with the normal map alone.
     """
-    width, height = (size, size) if isinstance(size, int) else size
+    check_type("maps", maps, Maps, "Maps, as `bake` returns")
+    width, height = check_picture_size(size)
     shape = shape or ("card" if maps.albedo.wrap == "clamp" else "sphere")
     check_choice("shape", shape, get_args(Shape))
     if tiles is not None and not 0.01 <= tiles <= 1000:
         raise InputError(f"tiles must be from 0.01 to 1000, not {tiles}")
     if not 0 <= relief <= 100:
         raise InputError(f"relief must be from 0 to 100, not {relief}")
-    aspect, lighting = width / max(height, 1), lighting or Lighting()
+    aspect, lighting = width / height, lighting or Lighting()
     library = Library(device)
     library.put_maps("preview", maps := maps.with_mips())
 

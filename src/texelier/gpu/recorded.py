@@ -7,9 +7,9 @@ import wgpu
 
 from texelier.field.backends.wgsl import Recorder
 from texelier.field.backends.wgsl_commands import Command, copy, submit
+from texelier.field.backends.wgsl_device import SafeDevice
 from texelier.field.backends.wgsl_numbers import Numbers
 from texelier.field.program import Program
-from texelier.gpu.device import Device
 from texelier.gpu.mip_chains import record_mips
 from texelier.gpu.scratch import Scratch
 from texelier.gpu.upload import BakedMap
@@ -19,7 +19,9 @@ Variables = Mapping[str, float]
 
 
 class _RecordedBake:
-    def __init__(self, device: Device, program: Program, size: tuple[int, int], variables: Variables) -> None:
+    def __init__(
+        self, device: SafeDevice, program: Program, size: tuple[int, int], variables: Variables
+    ) -> None:
         self._device, self._recorder = device, Recorder(device)
         self._planes = program.run(self._recorder, size, variables)
         self._passes, self._uniforms = self._recorder.take()
@@ -81,7 +83,7 @@ def bake_maps(
     program: Program,
     size: tuple[int, int],
     variables: Variables,
-    device: Device,
+    device: SafeDevice,
     scratch: Scratch,
     maps: Sequence[BakedMap],
 ) -> list[wgpu.GPUTexture]:

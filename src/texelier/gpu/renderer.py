@@ -6,62 +6,28 @@ picture; and the copy of that picture into the target's own format.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 from typing import Any
-from weakref import WeakKeyDictionary
 
 import numpy as np
 import wgpu
 
-from texelier.errors import InputError
+from texelier.errors import InputError, check_choice
 from texelier.gpu.batches import Batch, batched
 from texelier.gpu.camera import Camera
-from texelier.gpu.device import Device
-from texelier.gpu.environment import Environment
 from texelier.gpu.library import Library
 from texelier.gpu.lighting import Lighting
-from texelier.gpu.pipelines import DEPTH_FORMAT, SCENE_FORMAT, Pipelines
+from texelier.gpu.pipelines import DEPTH_FORMAT, SCENE_FORMAT
 from texelier.gpu.placement import Placement
-from texelier.gpu.prefilter import brdf_table
 from texelier.gpu.slots import Resolved
 from texelier.gpu.uniforms import MATERIAL_BYTES, frame_uniform, material_uniform
-from texelier.gpu.upload import upload
+from texelier.gpu.workspace import Workspace
 from texelier.texture import Material, Sampler, Texture
+from texelier.texture.checks import check_type
 
 SHADOW_SIZE = 2048
 MAX_PIXELS = 8192 * 4096
 """Of one picture, after supersampling. Multisampled colour and depth take 56 bytes for each."""
-
-
-class _Workspace:
-    """The renderer's own objects on one device."""
-
-    def __init__(self, device: Device) -> None:
-        self.device = device
-        self.pipelines = Pipelines(device)
-        self.brdf = upload(Texture(brdf_table(), "data"), "rg16float", device).create_view()
-        self.panorama_sampler = device.raw.create_sampler(
-            address_mode_u="repeat", mag_filter="linear", min_filter="linear", mipmap_filter="linear"
-        )
-        self._environments: WeakKeyDictionary[Environment, wgpu.GPUTextureView] = WeakKeyDictionary()
-        self._attachments: dict[str, wgpu.GPUTextureView] = {}
-
-    def environment(self, environment: Environment) -> wgpu.GPUTextureView:
-        if environment not in self._environments:
-            self._environments[environment] = upload(
-                environment.texture, SCENE_FORMAT, self.device
-            ).create_view()
-        return self._environments[environment]
-
-    def attachment(
-        self, name: str, size: tuple[int, int], format: str, samples: int = 1
-    ) -> wgpu.GPUTextureView:
-        """A texture to draw into, kept from frame to frame while its size stays the same."""
-        if name not in self._attachments or self._attachments[name].texture.size[:2] != size:
-            usage = "RENDER_ATTACHMENT" if samples > 1 else "RENDER_ATTACHMENT|TEXTURE_BINDING"
-            self._attachments[name] = self.device.raw.create_texture(
-                label=name, size=(*size, 1), format=format, sample_count=samples, usage=usage
-            ).create_view()
-        return self._attachments[name]
 
 
 @dataclass(frozen=True)
@@ -78,6 +44,13 @@ def _cleared_depth(view: wgpu.GPUTextureView, depth: float, store: str) -> dict[
     return {"view": view, "depth_load_op": "clear", "depth_clear_value": depth, "depth_store_op": store}
 
 
+def picture_size(size: int | tuple[int, int]) -> tuple[int, int]:
+    sides = size if isinstance(size, tuple | list) else (size, size)
+    if len(sides) != 2 or not all(isinstance(side, Integral) for side in sides):
+        raise InputError(f"size must be a whole number or (width, height), not {size!r}")
+    return int(sides[0]), int(sides[1])
+
+
 class Renderer:
     """Draws with the textures of `library`, on whichever device the library has at the time.
 
@@ -88,9 +61,10 @@ class Renderer:
     def __init__(self, library: Library, *, antialias: bool = True, supersample: int = 1) -> None:
         if supersample not in range(1, 5):
             raise InputError(f"supersample must be from 1 to 4, not {supersample}")
-        self.library = library
-        self._samples, self._supersample = 4 if antialias else 1, supersample
-        self._workspace: _Workspace | None = None
+        check_type("library", library, Library, "a gpu.Library")
+        self._library = library
+        self._samples, self._supersample = 4 if antialias else 1, int(supersample)
+        self._workspace: Workspace | None = None
 
     def render(
         self,
@@ -100,8 +74,8 @@ class Renderer:
         lighting: Lighting | None = None,
     ) -> Texture:
         """Draw a picture and read it back, as sRGB RGBA8 with straight alpha."""
-        width, height = (size, size) if isinstance(size, int) else size
-        device = self.library.device
+        width, height = picture_size(size)
+        device = self._library.device._safe
         self._scene_size(width, height)
         with device.working():
             target = device.raw.create_texture(
@@ -110,7 +84,10 @@ class Renderer:
             self._draw(
                 target.create_view(), target.format, list(placements), camera, lighting, straight_alpha=True
             )
-            return Texture(device.read(target, np.uint8, 4), wrap="clamp")
+            data = device.raw.queue.read_texture(
+                {"texture": target}, {"bytes_per_row": 4 * width}, target.size
+            )
+        return Texture(np.frombuffer(data, np.uint8).reshape(height, width, 4), wrap="clamp")
 
     def draw(
         self,
@@ -123,9 +100,15 @@ class Renderer:
     ) -> None:
         """Queue a frame into the caller's view, such as a window's, with premultiplied alpha.
 
-        Give `format` if the view's is not its texture's. After an error the target is as it was.
+        The view must be of its texture's level 0. Give `format` if the view's is not its texture's.
+        After an error the target is as it was.
         """
-        with self.library.device.working():
+        check_type("target", target, wgpu.GPUTextureView, "a wgpu.GPUTextureView")
+        if format is not None:
+            check_choice("texture format", format, wgpu.TextureFormat)
+        with self._library.device._safe.working():
+            # This fails safely for a texture that was destroyed, where submitting would abort the process.
+            target.texture.create_view()
             self._draw(
                 target,
                 format or target.texture.format,
@@ -136,7 +119,7 @@ class Renderer:
             )
 
     def _scene_size(self, width: int, height: int) -> tuple[int, int]:
-        side = self.library.device.max_texture_size // self._supersample
+        side = self._library.device._safe.max_texture_size // self._supersample
         area = MAX_PIXELS // self._supersample**2
         if not (1 <= width <= side and 1 <= height <= side and width * height <= area):
             raise InputError(
@@ -153,11 +136,11 @@ class Renderer:
         lighting: Lighting | None,
         straight_alpha: bool,
     ) -> None:
-        device, lighting = self.library.device, lighting or Lighting()
+        device, lighting = self._library.device._safe, lighting or Lighting()
         size = self._scene_size(*target.texture.size[:2])
-        resolved = self.library.prepare(placements)
+        resolved = self._library._prepare(placements)
         if self._workspace is None or self._workspace.device is not device:
-            self._workspace = _Workspace(device)
+            self._workspace = Workspace(device)
         space = self._workspace
 
         placements, batches = batched(placements, camera)
@@ -180,9 +163,9 @@ class Renderer:
         device.submit(encoder)
 
     def _bind(
-        self, space: _Workspace, frame: Any, placements: Sequence[Placement], resolved: Resolved
+        self, space: Workspace, frame: Any, placements: Sequence[Placement], resolved: Resolved
     ) -> _Bindings:
-        residency, device = self.library.residency, space.device
+        residency, device = self._library._on_device, space.device
         factors = np.zeros((max(1, len(resolved)), MATERIAL_BYTES // 16, 4), np.float32)
         materials = {}
         for index, (material, sources) in enumerate(resolved.items()):
@@ -212,7 +195,7 @@ class Renderer:
 
     def _record(self, drawing: wgpu.GPURenderPassEncoder, bindings: _Bindings, batch: Batch) -> None:
         offset, textures = bindings.materials[batch.material]
-        buffers = self.library.residency.meshes[batch.mesh]
+        buffers = self._library._on_device.meshes[batch.mesh]
         drawing.set_bind_group(0, bindings.uniforms, [offset])
         drawing.set_bind_group(1, textures)
         drawing.set_vertex_buffer(0, buffers.vertices)
@@ -224,7 +207,7 @@ class Renderer:
 
     def _shadow_pass(
         self,
-        space: _Workspace,
+        space: Workspace,
         encoder: wgpu.GPUCommandEncoder,
         bindings: _Bindings,
         batches: Sequence[Batch],
@@ -244,7 +227,7 @@ class Renderer:
 
     def _scene_pass(
         self,
-        space: _Workspace,
+        space: Workspace,
         encoder: wgpu.GPUCommandEncoder,
         bindings: _Bindings,
         batches: Sequence[Batch],

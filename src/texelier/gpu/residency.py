@@ -11,15 +11,18 @@ from weakref import WeakKeyDictionary
 
 import wgpu
 
-from texelier.gpu.device import Device
+from texelier.field.backends.wgsl_device import SafeDevice
 from texelier.gpu.errors import OverBudget
 from texelier.gpu.geometry import MeshBuffers, upload_mesh
 from texelier.gpu.scratch import Scratch
-from texelier.gpu.upload import BakedMap, DeviceTexture, Source, for_device
+from texelier.gpu.upload import BakedMap, DeviceTexture, Source, for_device, upload
 from texelier.texture.mesh import Mesh
 from texelier.texture.sampler import Sampler
 
 _ADDRESS_MODES = {"repeat": "repeat", "clamp": "clamp-to-edge", "mirror": "mirror-repeat"}
+
+Wanted = Mapping[int, tuple[Source, DeviceTexture]]
+"""By each source's identity: the source, and how it will lie on the device."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,15 +31,13 @@ class Resident:
 
     source: Source
     stored: DeviceTexture
-    nbytes: int
-    channels: int
     view: wgpu.GPUTextureView
 
 
 class Residency:
     """Textures are known by the identity of their source, so ids that hold the same one share a copy."""
 
-    def __init__(self, device: Device) -> None:
+    def __init__(self, device: SafeDevice) -> None:
         self.device = device
         self.held: OrderedDict[int, Resident] = OrderedDict()
         """Least recently used first."""
@@ -50,7 +51,7 @@ class Residency:
 
     @property
     def nbytes(self) -> int:
-        return sum(resident.nbytes for resident in (*self.held.values(), *self.retired))
+        return sum(resident.stored.nbytes for resident in (*self.held.values(), *self.retired))
 
     def __getitem__(self, source: Source) -> Resident:
         return self.held[id(source)]
@@ -79,29 +80,29 @@ class Residency:
             self.held.move_to_end(id(source))
 
     def _make_room(self, incoming: int, budget: int, pinned: set[int]) -> None:
-        needed = incoming + sum(self.held[key].nbytes for key in pinned & self.held.keys())
+        needed = incoming + sum(self.held[key].stored.nbytes for key in pinned & self.held.keys())
         if needed > budget:
             raise OverBudget(f"{needed:,} bytes of textures are needed at once, and the budget is {budget:,}")
         excess = self.nbytes + incoming - budget
         for key in [key for key in self.held if key not in pinned]:
             if excess > 0:
-                excess -= self.held[key].nbytes
+                excess -= self.held[key].stored.nbytes
                 self.retire(self.held[key].source)
                 self.evictions += 1
                 self.scratch.clear()
         self.collect()
 
-    def _create(self, absent: Mapping[int, tuple[Source, DeviceTexture]], meshes: set[Mesh]) -> None:
+    def _create(self, absent: Wanted, meshes: set[Mesh]) -> None:
         if not absent and not meshes:
             return
         textures, buffers = {}, {}
         try:
             for mesh in meshes:
                 buffers[mesh] = upload_mesh(mesh, self.device)
-            for key, texture in self._made({key: stored for key, (_, stored) in absent.items()}):
+            for key, texture in self._made(absent):
                 source, stored = absent[key]
                 view = texture.create_view(format=stored.format, usage=wgpu.TextureUsage.TEXTURE_BINDING)
-                textures[key] = Resident(source, stored, stored.nbytes, stored.channels, view)
+                textures[key] = Resident(source, stored, view)
             self.held.update(textures)
             self.meshes.update(buffers)
             self.uploads += len(textures)
@@ -116,13 +117,13 @@ class Residency:
             texture = view = None
             self.device.submit()
 
-    def _made(self, wanted: Mapping[int, DeviceTexture]) -> Iterator[tuple[int, wgpu.GPUTexture]]:
+    def _made(self, wanted: Wanted) -> Iterator[tuple[int, wgpu.GPUTexture]]:
         bakes: dict[Callable[..., list[wgpu.GPUTexture]], dict[int, BakedMap]] = {}
-        for key, stored in wanted.items():
-            if isinstance(stored, BakedMap):
-                bakes.setdefault(stored.bake, {})[key] = stored
+        for key, (source, stored) in wanted.items():
+            if isinstance(source, BakedMap):
+                bakes.setdefault(source.bake, {})[key] = source
             else:
-                yield key, stored.make(self.device)
+                yield key, upload(source, stored.format, self.device)
         for bake, maps in bakes.items():
             yield from zip(maps, bake(self.device, self.scratch, list(maps.values())), strict=True)
 

@@ -24,7 +24,7 @@ _NO_TEXTURE = TextureRef("")
 def _light_space(light: Light, casters: Sequence[Placement]) -> tuple[Points, float]:
     """A matrix into the unit cube around `casters`, with z away from the light; and the cube's side."""
     frame = axes(light.direction) * [[1], [-1], [-1]]
-    corners = np.concatenate([caster.corners for caster in casters]) @ frame.T
+    corners = np.concatenate([caster._corners for caster in casters]) @ frame.T
     low, high = corners.min(axis=0), corners.max(axis=0)
     side = 1.05 * float((high - low).max()) or 1.0
     matrix = np.eye(4)
@@ -41,14 +41,14 @@ def frame_uniform(
     casters: Sequence[Placement],
 ) -> NDArray[np.float32]:
     light = lighting.light or _NO_LIGHT
-    corners = np.concatenate([[camera.target], *(placement.corners for placement in placements)])
+    corners = np.concatenate([[camera.target], *(placement._corners for placement in placements)])
     farthest = float(np.linalg.norm(corners - camera.position, axis=1).max())
     to_light_space, side = _light_space(light, casters) if casters else (np.eye(4), 0.0)
     turn = math.radians(lighting.environment_rotation)
     rows = [
-        *camera.matrix(aspect, farthest).T,
+        *camera._matrix(aspect, farthest).T,
         *to_light_space.T,
-        (*camera.position, 1) if camera.ortho_height is None else (*camera.frame[2], 0),
+        (*camera.position, 1) if camera.ortho_height is None else (*camera._frame[2], 0),
         (*np.divide(light.direction, math.hypot(*light.direction)), math.tan(math.radians(light.radius))),
         (*np.multiply(light.color, light.intensity), side),
         (
@@ -78,8 +78,8 @@ def material_uniform(material: Material, slots: Mapping[str, Resident]) -> NDArr
         (
             base_alpha == "opaque",
             base_alpha == "premultiplied",
-            slots["metallic_roughness"].channels == 1,
-            slots["normal"].channels == 2,
+            slots["metallic_roughness"].stored.channels == 1,
+            slots["normal"].stored.channels == 2,
         ),
     ]
     refs = material.textures()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,8 +11,7 @@ import wgpu
 from numpy.typing import NDArray
 
 from texelier.errors import InputError
-from texelier.field.backends.wgsl_device import FILTERABLE_FLOAT32, UNORM16
-from texelier.gpu.device import Device
+from texelier.field.backends.wgsl_device import FILTERABLE_FLOAT32, UNORM16, SafeDevice
 from texelier.gpu.errors import UnsupportedFormat
 from texelier.gpu.scratch import Scratch
 from texelier.texture.channels import gpu_channels, to_dtype, to_rgba
@@ -28,10 +27,7 @@ _LARGEST_HALF = float(np.finfo(np.float16).max)
 
 @dataclass(frozen=True, eq=False)
 class DeviceTexture:
-    """A texture that `make` creates on a device, as a bake in compute shaders does.
-
-    A library calls `make` on first use, and again after the texture was dropped or the device replaced.
-    """
+    """How a texture lies on a device."""
 
     width: int
     height: int
@@ -39,8 +35,7 @@ class DeviceTexture:
     format: str
     """The WebGPU format in which it is sampled."""
     role: Role
-    make: Callable[[Device], wgpu.GPUTexture]
-    alpha: Alpha = "straight"
+    alpha: Alpha
 
     @property
     def channels(self) -> int:
@@ -65,13 +60,13 @@ class DeviceTexture:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class BakedMap(DeviceTexture):
-    """One map of a bake. A library asks `bake` for all the maps that it wants at once."""
+    """One map of a bake in compute shaders. A library asks `bake` for all the maps that it lacks at once."""
 
     key: str
-    bake: Callable[[Device, Scratch, Sequence["BakedMap"]], list[wgpu.GPUTexture]]
+    bake: Callable[[SafeDevice, Scratch, Sequence["BakedMap"]], list[wgpu.GPUTexture]]
 
 
-Source = Texture | DeviceTexture
+Source = Texture | BakedMap
 
 
 def _plain_layout(format: str) -> tuple[int, np.dtype[Any]]:
@@ -98,18 +93,18 @@ def gpu_format(texture: Texture, features: Collection[str]) -> str:
     )
 
 
-def for_device(name: str, source: Source, device: Device) -> DeviceTexture:
+def for_device(name: str, source: Source, device: SafeDevice) -> DeviceTexture:
     """How `source` will lie on `device`. What the device cannot take is refused here, before any upload."""
     if max(source.width, source.height) > device.max_texture_size:
         raise InputError(
             f"texture {name!r} is {source.width}×{source.height}, "
             f"and {device.name} takes at most {device.max_texture_size} a side"
         )
-    if isinstance(source, DeviceTexture):
+    if isinstance(source, BakedMap):
         return source
     if source.compressed:
         codec = CODECS[source.compressed]
-        if codec.name not in device.formats:
+        if codec.feature not in device.raw.features:
             raise UnsupportedFormat(
                 f"texture {name!r} is {codec.name}, and {device.name} lacks {codec.feature}; "
                 "load another variant, or decompress it"
@@ -119,10 +114,7 @@ def for_device(name: str, source: Source, device: Device) -> DeviceTexture:
         except InputError as error:
             raise InputError(f"texture {name!r}: {error}") from None
     format = gpu_format(source, device.raw.features)
-    make = partial(upload, source, format, label=name)
-    return DeviceTexture(
-        source.width, source.height, len(source.levels), format, source.role, make, source.alpha
-    )
+    return DeviceTexture(source.width, source.height, len(source.levels), format, source.role, source.alpha)
 
 
 def _texels(level: NDArray[Any], role: Role, format: str) -> NDArray[Any]:
@@ -134,10 +126,9 @@ def _texels(level: NDArray[Any], role: Role, format: str) -> NDArray[Any]:
     return np.ascontiguousarray(level if level.shape[2] == channels else to_rgba(level, role))
 
 
-def upload(texture: Texture, format: str, device: Device, label: str = "") -> wgpu.GPUTexture:
+def upload(texture: Texture, format: str, device: SafeDevice) -> wgpu.GPUTexture:
     """A GPU texture with every level of `texture`, row 0 first. Blocks are copied untouched."""
     result = device.raw.create_texture(
-        label=label,
         size=(texture.width, texture.height, 1),
         mip_level_count=len(texture.levels),
         format=format,

@@ -1,8 +1,9 @@
 """`Maps`: the textures of one PBR material."""
 
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
+from texelier.texture.checks import check_type
 from texelier.texture.texture import Texture
 
 
@@ -20,10 +21,16 @@ class Maps:
     """One 16-bit channel, white high."""
     emissive: Texture | None = None
     """sRGB RGBA8, where the material glows."""
+    _: KW_ONLY
     height_scale: float = 0.0
     """How far white lies above black, in tile widths."""
     emissive_strength: float = 1.0
     """What to multiply `emissive` by, for a glow above 1."""
+
+    def __post_init__(self) -> None:
+        for name in ("albedo", "normal", "orm", "height"):
+            check_type(name, getattr(self, name), Texture, "a Texture")
+        check_type("emissive", self.emissive, Texture | None, "a Texture or None")
 
     def textures(self) -> dict[str, Texture]:
         """The maps that exist, by name."""

@@ -2,14 +2,15 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from types import MappingProxyType
 from typing import Any, Literal, Self, get_args
 
 from texelier.errors import InputError, check_choice
+from texelier.texture.checks import check_type, settle
 from texelier.texture.maps import Maps
 from texelier.texture.roles import Alpha, Role, Wrap
-from texelier.texture.sampler import Sampler
+from texelier.texture.sampler import Sampler, map_sampler
 
 AlphaMode = Literal["opaque", "mask", "blend"]
 
@@ -40,20 +41,6 @@ SLOTS: Mapping[str, Slot] = MappingProxyType(
 )
 
 
-def _settle(value: object, name: str, count: int, low: float = -math.inf, high: float = math.inf) -> None:
-    """Check that a field holds `count` finite numbers in a range, and store them as plain floats."""
-    given = getattr(value, name)
-    try:
-        numbers = tuple(map(float, [given] if count == 1 else given))
-    except (TypeError, ValueError):
-        numbers = ()
-    if len(numbers) != count or not all(math.isfinite(x) and low <= x <= high for x in numbers):
-        amount = "a finite number" if count == 1 else f"{count} finite numbers"
-        span = f" from {low} to {high}" if high < math.inf else f" of at least {low}" * (low > -math.inf)
-        raise InputError(f"{name} must be {amount}{span}, not {given!r}")
-    object.__setattr__(value, name, numbers[0] if count == 1 else numbers)
-
-
 @dataclass(frozen=True, kw_only=True)
 class UVTransform:
     """Scale, then rotate (in radians), then offset, as `KHR_texture_transform` defines them."""
@@ -63,9 +50,9 @@ class UVTransform:
     scale: tuple[float, float] = (1.0, 1.0)
 
     def __post_init__(self) -> None:
-        _settle(self, "offset", 2)
-        _settle(self, "rotation", 1)
-        _settle(self, "scale", 2)
+        settle(self, "offset", 2)
+        settle(self, "rotation", 1)
+        settle(self, "scale", 2)
 
     def rows(self) -> tuple[tuple[float, float, float], tuple[float, float, float]]:
         """The 2×3 matrix that takes (u, v, 1) to the place that is sampled."""
@@ -82,12 +69,15 @@ class TextureRef:
 
     texture: str
     sampler: Sampler = field(default_factory=Sampler)
+    _: KW_ONLY
     uv_set: int = 0
     transform: UVTransform = field(default_factory=UVTransform)
 
     def __post_init__(self) -> None:
         if not isinstance(self.texture, str):
             raise InputError(f"a texture is named by its id, a string, not by {self.texture!r}")
+        check_type("sampler", self.sampler, Sampler, "a Sampler")
+        check_type("transform", self.transform, UVTransform, "a UVTransform")
         if self.uv_set not in range(UV_SETS):
             raise InputError(f"uv_set must be 0 or 1, not {self.uv_set!r}")
 
@@ -115,17 +105,16 @@ class Material:
     emissive_texture: TextureRef | None = None
 
     def __post_init__(self) -> None:
-        _settle(self, "base_color", 4, 0, 1)
-        _settle(self, "emissive", 3, 0, 1)
-        _settle(self, "normal_scale", 1)
+        settle(self, "base_color", 4, 0, 1)
+        settle(self, "emissive", 3, 0, 1)
+        settle(self, "normal_scale", 1)
         for name in ("metallic", "roughness", "occlusion_strength"):
-            _settle(self, name, 1, 0, 1)
+            settle(self, name, 1, 0, 1)
         for name in ("emissive_strength", "alpha_cutoff"):
-            _settle(self, name, 1, 0)
+            settle(self, name, 1, 0)
         check_choice("alpha mode", self.alpha_mode, get_args(AlphaMode))
         for slot, ref in self.textures().items():
-            if not isinstance(ref, TextureRef):
-                raise InputError(f"{slot}_texture must be a TextureRef or None, not {ref!r}")
+            check_type(f"{slot}_texture", ref, TextureRef, "a TextureRef or None")
 
     def textures(self) -> dict[str, TextureRef]:
         """The slots that are filled, by their names in `SLOTS`."""
@@ -137,6 +126,7 @@ class Material:
 
         Maps that clamp are a card: double-sided, and masked or blended as the albedo's alpha says.
         """
+        check_type("maps", maps, Maps, "Maps, as `bake` returns")
         wraps = {key: texture.wrap for key, texture in maps.textures().items()}
         return cls._for_maps(
             name, wraps, maps.albedo.alpha, maps.albedo.cutoff, maps.emissive_strength, uv_scale
@@ -154,7 +144,7 @@ class Material:
     ) -> Self:
         """`from_maps`, for maps whose pixels may exist only on a GPU."""
         refs = {
-            key: TextureRef(f"{name}/{key}", Sampler.for_maps(wrap), transform=UVTransform(scale=uv_scale))
+            key: TextureRef(f"{name}/{key}", map_sampler(wrap), transform=UVTransform(scale=uv_scale))
             for key, wrap in wraps.items()
         }
         is_card = wraps["albedo"] == "clamp"

@@ -86,7 +86,7 @@ class Mesh:
         return _read_only(array.astype(np.uint32, order="C").reshape(-1, 3))
 
     @cached_property
-    def bounds(self) -> tuple[Floats, Floats]:
+    def _bounds(self) -> tuple[Floats, Floats]:
         """The lowest and highest corner of the box around the vertices."""
         return self.positions.min(axis=0), self.positions.max(axis=0)
 

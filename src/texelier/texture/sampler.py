@@ -1,7 +1,7 @@
 """`Sampler`: how a texture is read between and beyond its texels."""
 
 from dataclasses import dataclass
-from typing import Literal, Self, get_args
+from typing import Literal, get_args
 
 from texelier.errors import InputError, check_choice
 from texelier.texture.roles import Wrap
@@ -37,7 +37,7 @@ class Sampler:
         if self.anisotropy > 1 and {self.mag_filter, self.min_filter, self.mip_filter} != {"linear"}:
             raise InputError("anisotropy above 1 needs all three filters to be 'linear'")
 
-    @classmethod
-    def for_maps(cls, wrap: Wrap = "repeat") -> Self:
-        """The sampler that baked maps get: trilinear with 16× anisotropy, and `wrap` on every axis."""
-        return cls(address_u=wrap, address_v=wrap, address_w=wrap, anisotropy=MAX_ANISOTROPY)
+
+def map_sampler(wrap: Wrap) -> Sampler:
+    """The sampler that baked maps get: trilinear with 16× anisotropy, and `wrap` on every axis."""
+    return Sampler(address_u=wrap, address_v=wrap, address_w=wrap, anisotropy=MAX_ANISOTROPY)

@@ -16,7 +16,7 @@ import wgpu
 from numpy.typing import NDArray
 
 from texelier.field.backends.wgsl_commands import Command, copy, dispatch, submit
-from texelier.field.backends.wgsl_device import BaseDevice
+from texelier.field.backends.wgsl_device import SafeDevice
 from texelier.field.backends.wgsl_numbers import Numbers
 from texelier.field.backends.wgsl_planes import Plane, new_layers, tiled_extent
 from texelier.field.backends.wgsl_source import layout_words, translate
@@ -37,11 +37,11 @@ class Uniforms:
     size: tuple[int, int]
     variables: Mapping[str, float]
 
-    def write(self, device: BaseDevice) -> None:
+    def write(self, device: SafeDevice) -> None:
         """Takes effect from the next submit on."""
         device.raw.queue.write_buffer(self.buffer, 0, self.layouts + self.numbers(self.variables, *self.size))
 
-    def change(self, device: BaseDevice, variables: Mapping[str, float]) -> None:
+    def change(self, device: SafeDevice, variables: Mapping[str, float]) -> None:
         """Give other values to some variables. Most passes read none of them, and cost nothing."""
         if names := self.variables.keys() & variables.keys():
             self.variables = {**self.variables, **{name: variables[name] for name in names}}
@@ -56,7 +56,7 @@ class WgslBackend:
 
     writes_in_place = False
 
-    def __init__(self, device: BaseDevice) -> None:
+    def __init__(self, device: SafeDevice) -> None:
         self.device, self._tile = device, device.max_texture_size
         self._most_images = int(device.raw.limits["max-sampled-textures-per-shader-stage"])
         self._most_targets = int(device.raw.limits["max-storage-textures-per-shader-stage"])

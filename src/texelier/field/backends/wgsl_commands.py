@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import wgpu
 
-from texelier.field.backends.wgsl_device import BaseDevice
+from texelier.field.backends.wgsl_device import SafeDevice
 from texelier.field.backends.wgsl_source import GROUP_SIDE
 
 
@@ -20,11 +20,7 @@ Command = Dispatch | Callable[[wgpu.GPUCommandEncoder], None]
 
 
 def dispatch(
-    device: BaseDevice,
-    shader: str | wgpu.GPUShaderModule,
-    entry: str,
-    extent: Sequence[int],
-    *resources: object,
+    device: SafeDevice, shader: str, entry: str, extent: Sequence[int], *resources: object
 ) -> Dispatch:
     """Run a shader's entry point over the texels of `extent`, with `resources` at bindings 0, 1 and so on."""
     pipeline, layout = device.compute_pipeline(shader, entry)
@@ -37,7 +33,7 @@ def copy(source: Any, destination: Any, extent: Any) -> Command:
     return lambda encoder: encoder.copy_texture_to_texture(source, destination, extent)
 
 
-def submit(device: BaseDevice, commands: Iterable[Command]) -> None:
+def submit(device: SafeDevice, commands: Iterable[Command]) -> None:
     encoder = device.raw.create_command_encoder()
     for computes, alike in groupby(commands, lambda command: isinstance(command, Dispatch)):
         run: list[Any] = list(alike)

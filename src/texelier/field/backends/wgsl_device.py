@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from threading import Lock
-from typing import Any, Self
+from typing import Any
 
 import wgpu
 
@@ -19,7 +19,7 @@ _USEFUL_FEATURES = {
     *(f"texture-compression-{family}" for family in ("bc", "etc2", "astc")),
     *(UNORM16, FILTERABLE_FLOAT32),
 }
-_checked: ContextVar["BaseDevice | None"] = ContextVar("checked", default=None)
+_checked: ContextVar["SafeDevice | None"] = ContextVar("checked", default=None)
 """The device whose `working` block this is. Probing it again at every step would slow a bake."""
 
 
@@ -54,39 +54,35 @@ def _quiet_wayland() -> Iterator[None]:
             del os.environ["XDG_RUNTIME_DIR"]
 
 
-class BaseDevice:
-    """What computing needs of a device. `texelier.gpu.Device` adds what drawing needs."""
+def wanted_features(adapter: wgpu.GPUAdapter) -> list[str]:
+    return sorted(_USEFUL_FEATURES & set(adapter.features))
+
+
+def open_device() -> wgpu.GPUDevice:
+    """A new device on the machine's best adapter."""
+    try:
+        with _quiet_wayland():
+            adapter = wgpu.gpu.request_adapter_sync(power_preference="high-performance")
+    except (RuntimeError, ValueError) as error:
+        raise NoAdapter(
+            "no GPU adapter was found; install your card's Vulkan, Metal or Direct3D 12 driver, "
+            "or a software one (on Debian and Ubuntu: apt install mesa-vulkan-drivers)"
+        ) from error
+    return adapter.request_device_sync(required_features=wanted_features(adapter))
+
+
+class SafeDevice:
+    """A device and what is compiled for it. Programs see only its public face, `texelier.gpu.Device`."""
 
     def __init__(self, device: wgpu.GPUDevice) -> None:
         self.raw = device
         self._destroyed = False
+        self._modules: dict[str, wgpu.GPUShaderModule] = {}
         self._pipelines: dict[Hashable, Any] = {}
-
-    @classmethod
-    def open(cls) -> Self:
-        """A new device on the machine's best adapter."""
-        try:
-            with _quiet_wayland():
-                adapter = wgpu.gpu.request_adapter_sync(power_preference="high-performance")
-        except (RuntimeError, ValueError) as error:
-            raise NoAdapter(
-                "no GPU adapter was found; install your card's Vulkan, Metal or Direct3D 12 driver, "
-                "or a software one (on Debian and Ubuntu: apt install mesa-vulkan-drivers)"
-            ) from error
-        return cls(adapter.request_device_sync(required_features=cls.wanted_features(adapter)))
-
-    @staticmethod
-    def wanted_features(adapter: wgpu.GPUAdapter) -> list[str]:
-        """The compression families and precise formats that `adapter` has, to ask of `request_device`."""
-        return sorted(_USEFUL_FEATURES & set(adapter.features))
 
     @property
     def name(self) -> str:
         return str(self.raw.adapter.info["device"])
-
-    @property
-    def is_software(self) -> bool:
-        return bool(self.raw.adapter.info["adapter_type"] == "CPU")
 
     @property
     def max_texture_size(self) -> int:
@@ -146,36 +142,37 @@ class BaseDevice:
             self._pipelines[key] = build()
         return self._pipelines[key]
 
+    def module(self, source: str) -> wgpu.GPUShaderModule:
+        if source not in self._modules:
+            self._modules[source] = self.raw.create_shader_module(code=source)
+        return self._modules[source]
+
     def compute_pipeline(
-        self, shader: str | wgpu.GPUShaderModule, entry: str = "main"
+        self, source: str, entry: str
     ) -> tuple[wgpu.GPUComputePipeline, wgpu.GPUBindGroupLayout]:
-        """The pipeline of some WGSL or a module, compiled once, and the layout of its one bind group."""
+        """The pipeline of some WGSL, compiled once, and the layout of its one bind group."""
 
         def build() -> tuple[wgpu.GPUComputePipeline, wgpu.GPUBindGroupLayout]:
-            module = self.raw.create_shader_module(code=shader) if isinstance(shader, str) else shader
-            stage = {"module": module, "entry_point": entry}
+            stage = {"module": self.module(source), "entry_point": entry}
             pipeline = self.raw.create_compute_pipeline(layout="auto", compute=stage)
             return pipeline, pipeline.get_bind_group_layout(0)
 
-        built: tuple[wgpu.GPUComputePipeline, wgpu.GPUBindGroupLayout] = self.pipeline((shader, entry), build)
+        built: tuple[wgpu.GPUComputePipeline, wgpu.GPUBindGroupLayout] = self.pipeline((source, entry), build)
         return built
 
     @property
     def pipeline_count(self) -> int:
         return len(self._pipelines)
 
-    def __repr__(self) -> str:
-        return f"<Device {self.name}>"
 
-
-_shared: BaseDevice | None = None
+_shared: SafeDevice | None = None
 _lock = Lock()
 
 
-def shared_device() -> BaseDevice:
+def shared_device() -> SafeDevice:
     """The process's own device. It is opened on first use, and again after a loss."""
     global _shared
     with _lock:
         if _shared is None or not _shared.alive:
-            _shared = BaseDevice.open()
+            _shared = SafeDevice(open_device())
         return _shared

@@ -8,13 +8,13 @@ import numpy as np
 import wgpu
 from numpy.typing import DTypeLike, NDArray
 
-from texelier.field.backends.wgsl_device import BaseDevice, GpuError
+from texelier.field.backends.wgsl_device import GpuError, SafeDevice
 
 # Well under the largest buffer of any device.
 _TRANSFER_TEXELS = 1 << 22
 
 
-def new_layers(device: BaseDevice, extent: tuple[int, int, int]) -> wgpu.GPUTextureView:
+def new_layers(device: SafeDevice, extent: tuple[int, int, int]) -> wgpu.GPUTextureView:
     if extent[2] > device.raw.limits["max-texture-array-layers"]:
         raise GpuError(f"{device.name} cannot hold an image of {extent[2]} tiles")
     usage = "TEXTURE_BINDING|STORAGE_BINDING|COPY_SRC|COPY_DST"
@@ -30,14 +30,14 @@ def tiled_extent(width: int, height: int, tile: int) -> tuple[int, int, int]:
 class Plane:
     """`np.asarray` reads it back."""
 
-    device: BaseDevice
+    device: SafeDevice
     width: int
     height: int
     dtype: np.dtype[Any]
     view: wgpu.GPUTextureView
 
     @classmethod
-    def upload(cls, device: BaseDevice, array: NDArray[Any]) -> "Plane":
+    def upload(cls, device: SafeDevice, array: NDArray[Any]) -> "Plane":
         height, width = array.shape
         view = new_layers(device, tiled_extent(width, height, device.max_texture_size))
         plane = cls(device, width, height, array.dtype, view)
