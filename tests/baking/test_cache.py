@@ -9,6 +9,7 @@ import texelier as tx
 from tests.support.bakes import PATIENCE, Ramp, contents, noise_maps
 from texelier.baking import maps as baking
 from texelier.baking.cache import Cache, FileStore, MemoryStore, generator_digest, pack_entry, unpack_entry
+from texelier.baking.cache.lookup import as_cache
 from texelier.catalog import Brick
 from texelier.catalog.scripts import script_generator
 
@@ -43,7 +44,7 @@ def bakes(monkeypatch):
 
 
 def test_the_key_covers_all_that_changes_pixels(monkeypatch):
-    cache = Cache(MemoryStore())
+    cache = as_cache(MemoryStore())
     keys = [
         cache.key(Brick(), (8, 8)),
         cache.key(Brick(seed=99), (8, 8)),
@@ -51,7 +52,7 @@ def test_the_key_covers_all_that_changes_pixels(monkeypatch):
         cache.key(Brick(), (4, 8)),
         cache.key(Brick(), (8, 8), "gpu"),
         cache.key(Brick(), (8, 8), mips=True),
-        Cache(MemoryStore(), manifest_version=1).key(Brick(), (8, 8)),
+        as_cache(Cache(MemoryStore(), manifest_version=1)).key(Brick(), (8, 8)),
     ]
     assert cache.key(Brick(), (8, 8)) == keys[0]
     monkeypatch.setattr(Brick, "revision", Brick.revision + 1)
@@ -104,7 +105,7 @@ def test_a_second_bake_is_a_hit_with_the_same_textures(kind, tmp_path, monkeypat
 def test_a_hit_in_a_later_store_fills_the_earlier(tmp_path):
     memory = MemoryStore()
     FileStore(tmp_path).put("k", noise_maps(1))
-    assert Cache(memory, FileStore(tmp_path)).get("k") is memory.get("k") is not None
+    assert as_cache(Cache(memory, FileStore(tmp_path))).get("k") is memory.get("k") is not None
 
 
 def test_a_failing_store_warns_and_the_bake_goes_on(tmp_path):
@@ -151,7 +152,9 @@ def test_an_entry_keeps_every_level_and_meaning():
     plain = noise_maps(0, (5, 3))
     card = tx.Texture(plain.albedo, wrap="clamp", alpha="mask", cutoff=0.3)
     card = card._with_levels([card.levels[0], card.levels[0][:2, :1]])
-    maps = tx.Maps(card, plain.normal, plain.orm, plain.height, plain.albedo, 0.1, 2.5)
+    maps = tx.Maps(
+        card, plain.normal, plain.orm, plain.height, plain.albedo, height_scale=0.1, emissive_strength=2.5
+    )
     assert contents(unpack_entry("k", pack_entry("k", maps))) == contents(maps)
 
 

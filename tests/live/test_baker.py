@@ -221,3 +221,14 @@ jobs = [one.submit(Ramp(count=count), 256) for count in (1, 2, 3)]
     root = __file__.rpartition("tests")[0]
     result = subprocess.run([sys.executable, "-c", code], cwd=root, capture_output=True, timeout=PATIENCE)
     assert (result.returncode, result.stdout.strip(), result.stderr) == (0, b"True", b"")
+
+
+def test_only_the_first_bake_of_a_kind_takes_turns_and_only_on_its_own_thread(monkeypatch):
+    hooks, bake_on = [], live.baker.bake_on
+    monkeypatch.setattr(live.baker, "_compiled", set())
+    monkeypatch.setattr(live.baker, "bake_on", lambda *args: hooks.append(sys.getprofile()) or bake_on(*args))
+    with live.Baker(1) as baker:
+        jobs = [baker.submit(recipe, 8) for recipe in (A, B)]
+        assert sys.getprofile() is None
+    assert [job.exception() for job in jobs] == [None, None]
+    assert [hook is not None for hook in hooks] == [True, False]

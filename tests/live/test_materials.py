@@ -177,3 +177,17 @@ def test_an_animation_never_goes_back_when_hits_and_bakes_mix(library, baker):
         if time % 5 == 4:
             animated.wait(PATIENCE)
     assert shown == sorted(shown) and len(set(shown)) >= 4
+
+
+def test_it_is_not_ready_while_other_maps_are_on_their_way(library, gate):
+    first, second = Ramp(level=0.1), Ramp(level=0.2)
+    gate.open.set()
+    material = live.LiveMaterial(library, first, 8, baker=live.Baker(1))
+    material.wait(PATIENCE)
+    gate.open.clear()
+    material.change(second)
+    material.change(first)
+    assert not material.ready
+    gate.open.set()
+    material.wait(PATIENCE)
+    assert material.ready and material.recipe == first

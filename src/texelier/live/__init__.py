@@ -1,14 +1,6 @@
 """Materials for running programs: background baking, the cache, one-call materials and animation."""
 
-from texelier.baking.cache import (
-    Cache,
-    FileStore,
-    MemoryStore,
-    Store,
-    generator_digest,
-    pack_entry,
-    unpack_entry,
-)
+from texelier.baking.cache import Cache, FileStore, MemoryStore, Store, pack_entry, unpack_entry
 from texelier.live.baker import Baker
 from texelier.live.curves import animate, ease_in, ease_in_out, ease_out, linear, stepped
 from texelier.live.jobs import Job
@@ -27,7 +19,6 @@ __all__ = [
     "ease_in",
     "ease_in_out",
     "ease_out",
-    "generator_digest",
     "linear",
     "pack_entry",
     "stepped",

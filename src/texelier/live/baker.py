@@ -1,6 +1,7 @@
 """`Baker`: bakes on other threads, so that the caller goes on drawing frames."""
 
 from collections.abc import Hashable
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache, partial
 from threading import Lock
@@ -13,11 +14,16 @@ from texelier.baking.cache.stores import check_count
 from texelier.baking.maps import bake_on, check_recipe, check_size
 from texelier.errors import InputError
 from texelier.field.backends.cpu import available_cores
+from texelier.live.courtesy import taking_turns
 from texelier.live.jobs import Job, SharedBake
 from texelier.live.pool import Pool, PooledBackend
 from texelier.recipes import Recipe
+from texelier.recipes.recipe import structure
 from texelier.texture import Maps
 from texelier.texture.mips import mip_chain
+
+_compiled: set[int] = set()
+"""A hash for each kind of bake that has been traced and compiled, and so now runs little Python."""
 
 
 def _with_mips(maps: Maps, backend: PooledBackend) -> Maps:
@@ -74,8 +80,11 @@ class Baker:
     def _make(
         self, recipe: Recipe, size: tuple[int, int], mips: bool, key: str, backend: PooledBackend
     ) -> Maps:
-        maps = bake_on(backend, recipe, size)
-        maps = _with_mips(maps, backend) if mips else maps
+        kind = hash((structure(recipe), mips))
+        with nullcontext() if kind in _compiled else taking_turns():
+            maps = bake_on(backend, recipe, size)
+            maps = _with_mips(maps, backend) if mips else maps
+        _compiled.add(kind)
         if self._cache:
             self._cache.put(key, maps)
         return maps

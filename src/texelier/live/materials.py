@@ -46,6 +46,10 @@ class LiveMaterial:
     The maps have the ids `name/albedo` and so on. Use it from the library's thread.
     """
 
+    name: str
+    recipe: Recipe | None
+    """The recipe whose maps are shown. None until the first arrive."""
+
     def __init__(
         self,
         library: "Library",
@@ -59,8 +63,7 @@ class LiveMaterial:
         if not hasattr(library, "put_maps"):
             raise InputError(f"a live material takes a gpu.Library first, not {library!r:.60}")
         self.name = name or f"live{next(_serials)}"
-        self.recipe: Recipe | None = None
-        """The recipe whose maps are shown. None until the first arrive."""
+        self.recipe = None
         self._library, self._size, self._baker = library, check_size(size), baker or shared_baker()
         self._look = check_settings(self.name, settings)
         self._material, self._ids = self._look.plain, frozenset[str]()
@@ -102,7 +105,7 @@ class LiveMaterial:
     def ready(self) -> bool:
         """Whether `current()` gives the maps of the recipe that was last asked for."""
         self.current()
-        return self.recipe == self._wanted
+        return self._job is None and self.recipe == self._wanted
 
     def wait(self, timeout: float | None = None) -> Material:
         """`current()`, once no bake is left. `TimeoutError` if one takes over `timeout` seconds."""

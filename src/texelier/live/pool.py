@@ -1,19 +1,16 @@
 """A number of threads that tasks and their helpers share, so that together they never exceed it."""
 
 import atexit
-import os
-import sys
 import warnings
 from collections import deque
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from threading import Condition, Thread
 from typing import Protocol
 from weakref import WeakSet
 
 from texelier.field.backends.cpu import CpuBackend, available_cores
-
-_NICENESS = 10
+from texelier.live.courtesy import lower_priority
 
 
 class Task(Protocol):
@@ -21,13 +18,6 @@ class Task(Protocol):
         """Do the work. It never raises."""
 
     def cancel(self) -> None: ...
-
-
-def _give_way() -> None:
-    """Let the thread that draws frames run first. Only Linux keeps a niceness for each thread."""
-    if sys.platform == "linux":
-        with suppress(OSError):
-            os.setpriority(os.PRIO_PROCESS, 0, os.getpriority(os.PRIO_PROCESS, os.getpid()) + _NICENESS)
 
 
 class Pool:
@@ -60,7 +50,7 @@ class Pool:
             self._free -= 1
 
     def _work(self, task: Task) -> None:
-        _give_way()
+        lower_priority()
         while True:
             task.run()
             with self._changed:

@@ -19,12 +19,12 @@ from texelier.files import PathLike, cache_folder, replacing
 from texelier.texture import Maps, Texture
 
 _ENTRY = r"[0-9a-f]{64}\.maps"
-PARTIAL = r"\.[0-9a-f]{12}\.partial"
+_PARTIAL = r"\.[0-9a-f]{12}\.partial"
 """What `files.replacing` leaves behind in a process that is killed."""
 _ABANDONED_SECONDS = 600
 
 # By entry and map. A library knows textures by identity, so giving out the same ones saves their upload.
-in_use: WeakValueDictionary[tuple[Path, str], Texture] = WeakValueDictionary()
+_in_use: WeakValueDictionary[tuple[Path, str], Texture] = WeakValueDictionary()
 
 
 def files_in(folder: Path, pattern: str) -> dict[Path, os.stat_result]:
@@ -39,7 +39,7 @@ def files_in(folder: Path, pattern: str) -> dict[Path, os.stat_result]:
 
 def remove_files(folder: Path, pattern: str) -> None:
     """Remove the files whose whole names match, and unfinished ones."""
-    for path in files_in(folder, f"{pattern}|{PARTIAL}"):
+    for path in files_in(folder, f"{pattern}|{_PARTIAL}"):
         try:
             path.unlink(missing_ok=True)
         except OSError as error:
@@ -54,6 +54,9 @@ def _mark_used(path: Path) -> None:
 
 class FileStore:
     """Keeps bakes in `folder`, by default the user's cache. Over `max_bytes`, the longest unused go first."""
+
+    folder: Path
+    max_bytes: int
 
     def __init__(self, folder: PathLike | None = None, *, max_bytes: int = 2 * 10**9) -> None:
         self.folder = cache_folder() / "bakes" if folder is None else Path(folder).expanduser().absolute()
@@ -77,7 +80,7 @@ class FileStore:
             return None
         _mark_used(path)
         shared: dict[str, Any] = {
-            name: in_use.setdefault((path, name), texture) for name, texture in maps.textures().items()
+            name: _in_use.setdefault((path, name), texture) for name, texture in maps.textures().items()
         }
         return replace(maps, **shared)
 
@@ -88,12 +91,12 @@ class FileStore:
         with replacing(path) as temporary, temporary.open("wb") as file:
             file.writelines(parts)
         _mark_used(path)
-        in_use.update({(path, name): texture for name, texture in maps.textures().items()})
+        _in_use.update({(path, name): texture for name, texture in maps.textures().items()})
         self._trim()
 
     def _trim(self) -> None:
         abandoned = time.time() - _ABANDONED_SECONDS
-        doomed = [path for path, stat in files_in(self.folder, PARTIAL).items() if stat.st_mtime < abandoned]
+        doomed = [path for path, stat in files_in(self.folder, _PARTIAL).items() if stat.st_mtime < abandoned]
         entries, kept = files_in(self.folder, _ENTRY), 0
         for path in sorted(entries, key=lambda path: -entries[path].st_mtime_ns):
             kept += entries[path].st_size

@@ -40,30 +40,37 @@ class Cache:
         for store in stores:
             if isinstance(store, type) or not isinstance(store, Store):
                 raise InputError(f"a store needs the methods get(key) and put(key, maps), not {store!r:.60}")
-        self.stores = stores or (MemoryStore(), FileStore())
-        self.manifest_version = check_count("manifest_version", manifest_version)
-
-    def key(self, recipe: Recipe, size: tuple[int, int], backend: str = "cpu", mips: bool = False) -> str:
-        return cache_key(recipe, size, backend, mips, self.manifest_version)
-
-    def get(self, key: str) -> Maps | None:
-        """The first hit, which the stores before it are then given."""
-        for index, store in enumerate(self.stores):
-            with _only_warning(store):
-                if (maps := store.get(key)) is not None:
-                    _put(self.stores[:index], key, maps)
-                    return maps
-        return None
-
-    def put(self, key: str, maps: Maps) -> None:
-        _put(self.stores, key, maps)
+        self._stores = stores or (MemoryStore(), FileStore())
+        self._manifest_version = check_count("manifest_version", manifest_version)
 
 
 CacheLike = Cache | Store | PathLike | bool | None
 """What `cache=` takes: a cache, one store, a folder, or True for the user's folder."""
 
 
-def as_cache(cache: Cache | Store | PathLike | Literal[True]) -> Cache:
+class Lookup:
+    """How a bake uses a `Cache`."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._stores, self._version = cache._stores, cache._manifest_version
+
+    def key(self, recipe: Recipe, size: tuple[int, int], backend: str = "cpu", mips: bool = False) -> str:
+        return cache_key(recipe, size, backend, mips, self._version)
+
+    def get(self, key: str) -> Maps | None:
+        """The first hit, which the stores before it are then given."""
+        for index, store in enumerate(self._stores):
+            with _only_warning(store):
+                if (maps := store.get(key)) is not None:
+                    _put(self._stores[:index], key, maps)
+                    return maps
+        return None
+
+    def put(self, key: str, maps: Maps) -> None:
+        _put(self._stores, key, maps)
+
+
+def as_cache(cache: Cache | Store | PathLike | Literal[True]) -> Lookup:
     if cache is True or isinstance(cache, str | os.PathLike):
-        return Cache(FileStore(None if cache is True else cache))
-    return cache if isinstance(cache, Cache) else Cache(cache)
+        cache = FileStore(None if cache is True else cache)
+    return Lookup(cache if isinstance(cache, Cache) else Cache(cache))

@@ -19,7 +19,7 @@ from texelier.texture import Texture
 _ROUGH_SIDE, _FINE_SIDE = 64, 128
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Match:
     """What `match` found."""
 
@@ -72,4 +72,6 @@ def match(
     if start_distance <= distance:
         found, distance = single, start_distance
     picture = side_by_side(target, [single, found], lamp)
-    return Match(found.replace(**atlas), distance, start_distance, picture)
+    return Match(
+        recipe=found.replace(**atlas), distance=distance, start_distance=start_distance, picture=picture
+    )
