@@ -72,22 +72,38 @@ class Twig(CardRecipe):
 
         def add_leaf(index: Field, below: Surface) -> Surface:
             own, is_last = scramble(seed, index), index == count
+            pose = scramble(own)
             side = 1 - 2 * (index & 1)
             up = lowest + step * (index if p.sympodial else index >> 1)
             age = 1 - index / count
-            angle = side * (p.leaf_angle * (0.66 + 0.42 * age) + dice(own, 0, -0.2, 0.2))
+            angle = side * (p.leaf_angle * (0.66 + 0.42 * age) + dice(own, 0, -0.36, 0.28))
             angle = select(is_last, dice(own, 0, -0.2, 0.2) - 2 * lean, angle)
             length = size * select(is_last, 0.82, dice(own, 1, 0.88, 1.0) * (0.84 + age * (0.6 - 0.56 * age)))
-            # A leaf that is rolled about its midrib looks narrower, and one edge stands higher.
-            roll = dice(own, 2, -1, 1)
-            at = uv.shifted(-stem_at(up), up - 1).rotated(angle - PI / 2).swapped()
-            at = at.scaled(1 / (length * (1.05 - 0.3 * roll * roll)), 1 / length)
-            green = warm(p.leaf.color_base, dice(own, 3, -0.06, 0.1))
-            green *= exp2(dice(own, 4, -0.1, 0.35) - 0.35 * age)
-            edge = mix(warm(green, 0.2) * 1.2, p.leaf.color_edge, 0.35 + 0.65 * age)
+            # A leaf that points toward the eye looks shorter, and one rolled about its midrib narrower.
+            pitch = select(is_last, 0.2, dice(pose, 0, -1, 1))
+            roll = fract(random(seed, 4) + index * 0.382) * 2 - 1
+            length *= 1 - 0.3 * pitch * pitch
+            at = uv.shifted(-stem_at(up), up - 1).rotated(angle - PI / 2).swapped().scaled(1 / length)
+            # The midrib arches under the leaf's weight.
+            at = at.shifted(side * dice(pose, 1, -0.7, 0.1) * at.v * (1 - at.v), 0)
+            # The blade is folded, so the half that turns away is the narrower, and is in shade.
+            away = clamp(0.5 + at.u * roll * 60)
+            narrowing = 1.0 + roll * roll * select(at.u * roll > 0, 3.2, 0.6)
+            at = at.shifted(0, 0.6 * pitch * roll * at.u).scaled(narrowing, 1)
+            green = warm(p.leaf.color_base, dice(own, 3, -0.08, 0.12))
+            green *= exp2(dice(own, 4, -0.1, 0.3) - 0.35 * age + 0.4 * pitch)
+            edge = mix(warm(green, 0.2) * 1.2, p.leaf.color_edge, (0.35 + 0.65 * age) * dice(own, 2, 0.4, 1))
             leaf = leaf_blade(p.leaf.replace(seed=own, color_base=green, color_edge=edge), at.shifted(0.5, 0))
-            lift = (0.15 * (1 - age) + 0.4 * roll * at.u) * at.v
-            lifted = replace(leaf, height=0.1 + 0.5 * leaf.height + lift)
+            # Some have twisted over, and show their pale, matt underside.
+            under = 1.0 * (dice(pose, 2) < 0.25)
+            color = mix(leaf.albedo, leaf.albedo * 1.15 + p.leaf.color_base.g * RGB(0.2, 0.22, 0.17), under)
+            lift = (0.22 * pitch + 0.1 - 0.12 * at.v) * at.v - 0.5 * roll * at.u
+            lifted = replace(
+                leaf,
+                height=0.3 + 0.26 * leaf.height + lift,
+                albedo=color * (1 - 0.5 * away * abs(roll)),
+                roughness=leaf.roughness + 0.2 * under,
+            )
             # Most leaves are nowhere near this row.
             middle = 1 - up - 0.55 * length * cos(angle)
             near = (at.u * 1.15) ** 2 + (at.v - 0.5) ** 2 < 0.53**2
@@ -104,7 +120,7 @@ class Twig(CardRecipe):
         bark = mix(bark, warm(p.leaf.color_base, 0.2), 0.55 * grown**3) * exp2(0.6 * fibres - 0.5 * swelling)
         bark = mix(bark, p.stem_color + 0.14, 0.6 * smoothstep(0.4, 0.7, pores))
         stem = Surface(
-            height=0.25 + 16 * width * round_ + 0.012 * fibres,
+            height=0.35 + 8 * width * round_ + 0.006 * fibres,
             albedo=bark,
             roughness=0.68 + 0.1 * fibres,
             alpha=fill(maximum(abs(across) - width * (1 + 0.08 * fibres), up - top - 0.006), uv),
@@ -112,4 +128,4 @@ class Twig(CardRecipe):
         reach = size * sideways + 0.05 + p.stem_curve
         leaves = when(abs(uv.u - 0.5) < reach, loop(count + 1, add_leaf, NOTHING), NOTHING)
         twig = when(abs(across) < 1.2 * width + uv.footprint, overlay(stem, leaves), leaves)
-        return replace(twig, height_scale=0.22 * size * p.leaf.normal_strength)
+        return replace(twig, height_scale=0.44 * size * p.leaf.normal_strength)

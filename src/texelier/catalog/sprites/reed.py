@@ -9,6 +9,7 @@ from texelier.field import (
     Field,
     clamp,
     fract,
+    hypot,
     loop,
     maximum,
     minimum,
@@ -30,22 +31,25 @@ def _cattail(p: Inputs, at: UV, own: Field, height: Field) -> tuple[Surface, Fie
     """A stalk that rises from the origin to a velvet head and a bare spike, and how far aside it reaches."""
     half_length = minimum(0.5 * p.catkin_length * dice(own, 1, 0.75, 1.05), 0.3 * height)
     head_at = at.shifted(0, half_length * 1.7 - height)
-    nap, blotch = speckle(at, (520, 460), own), speckle(at, (70, 38), own + 1)
+    nap = speckle(at, (640, 560), own) + 0.6 * speckle(at, (270, 230), own + 2)
+    blotch = speckle(at, (120, 75), own + 1)
     swell = streaks(at.v * 24, 0, own)
     radius = minimum(p.catkin_width * (dice(own, 2, 0.82, 1.0) + 0.13 * swell - 0.6 * head_at.v), half_length)
-    inside = -box(head_at, radius, half_length, 0.95 * radius) + radius * (0.09 * nap + 0.05 * blotch)
+    # Ripe seed bursts out through the pile on one side, in a ragged tuft.
+    burst = head_at.shifted(radius * dice(own, 3, -1, 1) * 1.2, half_length * dice(own, 4, -0.8, 0.5))
+    ripe = dice(own, 0, -0.1, 1.1) - hypot(burst.u * 0.6, burst.v * 0.4) / (radius + 1e-4)
+    fluff = smoothstep(0, 0.8, ripe + 0.3 * blotch + 0.25 * nap)
+    fuzz = 0.17 * nap + 0.04 * blotch + fluff * (0.45 + 0.25 * nap)
+    inside = radius * fuzz - box(head_at, radius, half_length, 0.8 * radius)
     plump = dome(inside / (radius + 1e-4))
     # The pile is dark where the eye looks down into it, and pale where it is seen from the side.
-    pile = 0.35 + 0.9 * (1 - plump) + 0.45 * nap + 0.25 * blotch + 0.2 * swell + dice(own, 3, 0, 0.25)
-    velvet = p.color_catkin * mix(RGB(0.08, 0.06, 0.07), RGB(0.62, 0.55, 0.55), pile)
-    # Ripe seed pushes out through it in tufts.
-    ripe = dice(own, 0, -0.35, 0.1) + 0.5 * swell + 0.6 * blotch + 0.2 * nap + 2 * head_at.v
-    fluff = smoothstep(0.3, 0.75, ripe)
+    pile = 0.25 + 1.2 * (1 - plump) + 0.8 * nap + 0.2 * blotch + 0.25 * swell + dice(own, 3, 0, 0.2)
+    velvet = p.color_catkin * mix(RGB(0.07, 0.055, 0.06), RGB(0.62, 0.55, 0.55), maximum(pile, 0.0))
     head = Surface(
-        height=0.5 + 7 * radius * plump + 0.002 * nap + 0.005 * blotch + 0.015 * fluff,
-        albedo=mix(velvet, p.color_catkin + RGB(0.2, 0.2, 0.15), 0.8 * fluff),
-        roughness=0.95,
-        alpha=fill(-inside, at) * minimum(200 * half_length, 1.0),
+        height=0.5 + 5 * radius * plump + 0.004 * nap + 0.003 * blotch + 0.015 * fluff,
+        albedo=mix(velvet, (p.color_catkin + RGB(0.3, 0.31, 0.25)) * (1 + 0.5 * nap), 0.9 * fluff),
+        roughness=1.0,
+        alpha=fill(-inside, at, 0.12 * radius) * minimum(200 * half_length, 1.0),
     )
     is_spike = head_at.v > 0
     taper = select(is_spike, 0.3 + 5 * (height - at.v) + 0.3 * nap + 0.3 * blotch, 1.3 - 0.5 * at.v)
@@ -58,7 +62,7 @@ def _cattail(p: Inputs, at: UV, own: Field, height: Field) -> tuple[Surface, Fie
         roughness=0.55,
         alpha=stroke(at.u, maximum(width, 0.0), at) * fill(at.v - height, at),
     )
-    bulge = select(abs(head_at.v) < half_length + 0.01, p.catkin_width * 1.3, 0.0)
+    bulge = select(abs(head_at.v) < half_length + 0.02, p.catkin_width * 1.8, 0.0)
     return overlay(head, stalk), select(
         at.v < height + at.dv, bulge + 0.25 * p.blade_width + 0.005 + at.du, -1.0
     )

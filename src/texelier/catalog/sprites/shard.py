@@ -22,10 +22,12 @@ from texelier.field import (
     select,
     sin,
     smoothstep,
+    sqrt,
     to_int,
     when,
 )
-from texelier.patterns import fill, noise, stroke, warm
+from texelier.field.hashing import GOLDEN
+from texelier.patterns import fill, noise, warm
 from texelier.recipes import Color, Inputs, Surface, param
 from texelier.recipes.recipe import VariedSpriteRecipe
 
@@ -35,15 +37,11 @@ class _Stone(NamedTuple):
     """The distance in from the outline."""
     height: Value
     """The lowest of the fracture planes."""
-    above: Value
-    """The next lowest, which meets it along a ridge."""
     facet: Value
     run: Value
     """The distance across the facet from the side where it was struck."""
     along: Value
     """The position along that side."""
-    edge: Value
-    """The position along the outline."""
 
 
 Point = tuple[Value, Value]
@@ -86,33 +84,42 @@ class Shard(VariedSpriteRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         seed, uneven = p.seed, p.irregularity
         at = uv.centered().rotated(random(seed, 1) * TAU)
-        slim = 1 - uneven * random(seed, 2, 0.35, 0.85)
+        slim = 1 - minimum(uneven * random(seed, 2, 0.3, 1.35), 0.62)
+        crowding = minimum(uneven * random(seed, 4, 0.2, 1.3), 0.6)
         step = cos(TAU / p.sides), sin(TAU / p.sides)
+        lumps, knobs, grit = noise(uv, 6, seed), speckle(at, 13, seed + 1), speckle(at, 70, seed)
+        # A crack wanders through the grain, so no ridge or edge is quite straight.
+        wandering = minimum(uneven * (0.1 + 1.3 * p.grain), 0.4)
+        broken = at.shifted(wandering * (0.09 * lumps + 0.012 * grit), wandering * 0.05 * knobs)
 
         def corner(spoke: Point, key: Field) -> Point:
-            """A corner of the regular polygon, pulled in and pushed sideways."""
-            reach = 0.93 - uneven * (0.04 + 0.45 * dice(key, 0) ** 2)
-            aside = dice(key, 1, -1.2, 1.2) * (uneven / p.sides) * reach
-            return reach * spoke[0] - aside * spoke[1], slim * (reach * spoke[1] + aside * spoke[0])
+            """A corner of the regular polygon, crowded toward the blunt end, pulled in and pushed aside."""
+            spread = 1 / (1 + crowding * spoke[0])
+            u, v = (spoke[0] + crowding) * spread, spoke[1] * sqrt(1 - crowding * crowding) * spread
+            reach = 0.93 - uneven * (0.04 + 0.25 * dice(key, 0) ** 2)
+            aside = dice(key, 1, -1, 1) * (uneven / p.sides) * reach * (1 - crowding)
+            return reach * u - aside * v, slim * (reach * v + aside * u)
+
+        def struck(stone: _Stone, plane: Field, key: Field, side: UV) -> _Stone:
+            cut = _Stone(stone.inside, plane, key, side.v, side.u)
+            return select(plane < stone.height, cut, stone)
 
         def add_side(index: Field, state: tuple[_Stone, Point, Point]) -> tuple[_Stone, Point, Point]:
             stone, (x, y), (u, v) = state
             key, spoke = scramble(seed + index), (u * step[0] - v * step[1], v * step[0] + u * step[1])
-            end = corner(spoke, key)
+            end, other = corner(spoke, key), scramble(key)
             length = hypot(end[0] - x, end[1] - y)
-            side = at.shifted(-x, -y).along((end[0] - x) * (1 / length), (end[1] - y) * (1 / length))
-            along, run = side.u - 0.5 * length, side.v
-            # A shallow, hollow flake scar runs in from each side.
-            tilt = run * dice(key, 2, 0.2, 0.5) + along * dice(key, 3, -0.22, 0.22)
-            scar = dice(key, 4, 0, 0.2) + tilt + 0.15 * run * run + 0.12 * along * along
-            facet: tuple[Value, Value, Value] = (key, run + along * along, along)
-            facet = select(scar < stone.height, facet, (stone.facet, stone.run, stone.along))
-            above = minimum(stone.above, maximum(scar, stone.height))
-            edge = select(run < stone.inside, along + 3 * index, stone.edge)
-            cut = _Stone(minimum(stone.inside, run), minimum(scar, stone.height), above, *facet, edge)
-            return cut, end, spoke
+            side = broken.shifted(-x, -y).along((end[0] - x) * (1 / length), (end[1] - y) * (1 / length))
+            side = side.shifted(-0.5 * length, 0)
+            along, run = side.u, side.v
+            # Each side is a steep break, and a hollow flake scar runs in over it from one end.
+            wall = run * dice(other, 0, 0.8, 2.1) + dice(other, 1, -0.3, 0.3) * along + 0.04
+            tilt = run * dice(key, 2, 0.3, 0.8) + along * dice(key, 3, -0.5, 0.5)
+            scar = dice(key, 4, 0.08, 0.26) + tilt + 0.25 * along * along
+            stone = struck(struck(stone, wall, other, side), scar, key, side)
+            return stone._replace(inside=minimum(stone.inside, run)), end, spoke
 
-        block = _Stone(9.0, 0.4 + 0.15 * at.u, 9.0, seed, at.u, at.v, 0.0)
+        block = _Stone(9.0, 0.5 + 0.2 * at.u + 0.3 * at.v, seed, at.u, at.v)
         last: Point = (1.0, 0.0)
         start = block, corner(last, scramble(seed + p.sides - 1)), last
         stone = when(
@@ -120,48 +127,31 @@ class Shard(VariedSpriteRecipe):
             loop(p.sides, add_side, start)[0],
             block._replace(inside=-1.0),
         )
-        lumps, grit = noise(uv, 8, seed), speckle(at, 120, seed)
+        facet = to_int(stone.facet)
+        # Where a face dips to the ground, it takes a bite from the outline.
+        inside = minimum(stone.inside, 0.6 * stone.height + 0.3 * maximum(0.4 - uneven, 0.0))
 
-        # Small flakes have spalled from the edge. Each leaves a hollow and takes a bite from the outline.
-        place = stone.edge * 6.5 + 0.7 * lumps
-        flake = scramble(seed + to_int(floor(place)))
-        scallop = (1 - (2 * (place - floor(place)) - 1) ** 2) * dice(flake, 0) ** 2
-        inside = stone.inside - uneven * (0.05 * scallop + 0.012 * p.grain * (grit + 1))
-        wall = 1.25 * stone.inside - 0.085 * scallop + 0.02 * lumps
+        # The shock of the blow leaves ripples across each face, and steps where the crack changed level.
+        arc = stone.run + 0.9 * stone.along * stone.along
+        ripples = streaks(arc * (9 + 10 * arc) + 0.7 * lumps, 22 * at.footprint, facet) * (1 - p.grain) ** 2
+        level = stone.along * 5 + stone.run * dice(facet, 2, -6, 6) + 0.5 * lumps + 0.16 * knobs + 0.07 * grit
+        past = level - floor(level)
+        tread = dice((facet + to_int(floor(level))) * GOLDEN, 4) ** 2 * clamp(0.6 + 2 * lumps)
+        ledge = minimum(past / (0.05 + 8 * at.footprint), 1 - past) * tread
 
-        # The shock of the blow leaves ripples across each scar, and fine steps that run along it.
-        ripples = streaks(stone.run * (12 + 14 * stone.run) + 0.7 * lumps, 25 * at.footprint, stone.facet)
-        fanned = stone.along * (48 - 30 * stone.run) + 0.6 * lumps + 0.5 * p.grain * grit
-        hackles = streaks(fanned, 48 * at.footprint, stone.facet + 1) * clamp(0.1 - 2 * lumps)
-        from_ridge = minimum(stone.above - stone.height, 0.6 * abs(wall - stone.height))
-        ridge = smoothstep(0.004 + at.footprint, 0, from_ridge + 0.006 * grit + 0.004 * lumps)
-
-        # The stone's own bands and veins run through it, whichever way it broke.
-        bedding = at.v + 0.45 * at.u + 0.6 * stone.height + 0.06 * lumps + 0.012 * grit
-        bands = streaks(bedding * 7, 0, seed + 1) + 0.55 * streaks(bedding * 31, at.footprint * 40, seed + 2)
-        bands *= 1 - p.grain**2
-        seam = (
-            at.u - 0.5 * at.v + 0.5 * stone.height + 0.05 * lumps + 0.01 * grit - random(seed, 3, -0.2, 0.5)
-        )
-        vein = stroke(seam, maximum(0.005 + 0.014 * bands, 0.0), at, 0.004)
-        rim = smoothstep(p.edge_band, 0, inside + 0.3 * p.edge_band * lumps)
-        body = mix(p.color_base, p.color_edge, maximum(rim, clamp(0.3 + 0.9 * bands)))
-        tone = 0.3 * lumps - 0.5 * bands + 1.7 * p.grain * grit + dice(to_int(stone.facet), 0, -0.85, -0.45)
-        relief = (
-            0.005 * ripples * clamp(0.8 + 2 * lumps)
-            + 0.004 * hackles
-            + p.grain * (0.012 * lumps + 0.002 * grit)
-        )
+        bedding = at.v + 0.45 * at.u + 0.6 * stone.height + 0.1 * lumps + 0.025 * knobs + 0.02 * grit
+        bands = streaks(bedding * 9, at.footprint * 12, seed + 1)
+        rim = smoothstep(p.edge_band, 0, inside + p.edge_band * (0.6 * lumps + 0.2 * knobs))
+        body = mix(p.color_base, p.color_edge, maximum(0.75 * rim, clamp(0.2 + 0.5 * bands)))
+        # Faces that broke long ago have weathered darker and browner than the fresh ones.
+        age = dice(facet, 3) ** 2
+        crystals = p.grain * (1.9 * grit + 0.7 * knobs)
+        tone = 0.35 * lumps - 0.25 * bands + crystals - 0.55 * age + random(seed, 5, -0.7, -0.25)
+        relief = 0.012 * ripples + 0.028 * ledge + p.grain * (0.04 * lumps + 0.018 * knobs + 0.008 * grit)
         chip = Surface(
-            height=0.15 + 1.4 * maximum(minimum(stone.height, wall) + relief, -0.1),
-            albedo=mix(
-                warm(body, 0.05 * (lumps - bands)) * exp2(tone),
-                p.color_base * 1.25,
-                maximum(0.7 * vein, ridge * (0.35 + 0.5 * lumps)),
-            ),
-            roughness=clamp(0.2 + 0.7 * p.grain, 0, 0.85) + 0.15 * grit + 0.15 * ridge,
+            height=0.08 + 1.2 * (stone.height + relief),
+            albedo=warm(body, p.grain * (0.25 * age + 0.1 * lumps - 0.05)) * exp2(tone),
+            roughness=clamp(0.3 + 0.9 * p.grain, 0, 0.85) + 0.2 * crystals + 0.1 * age,
             alpha=fill(-inside, at),
         )
-        return replace(
-            when(stone.inside > -at.footprint, chip, NOTHING), height_scale=p.normal_strength * 0.16
-        )
+        return replace(when(inside > -at.footprint, chip, NOTHING), height_scale=p.normal_strength * 0.19)

@@ -1,4 +1,6 @@
-from texelier.field import PI, RGB, UV, linearstep, maximum, mix, random, smoothstep, when
+from dataclasses import replace
+
+from texelier.field import PI, RGB, UV, fract, linearstep, maximum, mix, random, when
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
 
@@ -27,15 +29,19 @@ class SoftDisc(SpriteRecipe):
         at = uv.centered().rotated(random(p.seed, 3) * PI).scaled(1 / size, 1 / (size * squash))
         squared = at.u * at.u + at.v * at.v
         beyond = linearstep(p.core_radius, 1, at.radius)
-        # Level at both ends, so that neither the core nor the halo shows an outline.
-        eased = beyond * beyond * 1.12 / (beyond + 0.12)
-        glow = when(squared < 1, (1 - eased) ** p.falloff * smoothstep(1, 0.7, beyond), 0.0)
-        # The halo deepens as it thins, as light does through haze.
-        halo = p.color_halo * mix(p.color_halo, RGB(1, 1, 1), 0.15 + 0.85 * glow)
-        return Surface(
+        # Level at both ends and with a long tail, so that neither the core nor the halo shows an outline.
+        eased = beyond * beyond * 1.2 / (beyond + 0.2)
+        glow = (1 - beyond * beyond) ** 2 / (1 + 0.2 * p.falloff * eased) ** 8
+        # The last few steps of an 8-bit alpha would show as rings on a dark ground.
+        dither = (fract(uv.u * (0.755 / uv.du) + uv.v * (0.57 / uv.dv)) - 0.5) * (0.98 / 255)
+        # Only the very centre is at full heat, and the halo deepens as it thins, as light does through haze.
+        heat = 1 / (1 + squared * (0.9 / (p.core_radius + 0.04) ** 2))
+        halo = p.color_halo * mix(p.color_halo, RGB(1, 1, 1), 0.1 + 0.9 * glow)
+        disc = Surface(
             height=0.1 + 0.8 * maximum(1 - squared, 0) ** 2,
-            albedo=mix(halo, p.color_core, glow**4),
+            albedo=mix(halo, p.color_core, heat * (0.4 + 0.6 * glow)),
             roughness=1.0,
-            alpha=glow,
-            height_scale=p.normal_strength * 0.03,
+            alpha=glow + dither,
         )
+        dark = Surface(height=0.1, albedo=p.color_halo * p.color_halo, roughness=1.0, alpha=0.0)
+        return replace(when(squared < 1, disc, dark), height_scale=p.normal_strength * 0.03)
