@@ -190,3 +190,10 @@ def test_only_the_studios_own_page_is_answered(studio, headers, status):
     assert studio.ask("/api/check", {"recipe": BRICK}, headers).status == status
     page = studio.ask("/", None, headers)
     assert page.status == status and "default-src 'self'" in page.headers["Content-Security-Policy"]
+
+
+def test_breeding_keeps_a_sprites_atlas_grid():
+    children = routes.breed(
+        [tx.recipe("flame", variant_rows=3, variant_cols=4)], 9, 3, np.random.default_rng(0)
+    )
+    assert {(child.variant_rows, child.variant_cols) for child in children} == {(3, 4)}

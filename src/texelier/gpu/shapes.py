@@ -1,6 +1,7 @@
 """Meshes to show a material on. Each spans −1 to 1, and has normals, tangents and UVs."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,8 @@ Patch = tuple[Grid, Grid, Grid, Grid]
 
 
 def _steps(detail: int) -> Grid:
-    if not 1 <= detail <= 2048:
-        raise InputError(f"detail must be from 1 to 2048, not {detail}")
+    if not (isinstance(detail, Integral) and 1 <= detail <= 2048):
+        raise InputError(f"detail must be a whole number from 1 to 2048, not {detail!r}")
     return np.linspace(0, 1, detail + 1)
 
 

@@ -15,6 +15,7 @@ from texelier.live.jobs import Job
 from texelier.live.settings import Settings, check_settings
 from texelier.recipes import Recipe
 from texelier.texture import Maps, Material, Texture
+from texelier.texture.checks import check_type
 from texelier.texture.pixels import linear_to_srgb
 from texelier.texture.roles import Alpha, Wrap
 
@@ -62,6 +63,7 @@ class LiveMaterial:
     ) -> None:
         if not hasattr(library, "put_maps"):
             raise InputError(f"a live material takes a gpu.Library first, not {library!r:.60}")
+        check_type("baker", baker, Baker | None, "a Baker")
         self.name = name or f"live{next(_serials)}"
         self.recipe = None
         self._library, self._size, self._baker = library, check_size(size), baker or shared_baker()

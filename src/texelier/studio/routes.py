@@ -20,8 +20,8 @@ from texelier.baking.maps import bake_on
 from texelier.catalog.recipe_files import LARGEST_FILE, parse_recipe
 from texelier.errors import TexelierError
 from texelier.field.backends.cpu import Cancelled, CpuBackend
-from texelier.recipes import Recipe
 from texelier.studio import archives
+from texelier.studio.breeding import breed
 from texelier.studio.frames import frame_response
 from texelier.studio.guard import own_page_only
 from texelier.studio.messages import About, Bake, Breed, Download, Snippets, read_message
@@ -29,26 +29,9 @@ from texelier.studio.snippets import snippets
 from texelier.studio.tables import generator_table, recipe_table
 from texelier.studio.workspace import Workspace
 
-MUTATION_RATE = 0.3
 _PREVIEWS_AT_ONCE = 3
-_TRIES_FOR_A_NEW_CHILD = 20
 
 Result = TypeVar("Result")
-
-
-def breed(parents: list[Recipe], count: int, rounds: int, rng: np.random.Generator) -> list[Recipe]:
-    """Crosses of two parents, or copies of the only one, mutated `rounds` times. None repeats if it can."""
-    family = list(parents)
-    for _ in range(count):
-        for _ in range(_TRIES_FOR_A_NEW_CHILD):
-            mother, father = (parents[index] for index in rng.choice(len(parents), 2, len(parents) < 2))
-            child = mother.crossover(father, rng)
-            for _ in range(rounds):
-                child = child.mutate(rng, MUTATION_RATE)
-            if child not in family:
-                break
-        family.append(child)
-    return family[len(parents) :]
 
 
 class _Api:

@@ -56,11 +56,10 @@ class FileStore:
     """Keeps bakes in `folder`, by default the user's cache. Over `max_bytes`, the longest unused go first."""
 
     folder: Path
-    max_bytes: int
 
     def __init__(self, folder: PathLike | None = None, *, max_bytes: int = 2 * 10**9) -> None:
         self.folder = cache_folder() / "bakes" if folder is None else Path(folder).expanduser().absolute()
-        self.max_bytes = check_count("max_bytes", max_bytes)
+        self._max_bytes = check_count("max_bytes", max_bytes)
 
     def _path(self, key: str) -> Path:
         return self.folder / f"{hashlib.sha256(key.encode()).hexdigest()}.maps"
@@ -69,7 +68,7 @@ class FileStore:
         path = self._path(key)
         try:
             size = path.stat().st_size
-            if not 0 < size <= self.max_bytes:
+            if not 0 < size <= self._max_bytes:
                 return None
             content = np.empty(size, np.uint8)
             with path.open("rb") as file:
@@ -86,7 +85,7 @@ class FileStore:
 
     def put(self, key: str, maps: Maps) -> None:
         path, parts = self._path(key), entry_parts(key, maps)
-        if sum(map(len, parts)) > self.max_bytes:
+        if sum(map(len, parts)) > self._max_bytes:
             return
         with replacing(path) as temporary, temporary.open("wb") as file:
             file.writelines(parts)
@@ -100,7 +99,7 @@ class FileStore:
         entries, kept = files_in(self.folder, _ENTRY), 0
         for path in sorted(entries, key=lambda path: -entries[path].st_mtime_ns):
             kept += entries[path].st_size
-            if kept > self.max_bytes:
+            if kept > self._max_bytes:
                 doomed.append(path)
         for path in doomed:
             with suppress(OSError):
