@@ -10,7 +10,7 @@ from texelier.assets.model.model import Model
 from texelier.assets.model.opening import open_model, plan_models
 from texelier.errors import InputError, check_choice
 from texelier.files import PathLike
-from texelier.formats.gltf.limits import Limits
+from texelier.formats.gltf.limits import Limits, check_limit
 from texelier.formats.gltf.tangents import normalized
 from texelier.formats.inspection import gpu_bytes
 from texelier.formats.reading import Source
@@ -73,7 +73,7 @@ class Catalogue:
         ]
         library.collect()
         needed = library.counters().bytes + sum(map(gpu_bytes, absent))
-        self._limits.check("gpu_bytes", needed, "bytes of textures would be on the GPU at once")
+        check_limit(self._limits, "gpu_bytes", needed, "bytes of textures would be on the GPU at once")
         library.replace(name, {**textures, **known}, self._placements)
 
 

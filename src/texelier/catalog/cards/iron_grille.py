@@ -89,7 +89,7 @@ class IronGrille(CardRecipe):
             height=(mix(upright, level, in_front) + dents) * 0.48,
             albedo=p.color_iron
             * (0.85 + 0.25 * (grit + mottle) + worn * (0.7 + forged) - 0.4 * pit)
-            * (mix(dice(post, 2, 0.7, 1.05), dice(rail, 2, 0.85, 1.25), in_front) * (1 - 0.6 * shadow)),
+            * mix(dice(post, 2, 0.7, 1.05), dice(rail, 2, 0.85, 1.25), in_front),
             roughness=0.52 + 0.12 * (mottle + grit) + 0.2 * pit - 0.1 * worn,
             metallic=0.85,
             alpha=maximum(on_level, fill(-upright_edge, at)),

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from texelier.catalog.parts.cutouts import dice
-from texelier.catalog.parts.quick_noise import speckle, wander
+from texelier.catalog.parts.quick_noise import speckle
 from texelier.field import (
     RGB,
     UV,
@@ -16,12 +16,11 @@ from texelier.field import (
     scramble,
     select,
     smoothstep,
-    to_float,
     to_int,
     when,
 )
 from texelier.field.expression import steady_floor
-from texelier.patterns import box, fill, noise, stroke, visibility
+from texelier.patterns import box, fill, noise, stroke, visibility, warm
 from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
 
 _DIRT = RGB(0.2, 0.17, 0.12)
@@ -94,34 +93,22 @@ def _glass(
     drip = scramble(pane + to_int(floor(lane)))
     wet = clamp((dice(drip, 0, -0.45, 0.2) - local.v) * 6) * dice(drip, 1)
     track = clamp(1 - abs(lane - floor(lane) - dice(drip, 2, 0.35, 0.65)) * 3) * visibility(uv.du * 150)
-    washed = wet * track
-    runs = washed * (0.9 + speck)
+    runs = wet * track * (0.9 + speck)
     # A cloth has cleaned the middle, and never reached the corners.
     ragged = 0.25 * blotch + 0.1 * speck
     gathered = clamp(1 - inside * 45 + ragged) ** 3 + clamp(1 - corner * 5 + ragged) ** 3
-    film = clamp(dice(pane, 0, 0.12, 0.25) + 0.16 * blotch - 2 * inside) * (1 - washed)
+    film = clamp(random(pane, 2, 0.12, 0.25) + 0.16 * blotch - 2 * inside) * (1 - track * wet)
     film += clamp(speck + 0.15 * blotch - 0.72) * 5
     dirt = (
         1 - clamp(1 - (1.2 * gathered + 0.6 * (film + runs)) * (0.6 + 0.2 * speck) * p.grime_level**0.7) ** 2
     )
     alpha = mix(p.glass_opacity, 1, 0.75 * dirt)
     # No two panes sit in quite the same plane, and old glass is never flat.
-    lean, tip = dice(pane, 1, -0.25, 0.25), dice(pane, 2, -0.25, 0.25)
-    # So each mirrors its own piece of the sky and of the trees across the way.
-    seen = uv.shifted(0.4 * lean, 0.3 * tip)
-    skyline = seen.v - 0.38 - 0.7 * (seen.u - random(p.seed, 1, 0.15, 0.85)) ** 2 + 0.16 * blotch
-    boughs = speckle(seen.along(0.8, 0.6), 60, p.seed)
-    trees = when(skyline > -0.15, smoothstep(-0.07, 0.08, skyline + 0.08 * boughs + 0.035 * speck), 0.0)
-    cloud = clamp(
-        0.3 + wander(seen.v * 7, p.seed + 1, reach=0.3) + 0.9 * seen.v + 0.22 * blotch - 0.6 * local.u
-    )
-    sky = mix(RGB(0.2, 0.35, 0.52), RGB(0.8, 0.86, 0.88), cloud * cloud)
-    shade = RGB(0.045, 0.075, 0.085) * (1 + 0.7 * blotch)
-    mirrored = when(skyline < 0.15, mix(sky, shade, trees * clamp(0.86 + 0.95 * skyline)), shade)
+    tilt = local.u * random(pane, 3, -0.25, 0.25) + local.v * random(pane, 4, -0.25, 0.25)
     return Surface(
-        height=0.12 + local.u * lean + local.v * tip + 0.004 * blotch,
+        height=0.12 + tilt + 0.004 * blotch,
         albedo=mix(
-            mirrored * dice(pane, 3, 0.8, 1.1),
+            warm(RGB(0.13, 0.21, 0.25), random(pane, 5, -0.04, 0.04)) * random(pane, 6, 0.88, 1.12),
             RGB(0.36, 0.33, 0.27),
             0.75 * dirt / maximum(alpha, 1e-3),
         ),
@@ -154,14 +141,19 @@ def _timber(
     )
     gap = stroke((across - 0.58) * span, 0.018 * span, at)
     mitre = stroke(abs(at.u) - abs(at.v), 0.0008, at) * (across < 0.58)
-    groove = maximum(smoothstep(0.14, 0, abs(across - 0.6)), 0.5 * smoothstep(0.1, 0, abs(across - 0.31)))
-    arris = maximum(smoothstep(0.08, 0, abs(across - 0.46)), smoothstep(0.1, 0, across))
-    casing, seam, groove, arris = when(
-        across < 0.75 + texel, (casing, maximum(gap, 0.7 * mitre), groove, arris), (to_float(0),) * 4
+    joint = maximum(
+        gap, 0.7 * mitre, 0.5 * stroke(opening + putty + 0.002, 0.0005, at) * (inside < opening - 1e-4)
     )
-    joint = maximum(seam, 0.5 * stroke(opening + putty + 0.002, 0.0005, at) * (inside < opening - 1e-4))
-    hollow = maximum(groove, smoothstep(-0.004, 0, inside))
-    edge = maximum(arris, smoothstep(0.003, 0, abs(inside + putty)))
+    hollow = maximum(
+        smoothstep(0.14, 0, abs(across - 0.6)),
+        0.5 * smoothstep(0.1, 0, abs(across - 0.31)),
+        smoothstep(-0.004, 0, inside),
+    )
+    edge = maximum(
+        smoothstep(0.08, 0, abs(across - 0.46)),
+        smoothstep(0.1, 0, across),
+        smoothstep(0.003, 0, abs(inside + putty)),
+    )
 
     # Paint lets go along the grain, first on edges and low down, where the rain sits.
     loose = (
@@ -182,6 +174,6 @@ def _timber(
     wood = RGB(0.19, 0.155, 0.12) * (1.1 + 0.3 * speck - 0.6 * brush - 0.6 * fibre)
     return Surface(
         height=sash + casing - 0.15 * joint + 0.014 * fibre - 0.012 * split - 0.03 * bare,
-        albedo=when(loose > 0, mix(paint, wood, bare), paint) * (1 - 0.85 * joint),
+        albedo=mix(paint, wood, bare) * (1 - 0.85 * joint),
         roughness=mix(0.42 + 0.4 * dirt + 0.05 * fibre, 0.9, bare),
     )

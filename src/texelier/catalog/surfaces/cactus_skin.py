@@ -147,9 +147,10 @@ class CactusSkin(SurfaceRecipe):
         under_tuft = clamp(1 - (at.u * at.u + (at.v - 0.5 * pool) ** 2) * (1 / (pool * pool)))
         shade = maximum(spines.shade, 0.8 * under_tuft * clamp(out - 0.8))
         return Surface(
-            height=skin.height + 0.012 * spines.cover,
-            albedo=mix(skin.albedo * (1 - 0.78 * shade), horn, spines.cover),
+            height=skin.height + 0.025 * spines.cover,
+            albedo=mix(skin.albedo, horn, spines.cover),
             roughness=mix(skin.roughness + 0.3 * shade, 0.5, spines.cover),
+            occlusion=mix(1 - 0.9 * shade, 1, spines.cover),
             height_scale=p.normal_strength * 0.5 / ribs,
         )
 

@@ -47,9 +47,6 @@ class Limits:
             gpu_bytes=32 * _MIB,
         )
 
-    def check(self, name: str, amount: int, what: str) -> None:
-        check_limit(self, name, amount, what)
-
 
 def check_limit(limits: Limits, name: str, amount: int, what: str) -> None:
     """Refuse an `amount` of `what` that is over the limit called `name`."""
