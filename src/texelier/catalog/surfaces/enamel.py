@@ -1,31 +1,27 @@
 from dataclasses import replace
 
-from texelier.catalog.parts.scattered import strew
 from texelier.catalog.parts.scratches import scratches
 from texelier.field import (
     RGB,
-    TAU,
     UV,
     Field,
     Value,
     clamp,
     exp2,
-    floor,
-    fract,
     maximum,
     minimum,
     mix,
     random,
-    sin,
     smoothstep,
     sqrt,
+    to_float,
     when,
 )
-from texelier.patterns import cells, dot, fill, fractal, noise, spots, stroke
+from texelier.patterns import Site, cells, dot, fill, noise, scatter, spots, stroke
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
-_GROUND_COAT = RGB(0.014, 0.016, 0.024)
-_RUST = RGB(0.13, 0.05, 0.022)
+_GROUND_COAT = RGB(0.014, 0.014, 0.018)
+_RUST = RGB(0.1, 0.034, 0.016)
 
 
 def _crazing(p: Inputs, uv: UV, pooling: Field, peel: Field) -> tuple[Value, ...]:
@@ -44,33 +40,33 @@ def _crazing(p: Inputs, uv: UV, pooling: Field, peel: Field) -> tuple[Value, ...
     return lines, smoothstep(0.12, 0, plate.edge) * p.crackle, tilt * p.crackle
 
 
-def _chipped(p: Inputs, uv: UV, coat: Surface, peel: Field, fine: Field) -> Surface:
-    """A knock shells off the coat in scallops, down to the dark ground coat, and then the iron rusts."""
-    knock = strew(uv, 11 - 7.5 * p.chips, p.seed + 3, sqrt(p.chips), 0.45)
-    size = mix(0.02 + 0.2 * p.chips, 0.63, (0.5 + 0.5 * knock.trait(0)) ** 4) * minimum(
-        0.45 + 1.1 * p.chips, 1.15
-    )
-    blow = knock.local.scaled(1, 1.6 + 0.6 * knock.trait(1))
-    turn = knock.local.angle * (1 / TAU) + 0.5
-    # Flakes come away all round the blow, each to its own distance. The first and last meet at a notch.
-    flakes = turn * 7 + 0.6 * sin(turn * TAU)
-    arc = 4 * fract(flakes) * (1 - fract(flakes))
-    reach = random(knock.id, floor(flakes))
-    out = blow.radius / size + 0.4 * peel + 0.12 * fine
-    shelled = fill(out - 0.85 - 0.5 * reach * sqrt(arc), blow.scaled(1 / size))
-    bare = fill(out - 0.74 - 0.2 * knock.local.u / size - 0.1 * arc, blow.scaled(1 / size))
-    rust = smoothstep(0.1, 0.25, size * (0.9 - out) + 0.12 * fine)
+def _chipped(p: Inputs, uv: UV, coat: Surface, damage: Field, peel: Field, fine: Field) -> Surface:
+    """The coat cracks as `damage` nears 0. Past that it shells off to the ground coat, and the iron rusts."""
+    State = tuple[Field, Field]
+
+    def flake(site: Site, state: State) -> State:
+        bite = site.local.u**2 + site.local.v**2
+        return minimum(state[0], bite), minimum(state[1], maximum(state[0], bite))
+
+    start = to_float(9), to_float(9)
+    bite, next_bite = scatter(uv.shifted(0.003 * peel, 0.02 * damage), 38, p.seed + 3, flake, start)
+    texel = uv.scaled(22)
+    lost = damage + 0.07 - 0.25 * bite + 0.03 * fine
+    shelled = fill(-lost, texel)
+    bare = fill(0.05 - lost - 0.1 * peel - 0.08 * bite, texel) * shelled
+    rust = smoothstep(0.1, 0.35, damage + 0.15 * fine + 0.2 * peel)
+    hairline = stroke(next_bite - bite, 0.03, uv.scaled(60)) * smoothstep(-0.13, 0, damage)
+    cracked = replace(coat, albedo=coat.albedo * (1 - 0.75 * hairline), height=coat.height - 0.03 * hairline)
     chip = Surface(
-        height=coat.height - 0.02 - 0.11 * smoothstep(1.2, 0.6, out) + 0.025 * fine * rust,
+        height=coat.height - 0.04 - 0.16 * clamp(lost * 6) + 0.05 * fine * rust,
         albedo=mix(
-            mix(coat.albedo * 0.7, p.color_body * 0.6, 0.5 * reach * smoothstep(1.2, 0.7, out)),
+            mix(coat.albedo * 0.8, p.color_body * 0.7, clamp(0.1 + 5 * lost + 0.6 * peel, 0, 0.45)),
             mix(_GROUND_COAT, _RUST, rust) * exp2(fine),
             bare,
         ),
         roughness=0.35 + 0.15 * bare + 0.4 * rust,
     )
-    chipped = mix(coat, chip, shelled * clamp(8 - 8 * knock.local.radius))
-    return when(knock.within, when(out < 1.6, chipped, coat), coat)
+    return when(damage > -0.13, mix(cracked, chip, shelled), coat)
 
 
 class Enamel(SurfaceRecipe):
@@ -103,7 +99,7 @@ class Enamel(SurfaceRecipe):
         "stove": {
             "color": (0.8, 0.76, 0.63),
             "color_body": (0.25, 0.3, 0.36),
-            "chips": 0.75,
+            "chips": 0.45,
             "orange_peel": 0.05,
             "weathering": {"streaks": {"amount": 0.18, "color": (0.35, 0.18, 0.07), "density": 0.1}},
         },
@@ -111,8 +107,9 @@ class Enamel(SurfaceRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        pooling = fractal(uv, (7, 3), 2, p.seed, gain=0.6)
-        peel = fractal(uv, p.orange_peel_scale * 1.3, 2, p.seed + 1, gain=0.4)
+        pooling = noise(uv, (6, 4), p.seed)
+        knocks = noise(uv, 13, p.seed + 4)
+        peel = noise(uv, p.orange_peel_scale * 1.4, p.seed + 1)
         fine = noise(uv, 190, p.seed + 2)
         intact: tuple[Value, ...] = (0.0, 0.0, 0.0)
         crack, stain, tilt = when(p.crackle > 0, _crazing(p, uv, pooling, peel), intact)
@@ -131,7 +128,7 @@ class Enamel(SurfaceRecipe):
         pale = when(p.speckle > 0, maximum(flecks(37), flecks(83), flecks(131)), 0.0)
         pinhole = smoothstep(0.8, 1.05, fine + 0.25 * peel)
         # Glass is richer in colour where it has run thick.
-        thick = 0.88 + 0.1 * pooling + 0.08 * peel + 0.07 * fine
+        thick = 0.8 + 0.45 * pooling + 0.2 * peel + 0.2 * fine
         glaze = p.color * mix(
             RGB(1, 1, 1), p.color * (0.8 / maximum(*p.color, 0.01)), clamp(0.5 + 0.5 * thick)
         )
@@ -144,7 +141,7 @@ class Enamel(SurfaceRecipe):
             - 0.05 * crack
             - 0.015 * pinhole,
             albedo=mix(
-                glaze * (1 - 0.07 * pooling - 0.4 * stain + 0.12 * tilt - 0.35 * pinhole),
+                glaze * (0.85 - 0.2 * pooling - 0.4 * stain + 0.12 * tilt - 0.35 * pinhole),
                 p.color_body,
                 maximum(crack, 0.9 * pale),
             ),
@@ -157,8 +154,16 @@ class Enamel(SurfaceRecipe):
         )
 
         scuff = scratches(uv, p.seed + 7, 3, longest=3) * clamp(3 * p.chips)
+        # Knocks gather where the coat is thin and along scratches, and use has dulled and stained it there.
+        damage = 0.7 * knocks - 0.6 * pooling + 0.17 * peel + 0.3 * scuff + sqrt(p.chips) - 1.0
+        damage = minimum(damage, 20 * p.chips - 0.7)
+        dulled = smoothstep(-0.7, 0.2, damage + 0.05 * fine) ** 2
+        stained = coat.albedo * mix(RGB(1, 1, 1), RGB(0.5, 0.42, 0.3), dulled)
         coat = replace(
-            coat, albedo=mix(coat.albedo, p.color_body, 0.22 * scuff), roughness=coat.roughness + 0.3 * scuff
+            coat,
+            height=coat.height - 0.12 * dulled - 0.02 * scuff,
+            albedo=mix(stained, p.color_body, 0.25 * scuff),
+            roughness=coat.roughness + 0.3 * (scuff + dulled),
         )
-        worn = _chipped(p, uv, coat, peel, fine)
+        worn = _chipped(p, uv, coat, damage, peel, fine)
         return replace(worn, height_scale=p.normal_strength * 0.004, emissive_intensity=1.0)

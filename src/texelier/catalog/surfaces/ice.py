@@ -2,6 +2,7 @@ from typing import NamedTuple
 
 from texelier.catalog.parts.cutouts import dice
 from texelier.catalog.parts.quick_noise import wander
+from texelier.catalog.parts.scattered import strew
 from texelier.catalog.parts.scratches import scratches
 from texelier.field import (
     RGB,
@@ -10,7 +11,6 @@ from texelier.field import (
     Field,
     Value,
     clamp,
-    exp2,
     floor,
     fract,
     loop,
@@ -22,8 +22,10 @@ from texelier.field import (
     to_int,
     when,
 )
-from texelier.patterns import cells, dot, fractal, noise, patches, spots, stroke, visibility, whole
+from texelier.patterns import dot, fractal, noise, patches, spots, stroke, visibility, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
+
+_VEILS = 7
 
 
 class _Cracks(NamedTuple):
@@ -39,7 +41,7 @@ def _crack(found: _Cracks, at: UV, left: Field, reach: Value, width: Value, feat
     """Add a crack along `at.v` = 0, which dies out as `left` falls to 0. Its face shows for `reach`."""
     deep = at.v / (reach * left * (1 + 0.5 * feather) + 1e-5)
     entered, strength = clamp(at.v / at.footprint + 0.5), clamp(left * 4)
-    face = clamp((1 - deep) * 3) * (0.7 - 0.45 * clamp(deep) + 0.4 * feather)
+    face = clamp((1 - deep) * 2) * (0.7 - 0.55 * clamp(deep) + 0.4 * feather)
     return _Cracks(
         maximum(found.line, stroke(at.v, strength * width, at)),
         found.sheet + entered * face * strength,
@@ -53,7 +55,7 @@ def _hackles(along: Field, seed: Value, uv: UV) -> Field:
 
 
 def _long_cracks(p: Inputs, uv: UV, jag: Field, feather: Field) -> _Cracks:
-    reach, width = 0.2 / p.vein_sharpness, 0.006 / p.vein_sharpness
+    reach, width = 0.3 / p.vein_sharpness, 0.006 / p.vein_sharpness
 
     def add_crack(index: Field, found: _Cracks) -> _Cracks:
         key = scramble(p.seed, index)
@@ -80,15 +82,23 @@ def _long_cracks(p: Inputs, uv: UV, jag: Field, feather: Field) -> _Cracks:
     return loop(whole(p.crack_density), add_crack, _Cracks())
 
 
-def _deep_cracks(p: Inputs, uv: UV, jag: Field, cloud: Field, feather: Field) -> _Cracks:
-    """A net of old fractures inside the ice. Each face slants down to one side, and fades with depth."""
-    block = cells(uv.shifted(jag, -0.7 * jag), 6, p.seed + 9)
-    border = block.id ^ block.neighbor
-    opened = clamp(random(border, 1, -0.2, 1.1) + 0.8 * cloud)
-    veil = exp2(block.edge * -random(block.id, 2, 7, 30) * (1 - 0.5 * feather)) * clamp(
-        random(block.id, 3, -0.5, 1) + cloud
-    )
-    return _Cracks(stroke(block.edge, 0.004 * opened, block.local, 0.006), veil, random(block.id, 4))
+def _looked_into(p: Inputs, uv: UV, water: RGB, feather: Field) -> RGB:
+    """Old fractures hang inside the ice like veils: the deeper, the bluer and more blurred."""
+
+    def add_veil(layer: Field, behind: RGB) -> RGB:
+        shallow = layer * (1 / (_VEILS - 1))
+        veil = strew(uv, 2 + layer % 3, p.seed * 31 + layer, 0.9, 0.75)
+        along, left = veil.local.u, clamp(1 - veil.local.u**2 - veil.local.v**2)
+        down = veil.local.v + veil.trait(0, 0.3) * along * along + 0.15
+        sunk = down / (left * (0.42 + veil.trait(1, 0.25)) * (1 + 0.45 * feather) + 1e-3)
+        edge = clamp(0.5 + down / (veil.local.du + 0.14 * (1 - shallow) ** 2))
+        ribs = wander((along + veil.trait(2, 0.8) * down) * 13, veil.id) * shallow
+        face = clamp(1 - sunk) * (0.8 + 0.25 * ribs + 0.3 * feather) + 0.7 * shallow * clamp(1 - 12 * sunk)
+        light = p.color_ice * mix(RGB(0.2, 0.55, 0.7), RGB(0.85, 1, 1), shallow * clamp(1 - sunk))
+        seen = mix(behind, light, clamp(edge * face * clamp(2 * left) * (0.3 + 0.25 * shallow)))
+        return when(veil.within & (down > -0.1 - veil.local.du) & (sunk < 1), seen, behind)
+
+    return loop(_VEILS, add_veil, water)
 
 
 class Ice(SurfaceRecipe):
@@ -131,7 +141,7 @@ class Ice(SurfaceRecipe):
         bend = noise(uv, 7, seed + 5)
         jag = 0.018 * abs(bend) + 0.002 * abs(rough) - 0.005
         feather = 0.5 * rough + 0.3 * fine + 0.8 * bend
-        cracks, deep = _long_cracks(p, uv, jag, feather), _deep_cracks(p, uv, jag, cloud, feather)
+        cracks = _long_cracks(p, uv, jag, feather)
 
         def bubbles(count: int, share: float) -> Field:
             bubble = spots(uv, count, seed + count, 0.6)
@@ -143,29 +153,22 @@ class Ice(SurfaceRecipe):
             )
             return when(size > 0, seen, 0.0)
 
-        depths = p.color_crack * RGB(0.24, 0.42, 0.46)
-        milk = clamp(
-            0.08 + 0.09 * cloud + 0.02 * rough + 0.07 * deep.shade + 0.42 * deep.sheet + 0.5 * deep.line
+        milk = clamp(0.2 + 0.55 * cloud + 0.03 * rough) ** 2
+        water = mix(
+            p.color_crack * RGB(0.07, 0.19, 0.25), p.color_ice * RGB(0.45, 0.8, 0.9), 0.02 + 0.7 * milk
         )
-        body = mix(depths, p.color_ice * RGB(0.85, 1, 1), milk) * (1 - 0.42 * cracks.shade)
+        body = _looked_into(p, uv.shifted(jag, -0.7 * jag), water, feather) * (1 - 0.3 * cracks.shade)
         white = mix(p.color_ice, RGB(0.88, 0.93, 0.96), 0.7)
         trapped = maximum(bubbles(43, 0.08), bubbles(113, 0.25))
-        body = mix(body, white, clamp(0.55 * cracks.sheet + 0.6 * trapped + 0.9 * cracks.line))
+        body = mix(body, white, clamp(0.42 * cracks.sheet + 0.6 * trapped + 0.9 * cracks.line))
 
         # Frost starts along the cracks, as needles that lie every way, and thickens to a crust of grains.
         needles = scratches(uv, seed + 6, 2, 0.0007, longest=27)
-        rime = (
-            0.75 * cloud
-            + 0.2 * bend
-            + 0.16 * rough
-            + 0.2 * fine
-            + 0.6 * needles
-            + 0.15 * (cracks.shade + deep.sheet)
-        )
+        rime = 0.75 * cloud + 0.2 * bend + 0.16 * rough + 0.2 * fine + 0.6 * needles + 0.15 * cracks.shade
         frost = patches(rime - 0.04, p.frost_level**1.3, 0.22 + 0.5 * p.frost_level)
         swell = 0.5 + 0.1 * cloud + 0.2 * bend + 0.008 * rough
         return Surface(
-            height=swell - 0.07 * cracks.line - 0.015 * deep.line + frost * (0.04 + 0.008 * fine),
+            height=swell - 0.07 * cracks.line + frost * (0.04 + 0.008 * fine),
             albedo=mix(
                 body,
                 white * (0.88 + 0.2 * fine + 0.2 * needles),

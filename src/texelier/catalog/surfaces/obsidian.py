@@ -1,24 +1,26 @@
 from typing import NamedTuple
 
-from texelier.catalog.parts.quick_noise import wander
-from texelier.catalog.parts.stone import own_place, trait
+from texelier.catalog.parts.cutouts import dice
+from texelier.catalog.parts.quick_noise import rays, wander
+from texelier.catalog.parts.scattered import strew
+from texelier.catalog.parts.stone import trait
 from texelier.field import (
-    TAU,
     UV,
     Field,
     clamp,
-    maximum,
+    hypot,
+    loop,
     minimum,
     mix,
-    random,
     select,
+    sin,
     smoothstep,
     sqrt,
     to_float,
     to_int,
     when,
 )
-from texelier.patterns import Site, fractal, noise, saturate, scatter, stroke, visibility
+from texelier.patterns import Site, noise, saturate, scatter, stroke, visibility
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -43,7 +45,7 @@ class Obsidian(SurfaceRecipe):
     presets = {
         "mahogany": {
             "seed": 4,
-            "color_sheen": (0.2, 0.06, 0.028),
+            "color_sheen": (0.36, 0.09, 0.035),
             "color": (0.02, 0.017, 0.016),
             "band_warp": 0.9,
             "band_warp_scale": 2,
@@ -59,11 +61,11 @@ class Obsidian(SurfaceRecipe):
             "band_contrast": 0.25,
             "metallic": 0.2,
             "color": (0.02, 0.02, 0.023),
-            "gloss_roughness": 0.2,
+            "gloss_roughness": 0.14,
         },
         "silver": {
             "relief": 0.03,
-            "color_sheen": (0.42, 0.44, 0.48),
+            "color_sheen": (0.55, 0.57, 0.62),
             "band_cycles_u": 1,
             "band_cycles_v": 3,
             "band_warp": 0.4,
@@ -74,63 +76,75 @@ class Obsidian(SurfaceRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         count, seed = p.fracture_scale, p.seed
-        fold = fractal(uv, p.band_warp_scale * 1.5, 2, seed + 1, gain=0.35)
-        sway = noise(uv, count * 2.5, seed + 2)
+        fold = noise(uv, p.band_warp_scale * 1.5, seed + 1)
+        sway = noise(uv, count * 1.6, seed + 2)
+        bent = uv.shifted((0.05 * sway + 0.25 * fold) / count, (0.25 * fold - 0.04 * sway) / count)
 
-        def strike(site: Site, deepest: _Scar) -> _Scar:
+        def cut(older: _Scar, depth: Field, scar_id: Field, at: UV) -> _Scar:
+            rise = depth - older.depth
+            own = _Scar(depth, scar_id, at.u, at.v, -rise)
+            return select(rise < 0, own, older._replace(rim=minimum(older.rim, rise)))
+
+        def strike(site: Site, older: _Scar) -> _Scar:
             u, v = site.local.u, site.local.v
             spread = u * u + v * v
-            # Scars of unequal curvature meet in arcs. All have risen to 1 before the search loses them.
-            depth = spread + (
-                spread * trait(site, 3, 0, 2.2)
-                + u * trait(site, 0, -0.5, 0.5)
-                + v * trait(site, 1, -0.5, 0.5)
-                + trait(site, 2, -0.5, 0.35)
-            ) * maximum(1 - spread, 0.0)
-            rise = depth - deepest.depth
-            own = _Scar(depth, site.id, u, v, -rise)
-            struck = select(rise < 0, own, deepest._replace(rim=minimum(deepest.rim, rise)))
-            return when(spread < 1.5, struck, deepest)
+            # A tight scar bites an arc out of a broad one. All have risen away before the search loses them.
+            tightness = 0.45 + trait(site, 3, 0, 1.25) ** 2
+            tilt = u * trait(site, 0, -0.3, 0.3) + v * trait(site, 1, -0.3, 0.3)
+            depth = tightness * (spread - 0.3) + tilt + spread**4
+            return when(spread < 0.9, cut(older, depth, site.id, site.local), older)
 
-        start = _Scar(to_float(1), to_int(0), to_float(0), to_float(0), to_float(1))
-        bent = uv.shifted((0.04 * sway + 0.2 * fold) / count, (0.2 * fold - 0.03 * sway) / count)
-        scar = scatter(bent, count, seed, strike, start)
+        def overlap(sheet: Field, older: _Scar) -> _Scar:
+            """Later blows sweep away the straighter crests."""
+            flake = strew(bent, count * (0.44 + 0.14 * sheet), seed * 31 + sheet, 1.0, 0.8)
+            u, v = flake.local.u, flake.local.v
+            spread = u * u + 1.3 * v * v
+            depth = mix(-0.48 + 0.2 * u, 0.6, spread)
+            return when(flake.within, cut(older, depth, flake.id, flake.local.scaled(0.9)), older)
 
-        # Ripples spread from the point that was struck, wider as they go, and fine hackles run across them.
-        blow = uv.scaled(count).at(scar.u, scar.v).rotated(random(scar.id, 1, 0, TAU)).shifted(0.5, 0)
-        reach = blow.radius
-        rings = sqrt(reach + 0.05) * random(scar.id, 2, 9, 14) + 0.2 * sway
-        ripples = wander(rings, scar.id) + 0.3 * wander(rings * 3.3, scar.id + 1) * visibility(
-            40 * blow.footprint
+        start = _Scar(to_float(0.5), to_int(0), to_float(0), to_float(0), to_float(1))
+        scar = loop(2, overlap, scatter(bent, count, seed, strike, start, jitter=0.9))
+
+        # Ripples spread from the point that was struck like a shell's growth lines, and hackles cross them.
+        toward_u, toward_v = dice(scar.id, 0, -1, 1), dice(scar.id, 4, -1, 1)
+        unit = 1 / hypot(toward_u, toward_v)
+        blow = uv.scaled(count).at(scar.u, scar.v).along(toward_u * unit, toward_v * unit).shifted(0.62, 0)
+        reach = blow.radius - 0.3 * blow.u
+        rings = sqrt(reach + 0.05) * dice(scar.id, 2, 11, 19)
+        ripples = (
+            sin(rings * 4.4 + 1.5 * sway)
+            * (0.55 + 0.45 * wander(rings * 0.8, scar.id))
+            * visibility(24 * blow.du)
         )
-        rays = blow.at(blow.v / (reach + abs(blow.u) + 0.2), reach)
-        feathered = smoothstep(0.4, 0.03, scar.rim + 0.3 * sway)
-        hackles = when(feathered > 0, noise(own_place(rays.scaled(0.25), scar.id), (130, 8), seed + 4), 0.0)
+        resolved = visibility(70 * blow.du)
+        lines = wander(rings * 5, scar.id + 1) * resolved
+        feathered = smoothstep(0.3, 0, scar.rim + 0.3 * sway) * resolved
+        hackles = wander(blow.v / (blow.radius + abs(blow.u) + 0.2) * 70, scar.id) * feathered
         broken = clamp(p.relief * 20)
-        within = smoothstep(0, 0.07, scar.rim)
-        marks = (0.016 * ripples * reach + 0.002 * hackles * feathered) * within
+        marks = 0.03 * ripples * reach * smoothstep(0, 0.1, scar.rim)
 
         # The bands lie in the body of the glass, so each scar cuts them into curves.
         phase = uv.u * p.band_cycles_u + uv.v * p.band_cycles_v + 3 * p.band_warp * fold
-        phase += 0.25 * broken * scar.depth
+        phase += 0.4 * broken * scar.depth
         per_texel = (p.band_cycles_u + p.band_cycles_v + 2) * uv.footprint * 0.7
-        layers = fractal(UV(phase, uv.u, per_texel, uv.du), (3, 2), 4, seed + 5, gain=0.9) + 0.6 * fold
+        layers = 0.5 * fold + 0.25 * sway
+        for bands in (4, 11, 25):
+            layers += 0.6 * rays(phase, per_texel, bands, seed + bands)
         soft = 0.9 - 0.8 * p.band_sharpness
         band = smoothstep(0.15 - soft, 0.15 + soft, layers) * p.band_contrast
         # Bubbles too small to see give a sheen, which depends on the angle at which a scar cuts them.
-        sheen = smoothstep(-0.1, 1.0, reach * random(scar.id, 3, 0.1, 1.0) + 0.2 * ripples * reach) * broken
-        frost = clamp(1.5 * hackles) * feathered * broken
-        crushed = stroke(scar.rim, 0.009 * clamp(0.35 + 1.5 * hackles + 1.5 * sway), blow, 0.012) * broken
-        grey = saturate(p.color_sheen, 0.55)
+        sheen = clamp(reach * dice(scar.id, 1, 0.75, 1.15)) ** 3 * broken
+        crushed = stroke(scar.rim, 0.006 * clamp(0.4 + hackles + 1.5 * sway), uv.scaled(count), 0.01) * broken
         glass = mix(
-            saturate(p.color, 0.5) * 0.4, saturate(p.color_sheen, 0.8) * 0.4, band * (0.2 + 0.8 * band)
+            saturate(p.color, 0.5) * 0.35, saturate(p.color_sheen, 0.7) * 0.25, band * (0.2 + 0.8 * band)
         )
+        pale = 0.5 * sheen * (1 + 0.6 * ripples + 0.5 * lines + 0.5 * hackles) + 0.4 * crushed
         return Surface(
-            height=0.34 + 0.62 * (scar.depth + marks),
-            albedo=glass + grey * (0.34 * sheen * sheen * (1 + 0.6 * ripples) + 0.2 * frost + 0.55 * crushed),
-            roughness=p.gloss_roughness + 0.05 + 0.06 * band + 0.3 * crushed + 0.12 * (frost + sheen),
+            height=0.58 + 0.7 * (scar.depth + marks),
+            albedo=glass + saturate(p.color_sheen, 0.45) * pale,
+            roughness=mix(p.gloss_roughness, 1, 0.22 + 0.03 * band + 0.3 * crushed + 0.06 * sheen),
             metallic=p.metallic,
-            height_scale=p.normal_strength * (0.01 + 1.35 * p.relief / (p.relief + 0.07)) / count,
+            height_scale=p.normal_strength * (0.01 + 1.15 * p.relief / (p.relief + 0.04)) / count,
         )
 
 

@@ -1,6 +1,7 @@
 from typing import NamedTuple
 
 from texelier.catalog.parts.cutouts import dice
+from texelier.catalog.parts.scattered import strew
 from texelier.field import (
     RGB,
     UV,
@@ -12,10 +13,12 @@ from texelier.field import (
     fract,
     loop,
     maximum,
+    minimum,
     mix,
     random,
     scramble,
     smoothstep,
+    sqrt,
     to_float,
     when,
 )
@@ -23,7 +26,7 @@ from texelier.field.expression import steady_floor
 from texelier.patterns import fill, fractal, noise, patches, saturate, stroke, visibility, warm, whole
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
-_SHEETS = 9
+_SHEETS = 7
 """Each course is laid as this many sparse sheets of straws, one over another."""
 
 
@@ -72,8 +75,8 @@ class Thatch(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         courses, columns = whole(p.layer_count), whole(p.density * 4)
         sag = noise(uv, (4, 3), p.seed) * p.warp_strength
-        down = fract(uv.v) * courses + 0.8 * sag
-        damp = fractal(uv, (7, 4), 4, p.seed + 1, gain=0.7)
+        down = fract(uv.v) * courses + 1.8 * sag
+        damp = fractal(uv, (9, 4), 3, p.seed + 1, gain=0.7)
 
         def lay_course(index: Field, below: _Top) -> _Top:
             # The course that starts here goes down first, and then the fringe of the one above it.
@@ -85,18 +88,25 @@ class Thatch(SurfaceRecipe):
                 uv.u + (0.02 + 0.5 * p.warp_strength) * bundle * run * run / (0.6 * courses + 6) + 0.08 * sag
             )
             at = UV(swayed * columns, run, uv.du * columns, uv.dv * courses)
-            fringe = smoothstep(2.0, 1.4, run - 0.22 * bundle) * (index > 0)
-            below = below.shaded(1 - exp2(-3.1 * fringe * p.layer_shadow))
+            fringe = smoothstep(2.0, 1.4, run - 0.42 * bundle) * clamp(8 - 4 * run)
+            # The roots of the course beneath fade into the dark, so that no line shows where they start.
+            lit = exp2(-3.1 * fringe * p.layer_shadow)
+            below = mix(_DEPTHS, below.shaded(1 - lit), clamp(4 * run - 4))
             return loop(
                 _SHEETS, lambda sheet, top: _lay_sheet(p, at, columns, seed, sheet, bundle, top), below
             )
 
-        top = loop(2, lay_course, _Top(0.1, 0.05, 0.0, 0.4))
+        top = loop(2, lay_course, _DEPTHS)
+        top = loop(3, lambda layer, below: _lay_strays(p, uv, layer, below), top)
         streak = noise(uv.shifted(0.08 * sag, 0), (p.density * 22, p.density * 22 / p.anisotropy), p.seed + 2)
         buried = 1 - top.light
         color = warm(p.color_straw * RGB(1.08, 0.92, 0.85), top.ripeness) * top.brightness
-        color = (color + p.color_shadow * (0.3 * buried)) * exp2(0.35 * streak + 0.25 * damp)
-        color = mix(color, saturate(color, 0.4) * 0.85, clamp(p.age * (1 + 1.2 * damp)))
+        color = (color + p.color_shadow * (0.3 * buried)) * exp2(0.6 * streak + 0.55 * damp)
+        color = mix(
+            color,
+            saturate(color, 0.4) * 0.85,
+            clamp(p.age * (1 + 1.2 * damp) + sqrt(p.age) * clamp(-1.6 * damp)),
+        )
         moss = patches(0.5 * streak - damp + 0.3 * buried, 0.25 * p.age**3, 0.25)
         return Surface(
             height=top.height + 0.006 * streak,
@@ -119,6 +129,9 @@ class _Top(NamedTuple):
         return self._replace(brightness=self.brightness * (1 - amount), light=self.light * (1 - amount))
 
 
+_DEPTHS = _Top(0.1, 0.1, 0.1, 0.4)
+
+
 def _lay_sheet(
     p: Inputs, at: UV, columns: Field, course: Field, sheet: Field, bundle: Field, below: _Top
 ) -> _Top:
@@ -130,11 +143,14 @@ def _lay_sheet(
     column = floor(across)
     straw = scramble(seed, column % columns)
     # Upper straws stop shorter, so that a course ends in a slope of cut ends.
-    ragged = 0.36 * dice(straw, 0, -1, 1) ** 3 + dice(straw, 1, -0.08, 0.08)
-    tip = 1.36 - 0.28 * level + 0.22 * bundle + ragged
-    half = dice(straw, 2, 0.08, 0.16)
-    off = across - column - 0.5 - dice(straw, 3, -0.3, 0.3) * (at.v - 1)
+    ragged = 0.45 * dice(straw, 0, -1, 1) ** 3 + dice(straw, 1, -0.08, 0.08)
+    tip = minimum(1.4 - 0.3 * level + 0.42 * bundle + ragged, 1.9)
     past = (at.v - tip) * aspect
+    # Most straws are thin and a few are flattened. Many wear to a whisker, which curls aside.
+    worn = clamp(1 + past * 0.5) * dice(straw, 1, 0, 0.95)
+    half = (0.085 + dice(straw, 2, 0, 0.38) ** 2) * (1 - worn * worn)
+    lean = dice(straw, 3, -0.3, 0.3)
+    off = across - column - 0.5 - lean * (at.v - 1 - 1.2 * worn * worn)
     texels = at.scaled(1, aspect)
     cover = stroke(off, half, texels) * fill(past, texels)
     shadow = clamp(1 - abs(off) * 3, 0, 0.6) * clamp(1 - past * 1.3)
@@ -142,8 +158,22 @@ def _lay_sheet(
     resolved = visibility(4 * at.du)
     round_ = mix(0.78, maximum(1 - 0.7 * (off / half) ** 2, 0.3), resolved)
     node = clamp(1 - 40 * abs(fract(at.v * (aspect * 1.2 / p.anisotropy) + dice(straw, 2)) - 0.5))
-    cut = clamp(1.3 + 6 * past)
-    brightness = dice(straw, 4, 0.55, 1.35) * (0.55 + 0.4 * round_ - 0.3 * node + 0.15 * cut)
+    brightness = (1.35 - dice(straw, 4) ** 2) * (0.55 + 0.4 * round_ - 0.35 * node)
     height = 0.08 + 0.4 * at.v + 0.22 * level + 0.08 * bundle + 0.11 * round_
-    laid = mix(below.shaded(0.27 * shadow), _Top(height, brightness, dice(straw, 1, -0.04, 0.16), 1.0), cover)
+    laid = mix(below.shaded(0.27 * shadow), _Top(height, brightness, dice(straw, 3, -0.04, 0.22), 1.0), cover)
     return when(past < maximum(0.77, at.du), laid, below)
+
+
+def _lay_strays(p: Inputs, uv: UV, layer: Field, below: _Top) -> _Top:
+    """Straws that the wind has pulled loose and left kinked across the rest."""
+    straw = strew(uv, p.density * (0.5 + 0.22 * layer), p.seed * 31 + layer, 0.25 + 3 / (p.anisotropy + 4))
+    along = straw.local.u
+    off = straw.local.v + straw.trait(0, 0.2) * abs(along - straw.trait(1, 0.6))
+    left = clamp(4 - 4.5 * abs(along))
+    half = (0.018 + straw.trait(2, 0.009)) * left
+    round_ = clamp(1 - 0.6 * (off / (half + straw.local.du)) ** 2)
+    own = _Top(
+        0.8 + 0.08 * round_, (1.0 + straw.trait(3, 0.3)) * (0.5 + 0.5 * round_), straw.trait(4, 0.1), 1.0
+    )
+    laid = mix(below.shaded(0.4 * left * clamp(1 - 14 * abs(off))), own, stroke(off, half, straw.local))
+    return when(straw.within & (abs(off) < 0.08 + straw.local.du), laid, below)
