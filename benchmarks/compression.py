@@ -9,7 +9,7 @@ import ispc_texcomp as ispc
 import numpy as np
 
 import texelier as tx
-from benchmarks.timing import best_ms
+from benchmarks.timing import best_in_turn_ms
 from texelier.formats import block_encoding as settings
 from texelier.formats.compression import thread_count
 from texelier.formats.inspection import compare, gpu_bytes
@@ -51,8 +51,9 @@ def direct_call(codec, pixels):
         image = astc.ASTCImage(astc.ASTCType.U8, SIDE, SIDE, 1, pixels.tobytes())
         return partial(context.compress, image, astc.ASTCSwizzle())
     if codec.family == "etc2":
-        rgba = np.pad(pixels, ((0, 0), (0, 0), (0, 4 - pixels.shape[2]))).tobytes()
-        return partial(getattr(etcpak, f"compress_{settings.ETC2_ENCODERS[codec.name]}"), rgba, SIDE, SIDE)
+        rgba = np.pad(pixels, ((0, 0), (0, 0), (0, 4 - pixels.shape[2])))
+        compress = getattr(etcpak, f"compress_{settings.ETC2_ENCODERS[codec.name]}")
+        return lambda: compress(rgba.tobytes(), SIDE, SIDE)  # It alters its input.
     profile = {
         "bc6h": [ispc.BC6HEncSettings.from_profile(settings.BC6H_PROFILES["default"])],
         "bc7": [ispc.BC7EncSettings.from_profile(settings.BC7_PROFILES["default"])],
@@ -71,8 +72,8 @@ def main(names):
         texture = source_for(CODECS[name], albedo)
         packed = tx.compress(texture, name)
         runs = 15 if name in ("bc1", "bc3", "bc4", "bc5") else 2
-        alone = best_ms(direct_call(CODECS[name], texture.levels[0]), runs)
-        ours = best_ms(partial(tx.compress, texture, name), runs)
+        direct = direct_call(CODECS[name], texture.levels[0])
+        alone, ours = best_in_turn_ms([direct, partial(tx.compress, texture, name)], runs)
         quality = f"{gpu_bytes(packed) / 1e6:.2f} | {compare(packed, texture)['psnr']:.1f}"
         print(f"| {name} | {quality} | {alone:.1f} | {ours:.1f} | {alone / ours:.2f}× |", flush=True)
 

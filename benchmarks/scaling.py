@@ -3,10 +3,11 @@
 import resource
 import sys
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from multiprocessing import get_context
 
 import texelier as tx
-from benchmarks.timing import best_ms
+from benchmarks.timing import best_in_turn_ms
 
 RECIPES = ("brick", "brick.old", "lava", "leaf")
 
@@ -18,11 +19,10 @@ def peak_and_returned_mb(name, size):
 
 
 def time_row(name):
-    def spent(size, threads=2):
-        return best_ms(lambda: tx.bake(name, size, threads=threads), 2 if size > 2048 else 7)
-
-    gain, base = spent(2048, 1) / spent(2048), spent(1024)
-    return f"{gain:.2f}× | " + " | ".join(f"{spent(n * 1024) / n**2 / base:.2f}×" for n in (4, 8))
+    one, two = best_in_turn_ms([partial(tx.bake, name, 2048, threads=count) for count in (1, 2)], 9)
+    # The first small bake warms the caches that the large ones emptied.
+    base, *large = best_in_turn_ms([partial(tx.bake, name, size) for size in (1024, 1024, 4096, 8192)], 3)[1:]
+    return f"{one / two:.2f}× | {large[0] / 16 / base:.2f}× | {large[1] / 64 / base:.2f}×"
 
 
 if __name__ == "__main__":

@@ -92,6 +92,7 @@ def _etc2_encoder(codec: Codec, quality: Quality, role: Role, opaque: bool) -> E
     compress = getattr(etcpak, f"compress_{ETC2_ENCODERS[codec.name]}")
 
     def encode(rgba: NDArray[Any]) -> bytes:
+        # It needs a copy, as it swaps red and blue in the bytes that it is given.
         blocks: bytes = compress(rgba.tobytes(), rgba.shape[1], rgba.shape[0])
         return _mend_flat_blocks(blocks, rgba) if codec.channels > 2 else blocks
 
