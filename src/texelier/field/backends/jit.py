@@ -35,7 +35,8 @@ def _machine() -> Any:
 @cache
 def _engine() -> Any:
     """Owns all loaded code, so it lives as long as the process."""
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
+    # Code must lie within 2 GB of its constants, and only llvmlite's memory manager keeps them together.
+    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(), use_lmm=True)
 
 
 def compile_object(source: str) -> bytes:

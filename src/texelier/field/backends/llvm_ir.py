@@ -174,7 +174,8 @@ class _Translation:
         start, stretch_line = ir.open_phi(integer(0), "row")
         values[X] = start
         self.steps(plan.per_row, values, frozenset())
-        for image, wrap, y in dict.fromkeys((*n.detail, n.args[1]) for n in plan.nodes if n.op == "load"):
+        rows_read = dict.fromkeys((node.detail, node.args[1]) for node in plan.nodes if node.op == "load")
+        for (image, wrap), y in rows_read:
             if y.varies_with <= {"pass", "y"}:
                 self.row_starts[image, wrap, y] = memory.row_start(ir, self.planes[image], values[y], wrap)
         ir.jump("empty_tables")
