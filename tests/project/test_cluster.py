@@ -103,6 +103,7 @@ def test_a_job_that_kills_its_workers_fails_alone(cli, tmp_path):
     )
     need(find_spec("distributed"), "needs the cluster extra")
     import dask
+    import distributed  # noqa: F401  Its defaults must be there first, or undoing the setting removes them.
 
     with (
         dask.config.set({"distributed.scheduler.allowed-failures": 0}),

@@ -12,6 +12,7 @@ from tests.support.images import pillow_bytes, waves
 _SCRIPT = """
 import os, time, traceback
 from pathlib import Path
+from texelier.field import RGB
 from texelier.recipes import Surface, SurfaceRecipe, param
 
 class Odd(SurfaceRecipe):
@@ -24,7 +25,7 @@ class Odd(SurfaceRecipe):
 
     @staticmethod
     def surface(p, uv):
-        return Surface(height=uv.u, albedo=(0.5, 0.5, 0.5), roughness=(p.seed & 15) / 16)
+        return Surface(height=uv.u, albedo=RGB(0.5, 0.5, 0.5), roughness=(p.seed & 15) / 16)
 """
 
 
