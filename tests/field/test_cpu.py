@@ -70,14 +70,17 @@ import texelier as tx
 from texelier.field.backends import jit
 jit._host()
 if sys.argv[1:]:
-    jit._host = lambda: (sys.argv[1], "")
+    jit._host = lambda: ("generic", "")
+    jit.has_512_bit_registers = lambda: sys.argv[1] == "32"
+    from texelier.field.backends.llvm_writer import LANES
+    assert LANES == int(sys.argv[1])
 maps = [tx.bake(name, (75, 40)) for name in ("brick", "spark")]
 print([hashlib.sha256(t.levels[0]).hexdigest() for m in maps for t in m.textures().values()])
 """
 
 
-def test_code_for_the_plainest_cpu_gives_the_same_bytes():
-    here, plainest = (
-        subprocess.check_output([sys.executable, "-c", OTHER_CPU, *cpu]) for cpu in ([], ["generic"])
+def test_code_for_the_plainest_cpu_gives_the_same_bytes_at_both_vector_widths():
+    here, narrow, wide = (
+        subprocess.check_output([sys.executable, "-c", OTHER_CPU, *lanes]) for lanes in ([], ["16"], ["32"])
     )
-    assert here == plainest
+    assert here == narrow == wide

@@ -14,7 +14,8 @@ from texelier.files import cache_folder, read_file, write_file
 
 _MOST_FILES, _LARGEST_FILE = 2000, 1 << 26
 _lock = Lock()
-_functions: dict[str, int] = {}
+# Code is unloaded when its library goes, so these stay for the life of the process.
+_libraries: dict[str, Any] = {}
 
 
 @cache
@@ -22,6 +23,10 @@ def _host() -> tuple[str, str]:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
+
+
+def has_512_bit_registers() -> bool:
+    return "+avx512f" in _host()[1].split(",")
 
 
 def _machine() -> Any:
@@ -33,10 +38,10 @@ def _machine() -> Any:
 
 
 @cache
-def _engine() -> Any:
-    """Owns all loaded code, so it lives as long as the process."""
-    # Code must lie within 2 GB of its constants, and only llvmlite's memory manager keeps them together.
-    return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine(), use_lmm=True)
+def _linker() -> Any:
+    # JITLink gives a kernel one block. The older linker may part its code and constants by more than the
+    # 2 GB that an offset reaches, and then aborts the process.
+    return llvm.create_lljit_compiler(_machine(), use_jit_link=True)
 
 
 def compile_object(source: str) -> bytes:
@@ -68,8 +73,8 @@ def load_function(source: str) -> int:
     with _lock:
         identity = "\n".join([llvmlite.__version__, llvm.get_process_triple(), *_host(), source])
         name = f"kernel_{hashlib.sha256(identity.encode()).hexdigest()[:32]}"
-        if name not in _functions:
-            _engine().add_object_file(llvm.ObjectFileRef.from_data(_object_code(name, source)))
-            _engine().finalize_object()
-            _functions[name] = _engine().get_function_address(name)
-        return _functions[name]
+        if name not in _libraries:
+            library = llvm.JITLibraryBuilder().add_object_img(_object_code(name, source))
+            # A CPU without a floor instruction calls the C library's.
+            _libraries[name] = library.add_current_process().export_symbol(name).link(_linker(), name)
+        return int(_libraries[name][name])
