@@ -1,8 +1,12 @@
 """`compress` and `decompress`: between pixels and the blocks that GPUs sample."""
 
+import math
 import os
 import warnings
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import pairwise
 from typing import Any, get_args
 
 import numpy as np
@@ -81,6 +85,28 @@ def _band_pixels(rows: NDArray[Any], texture: Texture, codec: Codec) -> NDArray[
     return np.ascontiguousarray(np.pad(pixels, extra, "edge") if extra[0][1] or extra[1][1] else pixels)
 
 
+def _band_count(texels: int, codec: Codec, workers: int) -> int:
+    """A multiple of `workers` where there are enough texels, so that none is left with the last band."""
+    share = min(max(texels // (workers * _BANDS_PER_THREAD), _SMALLEST_BAND), _LARGEST_BAND)
+    count = math.ceil(texels / (_QUICK_BAND if codec.name in _QUICK_CODECS else share))
+    return count if count < workers else math.ceil(count / workers) * workers
+
+
+def _run_all(bands: list[Callable[[], bool]], workers: int) -> list[bool]:
+    """The caller is one of the workers, since waking it after each band slows the quick codecs."""
+    waiting = iter(bands)
+
+    def work() -> list[bool]:
+        try:
+            return [band() for band in waiting]
+        finally:
+            bands.clear()  # After an error or an interrupt, this stops the others.
+
+    with ThreadPoolExecutor(workers) as pool:
+        others = [pool.submit(work) for _ in range(min(workers, len(bands)) - 1)]
+        return work() + [result for other in others for result in other.result()]
+
+
 def encode_levels(texture: Texture, codec: Codec, quality: Quality, threads: int | None) -> Texture:
     """`compress`, whether or not the size is whole blocks."""
     check_choice("quality", quality, get_args(Quality))
@@ -96,23 +122,17 @@ def encode_levels(texture: Texture, codec: Codec, quality: Quality, threads: int
         blocks[:] = np.frombuffer(encode(_band_pixels(rows, texture, codec)), np.uint8, len(blocks))
         return may_drop_alpha and has_transparency(rows, texture.role)
 
-    texels = min(
-        max(texture.width * texture.height // (workers * _BANDS_PER_THREAD), _SMALLEST_BAND), _LARGEST_BAND
-    )
-    texels = _QUICK_BAND if codec.name in _QUICK_CODECS else texels
-    levels, jobs, high = [], [], codec.block[1]
-    pool = ThreadPoolExecutor(workers)
-    try:
-        for level in texture.levels:
-            across, down = codec.blocks(level.shape[1], level.shape[0])
-            levels.append(np.empty((down, across * codec.block_bytes), np.uint8))
-            step = max(1, texels // (level.shape[1] * high))
-            for top in range(0, down, step):
-                rows, blocks = level[top * high : (top + step) * high], levels[-1][top : top + step]
-                jobs.append(pool.submit(encode_band, rows, blocks.ravel()))
-        dropped_alpha = sum(job.result() for job in jobs)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    bands: list[Callable[[], bool]] = []
+    levels, high = [], codec.block[1]
+    for level in texture.levels:
+        across, down = codec.blocks(level.shape[1], level.shape[0])
+        levels.append(np.empty((down, across * codec.block_bytes), np.uint8))
+        count = min(_band_count(level.shape[0] * level.shape[1], codec, workers), down)
+        for top, bottom in pairwise(down * band // count for band in range(count + 1)):
+            bands.append(
+                partial(encode_band, level[top * high : bottom * high], levels[-1][top:bottom].ravel())
+            )
+    dropped_alpha = any(_run_all(bands, workers))
 
     if dropped_alpha:
         warnings.warn(f"{codec.name} has no alpha, so this texture's alpha was dropped", stacklevel=3)
