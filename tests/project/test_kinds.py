@@ -1,6 +1,7 @@
 """A build writes what the commands write when they are given the same options."""
 
 import json
+import re
 from hashlib import sha256
 from pathlib import Path
 
@@ -166,3 +167,22 @@ def test_a_pattern_passes_over_the_report(cli, tmp_path):
     write_project(tmp_path, 'output = "."\n[[recipes]]\nsource = "*.json"\nsize = 8')
     (tmp_path / "wall.json").write_text('{"generator": "brick"}')
     assert [len(build(cli, tmp_path)["items"]) for _ in range(2)] == [1, 1]
+
+
+def test_unity_guids_differ_by_folder_and_outlast_rebuilds_inside_assets(cli, tmp_path):
+    def entry(source, output):
+        return f'[[recipes]]\nsource = "{source}"\nsize = 8\ntarget = "unity-urp"\noutput = "{output}"\n'
+
+    def guids(project, output):
+        build(cli, write_project(tmp_path, project), "-o", output, "--force")
+        return {
+            name: re.search(rb"guid: (\w+)", content)[1]
+            for name, content in files_in(output).items()
+            if name.endswith(".meta") and "brick" in name
+        }
+
+    project, inside = entry("brick", "walls") + entry("brick", "floors"), tmp_path / "Assets" / "Baked"
+    first = guids(project, inside)
+    assert len(set(first.values())) == len(first) == 10
+    assert guids(entry("spark", "effects") + project, inside) == first
+    assert guids(project, tmp_path / "elsewhere") == first

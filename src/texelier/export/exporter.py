@@ -11,7 +11,7 @@ from texelier.export.asset import Asset
 from texelier.export.atlas import Grid, atlas_json
 from texelier.export.packing import Packing
 from texelier.export.targets import OWN_PACKING, TARGETS, Target
-from texelier.export.unity import guids_in, meta_file
+from texelier.export.unity import guids_in, meta_file, new_guid
 from texelier.files import PathLike, write_file
 from texelier.formats.block_encoding import Quality
 from texelier.formats.compression import BASIS_CODECS, decompress, thread_count
@@ -102,12 +102,18 @@ class Exporter:
             raise InputError(f"the name {name[:40]!r}… makes file names of over {_LONGEST_FILE_NAME} bytes")
         return names
 
+    def _files_with_guids(self, name: str) -> list[str]:
+        return [file.removesuffix(".meta") for file in self.file_names(name) if file.endswith(".meta")]
+
     def encode(
-        self, maps: Maps, name: str, *, grid: Grid | None = None, threads: int | None = None
+        self, maps: Maps, name: str, *, grid: Grid | None = None, place: str = "", threads: int | None = None
     ) -> dict[str, bytes]:
-        """The content of each file, by its name. An atlas's `grid`, (columns, rows), adds a JSON of cells."""
-        self.file_names(name)
-        return self._encode(_plain(maps), name, grid, threads, {})
+        """The content of each file, by its name. An atlas's `grid`, (columns, rows), adds a JSON of cells.
+
+        Unity's GUIDs come from the names and `place`, the subfolder that the files are meant for.
+        """
+        guids = {file: new_guid(place, file) for file in self._files_with_guids(name)}
+        return self._encode(_plain(maps), name, grid, threads, guids)
 
     def write(
         self, maps: Maps, folder: PathLike, name: str, *, grid: Grid | None = None, threads: int | None = None
@@ -116,8 +122,7 @@ class Exporter:
 
         Unity's GUIDs are kept if the folder has them, and differ by folder inside a project's `Assets`.
         """
-        described = [file.removesuffix(".meta") for file in self.file_names(name) if file.endswith(".meta")]
-        guids = guids_in(Path(folder), described)
+        guids = guids_in(Path(folder), self._files_with_guids(name))
         files = self._encode(_plain(maps), name, grid, threads, guids)
         for file, content in files.items():
             write_file(Path(folder) / file, content)

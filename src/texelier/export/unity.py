@@ -4,7 +4,7 @@ import re
 import uuid
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from texelier.errors import FileError
 from texelier.export.asset import Asset, number, quoted
@@ -22,8 +22,9 @@ _LARGEST_PARALLAX = 0.08
 _RENDER_TYPES = {"opaque": "Opaque", "mask": "TransparentCutout", "blend": "Transparent"}
 
 
-def _new_guid(path: str) -> str:
-    return uuid.uuid5(_GUID_NAMESPACE, path).hex
+def new_guid(place: str, file: str) -> str:
+    """The place keeps two materials of one name apart, which Unity would give each other's textures."""
+    return uuid.uuid5(_GUID_NAMESPACE, str(PurePosixPath(place, file))).hex
 
 
 def _guid_in(meta: Path) -> str | None:
@@ -35,17 +36,10 @@ def _guid_in(meta: Path) -> str | None:
 
 
 def guids_in(folder: Path, files: Iterable[str]) -> dict[str, str]:
-    """The GUID of each file: the one that it has, or one from its name and its place under `Assets`.
-
-    The place keeps two materials of one name apart, which Unity would give each other's textures.
-    """
+    """The GUID of each file: the one that it has, or one from its name and its place under `Assets`."""
     parts = folder.resolve().parts
-    place = parts[len(parts) - parts[::-1].index("Assets") :] if "Assets" in parts else ()
-    return {file: _guid_in(folder / f"{file}.meta") or _new_guid("/".join([*place, file])) for file in files}
-
-
-def _guid(asset: Asset, file: str) -> str:
-    return asset.guids.get(file) or _new_guid(file)
+    place = "/".join(parts[len(parts) - parts[::-1].index("Assets") :]) if "Assets" in parts else ""
+    return {file: _guid_in(folder / f"{file}.meta") or new_guid(place, file) for file in files}
 
 
 def _texture_importer(asset: Asset, slot: str) -> str:
@@ -96,7 +90,7 @@ def meta_file(asset: Asset, file: str) -> str:
         importer = f"NativeFormatImporter:\n  externalObjects: {{}}\n  mainObjectFileID: {_MATERIAL}\n"
     else:
         importer = "TextScriptImporter:\n  externalObjects: {}\n"
-    return f"fileFormatVersion: 2\nguid: {_guid(asset, file)}\n{importer}"
+    return f"fileFormatVersion: 2\nguid: {asset.guids[file]}\n{importer}"
 
 
 @dataclass
@@ -125,7 +119,7 @@ class _Lit:
         keywords = "".join(f"  - {keyword}\n" for keyword in sorted(self.keywords))
         textures = "".join(
             f"    - {name}:\n"
-            f"        m_Texture: {{fileID: {_TEXTURE}, guid: {_guid(asset, asset.images[slot])}, type: 3}}\n"
+            f"        m_Texture: {{fileID: {_TEXTURE}, guid: {asset.guids[asset.images[slot]]}, type: 3}}\n"
             "        m_Scale: {x: 1, y: 1}\n"
             "        m_Offset: {x: 0, y: 0}\n"
             for name, slot in sorted(self.slots.items())

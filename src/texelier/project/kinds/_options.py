@@ -1,12 +1,17 @@
 """Options that several kinds of item share."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from texelier.assets.variants import MANIFEST_SUFFIX, VARIANT_CODECS
 from texelier.errors import InputError
 from texelier.export import Exporter
+from texelier.export.atlas import Grid
+from texelier.files import write_file
 from texelier.project.entries import Options
+from texelier.project.items import Item
+from texelier.texture import Maps
 
 EXPORTER_KEYS = ("target", "pack", "format", "codec", "quality", "zstd")
 
@@ -32,6 +37,13 @@ def check_variants(options: Options) -> None:
 
 def exporter(options: Options) -> Exporter:
     return Exporter(**picked(options, *EXPORTER_KEYS))
+
+
+def export(item: Item, maps: Maps, name: str, grid: Grid | None, into: Path, threads: int) -> None:
+    """`into` is a passing folder, so Unity's GUIDs go by the item's own."""
+    files = exporter(item.options).encode(maps, name, grid=grid, place=item.folder, threads=threads)
+    for file, content in files.items():
+        write_file(into / file, content)
 
 
 def variant_files(stem: str) -> list[str]:

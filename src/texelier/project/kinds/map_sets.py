@@ -10,7 +10,7 @@ from texelier.export.green import load_green_up
 from texelier.formats.map_set import MapSet, find_maps
 from texelier.project.entries import KEYS, Options, relative
 from texelier.project.items import Item, Plan
-from texelier.project.kinds._options import EXPORTER_KEYS, check_variants, exporter, refuse
+from texelier.project.kinds._options import EXPORTER_KEYS, check_variants, export, exporter, refuse
 from texelier.texture import Maps
 from texelier.texture.resizing import resize
 
@@ -52,6 +52,4 @@ def _load(found: MapSet, options: Options) -> Maps:
 
 def make(item: Item, root: Path, into: Path, threads: int) -> None:
     found, options = _find(item, root), item.options
-    exporter(options).write(
-        _load(found, options), into, found.name, grid=options.get("grid"), threads=threads
-    )
+    export(item, _load(found, options), found.name, options.get("grid"), into, threads)

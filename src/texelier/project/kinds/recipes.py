@@ -14,7 +14,7 @@ from texelier.export import atlas_grid
 from texelier.formats.writing import check_options, check_size_for, maps_format, save, save_maps
 from texelier.project.entries import Options, blaming
 from texelier.project.items import Item, Plan
-from texelier.project.kinds._options import check_variants, exporter, picked, variant_files
+from texelier.project.kinds._options import check_variants, export, exporter, picked, variant_files
 from texelier.recipes import Recipe
 from texelier.recipes.genes import from_genes, to_genes
 from texelier.texture import Maps
@@ -107,7 +107,7 @@ def make(item: Item, root: Path, into: Path, threads: int) -> dict[str, Any]:
     maps = bake(recipe, _size(options), threads=threads)
     encoding: Options = picked(options, "codec", "quality", "zstd") | {"threads": threads}
     if _exports(options):
-        exporter(options).write(maps, into, name, grid=atlas_grid(recipe), threads=threads)
+        export(item, maps, name, atlas_grid(recipe), into, threads)
     elif options.get("variants"):
         for kind, texture in maps.textures().items():
             if kind == "height":  # The variants' 8 bits would show as terraces.
