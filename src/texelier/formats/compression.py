@@ -111,6 +111,8 @@ def encode_levels(texture: Texture, codec: Codec, quality: Quality, threads: int
     """`compress`, whether or not the size is whole blocks."""
     check_choice("quality", quality, get_args(Quality))
     workers = thread_count(threads)
+    if codec.family == "etc2":
+        workers = 1  # Its encoder holds the GIL, so more threads only get in each other's way.
     if not codec.hdr:
         warn_if_clipped(texture, codec.name)
     encode = encoder_for(codec, quality, texture.role, opaque=codec.name == "bc7" and not uses_alpha(texture))
@@ -161,9 +163,10 @@ def check_texture(texture: object) -> None:
 def compress(
     texture: Texture, codec: str = "auto", quality: Quality = "default", *, threads: int | None = None
 ) -> Texture:
-    """Compress each level that `texture` has, on all cores. Call `with_mips()` first for a full chain.
+    """Compress each level that `texture` has. Call `with_mips()` first for a full chain.
 
     The size must be whole blocks. Colour takes the codec's sRGB form, and data and normals its linear one.
+    `threads` defaults to every core; ETC2 and EAC use one.
     """
     check_texture(texture)
     if texture.compressed:
