@@ -73,6 +73,6 @@ def _read(key: str, content: memoryview) -> Maps | None:
 def unpack_entry(key: str, content: bytes | NDArray[np.uint8]) -> Maps | None:
     """The maps in `content`, sharing its memory, or None if it is damaged or of another key or version."""
     try:
-        return _read(key, memoryview(content).toreadonly())  # type: ignore[arg-type]
+        return _read(key, np.frombuffer(content, np.uint8).data.toreadonly())
     except (struct.error, ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError):
         return None
