@@ -39,4 +39,4 @@ if __name__ == "__main__":
     sheet(names, 12, 150, "catalogue.jpg")
     surfaces = [name for name in names if tx.recipe(name).family == "surface"]
     presets = [f"{name}.{preset}" for name in surfaces for preset in tx.recipe(name).presets]
-    sheet(presets, 15, 104, "presets.jpg")
+    sheet(presets, 13, 120, "presets.jpg")
