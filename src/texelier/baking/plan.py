@@ -3,7 +3,6 @@
 from collections import OrderedDict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from threading import Lock
 
 from texelier.baking.dilation import dilate, only_visible
 from texelier.baking.stored import pack, pack_color, store
@@ -12,6 +11,7 @@ from texelier.field import UV, clamp, maximum, texel_uv, to_float
 from texelier.field.color import pack_bytes, quantize
 from texelier.field.image import Border, materialize_together
 from texelier.field.program import Program
+from texelier.forking import new_lock
 from texelier.patterns.filters import normals, occlusion
 from texelier.recipes import Recipe
 from texelier.recipes.inputs import as_inputs
@@ -70,7 +70,7 @@ def make_plan(recipe: Recipe, uv: UV) -> Plan:
 
 
 _plans: OrderedDict[Hashable, Plan] = OrderedDict()
-_lock = Lock()
+_lock = new_lock()
 
 
 def plan_for(recipe: Recipe) -> Plan:

@@ -12,9 +12,10 @@ Operations, by `Node.op`:
 """
 
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
-from threading import Lock
 from typing import Any, Literal, NamedTuple
 from weakref import WeakValueDictionary
+
+from texelier.forking import new_lock
 
 Kind = Literal["float", "int", "bool", "none"]
 
@@ -58,7 +59,7 @@ class Node:
 
 
 _nodes: WeakValueDictionary[Hashable, Node] = WeakValueDictionary()
-_lock = Lock()
+_lock = new_lock()
 
 
 def _varies_with(op: str, args: tuple[Node, ...], detail: Any) -> frozenset[Dependency]:
@@ -84,9 +85,10 @@ def make(op: str, kind: Kind, args: tuple[Node, ...] = (), detail: Hashable = No
     with _lock:
         node = _nodes.get(key)
         if node is None:
-            node = _nodes[key] = Node()
+            node = Node()
             node.op, node.kind, node.args, node.detail = key
             node.varies_with = _varies_with(op, args, detail)
+            _nodes[key] = node
         return node
 
 

@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import cache, partial
-from threading import Lock
 from typing import Any, Self
 from weakref import WeakValueDictionary
 
@@ -14,6 +13,7 @@ from texelier.baking.cache.stores import check_count
 from texelier.baking.maps import bake_on, check_recipe, check_size
 from texelier.errors import InputError
 from texelier.field.backends.cpu import available_cores
+from texelier.forking import new_lock
 from texelier.live.courtesy import taking_turns
 from texelier.live.jobs import Job, SharedBake
 from texelier.live.pool import Pool, PooledBackend
@@ -46,7 +46,7 @@ class Baker:
         self._pool = Pool(check_count("threads", threads) or max(1, available_cores() // 2))
         self._cache = None if cache is None or cache is False else as_cache(cache)
         self._in_flight: WeakValueDictionary[Hashable, SharedBake] = WeakValueDictionary()
-        self._lock = Lock()
+        self._lock = new_lock()
         self._closed = False
 
     @property

@@ -5,10 +5,10 @@ import weakref
 from collections.abc import Callable, Generator
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
-from threading import Lock
 from typing import Any
 
 from texelier.field.backends.cpu import Cancelled
+from texelier.forking import new_lock
 from texelier.live.pool import Pool, PooledBackend
 from texelier.texture import Maps
 
@@ -59,7 +59,7 @@ class SharedBake:
         self._pool, self._make = pool, make
         self._jobs: set[weakref.ref[Job]] = set()
         self._closed = False
-        self._lock = Lock()
+        self._lock = new_lock()
 
     def join(self, job: Job) -> bool:
         """Take `job` along, unless it is too late."""

@@ -9,12 +9,12 @@ from functools import partial
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Lock
 from typing import Any
 
 from texelier import __version__
 from texelier.errors import FileError, InputError, TexelierError, needs_extra
 from texelier.files import read_file, write_file
+from texelier.forking import new_lock
 from texelier.project import jobs
 from texelier.project.items import Failure, Item, Made
 
@@ -25,7 +25,7 @@ _Answer = tuple[Made | Failure, dict[str, bytes]]
 _LARGEST_INPUT = 1 << 31
 _CONNECT_SECONDS, _PATIENCE_SECONDS = 10, 5
 # One item at a time has a worker's threads. That bounds its memory, and keeps items' warnings apart.
-_one_at_a_time = Lock()
+_one_at_a_time = new_lock()
 
 
 def _dask() -> Any:

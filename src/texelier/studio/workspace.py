@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 from texelier.catalog.lookup import generator, generators
@@ -11,6 +10,7 @@ from texelier.catalog.recipe_files import recipe_from_dict
 from texelier.catalog.scripts import blaming_script, split_script_name
 from texelier.catalog.sources import resolve
 from texelier.errors import InputError, TexelierError
+from texelier.forking import new_lock
 from texelier.recipes import Recipe
 
 
@@ -21,7 +21,7 @@ class Workspace:
         self.source = source
         self.script = (split_script_name(source) or [None])[0]
         self._stamp = self._saved_stamp()
-        self._lock = Lock()
+        self._lock = new_lock()
         self.start = self._load()
         self.problem: str | None = None
         """Why the script, as last saved, does not load."""

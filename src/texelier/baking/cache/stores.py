@@ -1,9 +1,9 @@
 """What a store must do, and the one that keeps maps in memory."""
 
-from threading import Lock
 from typing import Protocol, runtime_checkable
 
 from texelier.errors import InputError
+from texelier.forking import new_lock
 from texelier.texture import Maps
 
 
@@ -34,7 +34,7 @@ class MemoryStore:
         self._max_entries = check_count("max_entries", max_entries)
         self._entries: dict[str, Maps] = {}
         self._bytes = 0
-        self._lock = Lock()
+        self._lock = new_lock()
 
     def get(self, key: str) -> Maps | None:
         return self._entries.get(key)

@@ -1,9 +1,9 @@
 """Turn LLVM IR into a function for this CPU. Machine code is kept on disk for the next process."""
 
 import hashlib
+import sys
 from contextlib import suppress
 from functools import cache
-from threading import Lock
 from typing import Any
 
 import llvmlite
@@ -11,11 +11,17 @@ from llvmlite import binding as llvm
 
 from texelier.errors import TexelierError
 from texelier.files import cache_folder, read_file, write_file
+from texelier.forking import lock_that_delays_forks
 
 _MOST_FILES, _LARGEST_FILE = 2000, 1 << 26
-_lock = Lock()
+# Code reaches its constants by a 32-bit offset, and LLVM aborts the process if they lie over 2 GB apart.
+# JITLink gives a kernel one block. Windows has only MCJIT, which may part them, so there the code holds
+# whole addresses.
+_HAS_JITLINK = sys.platform != "win32"
+_lock = lock_that_delays_forks()
 # Code is unloaded when its library goes, so these stay for the life of the process.
-_libraries: dict[str, Any] = {}
+_libraries: list[Any] = []
+_addresses: dict[str, int] = {}
 
 
 @cache
@@ -29,19 +35,41 @@ def has_512_bit_registers() -> bool:
     return "+avx512f" in _host()[1].split(",")
 
 
+def _target() -> tuple[str, str, str]:
+    """The triple, which names the object format, then the relocation model and the code model."""
+    triple = llvm.get_process_triple()
+    if _HAS_JITLINK:
+        return triple, "pic", "small"
+    # MCJIT loads ELF, and not Windows's own COFF.
+    return triple + ("-elf" if sys.platform == "win32" else ""), "static", "large"
+
+
 def _machine() -> Any:
-    cpu, features = _host()
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    return target.create_target_machine(
-        cpu=cpu, features=features, opt=1, reloc="pic", codemodel="small", jit=True
+    (cpu, features), (triple, relocation, code_model) = _host(), _target()
+    return llvm.Target.from_triple(triple).create_target_machine(
+        cpu=cpu, features=features, opt=1, reloc=relocation, codemodel=code_model, jit=True
     )
 
 
 @cache
 def _linker() -> Any:
-    # JITLink gives a kernel one block. The older linker may part its code and constants by more than the
-    # 2 GB that an offset reaches, and then aborts the process.
-    return llvm.create_lljit_compiler(_machine(), use_jit_link=True)
+    # LLVM would abort, or the first call crash, where a process may not make memory executable.
+    llvm.check_jit_execution()
+    if _HAS_JITLINK:
+        return llvm.create_lljit_compiler(_machine(), use_jit_link=True)
+    return llvm.create_mcjit_compiler(llvm.parse_assembly("", llvm.create_context()), _machine())
+
+
+def _link(name: str, code: bytes) -> int:
+    linker = _linker()
+    if not _HAS_JITLINK:
+        linker.add_object_file(llvm.ObjectFileRef.from_data(code))
+        linker.finalize_object()
+        return int(linker.get_function_address(name))
+    # A CPU without a floor instruction calls the C library's.
+    builder = llvm.JITLibraryBuilder().add_object_img(code).add_current_process()
+    _libraries.append(builder.export_symbol(name).link(linker, name))
+    return int(_libraries[-1][name])
 
 
 def compile_object(source: str) -> bytes:
@@ -71,10 +99,8 @@ def _object_code(name: str, source: str) -> bytes:
 def load_function(source: str) -> int:
     """The address of the function `KERNEL` in `source`."""
     with _lock:
-        identity = "\n".join([llvmlite.__version__, llvm.get_process_triple(), *_host(), source])
+        identity = "\n".join([llvmlite.__version__, *_target(), *_host(), source])
         name = f"kernel_{hashlib.sha256(identity.encode()).hexdigest()[:32]}"
-        if name not in _libraries:
-            library = llvm.JITLibraryBuilder().add_object_img(_object_code(name, source))
-            # A CPU without a floor instruction calls the C library's.
-            _libraries[name] = library.add_current_process().export_symbol(name).link(_linker(), name)
-        return int(_libraries[name][name])
+        if name not in _addresses:
+            _addresses[name] = _link(name, _object_code(name, source))
+        return _addresses[name]

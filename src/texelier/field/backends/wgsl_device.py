@@ -6,12 +6,12 @@ import tempfile
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from threading import Lock
 from typing import Any
 
 import wgpu
 
 from texelier.errors import TexelierError
+from texelier.forking import new_lock
 
 UNORM16 = "texture-format16bit-norm"
 FILTERABLE_FLOAT32 = "float32-filterable"
@@ -166,7 +166,7 @@ class SafeDevice:
 
 
 _shared: SafeDevice | None = None
-_lock = Lock()
+_lock = new_lock()
 
 
 def shared_device() -> SafeDevice:
