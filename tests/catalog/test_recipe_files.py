@@ -42,6 +42,7 @@ def test_symbios_texture_settings_load(tmp_path):
         ("a.json", '{"generator": "brick", "bevel": NaN}', "bevel"),
         ("a.json", '{"generator": "brick", "seed": 1, "seed": 2}', "twice"),
         ("a.json", '{"generator": "script.py:Wall"}', "unknown generator"),
+        ("a.toml", 'generator = "brick"\nneeds-script = "no"', "true or false"),
         ("a.yaml", "", ".toml or .json"),
         pytest.param("a.json", "[" * 100_000, "too deeply", id="deep"),
         pytest.param("a.json", " " * 2**21, "limit", id="huge"),
@@ -50,3 +51,22 @@ def test_symbios_texture_settings_load(tmp_path):
 def test_a_bad_file_is_named_with_its_cause(tmp_path, name, content, cause):
     with pytest.raises(tx.TexelierError, match=f"{name}.*{cause}"):
         loaded(tmp_path, name, content)
+
+
+@pytest.mark.parametrize("suffix", [".toml", ".json"])
+@pytest.mark.parametrize("name", ["Brick", "Chainlink", "Terrazzo"])
+def test_a_recipe_of_a_users_class_never_loads_as_a_built_in(tmp_path, name, suffix):
+    own, path = type(Brick)(name, (Brick,), {"__module__": "mine"}), tmp_path / f"wall{suffix}"
+    tx.save_recipe(own(seed=3), path)
+    for lent in None, Metal:
+        with pytest.raises(tx.TexelierError, match=r"needs its script: file\.py:.*wall"):
+            tx.load_recipe(path, lent)
+    assert type(tx.load_recipe(path, own)) is own
+    assert tx.load_recipe(path, own) == own(seed=3)
+
+
+@pytest.mark.parametrize("spelling", ["brick", "Brick", "brick.old"])
+def test_a_lent_class_hides_the_built_in_however_the_file_spells_it(tmp_path, spelling):
+    own = type(Brick)("Brick", (Brick,), {"__module__": "mine"})
+    assert type(loaded(tmp_path, "wall.toml", f'generator = "{spelling}"')) is Brick
+    assert type(tx.load_recipe(tmp_path / "wall.toml", own)) is own

@@ -35,11 +35,19 @@ def class_name(name: str) -> str:
     return name.title().replace("_", "")
 
 
+def is_built_in(kind: type[Recipe]) -> bool:
+    return kind.__module__ in _modules().values()
+
+
+def is_same_name(one: str, other: str) -> bool:
+    """Whether two spellings, such as `chain_link` and `ChainLink`, name one generator."""
+    return snake_case(one).replace("_", "") == snake_case(other).replace("_", "")
+
+
 def generator(name: str) -> type[Recipe]:
     """A built-in generator. Its name may be in any letter case."""
-    letters = snake_case(name).replace("_", "")
     for known, module in _modules().items():
-        if known.replace("_", "") == letters:
+        if is_same_name(known, name):
             found: type[Recipe] = getattr(import_module(module), class_name(known))
             return found
     raise UnknownGenerator(unknown_name("generator", name, _modules()) + " (see 'texelier list')")

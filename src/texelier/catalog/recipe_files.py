@@ -9,7 +9,7 @@ from typing import Any
 
 import tomli_w
 
-from texelier.catalog.lookup import UnknownGenerator, recipe
+from texelier.catalog.lookup import UnknownGenerator, is_built_in, is_same_name, recipe
 from texelier.errors import InputError
 from texelier.files import PathLike, read_file, write_file
 from texelier.recipes import Recipe
@@ -17,6 +17,8 @@ from texelier.recipes import Recipe
 FORMAT_VERSION = 1
 SUFFIXES = (".toml", ".json")
 LARGEST_FILE = 1 << 20
+# Marks a user's generator, which may have a built-in's name. No parameter can have a hyphen in its own.
+_NEEDS_SCRIPT = "needs-script"
 
 Custom = type[Recipe] | Iterable[type[Recipe]] | None
 """Generators of your own that a file may name."""
@@ -29,7 +31,14 @@ def recipe_to_dict(source: Recipe) -> dict[str, Any]:
         unused = source.parameters()["weathering"].default.model_dump(mode="json")
         if used := {name: layer for name, layer in values.pop("weathering").items() if layer != unused[name]}:
             values["weathering"] = used
-    return {"version": FORMAT_VERSION, "generator": source.generator_name(), **values}
+    mark = {} if is_built_in(type(source)) else {_NEEDS_SCRIPT: True}
+    return {"version": FORMAT_VERSION, "generator": source.generator_name(), **mark, **values}
+
+
+def _lent(name: str, custom: Custom) -> type[Recipe] | None:
+    kinds = [custom] if isinstance(custom, type) else list(custom or ())
+    exact = [kind for kind in kinds if kind.generator_name() == name]
+    return next(iter(exact or [kind for kind in kinds if is_same_name(kind.generator_name(), name)]), None)
 
 
 def recipe_from_dict(table: Any, custom: Custom = None) -> Recipe:
@@ -45,9 +54,14 @@ def recipe_from_dict(table: Any, custom: Custom = None) -> Recipe:
     name = values.pop("generator" if "generator" in values else "$type", None)
     if not isinstance(name, str):
         raise InputError('the recipe names no generator; add one, as in generator = "brick"')
-    for kind in [custom] if isinstance(custom, type) else custom or ():
-        if name == kind.generator_name():
-            return kind(**values)
+    needs_script = values.pop(_NEEDS_SCRIPT, False)
+    if not isinstance(needs_script, bool):
+        raise InputError(f"{_NEEDS_SCRIPT} must be true or false, not {needs_script!r:.20}")
+    generator, dot, preset = name.partition(".")
+    if kind := _lent(generator, custom):
+        return kind.preset(preset, **values) if dot else kind(**values)
+    if needs_script:
+        raise UnknownGenerator(f"this recipe is for a user's own generator {name!r:.60}, not a built-in one")
     return recipe(name, **values)
 
 

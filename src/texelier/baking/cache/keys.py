@@ -7,6 +7,7 @@ from typing import Any
 
 import texelier
 from texelier.baking.plan import Plan, plan_for
+from texelier.catalog.lookup import is_built_in
 from texelier.field.node import Node, walk
 from texelier.recipes import Recipe
 
@@ -38,8 +39,7 @@ def generator_digest(recipe: Recipe) -> str:
     edits to comments do not.
     """
     kind = type(recipe)
-    is_built_in = kind.__module__.startswith("texelier.catalog.")
-    return _digest([texelier.__version__, kind.revision, is_built_in or _plan_digest(plan_for(recipe))])
+    return _digest([texelier.__version__, kind.revision, is_built_in(kind) or _plan_digest(plan_for(recipe))])
 
 
 def cache_key(recipe: Recipe, size: tuple[int, int], backend: str, mips: bool, manifest_version: int) -> str:
