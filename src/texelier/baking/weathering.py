@@ -19,6 +19,7 @@ from texelier.field import (
     sqrt,
     to_int,
 )
+from texelier.field.coordinates import PERIOD
 from texelier.patterns import blur, fractal, noise, patches, resampling, slope, warm
 from texelier.patterns.filters import FAR_RADIUS, NEAR_RADIUS, soften
 from texelier.recipes import Inputs, Surface
@@ -32,7 +33,7 @@ class _Relief:
         self.size = self._near.size
         far = resampling.enlarge([soften(self._near, FAR_RADIUS, "repeat")], "repeat", self.size)[0]
         squares = resampling.store([(self._near.near() - far) ** 2], self.size)
-        variance = resampling.shrink(squares, (1, 1), 1.0, "repeat")[0].load(0, 0)
+        variance = resampling.shrink(squares, (1, 1), maximum(*PERIOD), "repeat")[0].load(0, 0)
         self._unit = 1 / (sqrt(variance) + 0.012 * 65535)
         self._height = height.near()
 
@@ -102,7 +103,7 @@ def _streaks(below: Surface, p: Inputs, uv: UV, seed: Field, relief: _Relief) ->
     # Water leaves the undersides of ledges, some far more than others, and thins out as it runs.
     wet = patches(noise(uv, (9, 5), seed + 5), p.density**0.6, 0.3)
     drips = relief.stored(clamp(0.3 - relief.rise_downward * 2, 0.3, 1) * wet)
-    rows = maximum(p.length * relief.size[1], 1.0)
+    rows = maximum(p.length * relief.size[1] / PERIOD[1], 1.0)
     trail = loop(to_int(rows) + 1, lambda up, most: maximum(most, drips.near(0, -up) * (1 - up / rows)), 0.0)
     drift = uv.shifted(p.wander * 0.006 * fractal(uv, (6, 7), 2, seed + 6), 0)
     runnels = fractal(drift, (36, 2), 4, seed + 7, gain=0.7)

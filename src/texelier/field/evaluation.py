@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from texelier.errors import check_choice
 from texelier.field.backends.reference import ReferenceBackend
 from texelier.field.bundles import flatten, refill
-from texelier.field.coordinates import FULL_SIZE, texel_uv
+from texelier.field.coordinates import FULL_SIZE, PERIOD, texel_uv
 from texelier.field.expression import Field, as_field, floor, to_int
 from texelier.field.image import Image, materialize_together, source_image
 from texelier.field.kernel import Backend
@@ -84,8 +84,8 @@ def evaluate(
     swaps = {
         texel_uv().u.node: at_u.node,
         texel_uv().v.node: at_v.node,
-        X: to_int(floor(at_u * FULL_SIZE[0])).node,
-        Y: to_int(floor(at_v * FULL_SIZE[1])).node,
+        X: to_int(floor(at_u / PERIOD[0] * FULL_SIZE[0])).node,
+        Y: to_int(floor(at_v / PERIOD[1] * FULL_SIZE[1])).node,
         WIDTH: FULL_SIZE[0].node,
         HEIGHT: FULL_SIZE[1].node,
     }

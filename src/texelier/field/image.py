@@ -41,9 +41,9 @@ class Image:
         return self.load(x, y, wrap)
 
     def sample(self, uv: UV, wrap: Border = "repeat") -> Field:
-        """The value at any position, between the four nearest texels."""
+        """The value at any position, between the four nearest texels. The image spans the period."""
         width, height = self.size
-        x, y = uv.u * width - 0.5, uv.v * height - 0.5
+        x, y = uv.u * (width / uv.period[0]) - 0.5, uv.v * (height / uv.period[1]) - 0.5
         left, top = to_int(floor(x)), to_int(floor(y))
         upper, lower = (
             mix(self.load(left, row, wrap), self.load(left + 1, row, wrap), x - floor(x))

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from texelier.field.backends.reference import evaluate_numbers
+from texelier.field.coordinates import CLASSIC_PERIOD
 from texelier.field.expression import FieldError, Value, as_field
 from texelier.field.image import Image, storage_of
 from texelier.field.kernel import Backend, Kernel
@@ -88,7 +89,7 @@ class Program:
         return [step.kernel for step in self._passes]
 
     def numbers(self, variables: Mapping[str, float]) -> dict[str, float]:
-        values = evaluate_numbers(self._numbering, variables)
+        values = evaluate_numbers(self._numbering, {**CLASSIC_PERIOD, **variables})
         return {name: float(values[node]) for name, node in self.number_nodes.items()}
 
     def run(
@@ -101,7 +102,7 @@ class Program:
         """Make the images, in the back end's own buffers."""
         if min(size) < 1:
             raise FieldError(f"a size must be at least 1×1, not {size[0]}×{size[1]}")
-        given = {**(variables or {}), "size.width": size[0], "size.height": size[1]}
+        given = {**CLASSIC_PERIOD, **(variables or {}), "size.width": size[0], "size.height": size[1]}
         for name, source in (sources or {}).items():
             given[f"{name}.width"], given[f"{name}.height"] = backend.size_of(source)
         sides = self._sizes(*(given[name] for name in self._sizing_inputs))

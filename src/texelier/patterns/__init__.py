@@ -2,6 +2,7 @@
 
 from texelier.patterns.colors import ramp, saturate, vary, warm
 from texelier.patterns.filters import blur, curvature, occlusion, slope
+from texelier.patterns.grids import Grid, grid, whole
 from texelier.patterns.lattices import Piece, bricks, hexagons
 from texelier.patterns.noises import (
     fractal,
@@ -12,7 +13,6 @@ from texelier.patterns.noises import (
     visibility,
     warp,
     wave,
-    whole,
 )
 from texelier.patterns.shapes import (
     box,
@@ -29,8 +29,8 @@ from texelier.patterns.shapes import (
 from texelier.patterns.voronoi import Cell, Site, cells, scatter, spots
 
 __all__ = [
-    "Cell", "Piece", "Site", "blur", "box", "bricks", "cells", "circle", "curvature", "dome", "dot", "fill",
-    "fractal", "hexagons", "noise", "occlusion", "patches", "polygon", "ramp", "ridged", "saturate",
-    "scatter", "segment", "slope", "smooth_max", "smooth_min", "spots", "stroke", "torus_noise", "vary",
-    "visibility", "warm", "warp", "wave", "whole",
+    "Cell", "Grid", "Piece", "Site", "blur", "box", "bricks", "cells", "circle", "curvature", "dome", "dot",
+    "fill", "fractal", "grid", "hexagons", "noise", "occlusion", "patches", "polygon", "ramp", "ridged",
+    "saturate", "scatter", "segment", "slope", "smooth_max", "smooth_min", "spots", "stroke", "torus_noise",
+    "vary", "visibility", "warm", "warp", "wave", "whole",
 ]  # fmt: skip

@@ -1,10 +1,11 @@
-"""Patterns that read a field's neighbours. Radii are in tile widths, so results do not depend on the size.
+"""Patterns that read a field's neighbours. Lengths are in classic tiles, so results do not depend on the size.
 
 Each stores its input in an earlier pass. Work that the input shares with the fields that use the result is
 then done twice, so pass an `Image` that holds only what is needed, and read it back with `near()`.
 """
 
 from texelier.field import Field, Image, Value, clamp, materialize, maximum, sqrt
+from texelier.field.coordinates import PERIOD
 from texelier.field.image import Border, storage_of
 from texelier.patterns.resampling import at_most, enlarge, shrink
 
@@ -57,8 +58,8 @@ def slope(height: Field | Image, wrap: Border = "repeat") -> tuple[Field, Field]
     image = _stored(height)
     width, rows = image.size
     return (
-        (image.near(1, 0, wrap) - image.near(-1, 0, wrap)) * (width * (0.5 * _unit(image))),
-        (image.near(0, 1, wrap) - image.near(0, -1, wrap)) * (rows * (0.5 * _unit(image))),
+        (image.near(1, 0, wrap) - image.near(-1, 0, wrap)) * (width / PERIOD[0] * (0.5 * _unit(image))),
+        (image.near(0, 1, wrap) - image.near(0, -1, wrap)) * (rows / PERIOD[1] * (0.5 * _unit(image))),
     )
 
 

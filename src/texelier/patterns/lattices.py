@@ -1,9 +1,9 @@
-"""Regular layouts that close over the tile. Distances are in tile widths."""
+"""Regular layouts that close over the tile. Distances are in the units of `uv`."""
 
 from dataclasses import dataclass
 
 from texelier.field import UV, Field, Value, floor, fract, hypot, minimum, random, rounded, scramble, select
-from texelier.patterns.noises import whole
+from texelier.patterns.grids import fitted, grid, wrapped
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,37 +37,34 @@ def bricks(
     `stagger` moves each row by up to that much more, at random. `unevenness` (0 to 1) moves each joint along
     its row. `columns` may differ from row to row.
     """
-    columns, rows = whole(columns), whole(rows)
-    down = fract(uv.v) * rows
+    cells = grid(uv, (columns, rows))
+    columns, rows, down = cells.columns, cells.rows, cells.at.v
     row = floor(down)
     row_seed = scramble(seed, row)
     shift = fract(row * rounded(offset * rows) / rows) + random(row_seed) * stagger
-    along = fract(uv.u) * columns + shift
-
-    def wrapped(index: Field) -> Field:
-        return index - floor((index + 0.5) * (1 / columns)) * columns
+    along = cells.at.u + shift
 
     def joint(index: Field) -> Field:
         if not isinstance(unevenness, Field) and unevenness == 0:
             return index
-        return index + (random(row_seed, wrapped(index) + 1) - 0.5) * (0.8 * unevenness)
+        return index + (random(row_seed, wrapped(index, columns) + 1) - 0.5) * (0.8 * unevenness)
 
     nearest = rounded(along)
     column = select(along < joint(nearest), nearest - 1, nearest)
     left, right = joint(column), joint(column + 1)
-    local = uv.at((along - (left + right) * 0.5) * (1 / columns), (down - row - 0.5) * (1 / rows))
-    half_width, half_height = (right - left) * (0.5 / columns), 0.5 / rows
+    u, v = (along - (left + right) * 0.5) * cells.cell_width, (down - row - 0.5) * cells.cell_height
+    local = UV(u, v, uv.du, uv.dv)
+    half_width, half_height = (right - left) * (0.5 * cells.cell_width), 0.5 * cells.cell_height
     edge = minimum(half_width - abs(local.u), half_height - abs(local.v))
-    return Piece(
-        scramble(row_seed, wrapped(column)), local, half_width, half_height, edge, wrapped(column), row
-    )
+    column = wrapped(column, columns)
+    return Piece(scramble(row_seed, column), local, half_width, half_height, edge, column, row)
 
 
 def hexagons(uv: UV, rows: Value, seed: Value) -> Piece:
     """Flat-topped hexagons, `rows` down the tile, stretched a little so that an even number fit across."""
-    rows = whole(rows)
-    columns = 2 * whole(rows / 3**0.5)
-    across, down = fract(uv.u) * columns, fract(uv.v) * rows
+    regular = fitted(rows, uv.period[1]) / uv.period[1] / 3**0.5 * 2
+    cells = grid(uv, (regular, rows), multiple=(2, 1))
+    across, down = cells.at.u, cells.at.v
 
     def candidate(column: Field) -> tuple[Field, Field, Field, Field]:
         drop = fract(column * 0.5)
@@ -78,8 +75,9 @@ def hexagons(uv: UV, rows: Value, seed: Value) -> Piece:
     # In these units a regular hexagon's columns are √3/2 apart.
     closer = 0.75 * first[0] ** 2 + first[1] ** 2 < 0.75 * second[0] ** 2 + second[1] ** 2
     x, y, column, row = select(closer, first, second)
-    column, row = select(column == columns, 0.0, column), select(row == rows, 0.0, row)
+    column, row = cells.wrap(column, row)
+    columns, rows = cells.columns / uv.period[0], cells.rows / uv.period[1]
     slanted = (0.5 - 0.75 * abs(x) - 0.5 * abs(y)) / hypot(0.75 * columns, 0.5 * rows)
     edge = minimum((0.5 - abs(y)) / rows, slanted)
-    local = uv.at(x / columns, y / rows)
+    local = UV(x / columns, y / rows, uv.du, uv.dv)
     return Piece(scramble(seed, row, column), local, 2 / 3 / columns, 0.5 / rows, edge, column, row)

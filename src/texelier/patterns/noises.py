@@ -1,7 +1,7 @@
 """Noise that tiles, and fades out where it is finer than a texel.
 
-A frequency is lattice cells across the tile: one number, or a pair for u and v. It is rounded to a whole
-number so that the tile closes. Signed noise has mean 0 and standard deviation ⅓, so it is nearly always
+A frequency is lattice cells across the classic tile: one number, or a pair for u and v. It is rounded so
+that the tile holds a whole number. Signed noise has mean 0 and standard deviation ⅓, so it is nearly always
 within ±1.
 """
 
@@ -22,7 +22,6 @@ from texelier.field import (
     loop,
     maximum,
     mix,
-    rounded,
     scramble,
     select,
     sin,
@@ -33,20 +32,10 @@ from texelier.field import (
     when,
 )
 from texelier.field.hashing import GOLDEN, ROOT_2, ROOT_3, ROOT_5
-
-Pair = Value | tuple[Value, Value]
+from texelier.patterns.grids import Pair, across_tile, fitted, pair
 
 # These bring slopes from the whole int32 range to a standard deviation of ⅓.
 _PLANE_SCALE, _TORUS_SCALE = 1.89 * 2.0**-31, 1.75 * 2.0**-31
-
-
-def pair(value: Pair) -> tuple[Value, Value]:
-    return value if isinstance(value, tuple) else (value, value)
-
-
-def whole(count: Value) -> Field:
-    """The nearest whole number that is at least 1, as a float."""
-    return maximum(rounded(to_float(count)), 1.0)
 
 
 def visibility(cells_per_texel: Value) -> Field:
@@ -92,8 +81,11 @@ def _visible(uv: UV, along_u: Value, along_v: Value) -> Field:
 
 def noise(uv: UV, frequency: Pair, seed: Value) -> Field:
     """One octave of signed gradient noise."""
-    along_u, along_v = map(whole, pair(frequency))
-    return _gradient(uv, along_u, along_v, scramble(seed)) * (_visible(uv, along_u, along_v) * _PLANE_SCALE)
+    along_u, along_v = map(fitted, pair(frequency), uv.period)
+    tile = across_tile(uv)
+    return _gradient(tile, along_u, along_v, scramble(seed)) * (
+        _visible(tile, along_u, along_v) * _PLANE_SCALE
+    )
 
 
 def _sum_octaves(
@@ -107,19 +99,20 @@ def _sum_octaves(
 ) -> tuple[Field, ...]:
     """Sums of signed octaves, scaled to the spread of one."""
     State = tuple[Value, Value, Value, tuple[Value, ...]]
+    tile = across_tile(uv)
 
     def add_octave(index: Field, state: State) -> State:
         along_u, along_v, amplitude, totals = state
-        weight = amplitude * _visible(uv, along_u, along_v)
+        weight = amplitude * _visible(tile, along_u, along_v)
         key = (scramble(seed) + index) * GOLDEN
         layers = [
-            _gradient(uv, to_float(along_u), to_float(along_v), key, channel) for channel in range(channels)
+            _gradient(tile, to_float(along_u), to_float(along_v), key, channel) for channel in range(channels)
         ]
         terms = [shape(n * _PLANE_SCALE) * weight if shape else n * (weight * _PLANE_SCALE) for n in layers]
         added: tuple[Value, ...] = tuple(total + term for total, term in zip(totals, terms, strict=True))
         return along_u * 2, along_v * 2, amplitude * gain, when(weight > 0, added, totals)
 
-    along_u, along_v = map(whole, pair(frequency))
+    along_u, along_v = map(fitted, pair(frequency), uv.period)
     energy = loop(octaves, lambda _, total: total * gain * gain + 1, 0.0)
     start: State = (along_u, along_v, 1 / sqrt(maximum(energy, 1.0)), (0.0,) * channels)
     return tuple(map(to_float, loop(octaves, add_octave, start)[3]))
@@ -144,10 +137,11 @@ def warp(uv: UV, amount: Pair, seed: Value, frequency: Pair = 4, octaves: Value 
 
 def torus_noise(uv: UV, frequency: Pair, seed: Value) -> Field:
     """Signed 4-D noise read on a torus. It tiles at any real frequency, at about five times the cost."""
-    along_u, along_v = pair(frequency)
+    along_u, along_v = (to_float(rate) * side for rate, side in zip(pair(frequency), uv.period, strict=True))
+    tile = across_tile(uv)
     point = [
         turn(fract(position) * TAU) * (rate / TAU) + 0.37
-        for position, rate in ((uv.u, along_u), (uv.v, along_v))
+        for position, rate in ((tile.u, along_u), (tile.v, along_v))
         for turn in (cos, sin)
     ]
     multipliers = (GOLDEN, ROOT_2, ROOT_3, ROOT_5)
@@ -164,7 +158,7 @@ def torus_noise(uv: UV, frequency: Pair, seed: Value) -> Field:
     values = [corner(steps) for steps in product((0, 1), repeat=4)]
     for offset in reversed(offsets):
         values = [mix(a, b, _ease(offset)) for a, b in zip(values[::2], values[1::2], strict=True)]
-    return values[0] * (_visible(uv, along_u, along_v) * _TORUS_SCALE)
+    return values[0] * (_visible(tile, along_u, along_v) * _TORUS_SCALE)
 
 
 def patches(signed_noise: Field, share: Value, softness: Value = 0.1) -> Field:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from texelier.field import Field, Image, Value, floor, loop, maximum, minimum, to_int
-from texelier.field.coordinates import FULL_SIZE, PASS_SIZE, TEXEL_X, TEXEL_Y, Size
+from texelier.field.coordinates import FULL_SIZE, PASS_SIZE, PERIOD, TEXEL_X, TEXEL_Y, Size
 from texelier.field.image import Border, materialize_together
 
 Reader = Callable[[Field, Field], Sequence[Field]]
@@ -15,9 +15,9 @@ def store(fields: Sequence[Field], size: Size = FULL_SIZE) -> list[Image]:
 
 
 def at_most(texels: Value) -> tuple[Field, Field]:
-    """The full size, with each side held to `texels`."""
-    limit = maximum(to_int(texels), 1)
-    return minimum(FULL_SIZE[0], limit), minimum(FULL_SIZE[1], limit)
+    """The full size, with each side held to `texels` a classic tile."""
+    width, height = (maximum(to_int(side * texels), 1) for side in PERIOD)
+    return minimum(FULL_SIZE[0], width), minimum(FULL_SIZE[1], height)
 
 
 def _position(side: Field, axis: int) -> Field:
@@ -34,7 +34,7 @@ def _reader(images: Sequence[Image], wrap: Border) -> Reader:
 
 
 def _filter(read: Reader, side: Field, axis: int, radius: Value) -> list[Field]:
-    reach = maximum(radius * side, 1.0)
+    reach = maximum(radius * side / PERIOD[axis], 1.0)
     centre = _position(side, axis)
     first = floor(centre - reach) + 1
 
@@ -50,12 +50,12 @@ def _filter(read: Reader, side: Field, axis: int, radius: Value) -> list[Field]:
 
 
 def shrink_rows(read: Reader, width: Field, size: Size, radius: Value) -> list[Image]:
-    """Average rows of `width` texels, which are as many as `size` has, over `radius` tile widths."""
+    """Average rows of `width` texels, which are as many as `size` has, over `radius` classic tiles."""
     return store(_filter(read, width, 0, radius), size)
 
 
 def shrink(images: Sequence[Image], size: Size, radius: Value, wrap: Border) -> list[Image]:
-    """Average `images` over `radius` tile widths into a smaller size."""
+    """Average `images` over `radius` classic tiles into a smaller size."""
     width, height = images[0].size
     short = store(_filter(_reader(images, wrap), height, 1, radius), (width, size[1]))
     return shrink_rows(_reader(short, wrap), width, size, radius)

@@ -10,7 +10,6 @@ from texelier.field import (
     Field,
     Value,
     floor,
-    fract,
     loop,
     maximum,
     minimum,
@@ -21,7 +20,7 @@ from texelier.field import (
     to_int,
 )
 from texelier.field.hashing import GOLDEN, ROOT_2, ROOT_3, ROOT_5
-from texelier.patterns.noises import Pair, pair, whole
+from texelier.patterns.grids import Pair, grid
 from texelier.patterns.shapes import smooth_min
 
 B = TypeVar("B")
@@ -52,24 +51,23 @@ class Cell(Site):
     """The id across the nearest border."""
 
 
-class _Grid:
+class _Sites:
     def __init__(self, uv: UV, count: Pair, seed: Value, jitter: Value) -> None:
-        self.columns, self.rows = map(whole, pair(count))
-        self.at = uv.at(fract(uv.u), fract(uv.v)).scaled(self.columns, self.rows)
+        self.grid = grid(uv, count)
+        self.at = self.grid.at
         self.key, self.jitter = scramble(seed), jitter
 
     def site(self, column: Field, row: Field) -> Site:
-        def wrapped(index: Field, count: Field) -> Field:
-            return to_int(index - floor((index + 0.5) * (1 / count)) * count)
-
-        bits = (
-            wrapped(column, self.columns) * GOLDEN ^ (wrapped(row, self.rows) * ROOT_2 + self.key)
-        ) * ROOT_5
+        inside = [to_int(index) for index in self.grid.wrap(column, row)]
+        bits = (inside[0] * GOLDEN ^ (inside[1] * ROOT_2 + self.key)) * ROOT_5
         bits = (bits ^ bits >> 15) * ROOT_3
         reach = self.jitter * 2.0**-32
         u = self.at.u - (column + 0.5) - to_float(bits) * reach
         v = self.at.v - (row + 0.5) - to_float(bits * GOLDEN) * reach
-        return Site(bits, self.at.at(u, v))
+        return Site(bits, self.local(u, v))
+
+    def local(self, u: Value, v: Value) -> UV:
+        return UV(to_float(u), to_float(v), self.at.du, self.at.dv)
 
     def fold(self, span: int, visit: Callable[[Site, B], B], start: B, unroll: bool = True) -> B:
         """Visit the `span` × `span` sites nearest to the texel, in the same order from anywhere."""
@@ -104,13 +102,13 @@ def cells(
     size_variance: Value = 0.0,
     rounding: Value = 0.0,
 ) -> Cell:
-    """Voronoi cells, `count` across the tile. `jitter` 0 is a square grid.
+    """Voronoi cells, `count` across the classic tile. `jitter` 0 is a square grid.
 
     `size_variance` (0 to 1) lets some cells grow at their neighbours' cost. `rounding` is the reach, in
     cells, over which `edge` rounds off corners; it is then a little below 0 where three cells meet.
     """
     check_choice("metric", metric, get_args(Metric))
-    grid, straight = _Grid(uv, count, seed, jitter), metric == "euclidean"
+    sites, straight = _Sites(uv, count, seed, jitter), metric == "euclidean"
     equal_sizes = not isinstance(size_variance, Field) and size_variance == 0
 
     def distance(u: Value, v: Value) -> Field:
@@ -130,7 +128,7 @@ def cells(
         )
 
     # Three cells each way can miss the nearest site only by the other metrics, or when sizes differ.
-    own = grid.fold(3 if straight and equal_sizes else 4, keep_nearest, _Best(_FAR, 0, 0.0, 0.0))
+    own = sites.fold(3 if straight and equal_sizes else 4, keep_nearest, _Best(_FAR, 0, 0.0, 0.0))
 
     Borders = tuple[Value, Value, Value, Value]
 
@@ -148,11 +146,11 @@ def cells(
         )
 
     start: Borders = (_FAR, _FAR, 0, _FAR)
-    second, _, neighbor, edge = grid.fold(4, keep_borders, start)
+    second, _, neighbor, edge = sites.fold(4, keep_borders, start)
     finish = sqrt if straight else to_float
     return Cell(
         id=to_int(own.id),
-        local=grid.at.at(to_float(own.u), to_float(own.v)),
+        local=sites.local(own.u, own.v),
         nearest=finish(distance(own.u, own.v)),
         second=finish(second),
         edge=to_float(edge),
@@ -165,8 +163,8 @@ def spots(uv: UV, count: Pair, seed: Value, jitter: Value = 0.5) -> Site:
 
     Whatever is drawn around it must stay within (1 − `jitter`) / 2.
     """
-    grid = _Grid(uv, count, seed, jitter)
-    return grid.site(floor(grid.at.u), floor(grid.at.v))
+    sites = _Sites(uv, count, seed, jitter)
+    return sites.site(floor(sites.at.u), floor(sites.at.v))
 
 
 def scatter(
@@ -182,4 +180,4 @@ def scatter(
 
     A piece may reach (`span` − `jitter`) / 2 from its point. The cost grows with the square of `span`.
     """
-    return _Grid(uv, count, seed, jitter).fold(span, draw, start, unroll=False)
+    return _Sites(uv, count, seed, jitter).fold(span, draw, start, unroll=False)

@@ -19,7 +19,7 @@ from texelier.field import (
     when,
 )
 from texelier.patterns import Site, dot, fill, fractal, scatter, spots, warm
-from texelier.patterns.noises import Pair
+from texelier.patterns.grids import Pair
 from texelier.recipes import Surface
 
 
