@@ -4,13 +4,16 @@ Only the thread that forks lives on in the child. A lock that another held would
 pool would wait for workers that are not there.
 """
 
+import functools
 import os
 import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary
 
 Owner = TypeVar("Owner")
+Value = TypeVar("Value")
 
 _resets: WeakKeyDictionary[Any, Callable[[Any], object]] = WeakKeyDictionary()
 
@@ -38,6 +41,14 @@ def lock_that_delays_forks() -> threading.Lock:
     lock = threading.Lock()
     around_fork(before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release)
     return lock
+
+
+class cached_property(functools.cached_property[Value]):
+    """As from Python 3.12 on. In 3.11 the standard one holds a lock that all instances share."""
+
+    def __init__(self, compute: Callable[[Any], Value]) -> None:
+        super().__init__(compute)
+        self.lock = nullcontext()
 
 
 def _reset_all() -> None:

@@ -84,3 +84,40 @@ def test_code_for_the_plainest_cpu_gives_the_same_bytes_at_both_vector_widths():
         subprocess.check_output([sys.executable, "-c", OTHER_CPU, *lanes]) for lanes in ([], ["16"], ["32"])
     )
     assert here == narrow == wide
+
+
+WITHOUT_MACHINE_CODE = """
+import hashlib, sys, warnings
+{sabotage}
+import texelier as tx
+from texelier.live import Baker
+warnings.simplefilter("always", RuntimeWarning)
+with Baker() as baker:
+    maps = [tx.bake("spark", (24, 16)).with_mips(), baker.submit("spark", 16).result()]
+print([hashlib.sha256(level).hexdigest() for m in maps for t in m.textures().values() for level in t.levels])
+"""
+REFUSING = """
+from llvmlite import binding
+def refuse(*_, **__):
+    raise {}("not allowed")
+binding.{} = refuse
+"""
+
+
+@pytest.mark.parametrize(
+    "sabotage",
+    [
+        "sys.modules['llvmlite'] = None",
+        REFUSING.format("OSError", "check_jit_execution"),
+        REFUSING.format("RuntimeError", "create_lljit_compiler = binding.create_mcjit_compiler"),
+    ],
+    ids=["no llvmlite", "no executable memory", "no linker"],
+)
+def test_without_machine_code_the_same_maps_come_with_one_warning(sabotage):
+    def run(sabotage):
+        script = WITHOUT_MACHINE_CODE.format(sabotage=sabotage)
+        return subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+
+    compiled, fallen_back = run(""), run(sabotage)
+    assert fallen_back.stdout == compiled.stdout
+    assert (compiled.stderr, fallen_back.stderr.count("machine code cannot run here")) == ("", 1)

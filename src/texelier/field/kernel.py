@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Protocol, TypeVar
 
 import numpy as np
@@ -12,6 +11,7 @@ from texelier.field.backends.planes import empty_plane
 from texelier.field.image import Storage
 from texelier.field.node import Node
 from texelier.field.schedule import Schedule
+from texelier.forking import cached_property
 
 Buffer = TypeVar("Buffer")
 

@@ -12,6 +12,7 @@ import OpenImageIO as oiio
 from numpy.typing import NDArray
 
 from texelier.errors import FileError, InputError
+from texelier.formats.image_threads import delaying_forks
 from texelier.formats.png import pixel_chunks
 from texelier.formats.stored import Stored, check_size, section
 from texelier.texture.channels import to_rgba
@@ -36,7 +37,7 @@ _TURNS = {
 def scratch_file(format: str) -> Iterator[Path]:
     """OpenImageIO opens paths only, and picks its reader by the suffix."""
     try:
-        with TemporaryDirectory(prefix="texelier-") as folder:
+        with delaying_forks(), TemporaryDirectory(prefix="texelier-") as folder:
             yield Path(folder) / f"image.{format}"
     except OSError as error:
         raise FileError(f"cannot write a temporary file: {error.strerror}") from error

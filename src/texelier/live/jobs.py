@@ -7,8 +7,9 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from typing import Any
 
+from texelier.errors import TexelierError
 from texelier.field.backends.cpu import Cancelled
-from texelier.forking import new_lock
+from texelier.forking import new_lock, reset_in_child
 from texelier.live.pool import Pool, PooledBackend
 from texelier.texture import Maps
 
@@ -60,6 +61,7 @@ class SharedBake:
         self._jobs: set[weakref.ref[Job]] = set()
         self._closed = False
         self._lock = new_lock()
+        reset_in_child(self, SharedBake._leave_to_parent)
 
     def join(self, job: Job) -> bool:
         """Take `job` along, unless it is too late."""
@@ -80,6 +82,12 @@ class SharedBake:
     def cancel(self) -> None:
         for job in self._living():
             job.cancel()
+
+    def _leave_to_parent(self) -> None:
+        self._closed = True
+        for job in self._living():
+            Job.__init__(job)  # Drops the parent's callbacks, and a lock that one of its threads may hold.
+            job.set_exception(TexelierError("this bake was left in the parent by a fork; submit it again"))
 
     def _attempt(self) -> Maps | BaseException | None:
         self.backend = PooledBackend(self._pool)

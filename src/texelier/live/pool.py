@@ -10,6 +10,7 @@ from typing import Protocol
 from weakref import WeakSet
 
 from texelier.field.backends.cpu import CpuBackend, available_cores
+from texelier.forking import reset_in_child
 from texelier.live.courtesy import lower_priority
 
 
@@ -29,6 +30,10 @@ class Pool:
         self._running: set[Task] = set()
         self._changed = Condition()
         _pools.add(self)
+        reset_in_child(self, Pool._start_afresh)
+
+    def _start_afresh(self) -> None:
+        self._free, self._waiting, self._running, self._changed = self.threads, deque(), set(), Condition()
 
     def add(self, task: Task) -> None:
         with self._changed:

@@ -5,13 +5,13 @@ corner, and the bitangent is `cross(normal, tangent.xyz) * tangent.w`.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from texelier.errors import InputError
+from texelier.forking import cached_property
 from texelier.texture.material import Material
 
 Floats = NDArray[np.float32]

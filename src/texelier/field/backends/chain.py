@@ -76,7 +76,7 @@ class Launch(NamedTuple):
 
 
 @cache
-def _driver() -> Any:
+def load_driver() -> Any:
     return _SIGNATURE(load_function(_DRIVER))
 
 
@@ -93,7 +93,7 @@ def run_in_order(launches: Sequence[Launch], threads: int, stop: ctypes.c_int32)
         entries += [launch.address, next_planes, next_variables, band, 0, 0]
         next_planes += 3 * planes.itemsize * len(launch.planes)
         next_variables += launch.variables.nbytes
-    passes, driver = np.array(entries, np.int64), _driver()
+    passes, driver = np.array(entries, np.int64), load_driver()
 
     def work(*keep_alive: object) -> None:
         index = 0

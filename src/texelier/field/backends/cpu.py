@@ -2,8 +2,10 @@
 
 import ctypes
 import os
+import warnings
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -11,11 +13,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from texelier.errors import InputError, TexelierError
-from texelier.field.backends.chain import Launch, run_in_order
-from texelier.field.backends.jit import load_function
-from texelier.field.backends.llvm_ir import translate
+from texelier.field.backends.reference import ReferenceBackend
 from texelier.field.image import storage_of
 from texelier.field.kernel import ArrayBackend, Kernel
+
+_import_fault: Exception | None = None
+try:
+    from texelier.field.backends.chain import Launch, load_driver, run_in_order
+    from texelier.field.backends.jit import load_function
+    from texelier.field.backends.llvm_ir import translate
+except (ImportError, OSError, RuntimeError) as error:
+    _import_fault = error
 
 # Starting a thread costs about as much as this many operations on texels.
 _WORK_PER_THREAD = 1 << 23
@@ -31,6 +39,22 @@ class Cancelled(TexelierError):
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _machine_code_runs() -> bool:
+    """Some platforms have no llvmlite, and some forbid a process to load code that it made."""
+    fault = _import_fault
+    if fault is None:
+        try:
+            load_driver()
+            return True
+        except (OSError, RuntimeError) as error:
+            fault = error
+    cause = str(fault).strip().partition("\n")[0]
+    message = f"machine code cannot run here, so the slow reference back end makes the same maps: {cause}"
+    warnings.warn(message, RuntimeWarning, stacklevel=1)
+    return False
 
 
 class CpuBackend(ArrayBackend):
@@ -73,6 +97,9 @@ class CpuBackend(ArrayBackend):
                 storage = storage_of(node)
                 if image.dtype != storage or not image.flags.c_contiguous or not 0 < image.size < 2**31:
                     raise InputError(f"an image must be a contiguous {storage} array of under 2³¹ texels")
+        if not _machine_code_runs():
+            ReferenceBackend().execute(kernel, variables, images, targets)
+            return
         if kernel not in _addresses:
             _addresses[kernel] = load_function(translate(kernel))
         self._waiting.append(Launch(_addresses[kernel], variables, [*images, *targets]))

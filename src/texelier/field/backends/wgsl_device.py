@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import cache
 from typing import Any
 
 import wgpu
@@ -41,6 +42,17 @@ class DeviceLost(GpuError):
     code = "device-lost"
 
 
+@cache
+def _process_with_driver() -> int:
+    return os.getpid()
+
+
+def _check_not_forked() -> None:
+    """A driver's threads stay in the parent, and a child would wait for them even on a new device."""
+    if _process_with_driver() != os.getpid():
+        raise GpuError("a forked process cannot use the GPU that its parent used; start it with 'spawn'")
+
+
 @contextmanager
 def _quiet_wayland() -> Iterator[None]:
     """Mesa looks for a Wayland socket, and prints errors on a server that names no folder for one."""
@@ -60,6 +72,7 @@ def wanted_features(adapter: wgpu.GPUAdapter) -> list[str]:
 
 def open_device() -> wgpu.GPUDevice:
     """A new device on the machine's best adapter."""
+    _check_not_forked()
     try:
         with _quiet_wayland():
             adapter = wgpu.gpu.request_adapter_sync(power_preference="high-performance")
@@ -75,6 +88,7 @@ class SafeDevice:
     """A device and what is compiled for it. Programs see only its public face, `texelier.gpu.Device`."""
 
     def __init__(self, device: wgpu.GPUDevice) -> None:
+        _check_not_forked()
         self.raw = device
         self._destroyed = False
         self._modules: dict[str, wgpu.GPUShaderModule] = {}
@@ -91,6 +105,7 @@ class SafeDevice:
     @property
     def alive(self) -> bool:
         """False once the device is destroyed, even if the program did that itself."""
+        _check_not_forked()
         if not self._destroyed and _checked.get() is not self:
             # wgpu reports no loss. Making a buffer then fails safely, where submitting would abort.
             try:

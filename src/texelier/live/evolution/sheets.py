@@ -8,6 +8,7 @@ import OpenImageIO as oiio
 
 from texelier.baking.maps import bake, check_recipe
 from texelier.errors import InputError
+from texelier.formats.image_threads import delaying_forks
 from texelier.live.evolution.photos import LARGEST_SIDE, Photo
 from texelier.live.evolution.shading import Lamp, Picture, halved, shade
 from texelier.recipes import Recipe
@@ -19,6 +20,7 @@ _GAP = 8
 _LARGEST_SHEET = 8192
 
 
+@delaying_forks()
 def _label(number: int, width: int, height: int) -> Picture:
     """A strip with a number in its middle, in the font that OpenImageIO carries."""
     strip = oiio.ImageBuf(oiio.ImageSpec(width, height, 1, "float"))
