@@ -1,9 +1,11 @@
 """The vocabulary of materials: noise, cells, lattices, shapes, colours and filters."""
 
 from texelier.patterns.colors import ramp, saturate, vary, warm
+from texelier.patterns.compositing import composite
 from texelier.patterns.filters import blur, curvature, occlusion, slope
 from texelier.patterns.grids import Grid, grid, whole
 from texelier.patterns.lattices import Piece, bricks, hexagons
+from texelier.patterns.levels import equalize, quantile
 from texelier.patterns.noises import (
     fractal,
     noise,
@@ -29,8 +31,8 @@ from texelier.patterns.shapes import (
 from texelier.patterns.voronoi import Cell, Site, cells, scatter, spots
 
 __all__ = [
-    "Cell", "Grid", "Piece", "Site", "blur", "box", "bricks", "cells", "circle", "curvature", "dome", "dot",
-    "fill", "fractal", "grid", "hexagons", "noise", "occlusion", "patches", "polygon", "ramp", "ridged",
-    "saturate", "scatter", "segment", "slope", "smooth_max", "smooth_min", "spots", "stroke", "torus_noise",
-    "vary", "visibility", "warm", "warp", "wave", "whole",
+    "Cell", "Grid", "Piece", "Site", "blur", "box", "bricks", "cells", "circle", "composite", "curvature",
+    "dome", "dot", "equalize", "fill", "fractal", "grid", "hexagons", "noise", "occlusion", "patches",
+    "polygon", "quantile", "ramp", "ridged", "saturate", "scatter", "segment", "slope", "smooth_max",
+    "smooth_min", "spots", "stroke", "torus_noise", "vary", "visibility", "warm", "warp", "wave", "whole",
 ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""Patterns that read a field's neighbours. Lengths are in classic tiles, so results do not depend on the size.
+"""Patterns that read a field's neighbours. Lengths are in classic tiles, whatever the size.
 
 Each stores its input in an earlier pass. Work that the input shares with the fields that use the result is
 then done twice, so pass an `Image` that holds only what is needed, and read it back with `near()`.
