@@ -12,12 +12,12 @@ if TYPE_CHECKING:
     from texelier.catalog import recipe as recipe
     from texelier.catalog import save_recipe as save_recipe
     from texelier.errors import TexelierError as TexelierError
+    from texelier.export.exporter import save_maps as save_maps
     from texelier.formats import compress as compress
     from texelier.formats import decompress as decompress
     from texelier.formats import encode as encode
     from texelier.formats import load as load
     from texelier.formats import save as save
-    from texelier.formats import save_maps as save_maps
     from texelier.texture import Maps as Maps
     from texelier.texture import Texture as Texture
     from texelier.texture import level_bytes as level_bytes
@@ -44,7 +44,7 @@ _HOMES = {
     "recipe": "catalog",
     "save_recipe": "catalog",
     "save": "formats",
-    "save_maps": "formats",
+    "save_maps": "export.exporter",
 }
 
 __all__ = sorted(_HOMES)

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+import texelier as tx
 from tests.support.projects import build, files_in, sources_with, write_image, write_project, write_script
 from texelier.project import items, jobs, ledger
 
@@ -211,3 +212,47 @@ def test_trouble_in_the_output_folder_is_named(cli, project):
     assert "version 7" in cli("build", project)[2]
     file.write_text("damaged" * 100)
     assert "delete it" in cli("build", project)[2]
+
+
+WALL = '[[recipes]]\nsource = "{}"\nname = "{}"\nsize = {}\n{}'
+
+
+@pytest.mark.parametrize("before", ["", 'target = "blender"', 'format = "dds"', "variants = true"])
+def test_a_materials_old_files_go_when_it_is_built_again(cli, tmp_path, no_workers, before):
+    build(cli, write_project(tmp_path, WALL.format("lava", "wall", 8, before)))
+    (tmp_path / "out/wall_notes.txt").write_text("mine")
+    report = build(cli, write_project(tmp_path, WALL.format("brick", "wall", 8, "")))
+    maps = {f"wall_{kind}.png" for kind in ("albedo", "normal", "orm", "height")}
+    assert set(files_in(tmp_path / "out")) == {*maps, "wall_notes.txt", "texelier-report.json"}
+    assert any("emissive" in name for name in report["removed"])
+    assert report["leftovers"] == []
+
+
+@pytest.mark.parametrize("size", [8, 12])
+def test_prune_follows_a_change_of_letter_case(cli, tmp_path, no_workers, size):
+    build(cli, write_project(tmp_path, WALL.format("brick", "wall", 8, "")))
+    build(cli, write_project(tmp_path, WALL.format("brick", "Wall", size, "")), "--prune")
+    maps = {f"Wall_{kind}.png" for kind in ("albedo", "normal", "orm", "height")}
+    assert set(files_in(tmp_path / "out")) == {*maps, "texelier-report.json"}
+
+
+def test_deleting_a_damaged_ledger_is_enough(cli, tmp_path, no_workers):
+    build(cli, write_project(tmp_path, WALL.format("brick", "wall", 8, "")))
+    (ledger := tmp_path / "out/.texelier/ledger.sqlite").write_bytes(b"damaged" * 999)
+    assert "delete it" in cli("build", tmp_path)[2]
+    ledger.unlink()
+    assert build(cli, write_project(tmp_path, WALL.format("brick", "wall", 12, "")))["built"] == 1
+    assert tx.load(tmp_path / "out/wall_albedo.png").width == 12
+
+
+@pytest.mark.parametrize("reported", [False, True])
+def test_an_edit_stays_safe_when_the_ledger_is_lost(cli, tmp_path, no_workers, reported):
+    build(cli, write_project(tmp_path, WALL.format("brick", "wall", 8, "")))
+    (albedo := tmp_path / "out/wall_albedo.png").write_bytes(b"painted")
+    if reported:
+        build(cli, tmp_path)
+    (tmp_path / "out/.texelier/ledger.sqlite").unlink()
+    report = build(cli, write_project(tmp_path, WALL.format("brick", "wall", 12, "")), status=1)
+    assert "--force" in report["items"][0]["error"]
+    assert albedo.read_bytes() == b"painted"
+    assert build(cli, tmp_path, "--force")["built"] == 1

@@ -63,6 +63,34 @@ def plain_file(name: Path) -> Path:
     return plain if plain in listed or not os.path.lexists(plain) else name.with_suffix(".plain.png")
 
 
+def variant_names(stem: str) -> list[str]:
+    """The files of a set, less its PNG."""
+    return [*(f"{stem}.{codec}.ktx2" for codec in VARIANT_CODECS), stem + MANIFEST_SUFFIX]
+
+
+def variant_paths(name: Path) -> list[Path]:
+    """Every file that `save_variants` writes for a name."""
+    return [plain_file(name), *map(name.with_name, variant_names(name.stem))]
+
+
+def encode_variants(
+    texture: Texture, name: str, plain: str, quality: Quality, zstd: bool, threads: int | None
+) -> dict[str, bytes]:
+    """The files of the set that a loader knows as `name`, with its PNG as `plain` and the manifest last."""
+    from texelier.assets.manifest import manifest_text
+
+    check_texture(texture)
+    texture._need_pixels("make variants")
+    *files, manifest = variant_names(Path(name).stem)
+    contents = {}
+    for codec, file in zip(VARIANT_CODECS, files, strict=True):
+        packed = compress(texture, codec, quality, threads=threads)
+        contents[Variant(file, packed.compressed)] = encode(packed, "ktx2", quality=quality, zstd=zstd)
+    contents[Variant(plain)] = encode(texture, "png", quality=quality)
+    by_name = {os.fspath(variant.file): content for variant, content in contents.items()}
+    return by_name | {manifest: manifest_text(name, texture, contents).encode()}
+
+
 def save_variants(
     texture: Texture,
     path: PathLike,
@@ -76,20 +104,8 @@ def save_variants(
     The KTX2 files hold the levels that `texture` has. A `terrain.png` that is not from an earlier set
     stays, and the set's own is then `terrain.plain.png`. Returns the paths, with the manifest last.
     """
-    from texelier.assets.manifest import manifest_text
-
-    check_texture(texture)
-    texture._need_pixels("make variants")
     path = Path(path)
-    contents = {}
-    for codec in VARIANT_CODECS:
-        packed = compress(texture, codec, quality, threads=threads)
-        variant = Variant(f"{path.stem}.{codec}.ktx2", packed.compressed)
-        contents[variant] = encode(packed, "ktx2", quality=quality, zstd=zstd)
-    contents[Variant(plain_file(path).name)] = encode(texture, "png", quality=quality)
-
-    files = {path.parent / variant.file: content for variant, content in contents.items()}
-    files[path.with_suffix(MANIFEST_SUFFIX)] = manifest_text(path.name, texture, contents).encode()
+    files = encode_variants(texture, path.name, plain_file(path).name, quality, zstd, threads)
     for file, content in files.items():
-        write_file(file, content)
-    return list(files)
+        write_file(path.with_name(file), content)
+    return [path.with_name(file) for file in files]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from texelier.baking.memory import explaining_memory
 from texelier.baking.plan import ROLES, plan_for
 from texelier.catalog import recipe as recipe_by_name
 from texelier.errors import InputError
@@ -41,7 +42,8 @@ def check_recipe(recipe: Recipe | str) -> Recipe:
 
 def bake_on(backend: Backend[Any], recipe: Recipe, size: tuple[int, int]) -> Maps:
     plan, variables = plan_for(recipe), as_variables(recipe)
-    planes, numbers = plan.program.run(backend, size, variables), plan.program.numbers(variables)
+    with explaining_memory(recipe, size):
+        planes, numbers = plan.program.run(backend, size, variables), plan.program.numbers(variables)
     if numbers["emissive_intensity"] == 0:
         planes.pop("emissive", None)
     textures = {

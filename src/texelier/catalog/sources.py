@@ -23,6 +23,18 @@ def names_recipe_file(name: str) -> bool:
     return Path(name).suffix.lower() in SUFFIXES or Path(name).name != name
 
 
+def source_files(source: str) -> list[str]:
+    """What a source names: a script, a recipe file, both or neither."""
+    if script := split_script_name(source):
+        return [script[0], *filter(names_recipe_file, script[1:])]
+    return [source] if names_recipe_file(source) else []
+
+
+def files_read(*sources: str) -> list[str]:
+    """Every file that resolving the sources has read."""
+    return [file for source in sources for file in source_files(source)]
+
+
 def _named(found: Recipe, preset: str) -> Named:
     return Named(found.generator_name() + (f"_{snake_case(preset)}" if preset else ""), found)
 

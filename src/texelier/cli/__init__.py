@@ -78,6 +78,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         except TexelierError as error:
             _report("error", error)
             return 2
+        except MemoryError as error:
+            _report("error", f"out of memory: {error}" if str(error) else "out of memory")
+            return 2
         except KeyboardInterrupt:
             return 130
         except BrokenPipeError:

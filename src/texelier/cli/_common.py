@@ -2,14 +2,10 @@
 
 import argparse
 import json
-import os
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import TypeVar
-
-from texelier.errors import InputError
 
 T = TypeVar("T")
 
@@ -34,14 +30,6 @@ def add_json_flag(parser: argparse.ArgumentParser) -> None:
 
 def add_threads_flag(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--threads", type=parse_count, metavar="N", help="default: every core")
-
-
-def spare_inputs(outputs: Iterable[Path], inputs: Iterable[str | Path | None]) -> None:
-    """Refuse to write over a file that the command reads. Inputs that are not files are passed over."""
-    files = [path for path in inputs if path and os.path.isfile(path)]  # noqa: PTH113
-    for path in outputs:
-        if path.exists() and any(map(path.samefile, files)):
-            raise InputError(f"{path} is an input and would be overwritten; choose another output")
 
 
 def print_json(report: object) -> None:

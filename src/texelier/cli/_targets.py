@@ -3,9 +3,10 @@
 import argparse
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from texelier.errors import InputError
-from texelier.export import TARGETS, Exporter
+from texelier.export import TARGETS
 
 
 def _packing(text: str) -> tuple[str, str]:
@@ -32,17 +33,11 @@ def add_target_flags(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def exporter_from(args: argparse.Namespace) -> Exporter:
+def target_options(args: argparse.Namespace) -> dict[str, Any]:
     if len(dict(args.pack)) < len(args.pack):
         raise InputError("two of the --pack images have one suffix")
-    return Exporter(
-        args.target,
-        pack=dict(args.pack),
-        format=args.format,
-        codec=args.codec,
-        quality=args.quality,
-        zstd=args.zstd,
-    )
+    options = {key: getattr(args, key) for key in ("target", "format", "codec", "quality", "zstd")}
+    return options | {"pack": dict(args.pack)}
 
 
 def listing(folder: Path, paths: Sequence[Path]) -> str:

@@ -4,6 +4,7 @@ import argparse
 import math
 from collections.abc import Iterator
 from functools import partial
+from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -13,15 +14,19 @@ from numpy.typing import NDArray
 
 from texelier.baking.maps import LARGEST_SIDE, bake, check_size
 from texelier.baking.plan import ROLES
+from texelier.catalog.sources import files_read
 from texelier.cli._common import add_json_flag, parse_size, print_json, with_progress
-from texelier.cli._encoding import add_encoding_arguments, encoding_from
+from texelier.cli._encoding import add_encoding_arguments
 from texelier.cli._recipes import SOURCE_HELP, add_backend_flag, add_recipe_flags, parse_setting, recipe_from
 from texelier.errors import InputError, check_choice
+from texelier.export.exporter import exporter_for
+from texelier.export.record import MaterialFiles
 from texelier.files import make_folder, write_file
 from texelier.formats.names import READ_SUFFIXES
-from texelier.formats.writing import MAP_FORMATS, check_options, check_size_for, maps_format, save_maps
+from texelier.formats.writing import MAP_FORMATS, check_size_for
 from texelier.live import curves
 from texelier.live.flipbooks import flipbook
+from texelier.outputs import claim_outputs
 from texelier.recipes import Recipe
 from texelier.texture import Maps
 from texelier.texture.channels import to_dtype, to_rgba
@@ -119,16 +124,20 @@ def _frame_recipes(recipe: Recipe, args: argparse.Namespace) -> list[Recipe]:
     return [recipe_at(index / (args.frames - (not loops))) for index in range(args.frames)]
 
 
-def _write_maps(name: str, frames: Iterator[Maps], args: argparse.Namespace) -> dict[str, Any]:
+def _write_maps(name: str, frames: Iterator[Maps], origin: str, args: argparse.Namespace) -> dict[str, Any]:
     _refuse(args, "an animated picture, as with -o rust.gif", "fps", "show")
-    format = maps_format(args.format, args.codec)
-    check_options(format, args.codec, args.quality, args.zstd)
+    exporter = exporter_for(format=args.format, codec=args.codec, quality=args.quality, zstd=args.zstd)
+    format, inputs = exporter.format, files_read(args.source)
     check_size_for(args.codec, *args.size)
     folder = args.output or Path("." if args.flipbook else f"{name}_frames")
 
-    def save(maps: Maps, stem: str) -> dict[str, Any]:
-        paths = save_maps(maps, folder, stem, format, **encoding_from(args))
-        files = {kind: str(path) for kind, path in paths.items()}
+    def claim(stems: list[str]) -> None:
+        claim_outputs((folder / file for stem in stems for file in exporter.file_names(stem)), inputs)
+        make_folder(folder)
+
+    def save(maps: Maps, stem: str, into: MaterialFiles) -> dict[str, Any]:
+        exporter._write(maps, into, stem, None, args.threads)
+        files = {kind: str(path) for kind, path in exporter._image_paths(maps, folder, stem).items()}
         return {
             "height_scale": maps.height_scale,
             "emissive_strength": maps.emissive_strength,
@@ -137,8 +146,10 @@ def _write_maps(name: str, frames: Iterator[Maps], args: argparse.Namespace) -> 
 
     if not args.flipbook:
         _refuse(args, "--flipbook", "columns")
-        make_folder(folder)
-        sets = [save(maps, f"{name}_{index:04}") for index, maps in enumerate(frames)]
+        claim(stems := [f"{name}_{index:04}" for index in range(args.frames)])
+        # The frames are one whole, so a shorter run leaves none of a longer one's.
+        with MaterialFiles(folder, f"{name}_frames", origin, inputs) as into:
+            sets = [save(maps, stem, into) for maps, stem in zip(frames, stems, strict=True)]
         return {"output": str(folder / f"{name}_{{0000..{args.frames - 1:04}}}_*.{format}"), "sets": sets}
     columns = math.ceil(math.sqrt(args.frames)) if args.columns is None else args.columns
     if not 1 <= columns <= args.frames:
@@ -149,9 +160,9 @@ def _write_maps(name: str, frames: Iterator[Maps], args: argparse.Namespace) -> 
             f"the flipbook would be {sides[0]}×{sides[1]}, and the limit is {LARGEST_SIDE} a side; "
             "lower --size or --frames"
         )
-    make_folder(folder)
-    stem = f"{name}_{columns}x{rows}"
-    saved = save(flipbook(list(frames), columns), stem)
+    claim([stem := f"{name}_{columns}x{rows}"])
+    with MaterialFiles(folder, stem, origin, inputs) as into:
+        saved = save(flipbook(list(frames), columns), stem, into)
     return {"output": str(folder / f"{stem}_*.{format}"), "columns": columns, "rows": rows, **saved}
 
 
@@ -179,6 +190,7 @@ def _write_picture(frames: Iterator[Maps], args: argparse.Namespace) -> dict[str
         raise InputError(
             f"an animated picture holds {_MOST_PICTURE_PIXELS:,} pixels in all; lower --size or --frames"
         )
+    claim_outputs([args.output], files_read(args.source))
     make_folder(args.output.parent)
     encode = write_gif if args.output.suffix.lower() == ".gif" else write_apng
     write_file(args.output, encode((_shown(maps, args.show or "albedo") for maps in frames), fps))
@@ -195,7 +207,11 @@ def run(args: argparse.Namespace) -> None:
     suffix = args.output.suffix.lower() if args.output and not args.output.is_dir() else ""
     if suffix in (*READ_SUFFIXES, ".avif", ".mp4", ".webm") and suffix not in _PICTURE_SUFFIXES:
         raise InputError(f"cannot write {args.output}: give a folder, or a picture that ends in .gif or .png")
-    report = _write_picture(frames, args) if suffix in _PICTURE_SUFFIXES else _write_maps(name, frames, args)
+    if suffix in _PICTURE_SUFFIXES:
+        report = _write_picture(frames, args)
+    else:
+        origin = sha256("".join(frame.fingerprint() for frame in recipes).encode()).hexdigest()
+        report = _write_maps(name, frames, origin, args)
     if args.json:
         print_json({"name": name, "frames": args.frames, "size": size, **report})
     else:

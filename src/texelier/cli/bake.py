@@ -4,22 +4,21 @@ import argparse
 from pathlib import Path
 
 from texelier.baking.maps import bake, check_size
+from texelier.baking.memory import explaining_memory
 from texelier.catalog.lookup import generators
+from texelier.catalog.sources import files_read
 from texelier.cli._common import add_json_flag, parse_size, print_json, with_progress
-from texelier.cli._encoding import add_encoding_arguments, encoding_from
+from texelier.cli._encoding import add_encoding_arguments
 from texelier.cli._recipes import SOURCE_HELP, add_backend_flag, add_recipe_flags, recipe_from
-from texelier.cli._targets import add_target_flags, exporter_from, listing
+from texelier.cli._targets import add_target_flags, listing, target_options
 from texelier.errors import InputError
-from texelier.export import Exporter, atlas_grid
+from texelier.export.atlas import atlas_grid
+from texelier.export.exporter import Exporter, exporter_for
+from texelier.export.record import MaterialFiles
+from texelier.export.targets import PLAIN_MAPS
 from texelier.files import make_folder
-from texelier.formats.writing import (
-    FORMATS,
-    MAP_FORMATS,
-    check_options,
-    check_size_for,
-    maps_format,
-    save_maps,
-)
+from texelier.formats.writing import FORMATS, MAP_FORMATS, check_size_for
+from texelier.outputs import claim_outputs
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,14 +39,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
-def _check_names(names: list[str], exporter: Exporter | None) -> None:
+def _check_names(names: list[str], exporter: Exporter) -> list[str]:
+    """Returns every file that may be written."""
     owners: dict[str, int] = {}
-    for index, name in enumerate(names):
-        for file in exporter.file_names(name) if exporter else [f"{name}_*"]:
-            if owners.setdefault(file.casefold(), index) != index:
-                raise InputError(
-                    f"two recipes would write the same files, {file}; bake them to different folders"
-                )
+    files = [(index, file) for index, name in enumerate(names) for file in exporter.file_names(name)]
+    for index, file in files:
+        if owners.setdefault(file.casefold(), index) != index:
+            raise InputError(
+                f"two recipes would write the same files, {file}; bake them to different folders"
+            )
+    return [file for _, file in files]
 
 
 def run(args: argparse.Namespace) -> None:
@@ -57,21 +58,20 @@ def run(args: argparse.Namespace) -> None:
     if args.output.suffix[1:].lower() in FORMATS and not args.output.is_dir():
         raise InputError(f"-o takes a folder, since a bake is several maps, and {args.output} names a file")
     size, jobs = check_size(args.size), [recipe_from(source, args) for source in sources]
-    exporter = exporter_from(args) if args.target is not None or args.pack else None
-    _check_names([job.name for job in jobs], exporter)
-    format = maps_format(args.format, args.codec)
-    if not exporter:
-        check_options(format, args.codec, args.quality, args.zstd)
+    exporter, inputs = exporter_for(**target_options(args)), files_read(*sources)
     check_size_for(args.codec, *size)
+    claim_outputs([args.output / file for file in _check_names([job.name for job in jobs], exporter)], inputs)
     folder, report = make_folder(args.output), []
     for name, recipe in with_progress(jobs, "Baking"):
         maps = bake(recipe, size, threads=args.threads, backend=args.backend)
-        if exporter:
-            written = exporter.write(maps, folder, name, grid=atlas_grid(recipe), threads=args.threads)
-            paths, summary = {path.name: path for path in written}, listing(folder, written)
+        files = MaterialFiles(folder, name, recipe.fingerprint(), inputs)
+        with explaining_memory(recipe, size, writing=True), files:
+            written = exporter._write(maps, files, name, atlas_grid(recipe), args.threads)
+        if exporter.target is PLAIN_MAPS:
+            paths = exporter._image_paths(maps, folder, name)
+            summary = f"{folder / name}_{{{','.join(paths)}}}{written[0].suffix}"
         else:
-            paths = save_maps(maps, folder, name, format, **encoding_from(args))
-            summary = f"{folder / name}_{{{','.join(paths)}}}.{format}"
+            paths, summary = {path.name: path for path in written}, listing(folder, written)
         report.append(
             {
                 "name": name,

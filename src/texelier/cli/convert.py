@@ -7,12 +7,13 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_args
 
-from texelier.assets.variants import VARIANT_CODECS, plain_file, save_variants
-from texelier.cli._common import add_json_flag, parse_size, print_json, spare_inputs
+from texelier.assets.variants import VARIANT_CODECS, save_variants, variant_paths
+from texelier.cli._common import add_json_flag, parse_size, print_json
 from texelier.cli._encoding import add_encoding_arguments, encoding_from, role_sentence
 from texelier.errors import FileError, InputError
 from texelier.formats.names import READ_SUFFIXES
 from texelier.formats.writing import CONTAINERS, format_of, save
+from texelier.outputs import claim_outputs
 from texelier.project.conversion import Conversion
 from texelier.texture.roles import Alpha, Role, Wrap
 
@@ -104,7 +105,6 @@ def _convert(args: argparse.Namespace) -> dict[str, Any]:
     """Convert one file, and say what was done."""
     name = _variant_name(args) if args.variants else None
     conversion = _conversion(args)
-    spare_inputs([plain_file(name) if name else Path(args.output)], [args.input])
     with _spinner(f"Converting {args.input}"):
         texture, role_source = conversion.prepare(args.input)
         if name:
@@ -145,7 +145,14 @@ def _folder_jobs(args: argparse.Namespace) -> list[argparse.Namespace]:
     ]
 
 
+def _outputs(args: argparse.Namespace) -> list[Path]:
+    return variant_paths(_variant_name(args)) if args.variants else [Path(args.output)]
+
+
 def run(args: argparse.Namespace) -> None:
-    report = [_convert(job) for job in _folder_jobs(args)] if Path(args.input).is_dir() else _convert(args)
+    is_folder = Path(args.input).is_dir()
+    jobs = _folder_jobs(args) if is_folder else [args]
+    claim_outputs([path for job in jobs for path in _outputs(job)], [job.input for job in jobs])
+    reports = [_convert(job) for job in jobs]
     if args.json:
-        print_json(report)
+        print_json(reports if is_folder else reports[0])

@@ -12,14 +12,15 @@ from rich.console import Console
 from rich.progress import Progress
 
 from texelier.catalog.recipe_files import save_recipe
-from texelier.catalog.sources import Named
-from texelier.cli._common import add_json_flag, print_json, spare_inputs
+from texelier.catalog.sources import Named, files_read
+from texelier.cli._common import add_json_flag, print_json
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
 from texelier.errors import InputError
 from texelier.files import make_folder
 from texelier.formats.writing import save
 from texelier.live.evolution import match, sheet, variations
 from texelier.live.evolution.sheets import columns_for
+from texelier.outputs import claim_outputs
 
 _BREEDING = {"count": 16, "rate": 0.5, "size": 256}
 _MATCHING = {"tiles": 1.0, "exposure": 1.0, "effort": 1.0}
@@ -83,7 +84,7 @@ def _breed(parents: Sequence[Named], args: argparse.Namespace, count: int, rate:
     columns_for(count, size)
     picture = args.output / f"{name}_sheet.png"
     files = [args.output / f"{name}_{number:02}.toml" for number in range(1, count + 1)]
-    spare_inputs(files, args.sources)
+    claim_outputs([picture, *files], files_read(*args.sources))
     make_folder(args.output)
     with _progress("Baking") as progress:
         save(sheet(children, size, progress=progress), picture)
@@ -103,7 +104,7 @@ def _match(starts: Sequence[Named], args: argparse.Namespace, **options: Any) ->
     if len({name.casefold() for name, _ in starts}) < len(starts):
         raise InputError("two recipes have the same name, and their matches would be the same files")
     files = {name: [args.output / f"{name}_match.{kind}" for kind in ("toml", "png")] for name, _ in starts}
-    spare_inputs([file for pair in files.values() for file in pair], [*args.sources, args.like])
+    claim_outputs([file for pair in files.values() for file in pair], [*files_read(*args.sources), args.like])
     make_folder(args.output)
     report = []
     for start in starts:

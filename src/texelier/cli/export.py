@@ -5,11 +5,14 @@ from pathlib import Path
 
 from texelier.cli._common import add_json_flag, parse_size, print_json
 from texelier.cli._encoding import add_encoding_arguments
-from texelier.cli._targets import add_target_flags, exporter_from, listing
+from texelier.cli._targets import add_target_flags, listing, target_options
 from texelier.errors import InputError
+from texelier.export import Exporter
 from texelier.export.green import load_green_up
+from texelier.export.record import MaterialFiles
 from texelier.formats.map_set import find_maps
 from texelier.formats.writing import MAP_FORMATS
+from texelier.outputs import claim_outputs, identities
 
 _USUAL_MAPS = ("albedo", "normal", "occlusion", "roughness", "metallic", "height")
 
@@ -33,16 +36,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    exporter, found = exporter_from(args), find_maps(args.source)
+    exporter, found = Exporter(**target_options(args)), find_maps(args.source)
     name = found.name if args.name is None else args.name
     folder = args.output or Path(f"{name}_{args.target or 'packed'}")
-    homes = {path.parent.resolve() for path in found.files.values()}
-    for file in exporter.file_names(name):
-        if folder.resolve() in homes and (folder / file).exists():
-            raise InputError(f"{folder / file} is among the maps and would be replaced; choose another -o")
+    outputs, inputs = [folder / file for file in exporter.file_names(name)], list(found.files.values())
+    # A set's other files, such as its second normal map, are as much the user's as those that are read.
+    if identities([folder]) & identities(path.parent for path in inputs):
+        for path in filter(Path.exists, outputs):
+            raise InputError(f"{path} is among the maps and would be replaced; choose another -o")
+    claim_outputs(outputs, inputs)
 
     maps = load_green_up(found, args.flip_green)
-    paths = exporter.write(maps, folder, name, grid=args.grid, threads=args.threads)
+    with MaterialFiles(folder, name, inputs=inputs) as files:
+        paths = exporter._write(maps, files, name, args.grid, args.threads)
     neutral = [kind for kind in _USUAL_MAPS if kind not in found.files]
     size = maps.albedo.width, maps.albedo.height
     if args.json:

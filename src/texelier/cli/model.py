@@ -10,7 +10,7 @@ from typing import Any, get_args
 from texelier.assets.model import Limits, save_model
 from texelier.assets.model.importing import limits_for
 from texelier.assets.model.inspection import describe_model
-from texelier.assets.model.opening import plan_models
+from texelier.assets.model.opening import model_files, plan_models
 from texelier.assets.model.optimizing import optimize, recoding_for
 from texelier.assets.model.store import SUFFIX
 from texelier.cli._common import add_json_flag, add_threads_flag, print_json, with_progress
@@ -18,6 +18,7 @@ from texelier.errors import InputError, unknown_name
 from texelier.formats.block_encoding import Quality
 from texelier.formats.compression import BASIS_CODECS
 from texelier.formats.gltf.recoding import Format
+from texelier.outputs import claim_outputs
 
 _LIMITS = [field.name for field in fields(Limits)]
 
@@ -87,6 +88,9 @@ def _import(args: argparse.Namespace) -> None:
         raise InputError(f"{uses} models would write {name}{SUFFIX}; rename one, or use different folders")
     limits = replace(limits_for(args.strict, None), **dict(args.limit))
     plans, reports = plan_models(sources, limits, args.strict, args.root), []
+    # An imported model may be imported again in its place.
+    inputs = [file for source in sources for file in model_files(source, limits, args.root)[1:]]
+    claim_outputs([args.output / f"{source.stem}{SUFFIX}" for source in sources], inputs)
     for source, plan in with_progress(list(zip(sources, plans, strict=True)), "Importing"):
         model = plan.build()
         manifest, facts = save_model(model, args.output, source.stem), describe_model(model)
@@ -109,7 +113,10 @@ def _image_state(facts: dict[str, Any]) -> str:
 def _optimize(args: argparse.Namespace) -> None:
     recoding = recoding_for(args.format, args.max_size, args.quality, args.codec, args.threads)
     progress = partial(with_progress, label="Recoding")
-    report = optimize(args.source, args.output, recoding, Limits(**dict(args.limit)), args.root, progress)
+    limits = Limits(**dict(args.limit))
+    # OUT may be IN, but not one of its sidecars.
+    claim_outputs([args.output], model_files(args.source, limits, args.root)[1:])
+    report = optimize(args.source, args.output, recoding, limits, args.root, progress)
     if args.json:
         print_json({"source": str(args.source), "file": str(args.output), **report})
         return

@@ -1,20 +1,24 @@
 """`texelier preview`: a lit picture of a recipe, a folder of maps or a model."""
 
 import argparse
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, get_args
 
 from texelier import gpu
-from texelier.assets.model.opening import is_model
+from texelier.assets.model.opening import is_model, model_files
 from texelier.baking.maps import bake
 from texelier.catalog.lookup import generators
-from texelier.cli._common import add_json_flag, parse_size, print_json, spare_inputs
+from texelier.catalog.sources import files_read
+from texelier.cli._common import add_json_flag, parse_size, print_json
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
 from texelier.errors import InputError
+from texelier.files import PathLike
 from texelier.formats.map_set import find_maps
 from texelier.formats.writing import FORMATS, format_of, save
 from texelier.gpu.models import preview_model
 from texelier.gpu.previews import Shape, check_picture_size
+from texelier.outputs import claim_outputs
 from texelier.texture import Texture
 
 
@@ -63,27 +67,39 @@ def _refuse(args: argparse.Namespace, subject: str, **flags: bool) -> None:
             raise InputError(f"--{flag} is for {subject}, and {args.source} is not one")
 
 
-def _picture(args: argparse.Namespace, lighting: gpu.Lighting) -> tuple[str, Texture]:
+def _claim(args: argparse.Namespace, name: str, inputs: Iterable[PathLike]) -> Path:
+    output: Path = args.output or Path(f"{name}_preview.png")
+    claim_outputs([output], [*inputs, *filter(None, [args.environment])])
+    return output
+
+
+def _picture(args: argparse.Namespace, lighting: gpu.Lighting) -> tuple[str, Path, Texture]:
     # `bake brick -o brick` must not change what `preview brick` means.
     source, is_generator = args.source, args.source in generators()
     if not is_generator and is_model(source):
         _refuse(args, "a recipe", seed=args.seed is not None, set=args.settings)
         _refuse(args, "a material", shape=args.shape, tiles=args.tiles is not None, relief=args.relief != 1)
         name = Path(source).resolve().stem.removesuffix(".model")
-        return name, preview_model(source, args.size, lighting=lighting, root=args.root)
+        output = _claim(args, name, model_files(source, root=args.root))
+        return name, output, preview_model(source, args.size, lighting=lighting, root=args.root)
     _refuse(args, "a model", root=args.root)
     if not is_generator and _names_maps(source):
         _refuse(args, "a recipe", seed=args.seed is not None, set=args.settings)
         found = find_maps(source)
-        spare_inputs(filter(None, [args.output]), found.files.values())
+        output = _claim(args, found.name, found.files.values())
         name, maps = found.name, found.load()
     elif Path(source).is_file() and Path(source).suffix[1:].lower() in (*FORMATS, "jpg"):
         raise InputError(f"{source} is one image; give the folder of a material's maps, or FOLDER/NAME")
     else:
         name, recipe = recipe_from(source, args)
+        output = _claim(args, name, files_read(source))
         maps = bake(recipe, 512 if max(args.size) <= 384 else 1024 if max(args.size) <= 1024 else 2048)
-    return name, gpu.preview(
-        maps, args.size, shape=args.shape, tiles=args.tiles, relief=args.relief, lighting=lighting
+    return (
+        name,
+        output,
+        gpu.preview(
+            maps, args.size, shape=args.shape, tiles=args.tiles, relief=args.relief, lighting=lighting
+        ),
     )
 
 
@@ -91,11 +107,10 @@ def run(args: argparse.Namespace) -> None:
     check_picture_size(args.size)
     if args.output:
         format_of(args.output)
-        spare_inputs([args.output], [args.environment])
-    adapter = gpu.default_device().name
-    name, picture = _picture(args, _lighting(args))
-    output = args.output or Path(f"{name}_preview.png")
+        claim_outputs([args.output], filter(None, [args.environment]))
+    name, output, picture = _picture(args, _lighting(args))
     save(picture, output)
+    adapter = gpu.default_device().name
     if args.json:
         print_json({"name": name, "file": str(output), "size": args.size, "adapter": adapter})
     else:

@@ -1,29 +1,38 @@
-"""Maps and a target in, files out."""
+"""Maps and a target in, files out. All that writes a material does it through here."""
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import KW_ONLY, dataclass, replace
+from contextlib import suppress
+from dataclasses import KW_ONLY, dataclass, fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from texelier.errors import InputError, check_choice
 from texelier.export.asset import Asset
 from texelier.export.atlas import Grid, atlas_json
-from texelier.export.packing import Packing
-from texelier.export.targets import OWN_PACKING, TARGETS, Target
+from texelier.export.packing import Packing, Picture, WholeMap
+from texelier.export.record import MaterialFiles
+from texelier.export.storing import Encoding
+from texelier.export.targets import OWN_PACKING, PLAIN_MAPS, TARGETS, VARIANTS, Target
 from texelier.export.unity import guids_in, meta_file, new_guid
-from texelier.files import PathLike, write_file
+from texelier.files import PathLike
 from texelier.formats.block_encoding import Quality
 from texelier.formats.compression import BASIS_CODECS, decompress, thread_count
 from texelier.formats.names import check_name
-from texelier.formats.writing import CONTAINERS, check_maps, check_options, encode
+from texelier.formats.writing import check_maps, check_options, maps_format
 from texelier.texture import Maps
 
 _LONGEST_FILE_NAME = 255
+_MAP_KINDS = tuple(field.name for field in fields(Maps) if not field.kw_only)
+
+
+class _Image(NamedTuple):
+    stem: str
+    picture: Picture
+    files: list[str]
 
 
 def _plain(maps: Maps) -> Maps:
-    check_maps(maps)
     if maps.albedo.alpha == "premultiplied":
         raise InputError("targets take straight alpha, and this albedo is premultiplied")
     textures: dict[str, Any] = {kind: decompress(t.without_mips()) for kind, t in maps.textures().items()}
@@ -41,7 +50,7 @@ class Exporter:
     Those images are written beside the target's, or alone if `target` is None. The rest is as for `encode`.
     """
 
-    target: str | None = None
+    target: str | Target | None = None
     _: KW_ONLY
     pack: Mapping[str, str] | None = None
     format: str | None = None
@@ -50,10 +59,10 @@ class Exporter:
     zstd: bool = False
 
     def __post_init__(self) -> None:
-        if self.target is not None:
-            check_choice("target", self.target, TARGETS)
-        elif not self.pack:
+        if self.target is None and not self.pack:
             raise InputError(f"choose a target ({', '.join(TARGETS)}) or give a packing")
+        if not isinstance(self.target, Target | None):
+            check_choice("target", self.target, TARGETS)
         formats = self._row.formats
         if self.target and formats == ("png",) and (self.codec or self.zstd):
             raise InputError(f"the target {self.target} takes PNG files, so codec and zstd do not apply")
@@ -70,37 +79,58 @@ class Exporter:
 
     @property
     def _row(self) -> Target:
-        return OWN_PACKING if self.target is None else TARGETS[self.target]
+        return TARGETS[self.target] if isinstance(self.target, str) else self.target or OWN_PACKING
 
     @property
     def _format(self) -> str:
         return self.format or ("ktx2" if self.codec else self._row.formats[0])
 
-    def _images(self, name: str) -> dict[str, tuple[str, Packing]]:
-        """The file name and packing of every image, by slot."""
-        rows = dict(self._row.images)
+    @property
+    def _block_codec(self) -> str | None:
+        """The codec whose blocks the maps' size must fit."""
+        return self.codec or self._row.storage.codec
+
+    def _images(self, name: str, maps: Maps | None = None) -> dict[str, _Image]:
+        """By slot, the images that `maps` give, or that any maps could."""
+        row = self._row
+        pictures: dict[str, tuple[str, Picture]] = {
+            slot: (suffix, Packing.parse(packing)) for slot, (suffix, packing) in row.images.items()
+        }
+        if row.whole_maps:
+            pictures = {kind: (kind, WholeMap(kind)) for kind in (maps.textures() if maps else _MAP_KINDS)}
+        unneeded = {slot for slot, (_, picture) in pictures.items() if maps and not picture.is_needed(maps)}
         for suffix, packing in (self.pack or {}).items():
             check_name("suffix", suffix)
-            if suffix in rows or suffix.casefold() in (taken.casefold() for taken, _ in rows.values()):
+            if suffix in pictures or suffix.casefold() in (
+                taken.casefold() for taken, _ in pictures.values()
+            ):
                 raise InputError(f"the suffix {suffix!r} is taken by another image; choose another")
-            rows[suffix] = suffix, packing
-        stem = self._row.stem(name)
-        return {
-            slot: (f"{stem}_{suffix}.{self._format}", Packing.parse(packing))
-            for slot, (suffix, packing) in rows.items()
-        }
+            pictures[suffix] = suffix, Packing.parse(packing)
+        images = {}
+        for slot, (suffix, picture) in pictures.items():
+            if slot not in unneeded:
+                stem = f"{row.stem(name)}_{suffix}"
+                images[slot] = _Image(stem, picture, row.storage.names(stem, picture, self._format))
+        return images
 
-    def file_names(self, name: str) -> list[str]:
-        """Every file that exporting under `name` may write. Glow, alpha and atlas files are not always."""
+    def _file_names(self, name: str, maps: Maps | None = None, has_grid: bool = True) -> list[str]:
+        """The files that `maps` give, or that any maps could. Every check of names starts from here."""
         check_name("name", name)
         row = self._row
-        names = [file for file, _ in self._images(name).values()]
+        names = [file for image in self._images(name, maps).values() for file in image.files]
         names += [f"{name}.{row.material[0]}"] if row.material else [f"{name}.glb"] if row.is_glb else []
-        names += [f"{name}_atlas.json"]
+        names += [f"{name}_atlas.json"] if has_grid and not row.whole_maps else []
         names += [f"{file}.meta" for file in names if row.has_metas]
         if max(len(file.encode()) for file in names) > _LONGEST_FILE_NAME:
             raise InputError(f"the name {name[:40]!r}… makes file names of over {_LONGEST_FILE_NAME} bytes")
         return names
+
+    def file_names(self, name: str) -> list[str]:
+        """Every file that exporting under `name` may write. Glow, alpha and atlas files are not always."""
+        return self._file_names(name)
+
+    def _image_paths(self, maps: Maps, folder: PathLike, name: str) -> dict[str, Path]:
+        return {slot: Path(folder) / image.files[0] for slot, image in self._images(name, maps).items()}
 
     def _files_with_guids(self, name: str) -> list[str]:
         return [file.removesuffix(".meta") for file in self.file_names(name) if file.endswith(".meta")]
@@ -113,52 +143,52 @@ class Exporter:
         Unity's GUIDs come from the names and `place`, the subfolder that the files are meant for.
         """
         guids = {file: new_guid(place, file) for file in self._files_with_guids(name)}
-        return self._encode(_plain(maps), name, grid, threads, guids)
+        return self._encode(maps, name, grid, threads, guids)
 
     def write(
         self, maps: Maps, folder: PathLike, name: str, *, grid: Grid | None = None, threads: int | None = None
     ) -> list[Path]:
         """Write what `encode` gives into `folder`, once all is encoded, and return the paths.
 
+        A file of an earlier export that these maps lack, such as a glow, is removed unless it was edited.
         Unity's GUIDs are kept if the folder has them, and differ by folder inside a project's `Assets`.
         """
-        guids = guids_in(Path(folder), self._files_with_guids(name))
-        files = self._encode(_plain(maps), name, grid, threads, guids)
-        for file, content in files.items():
-            write_file(Path(folder) / file, content)
-        return [Path(folder) / file for file in files]
+        with MaterialFiles(folder, name) as files:
+            return self._write(maps, files, name, grid, threads)
+
+    def _write(
+        self, maps: Maps, into: MaterialFiles, name: str, grid: Grid | None, threads: int | None
+    ) -> list[Path]:
+        guids = guids_in(into.folder, self._files_with_guids(name))
+        return into.write(self._encode(maps, name, grid, threads, guids), self.file_names(name))
 
     def _encode(
         self, maps: Maps, name: str, grid: Grid | None, threads: int | None, guids: Mapping[str, str]
     ) -> dict[str, bytes]:
+        check_maps(maps)
         row = self._row
-        images = {
-            slot: (file, packing)
-            for slot, (file, packing) in self._images(name).items()
-            if slot not in row.images or packing.is_needed(maps)
+        maps = maps if row.whole_maps else _plain(maps)
+        images = self._images(name, maps)
+        colors = {
+            slot
+            for slot, image in images.items()
+            if isinstance(image.picture, Packing) and image.picture.role == "color"
         }
-        colors = {slot for slot, (_, packing) in images.items() if packing.role == "color"}
-        asset = Asset(name, maps, {slot: file for slot, (file, _) in images.items()}, colors, guids)
-        packings = dict(images.values())
+        asset = Asset(name, maps, {slot: image.files[0] for slot, image in images.items()}, colors, guids)
         texts = {f"{name}.{row.material[0]}": row.material[1](asset)} if row.material else {}
-        if grid is not None:
+        if grid is not None and not row.whole_maps:
             texts[f"{name}_atlas.json"] = atlas_json(asset, grid)
         if row.has_metas:
-            texts |= {f"{file}.meta": meta_file(asset, file) for file in [*packings, *texts]}
+            texts |= {f"{file}.meta": meta_file(asset, file) for file in [*asset.images.values(), *texts]}
+        encoding = Encoding(self._format, self.codec, self.quality, self.zstd)
 
-        def encode_image(packing: Packing) -> bytes:
-            texture = packing.pack(maps)
-            if self._format in CONTAINERS:
-                texture = packing.with_mips(texture)
-            codec = None if packing.is_relief else self.codec
-            return encode(
-                texture, self._format, codec=codec, quality=self.quality, zstd=self.zstd, threads=threads
-            )
+        def encode_image(image: _Image) -> dict[str, bytes]:
+            return row.storage.encode(image.stem, image.picture, maps, encoding, threads)
 
         # A codec already spreads one image over the cores.
         with ThreadPoolExecutor(thread_count(threads)) as pool:
-            contents = (map if self.codec else pool.map)(encode_image, packings.values())
-            files = dict(zip(packings, contents, strict=True))
+            encoded = (map if self._block_codec else pool.map)(encode_image, images.values())
+            files = {file: content for image in encoded for file, content in image.items()}
         if row.is_glb:
             from texelier.export.gltf import encode_glb
 
@@ -171,6 +201,55 @@ class Exporter:
                 threads=threads,
             )
         return files | {file: text.encode() for file, text in texts.items()}
+
+
+def exporter_for(
+    target: str | None = None,
+    *,
+    pack: Mapping[str, str] | None = None,
+    variants: bool = False,
+    format: str | None = None,
+    codec: str | None = None,
+    quality: Quality = "default",
+    zstd: bool = False,
+) -> Exporter:
+    """The exporter that a bake's options ask for. With no target or packing, it writes plain maps."""
+    if target is not None or pack:
+        return Exporter(target, pack=pack, format=format, codec=codec, quality=quality, zstd=zstd)
+    if variants:
+        return Exporter(VARIANTS, quality=quality, zstd=zstd)
+    return Exporter(PLAIN_MAPS, format=maps_format(format, codec), codec=codec, quality=quality, zstd=zstd)
+
+
+def rival_files(name: str) -> set[str]:
+    """What any target, in any format, may write for a material."""
+    rows, files = [*TARGETS.values(), PLAIN_MAPS, VARIANTS], set()
+    for exporter in (Exporter(row, format=format) for row in rows for format in row.formats):
+        with suppress(InputError):  # The name is too long for this one.
+            files.update(exporter.file_names(name))
+    return files
+
+
+def save_maps(
+    maps: Maps,
+    folder: PathLike,
+    name: str,
+    format: str | None = None,
+    *,
+    codec: str | None = None,
+    quality: Quality = "default",
+    zstd: bool = False,
+    threads: int | None = None,
+) -> dict[str, Path]:
+    """Write `NAME_albedo.png` and the rest, and return their paths by map. None is written unless all encode.
+
+    `format` is `png`, or `ktx2` or `dds`, which get full mip chains; with a `codec` the default is `ktx2`.
+    Height stays 16-bit in any codec, as 8 bits would show as terraces. A map that was saved here before and
+    that `maps` lack is removed, unless it was edited.
+    """
+    exporter = exporter_for(format=format, codec=codec, quality=quality, zstd=zstd)
+    exporter.write(maps, folder, name, threads=threads)
+    return exporter._image_paths(maps, folder, name)
 
 
 def export_maps(

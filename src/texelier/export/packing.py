@@ -119,3 +119,27 @@ class Packing:
         pixels = packed.levels[0]
         color, data = Texture(pixels[..., :3]).with_mips(), Texture(pixels[..., 3], "data").with_mips()
         return packed._with_levels([np.dstack(pair) for pair in zip(color.levels, data.levels, strict=True)])
+
+
+@dataclass(frozen=True)
+class WholeMap:
+    """One of the maps as it is, with any mips or compression that it has."""
+
+    kind: str
+
+    @property
+    def is_relief(self) -> bool:
+        return self.kind == "height"
+
+    def is_needed(self, maps: Maps) -> bool:
+        return self.kind in maps.textures()
+
+    def pack(self, maps: Maps) -> Texture:
+        return maps.textures()[self.kind]
+
+    def with_mips(self, packed: Texture) -> Texture:
+        return packed if len(packed.levels) > 1 or packed.compressed else packed.with_mips()
+
+
+Picture = Packing | WholeMap
+"""What one image of a target shows."""

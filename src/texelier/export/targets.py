@@ -8,6 +8,8 @@ from types import MappingProxyType
 
 from texelier.export import godot, materialx, unity, usd
 from texelier.export.asset import Asset
+from texelier.export.storing import DeviceVariants, OneFile
+from texelier.formats.writing import MAP_FORMATS
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,9 @@ class Target:
     has_metas: bool = False
     """Whether each file gets a Unity `.meta` beside it."""
     is_glb: bool = False
+    whole_maps: bool = False
+    """Whether its images are the maps as they are, in place of `images`. It then has no atlas file."""
+    storage: OneFile = field(default_factory=OneFile)
 
 
 def _unreal_stem(name: str) -> str:
@@ -100,4 +105,7 @@ TARGETS: Mapping[str, Target] = MappingProxyType(
     }
 )
 
-OWN_PACKING = Target("Only the images that the user packs", formats=("png", "ktx2", "dds"))
+# These are chosen by other options than a target's name. See `exporter_for`.
+OWN_PACKING = Target("Only the images that the user packs", formats=MAP_FORMATS)
+PLAIN_MAPS = Target("A file for each map", formats=MAP_FORMATS, whole_maps=True)
+VARIANTS = Target("Device variants of each map", formats=("ktx2",), whole_maps=True, storage=DeviceVariants())

@@ -5,4 +5,3 @@ from texelier.formats.compression import decompress as decompress
 from texelier.formats.reading import load as load
 from texelier.formats.writing import encode as encode
 from texelier.formats.writing import save as save
-from texelier.formats.writing import save_maps as save_maps

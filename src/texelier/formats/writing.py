@@ -1,9 +1,8 @@
 """`save` and `encode`: a `Texture` to any format."""
 
 import warnings
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path, PurePath
+from pathlib import PurePath
 from typing import get_args
 
 import numpy as np
@@ -22,7 +21,6 @@ from texelier.formats.compression import (
     uses_alpha,
     warn_if_clipped,
 )
-from texelier.formats.names import check_name
 from texelier.formats.stored import check_size, gpu_levels, gpu_storage
 from texelier.texture import Maps, Texture
 from texelier.texture.channels import to_dtype, to_rgba
@@ -194,41 +192,3 @@ def maps_format(format: str | None, codec: str | None) -> str:
     chosen = str(format or ("ktx2" if codec else "png")).lower()
     check_choice("format", chosen, MAP_FORMATS)
     return chosen
-
-
-def save_maps(
-    maps: Maps,
-    folder: PathLike,
-    name: str,
-    format: str | None = None,
-    *,
-    codec: str | None = None,
-    quality: Quality = "default",
-    zstd: bool = False,
-    threads: int | None = None,
-) -> dict[str, Path]:
-    """Write `NAME_albedo.png` and the rest, and return their paths by map. None is written unless all encode.
-
-    `format` is `png`, or `ktx2` or `dds`, which get full mip chains; with a `codec` the default is `ktx2`.
-    Height stays 16-bit in any codec, as 8 bits would show as terraces.
-    """
-    check_maps(maps)
-    check_name("name", name)
-    format = maps_format(format, codec)
-    check_options(format, codec, quality, zstd)
-    textures = maps.textures()
-
-    def encode_map(kind: str) -> bytes:
-        texture = textures[kind]
-        if format in CONTAINERS and len(texture.levels) == 1 and not texture.compressed:
-            texture = texture.with_mips()
-        own_codec = None if kind == "height" else codec
-        return encode(texture, format, codec=own_codec, quality=quality, zstd=zstd, threads=threads)
-
-    # A codec already spreads one map over the cores.
-    with ThreadPoolExecutor(thread_count(threads)) as pool:
-        contents = list((map if codec else pool.map)(encode_map, textures))
-    paths = {kind: Path(folder) / f"{name}_{kind}.{format}" for kind in textures}
-    for path, content in zip(paths.values(), contents, strict=True):
-        write_file(path, content)
-    return paths

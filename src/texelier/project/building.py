@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -12,8 +11,8 @@ from uuid import uuid4
 from texelier.errors import InputError, TexelierError
 from texelier.project.entries import REPORT_NAME, Project, blaming
 from texelier.project.items import Failure, Item, Made, join, list_items
-from texelier.project.ledger import Ledger, Record, open_ledger
-from texelier.project.report import Outcome, check_report_place, item_report, save_report
+from texelier.project.ledger import Ledger, Record, folded, open_ledger
+from texelier.project.report import Outcome, check_report_place, item_report, reported_outputs, save_report
 
 
 class Settings(NamedTuple):
@@ -24,11 +23,6 @@ class Settings(NamedTuple):
     prune: bool = False
     progress: Callable[[Sequence[Any], str], Iterable[Any]] = lambda steps, label: steps
     on_failure: Callable[[Item, str], object] = lambda item, cause: None
-
-
-def _folded(name: str) -> str:
-    """Names that differ only in letter case or in how accents are stored are one file on many systems."""
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 class _Build:
@@ -56,7 +50,7 @@ class _Build:
         owners: dict[str, Outcome | None] = {REPORT_NAME: None}
         for outcome in self.outcomes:
             for name in self._outputs(outcome):
-                if (rival := owners.setdefault(_folded(name), outcome)) is not outcome:
+                if (rival := owners.setdefault(folded(name), outcome)) is not outcome:
                     raise InputError(
                         f"{self.project.file}: {rival or 'the report'} and {outcome} would both write "
                         f"{self.project.output / name}; give one another name or output"
@@ -64,10 +58,10 @@ class _Build:
 
     def _inputs(self) -> set[str]:
         names = {name for outcome in self.outcomes for name in outcome.inputs()}
-        return {_folded(os.path.realpath(self.root / name)) for name in (self.project.file.name, *names)}
+        return {folded(os.path.realpath(self.root / name)) for name in (self.project.file.name, *names)}
 
     def _is_among(self, name: str, inputs: set[str]) -> bool:
-        return _folded(os.path.realpath(self.project.output / name)) in inputs
+        return folded(os.path.realpath(self.project.output / name)) in inputs
 
     def _check_inputs_are_safe(self, outcomes: list[Outcome]) -> None:
         inputs = self._inputs()
@@ -143,16 +137,32 @@ class _Build:
         ]
         if not names:
             return []
-        inputs, folded = self._inputs(), set(map(_folded, wanted))
-        return sorted(
-            name for name in names if _folded(name) not in folded and not self._is_among(name, inputs)
-        )
+        # Where letter case does not count, an old spelling leads to a file that is wanted.
+        inputs, spellings = self._inputs(), {folded(name): name for name in wanted}
+
+        def is_wanted(name: str) -> bool:
+            other = spellings.get(folded(name))
+            return other is not None and ledger.is_one_file(name, other)
+
+        return sorted(name for name in names if not is_wanted(name) and not self._is_among(name, inputs))
+
+    def outdated(self, leftovers: list[str]) -> list[str]:
+        """The old files of the materials that were just built, which would pass for their maps."""
+        built = [(o.item.folder, o.plan.material) for o in self.outcomes if o.plan and o.plan.material]
+        if not (built and leftovers):
+            return []
+        from texelier.export.exporter import rival_files
+
+        rivals = {join(folder, file) for folder, name in built for file in rival_files(name)}
+        return [name for name in leftovers if name in rivals]
 
 
 def build(project: Project, settings: Settings) -> dict[str, Any]:
     """Bring the project's output folder up to date, and return the report, with what this run did."""
     with open_ledger(project.root, project.output) as ledger:
         check_report_place(project.output)
+        if not ledger.written:
+            ledger.adopt(reported_outputs(project.output))
         run = _Build(project, ledger, settings)
         if stale := [outcome for outcome in run.outcomes if not outcome.record]:
             run.make(stale)
@@ -163,13 +173,14 @@ def build(project: Project, settings: Settings) -> dict[str, Any]:
         statuses = [outcome.status for outcome in run.outcomes]
         # What a failed item made last time is still wanted, and cannot be told from a leftover.
         leftovers = [] if "failed" in statuses else run.leftovers()
-        for name in leftovers if settings.prune else ():
+        removed = leftovers if settings.prune else run.outdated(leftovers)
+        for name in removed:
             ledger.remove(name)
     return {
         **header,
         "output": str(project.output),
         **{status: statuses.count(status) for status in ("built", "unchanged", "failed")},
-        "removed": leftovers if settings.prune else [],
-        "leftovers": [] if settings.prune else leftovers,
+        "removed": removed,
+        "leftovers": sorted(set(leftovers) - set(removed)),
         "items": [{"status": status, **item} for status, item in zip(statuses, items, strict=True)],
     }

@@ -53,6 +53,8 @@ class Plan(NamedTuple):
     inputs: list[str]
     outputs: list[str]
     """Names in the item's folder. Files that are named by their hash are left out: they cannot clash."""
+    material: str | None = None
+    """The name of the material that it writes, if it does."""
 
 
 class Made(NamedTuple):

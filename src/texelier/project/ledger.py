@@ -7,13 +7,16 @@ import shutil
 import sqlite3
 import stat
 import time
+import unicodedata
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from texelier.errors import FileError
 from texelier.files import make_folder, write_file
+from texelier.outputs import identities
 
 FORMAT_VERSION = 1
 # Some file systems keep times to 2 s, so a file this new could change again and keep its times.
@@ -40,6 +43,11 @@ class Record(NamedTuple):
 def hash_file(path: str | Path) -> str:
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def folded(name: str) -> str:
+    """Names that differ only in letter case or in how accents are stored are one file on many systems."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _stamp(facts: os.stat_result) -> str:
@@ -98,15 +106,43 @@ class Ledger:
         row = self._database.execute("SELECT record FROM items WHERE key = ?", (key,)).fetchone()
         if row is None:
             return None
-        record = Record(*json.loads(row[0]))
+        try:
+            record = Record(*json.loads(row[0]))
+        except (ValueError, TypeError):  # SQLite does not notice damage inside a value.
+            return None
         same = all(self.input_hash(name) == digest for name, digest in record.inputs.items()) and all(
             self.output_hash(name) == digest or (self.is_edited(name) and digest in self.written[name])
             for name, digest in record.outputs.items()
         )
         return record if same else None
 
+    def adopt(self, hashes: Mapping[str, str]) -> None:
+        """Take files as a build's own, after the records of them were lost."""
+        for name, digest in hashes.items():
+            self._note_written(name, digest)
+        self._database.commit()
+
+    def is_one_file(self, name: str, other: str) -> bool:
+        return bool(identities([self.output / name]) & identities([self.output / other]))
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        return {folded(name): name for name in self.written}
+
+    def _respell(self, name: str) -> None:
+        """Where letter case does not count, an output may be there under the spelling that it had before."""
+        old = self._spellings.get(folded(name))
+        if old in self.written and old is not None and self.is_one_file(name, old):
+            for digest in self.written[old]:
+                self._note_written(name, digest)
+            self._forget(old)
+            with suppress(OSError):
+                (self.output / old).rename(self.output / name)
+
     def _needs_writing(self, name: str, digest: str, force: bool) -> bool:
         path = self.output / name
+        if name not in self.written:
+            self._respell(name)
         self.edits.pop(name, None)
         if self.output_hash(name) == digest:
             return False

@@ -3,8 +3,9 @@
 import json
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, Literal
 
 from texelier import __version__
@@ -73,6 +74,24 @@ def check_report_place(output: Path) -> None:
     path = output / REPORT_NAME
     if os.path.lexists(path) and b'"texelier":' not in _start_of(path, 64):
         raise FileError(f"{path} is there already and is not a build's report; move it")
+
+
+def reported_outputs(output: Path) -> dict[str, str]:
+    """The hash of each file that the last report lists. An edited one's is empty: no build wrote that."""
+    with suppress(OSError, ValueError, TypeError, KeyError, RecursionError):
+        items = json.loads((output / REPORT_NAME).read_bytes())["items"]
+        return {
+            file["file"]: "" if "edited" in file else str(file["sha256"])
+            for item in items
+            for file in item["outputs"]
+            if _is_inside(file["file"])
+        }
+    return {}
+
+
+def _is_inside(name: str) -> bool:
+    path = PureWindowsPath(name)  # It splits on both kinds of slash.
+    return not (path.anchor or ".." in path.parts or "\0" in name)
 
 
 def save_report(items: list[dict[str, Any]], ledger: Ledger) -> dict[str, Any]:

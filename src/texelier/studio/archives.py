@@ -1,21 +1,20 @@
 """The zip that the editor downloads."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from collections.abc import Iterable, Iterator, Mapping
+from tempfile import TemporaryFile
 from typing import IO, Any
 from zipfile import ZipFile
 
 from texelier.baking.maps import bake_on
-from texelier.catalog.recipe_files import save_recipe
-from texelier.errors import InputError
-from texelier.export import TARGETS, Exporter, atlas_grid
+from texelier.catalog.recipe_files import format_recipe
+from texelier.errors import FileError, InputError
+from texelier.export import TARGETS, atlas_grid
+from texelier.export.exporter import exporter_for
 from texelier.field.backends.cpu import CpuBackend
-from texelier.formats.writing import check_options, check_size_for, save_maps
+from texelier.formats.writing import check_size_for
 from texelier.recipes import Recipe
 from texelier.studio.messages import Download
-from texelier.texture import Maps
 
 _CHUNK_BYTES = 1 << 20
 _FORMATS = {"png": "PNG", "ktx2": "KTX2, with mips", "dds": "DDS, with mips"}
@@ -39,30 +38,22 @@ def choices() -> dict[str, Any]:
     return offered
 
 
-def _writer(recipe: Recipe, order: Download) -> Callable[[Maps, Path], object]:
-    """Checks the order, so that a bad one is refused before its bake."""
+def make_archive(backend: CpuBackend, recipe: Recipe, order: Download) -> IO[bytes]:
+    """A nameless temporary file that holds the maps and the recipe that made them."""
     if not re.fullmatch(r"\w[\w -]{0,47}", order.name):
         raise InputError("name: must be 1 to 48 letters, digits, spaces, hyphens or underscores")
     check_size_for(order.codec, order.width, order.height)
-    if order.target is None:
-        format = order.format or "png"
-        check_options(format, order.codec)
-        return lambda maps, folder: save_maps(maps, folder, order.name, format, codec=order.codec)
-    exporter = Exporter(order.target, format=order.format, codec=order.codec)
-    return lambda maps, folder: exporter.write(maps, folder, order.name, grid=atlas_grid(recipe))
-
-
-def make_archive(backend: CpuBackend, recipe: Recipe, order: Download) -> IO[bytes]:
-    """A nameless temporary file that holds the maps and the recipe that made them."""
-    write = _writer(recipe, order)
-    with TemporaryDirectory(prefix="texelier-") as temporary:
-        folder = Path(temporary)
-        write(bake_on(backend, recipe, (order.width, order.height)), folder)
-        save_recipe(recipe, folder / f"{order.name}.toml")
+    exporter = exporter_for(order.target, format=order.format, codec=order.codec)
+    maps = bake_on(backend, recipe, (order.width, order.height))
+    files = exporter.encode(maps, order.name, grid=atlas_grid(recipe))
+    files[f"{order.name}.toml"] = format_recipe(recipe).encode()
+    try:
         file = TemporaryFile()  # noqa: SIM115 - `chunks` closes it
         with ZipFile(file, "w") as archive:
-            for path in sorted(folder.iterdir()):
-                archive.write(path, path.name)
+            for name in sorted(files):
+                archive.writestr(name, files.pop(name))
+    except OSError as error:
+        raise FileError(f"cannot write the archive to a temporary file: {error.strerror}") from error
     return file
 
 

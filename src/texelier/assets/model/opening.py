@@ -2,12 +2,15 @@
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from texelier.assets.model.importing import plan_import
 from texelier.assets.model.model import Model, Pending
 from texelier.assets.model.store import SUFFIX, manifests_in, plan_load
+from texelier.errors import TexelierError
 from texelier.files import PathLike
+from texelier.formats.gltf.document import Document
 from texelier.formats.gltf.limits import Limits, check_limit
 from texelier.formats.inspection import gpu_bytes
 from texelier.formats.reading import Source
@@ -23,6 +26,27 @@ def is_model(path: PathLike) -> bool:
     return (
         bool(manifests_in(path)) if path.is_dir() else path.name.lower().endswith((".glb", ".gltf", SUFFIX))
     )
+
+
+def model_files(source: PathLike, limits: Limits | None = None, root: PathLike | None = None) -> list[Path]:
+    """A glTF and then all its sidecars, or an imported model's manifest."""
+    path = Path(source)
+    if _is_imported(path):
+        return manifests_in(path) if path.is_dir() else [path]
+    if not path.is_file():  # A pipe can be read only once.
+        return [path]
+    return [path, *sidecars(Document(source, limits or Limits(), root)).values()]
+
+
+def sidecars(document: Document) -> dict[str, Path]:
+    """The files that a glTF refers to, by URI."""
+    uris = [buffer.uri for buffer in document.gltf.buffers] + [image.uri for image in document.gltf.images]
+    found = {}
+    for uri in filter(None, uris):
+        # A file that cannot be read is for the import to report, and only if the model needs it.
+        with suppress(TexelierError):
+            found[uri] = document.sidecar_path(uri)
+    return found
 
 
 def _plan(source: Source | Model, strict: bool, limits: Limits, root: PathLike | None) -> Pending:

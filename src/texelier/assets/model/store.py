@@ -20,6 +20,7 @@ from texelier.files import PathLike, read_file, write_file
 from texelier.formats.gltf.images import chain_bytes
 from texelier.formats.gltf.json_paths import located
 from texelier.formats.gltf.limits import Limits, check_limit
+from texelier.outputs import sweep
 from texelier.texture import Mesh, Texture
 from texelier.texture.pixels import mip_count, mip_size
 
@@ -42,6 +43,7 @@ def save_model(model: Model, folder: PathLike, name: str = "model") -> Path:
     if not name or Path(name).name != name:
         raise InputError(f"a model's name must be a plain file name, not {name!r}")
     folder, numbers = Path(folder), {material: number for number, material in enumerate(model.materials)}
+    sweep([folder, folder / "blobs"])
 
     def entry(primitive: Primitive) -> PrimitiveEntry:
         mesh = primitive.mesh

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from texelier.assets.variants import MANIFEST_SUFFIX, VARIANT_CODECS
+from texelier.assets.variants import VARIANT_CODECS
 from texelier.errors import InputError
-from texelier.export import Exporter
 from texelier.export.atlas import Grid
+from texelier.export.exporter import Exporter, exporter_for
 from texelier.files import write_file
 from texelier.project.entries import Options
 from texelier.project.items import Item
@@ -36,7 +36,7 @@ def check_variants(options: Options) -> None:
 
 
 def exporter(options: Options) -> Exporter:
-    return Exporter(**picked(options, *EXPORTER_KEYS))
+    return exporter_for(**picked(options, *EXPORTER_KEYS, "variants"))
 
 
 def export(item: Item, maps: Maps, name: str, grid: Grid | None, into: Path, threads: int) -> None:
@@ -44,7 +44,3 @@ def export(item: Item, maps: Maps, name: str, grid: Grid | None, into: Path, thr
     files = exporter(item.options).encode(maps, name, grid=grid, place=item.folder, threads=threads)
     for file, content in files.items():
         write_file(into / file, content)
-
-
-def variant_files(stem: str) -> list[str]:
-    return [*(f"{stem}.{codec}.ktx2" for codec in VARIANT_CODECS), f"{stem}.png", stem + MANIFEST_SUFFIX]

@@ -2,13 +2,13 @@
 
 from pathlib import Path, PurePath
 
-from texelier.assets.variants import save_variants
+from texelier.assets.variants import save_variants, variant_names
 from texelier.errors import InputError
 from texelier.formats.writing import save
 from texelier.project.conversion import Conversion
 from texelier.project.entries import Options
 from texelier.project.items import Item, Plan
-from texelier.project.kinds._options import check_variants, picked, variant_files
+from texelier.project.kinds._options import check_variants, picked
 
 
 def _conversion(options: Options) -> Conversion:
@@ -27,10 +27,9 @@ def _output_name(item: Item) -> str:
 
 
 def plan(item: Item, root: Path) -> Plan:
+    stem = PurePath(item.source).stem
     variants = item.options.get("variants")
-    return Plan(
-        [item.source], variant_files(PurePath(item.source).stem) if variants else [_output_name(item)]
-    )
+    return Plan([item.source], [f"{stem}.png", *variant_names(stem)] if variants else [_output_name(item)])
 
 
 def make(item: Item, root: Path, into: Path, threads: int) -> None:

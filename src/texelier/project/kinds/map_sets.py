@@ -39,7 +39,8 @@ def _find(item: Item, root: Path) -> MapSet:
 
 
 def plan(item: Item, root: Path) -> Plan:
-    return Plan(list(item.members), exporter(item.options).file_names(_find(item, root).name))
+    name = _find(item, root).name
+    return Plan(list(item.members), exporter(item.options).file_names(name), name)
 
 
 def _load(found: MapSet, options: Options) -> Maps:

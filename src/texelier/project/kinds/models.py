@@ -1,15 +1,15 @@
 """glTF models as items: imported into manifests and blobs, or written again with smaller textures."""
 
-from contextlib import suppress
 from dataclasses import fields, replace
 from pathlib import Path, PurePath
 from urllib.parse import unquote
 
 from texelier.assets.model import Limits, import_model, optimize_model, save_model
 from texelier.assets.model.importing import limits_for
+from texelier.assets.model.opening import sidecars
 from texelier.assets.model.optimizing import recoding_for
 from texelier.assets.model.store import SUFFIX
-from texelier.errors import TexelierError, check_choice
+from texelier.errors import check_choice
 from texelier.formats.gltf.document import Document
 from texelier.project.entries import Options, relative
 from texelier.project.items import Item, Plan
@@ -51,30 +51,24 @@ def _output_name(item: Item) -> str:
     return PurePath(item.source).stem + (".glb" if _optimizes(item.options) else SUFFIX)
 
 
-def _sidecar_name(document: Document, uri: str, source: str, root: Path) -> str:
+def _sidecar_name(uri: str, path: Path, source: str, root: Path) -> str:
     """The path as the model spells it, which also leads to the file where links were not copied."""
-    path = document.sidecar_path(uri)
     names = [relative(Path(source).parent / name.replace("\\", "/"), root) for name in (unquote(uri), uri)]
     return next((name for name in names if (root / name).resolve() == path), relative(path, root))
 
 
 def plan(item: Item, root: Path) -> Plan:
     document = Document(root / item.source, _limits(item.options), _sidecar_root(item.options, root))
-    uris = [buffer.uri for buffer in document.gltf.buffers] + [image.uri for image in document.gltf.images]
-    inputs = [item.source]
-    for uri in filter(None, uris):
-        # A file that cannot be read is for the import to report, and only if the model needs it.
-        with suppress(TexelierError):
-            inputs.append(_sidecar_name(document, uri, item.source, root))
-    return Plan(list(dict.fromkeys(inputs)), [_output_name(item)])
+    names = [_sidecar_name(uri, path, item.source, root) for uri, path in sidecars(document).items()]
+    return Plan(list(dict.fromkeys([item.source, *names])), [_output_name(item)])
 
 
 def make(item: Item, root: Path, into: Path, threads: int) -> None:
     options, source = item.options, root / item.source
-    limits, sidecars = _limits(options), _sidecar_root(options, root)
+    limits, folder = _limits(options), _sidecar_root(options, root)
     if _optimizes(options):
         path = into / _output_name(item)
-        optimize_model(source, path, limits=limits, root=sidecars, threads=threads, **_recoding(options))
+        optimize_model(source, path, limits=limits, root=folder, threads=threads, **_recoding(options))
     else:
-        model = import_model(source, strict=options.get("strict", False), limits=limits, root=sidecars)
+        model = import_model(source, strict=options.get("strict", False), limits=limits, root=folder)
         save_model(model, into, source.stem)
