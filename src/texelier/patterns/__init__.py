@@ -1,5 +1,6 @@
 """The vocabulary of materials: noise, cells, lattices, shapes, colours and filters."""
 
+from texelier.patterns.bonds import lay
 from texelier.patterns.colors import ramp, saturate, vary, warm
 from texelier.patterns.compositing import composite
 from texelier.patterns.filters import blur, curvature, occlusion, slope
@@ -32,7 +33,7 @@ from texelier.patterns.voronoi import Cell, Site, cells, scatter, spots
 
 __all__ = [
     "Cell", "Grid", "Piece", "Site", "blur", "box", "bricks", "cells", "circle", "composite", "curvature",
-    "dome", "dot", "equalize", "fill", "fractal", "grid", "hexagons", "noise", "occlusion", "patches",
+    "dome", "dot", "equalize", "fill", "fractal", "grid", "hexagons", "lay", "noise", "occlusion", "patches",
     "polygon", "quantile", "ramp", "ridged", "saturate", "scatter", "segment", "slope", "smooth_max",
     "smooth_min", "spots", "stroke", "torus_noise", "vary", "visibility", "warm", "warp", "wave", "whole",
 ]  # fmt: skip

@@ -88,10 +88,15 @@ class Grid:
         return scramble(seed, *self.wrap(column, row))
 
 
+def grid_of(uv: UV, columns: Field, rows: Field) -> Grid:
+    """Exactly `columns` by `rows` cells over the whole tile."""
+    tile = across_tile(uv)
+    at = UV(fract(tile.u) * columns, fract(tile.v) * rows, tile.du * columns, tile.dv * rows, (columns, rows))
+    return Grid(at, columns, rows, uv.period[0] / columns, uv.period[1] / rows)
+
+
 def grid(uv: UV, count: Pair, multiple: Pair = 1) -> Grid:
     """About `count` cells a unit. The tile holds a whole `multiple` of them, such as 2 for a checker."""
     columns, rows = map(fitted, pair(count), uv.period, pair(multiple))
-    tile = across_tile(uv)
-    at = UV(fract(tile.u) * columns, fract(tile.v) * rows, tile.du * columns, tile.dv * rows, (columns, rows))
     note_rounding(pair(count), (columns / uv.period[0], rows / uv.period[1]))
-    return Grid(at, columns, rows, uv.period[0] / columns, uv.period[1] / rows)
+    return grid_of(uv, columns, rows)

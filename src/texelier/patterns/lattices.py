@@ -1,6 +1,7 @@
 """Regular layouts that close over the tile. Distances are in the units of `uv`."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from texelier.field import UV, Field, Value, floor, fract, hypot, minimum, random, rounded, scramble, select
 from texelier.patterns.grids import fitted, grid, wrapped
@@ -13,13 +14,47 @@ class Piece:
     id: Field
     """A seed of its own, the same on both sides of the tile's border."""
     local: UV
-    """The texel's position from the piece's centre."""
+    """The texel's position from the piece's centre, with u along its length."""
     half_width: Field
     half_height: Field
     edge: Field
     """The distance to the piece's border."""
     column: Field
     row: Field
+    angle: Value = 0.0
+    """Where `local`'s u axis points in the tile, in radians from +u toward +v."""
+
+
+def rectangle(
+    own: Field, local: UV, half_width: Field, half_height: Field, column: Field, row: Field
+) -> Piece:
+    edge = minimum(half_width - abs(local.u), half_height - abs(local.v))
+    return Piece(own, local, half_width, half_height, edge, column, row)
+
+
+class Span(NamedTuple):
+    """The stretch between two joints of a line, in cells."""
+
+    place: Field
+    """Which one it is, counted inside the tile."""
+    offset: Field
+    """The texel's position from its middle."""
+    length: Field
+
+
+def between_joints(along: Field, count: Field, seed: Field, unevenness: Value, pairing: float = 0.0) -> Span:
+    """A line with `count` joints, one a cell. `pairing` cells pass from each odd span to the even one."""
+
+    def joint(index: Field) -> Field:
+        regular = index + (2 * fract(index * 0.5) - 0.5) * pairing if pairing else index
+        if not isinstance(unevenness, Field) and unevenness == 0:
+            return regular
+        return regular + (random(seed, wrapped(index, count) + 1) - 0.5) * (0.8 * unevenness)
+
+    nearest = rounded(along)
+    index = select(along < joint(nearest), nearest - 1, nearest)
+    start, end = joint(index), joint(index + 1)
+    return Span(wrapped(index, count), along - (start + end) * 0.5, end - start)
 
 
 def bricks(
@@ -42,22 +77,10 @@ def bricks(
     row = floor(down)
     row_seed = scramble(seed, row)
     shift = fract(row * rounded(offset * rows) / rows) + random(row_seed) * stagger
-    along = cells.at.u + shift
-
-    def joint(index: Field) -> Field:
-        if not isinstance(unevenness, Field) and unevenness == 0:
-            return index
-        return index + (random(row_seed, wrapped(index, columns) + 1) - 0.5) * (0.8 * unevenness)
-
-    nearest = rounded(along)
-    column = select(along < joint(nearest), nearest - 1, nearest)
-    left, right = joint(column), joint(column + 1)
-    u, v = (along - (left + right) * 0.5) * cells.cell_width, (down - row - 0.5) * cells.cell_height
-    local = UV(u, v, uv.du, uv.dv)
-    half_width, half_height = (right - left) * (0.5 * cells.cell_width), 0.5 * cells.cell_height
-    edge = minimum(half_width - abs(local.u), half_height - abs(local.v))
-    column = wrapped(column, columns)
-    return Piece(scramble(row_seed, column), local, half_width, half_height, edge, column, row)
+    span = between_joints(cells.at.u + shift, columns, row_seed, unevenness)
+    local = UV(span.offset * cells.cell_width, (down - row - 0.5) * cells.cell_height, uv.du, uv.dv)
+    half_width, half_height = span.length * (0.5 * cells.cell_width), 0.5 * cells.cell_height
+    return rectangle(scramble(row_seed, span.place), local, half_width, half_height, span.place, row)
 
 
 def hexagons(uv: UV, rows: Value, seed: Value) -> Piece:

@@ -4,4 +4,6 @@ from texelier.catalog.parts.cutouts import overlay
 from texelier.catalog.parts.leaves import leaf_blade
 from texelier.catalog.parts.petals import petal_blade
 
-__all__ = ["leaf_blade", "overlay", "petal_blade"]
+__all__ = [
+    "leaf_blade", "overlay", "petal_blade",
+]  # fmt: skip
