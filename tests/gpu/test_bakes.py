@@ -75,6 +75,7 @@ def test_a_mask_keeps_its_coverage_on_every_level(library, level):
 def test_it_draws_like_uploaded_maps_from_one_bake_and_no_read_back(library, monkeypatch):
     uploaded = library.put_maps("cpu", tx.bake("lava", 32).with_mips())
     wanted = draw(library, uploaded, 16)
+    use(gpu.Library(library.device), "m", Steps())  # An adapter's one check does read back.
     baked = gpu.bake_into(library, "gpu", "lava", 32)
     assert not library.is_resident("gpu/albedo")
     with monkeypatch.context() as patch:
@@ -148,6 +149,7 @@ def test_a_repeated_bake_makes_only_its_maps_from_one_encoder(library, monkeypat
 
 @pytest.mark.parametrize("event", ["drop", "eviction", "attach", "failure"])
 def test_scratch_is_freed(device, event, monkeypatch):
+    use(gpu.Library(device), "m", Steps())  # The adapter's one check makes textures of its own.
     made, real = weakref.WeakSet(), device.raw.create_texture
     monkeypatch.setattr(device.raw, "create_texture", lambda **how: made.add(new := real(**how)) or new)
     library = gpu.Library(device, budget=4 << 20)

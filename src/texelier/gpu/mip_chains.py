@@ -63,7 +63,7 @@ def record_mips(
     size = top.width, top.height
     layout = Layout(role, alpha, 1, "uint16") if top.dtype == "uint16" else Layout(role, alpha, 4, "int32")
     views = [
-        texture.create_view(dimension="2d-array", base_mip_level=level, mip_level_count=1)
+        texture.create_view(base_mip_level=level, mip_level_count=1)
         for level in range(texture.mip_level_count)
     ]
     planes, recorder.destination = {"stored0": top}, views[0]

@@ -1,18 +1,25 @@
 """A bake as lists of commands, with the images that they use. Other numbers change only its uniforms."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
+import numpy as np
 import wgpu
 
+from texelier.field.backends.reference import ReferenceBackend
 from texelier.field.backends.wgsl import Recorder
+from texelier.field.backends.wgsl_check import check_once
 from texelier.field.backends.wgsl_commands import Command, copy, submit
 from texelier.field.backends.wgsl_device import SafeDevice
 from texelier.field.backends.wgsl_numbers import Numbers
+from texelier.field.color import pack_bytes
+from texelier.field.coordinates import TEXEL_X, TEXEL_Y
+from texelier.field.image import materialize
 from texelier.field.program import Program
 from texelier.gpu.mip_chains import record_mips
 from texelier.gpu.scratch import Scratch
 from texelier.gpu.upload import BakedMap
+from texelier.texture.mips import mip_chain
 from texelier.texture.pixels import mip_count, mip_size
 
 Variables = Mapping[str, float]
@@ -39,17 +46,14 @@ class _RecordedBake:
 
     def _texture(self, format: str, usage: str) -> wgpu.GPUTexture:
         return self._device.raw.create_texture(
-            size=self._extents[0],
-            mip_level_count=len(self._extents),
-            format=format.removesuffix("-srgb"),
-            view_formats=[format] if format.endswith("-srgb") else [],
-            usage=usage,
+            size=self._extents[0], mip_level_count=len(self._extents), format=format, usage=usage
         )
 
     def _commands_for(self, map: BakedMap, texture: wgpu.GPUTexture) -> Iterator[Command]:
-        if texture.format not in self._staging:
-            self._staging[texture.format] = self._texture(texture.format, "STORAGE_BINDING|COPY_SRC")
-        staging = self._staging[texture.format]
+        format = map.format.removesuffix("-srgb")  # A shader cannot store sRGB, and a copy keeps the bytes.
+        if format not in self._staging:
+            self._staging[format] = self._texture(format, "STORAGE_BINDING|COPY_SRC")
+        staging = self._staging[format]
         if map.key not in self._mips:
             top = self._planes[map.key]
             self._mips[map.key] = record_mips(self._device, self._recorder, top, map.role, map.alpha, staging)
@@ -73,6 +77,25 @@ class _RecordedBake:
         return textures
 
 
+def _mips_agree(device: SafeDevice) -> bool:
+    """Whether a small cut-out comes out with the levels that the reference back end gives it."""
+    x, y, size = TEXEL_X / 15, TEXEL_Y / 7, (16, 8)
+    program = Program({"card": materialize(pack_bytes(x, y, 1 - x * y, (x + y * y) / 2), storage="int32")})
+    bake = partial(bake_maps, program, size, {})
+    card = BakedMap(*size, mip_count(*size), "rgba8unorm-srgb", "color", "mask", key="card", bake=bake)
+    (texture,) = _RecordedBake(device, program, size, {}).make({}, [card])
+
+    top = program.run(ReferenceBackend(), size)["card"][..., None].view(np.uint8)
+    for level, wanted in enumerate(mip_chain(top, "color", "mask", 0.5, ReferenceBackend())):
+        height, width, _ = wanted.shape
+        place, layout = {"texture": texture, "mip_level": level}, {"bytes_per_row": 4 * width}
+        found = np.frombuffer(device.raw.queue.read_texture(place, layout, (width, height, 1)), np.uint8)
+        # Rounding moves a byte by 1, and bending alpha toward the cutoff magnifies that.
+        if (np.abs(found.reshape(wanted.shape).astype(int) - wanted) > (1, 1, 1, 3)).any():
+            return False
+    return True
+
+
 @lru_cache(maxsize=32)
 def _image_sides(program: Program) -> Numbers:
     images = [*program.outputs.values(), *(image for kernel in program.kernels for image in kernel.images)]
@@ -91,5 +114,6 @@ def bake_maps(
     # A number, such as a blur's radius, may set the size of an image. The commands then differ.
     sides = _image_sides(program)({**variables, "size.width": size[0], "size.height": size[1]}, *size)
     with device.working():
+        check_once(device, "mips", lambda: _mips_agree(device))
         bake = scratch.get((program, size, sides), lambda: _RecordedBake(device, program, size, variables))
         return bake.make(variables, maps)

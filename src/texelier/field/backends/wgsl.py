@@ -15,11 +15,12 @@ import numpy as np
 import wgpu
 from numpy.typing import NDArray
 
+from texelier.field.backends.wgsl_check import check_once, passes_agree
 from texelier.field.backends.wgsl_commands import Command, copy, dispatch, submit
 from texelier.field.backends.wgsl_device import SafeDevice
 from texelier.field.backends.wgsl_numbers import Numbers
-from texelier.field.backends.wgsl_planes import Plane, new_layers, tiled_extent
-from texelier.field.backends.wgsl_source import layout_words, translate
+from texelier.field.backends.wgsl_planes import Plane, is_layered, new_layers, tiled_extent
+from texelier.field.backends.wgsl_source import Target, layout_words, translate
 from texelier.field.image import Storage
 from texelier.field.kernel import Kernel
 
@@ -52,11 +53,16 @@ _shaders: WeakKeyDictionary[Kernel, dict[Hashable, tuple[str, Numbers]]] = WeakK
 
 
 class WgslBackend:
-    """Runs passes on `device`, split wherever they would pass one of its limits."""
+    """Runs passes on `device`, split wherever they would pass one of its limits.
+
+    An adapter must first get a known bake right. `on_trial` is for the back end that runs that bake.
+    """
 
     writes_in_place = False
 
-    def __init__(self, device: SafeDevice) -> None:
+    def __init__(self, device: SafeDevice, *, on_trial: bool = False) -> None:
+        if not on_trial:
+            check_once(device, "passes", lambda: passes_agree(WgslBackend(device, on_trial=True)))
         self.device, self._tile = device, device.max_texture_size
         self._most_images = int(device.raw.limits["max-sampled-textures-per-shader-stage"])
         self._most_targets = int(device.raw.limits["max-storage-textures-per-shader-stage"])
@@ -67,9 +73,10 @@ class WgslBackend:
         """Of all the images made so far."""
 
     def _new_layers(self, extent: tuple[int, int, int]) -> wgpu.GPUTextureView:
-        self.nbytes += 4 * prod(extent)
         with self.device.working():
-            return new_layers(self.device, extent)
+            view = new_layers(self.device, extent)
+        self.nbytes += 4 * prod(view.texture.size)
+        return view
 
     def allocate(self, width: int, height: int, storage: Storage) -> Plane:
         extent = tiled_extent(width, height, self._tile)
@@ -99,16 +106,16 @@ class WgslBackend:
                 words += layout_words(plane.width, plane.height, self._tile, first_layer)
             layouts = np.array(words, np.uint32).tobytes()
 
-            formats = [(index, target.view.texture.format) for index, target in enumerate(targets)]
+            formats = [Target(i, t.view.texture.format, is_layered(t.view)) for i, t in enumerate(targets)]
             extent = tiled_extent(*size, self._tile)
             for first in range(0, len(targets), self._most_targets):
                 some = tuple(formats[first : first + self._most_targets])
-                source, numbers = self._shader(kernel, some, len(views))
+                source, numbers = self._shader(kernel, some, tuple(map(is_layered, views)))
                 nbytes = len(layouts) + (numbers.nbytes // 16 + 1) * 16
                 buffer = device.raw.create_buffer(size=nbytes, usage="UNIFORM|COPY_DST")
                 self._uniforms.append(Uniforms(buffer, layouts, numbers, size, given))
                 self._uniforms[-1].write(device)
-                written = (targets[index].view for index, _ in some)
+                written = (targets[target.slot].view for target in some)
                 self._commands.append(dispatch(device, source, "main", extent, buffer, *views, *written))
 
     def finish(self) -> None:
@@ -123,9 +130,9 @@ class WgslBackend:
         return taken
 
     def _shader(
-        self, kernel: Kernel, targets: tuple[tuple[int, str], ...], textures: int
+        self, kernel: Kernel, targets: tuple[Target, ...], layered: tuple[bool, ...]
     ) -> tuple[str, Numbers]:
-        known, key = _shaders.setdefault(kernel, {}), (targets, textures, self._tile)
+        known, key = _shaders.setdefault(kernel, {}), (targets, layered, self._tile)
         if key not in known:
             source, numbers = translate(kernel, *key)
             known[key] = source, Numbers(numbers)

@@ -12,14 +12,25 @@ from texelier.field.backends.wgsl_device import GpuError, SafeDevice
 
 # Well under the largest buffer of any device.
 _TRANSFER_TEXELS = 1 << 22
+_CUBE_FACES = 6
 
 
 def new_layers(device: SafeDevice, extent: tuple[int, int, int]) -> wgpu.GPUTextureView:
-    if extent[2] > device.raw.limits["max-texture-array-layers"]:
+    """A plain texture for one layer, and an array for more.
+
+    OpenGL fixes a texture's kind from its layer count, and reads zeros through a view of any other kind.
+    """
+    width, height, layers = extent
+    layers += layers % _CUBE_FACES == 0
+    if layers > device.raw.limits["max-texture-array-layers"]:
         raise GpuError(f"{device.name} cannot hold an image of {extent[2]} tiles")
     usage = "TEXTURE_BINDING|STORAGE_BINDING|COPY_SRC|COPY_DST"
-    texture = device.raw.create_texture(size=extent, format="r32uint", usage=usage)
-    return texture.create_view(dimension="2d-array")
+    texture = device.raw.create_texture(size=(width, height, layers), format="r32uint", usage=usage)
+    return texture.create_view(dimension="2d-array" if layers > 1 else "2d")
+
+
+def is_layered(view: wgpu.GPUTextureView) -> bool:
+    return bool(view.texture.depth_or_array_layers > 1)
 
 
 def tiled_extent(width: int, height: int, tile: int) -> tuple[int, int, int]:

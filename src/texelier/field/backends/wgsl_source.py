@@ -3,9 +3,10 @@
 Values that are the same for the whole pass are worked out on the host and reach the shader as uniforms. They
 then match the CPU's to the bit, and passes that differ only in such values share one shader.
 
-An image is an `r32uint` array texture with a word for each texel, and a layer for each tile of at most `tile`
-texels a side. Binding 0 holds the uniforms: the `Layout` of the targets and of each image, then the numbers.
-The images' textures follow, then the targets'. A target that no pass reads may have a format for sampling.
+An image is an `r32uint` texture with a word for each texel. Past `tile` texels a side it is an array, with a
+layer for each tile. Binding 0 holds the uniforms: the `Layout` of the targets and of each image, then the
+numbers. The images' textures follow, then the targets'. A target that no pass reads may have a format for
+sampling.
 """
 
 from collections.abc import Sequence
@@ -45,6 +46,7 @@ _FORMS_BY_KIND = {
 }
 _SIDES = {make("to_float", "float", (side,)) for side in (WIDTH, HEIGHT)}
 _TEXELS = {"r32uint": "vec4u({})", "rgba8unorm": "unpack4x8unorm({})", "r32float": "vec4f(f32({}) / 65535.0)"}
+_KINDS = {False: "2d", True: "2d_array"}
 _MASKS = {"uint16": " & 0xffffu", "uint8": " & 0xffu"}
 
 _HELPERS = """
@@ -98,6 +100,14 @@ def layout_words(width: int, height: int, tile: int, first_layer: int = 0) -> li
     return [width, height, *turns, -(-width // tile), first_layer, 0, 0]
 
 
+class Target(NamedTuple):
+    """One of a kernel's values, and the texture that takes it."""
+
+    slot: int
+    format: str
+    layered: bool
+
+
 class Shader(NamedTuple):
     source: str
     numbers: list[Node]
@@ -112,8 +122,8 @@ def _literal(node: Node) -> str | None:
 
 
 class _Translation:
-    def __init__(self, kernel: Kernel, textures: int) -> None:
-        self.kernel, self.textures = kernel, textures
+    def __init__(self, kernel: Kernel, layered: Sequence[bool]) -> None:
+        self.kernel, self.layered = kernel, layered
         self.lines: list[str] = []
         self.numbers: dict[Node, int] = {}
         self.names = {X: "x", Y: "y"}
@@ -154,7 +164,9 @@ class _Translation:
             "repeated" if node.detail[1] == "repeat" else "clamped",
         )
         self.lines.append(f"let {at} = {wrapped}(vec2i({args[0]}, {args[1]}), {layout});")
-        texel = f"textureLoad(image{min(index, self.textures - 1)}, {at} % TILE, layer({at}, {layout}), 0).x"
+        texture = min(index, len(self.layered) - 1)
+        place = f"{at} % TILE, layer({at}, {layout})" if self.layered[texture] else at
+        texel = f"textureLoad(image{texture}, {place}, 0).x"
         return f"bitcast<{_TYPES[node.kind]}>({texel}{_MASKS.get(storage_of(node.detail[0]), '')})"
 
     def steps(self, steps: Sequence[Step]) -> None:
@@ -185,17 +197,21 @@ class _Translation:
         write("}")
 
 
-def translate(kernel: Kernel, targets: Sequence[tuple[int, str]], textures: int, tile: int) -> Shader:
-    """The shader that fills `targets`, each an index and a format. Images past `textures` share the last."""
-    code, plan = _Translation(kernel, textures), kernel.schedule
+def translate(kernel: Kernel, targets: Sequence[Target], layered: Sequence[bool], tile: int) -> Shader:
+    """The shader that fills `targets`.
+
+    `layered` says of each texture that it reads whether it is an array. Further images share the last.
+    """
+    code, plan = _Translation(kernel, layered), kernel.schedule
     code.steps([*plan.per_pass, *plan.per_row, *plan.per_texel])
-    for index, format in targets:
+    for index, format, tiled in targets:
         word = f"bitcast<u32>({code.operand(kernel.values[index])}){_MASKS.get(kernel.storages[index], '')}"
-        code.lines.append(f"textureStore(target{index}, id.xy, id.z, {_TEXELS[format].format(word)});")
+        place = "id.xy, id.z" if tiled else "id.xy"
+        code.lines.append(f"textureStore(target{index}, {place}, {_TEXELS[format].format(word)});")
     bindings = [
         "var<uniform> given: Given",
-        *(f"var image{index}: texture_2d_array<u32>" for index in range(textures)),
-        *(f"var target{index}: texture_storage_2d_array<{format}, write>" for index, format in targets),
+        *(f"var image{index}: texture_{_KINDS[tiled]}<u32>" for index, tiled in enumerate(layered)),
+        *(f"var target{t.slot}: texture_storage_{_KINDS[t.layered]}<{t.format}, write>" for t in targets),
     ]
     source = [
         f"const TILE = {tile}u;",
@@ -210,7 +226,7 @@ def translate(kernel: Kernel, targets: Sequence[tuple[int, str]], textures: int,
         "if any(place >= given.images[0].size) || any(id.xy >= vec2u(TILE)) { return; }",
         "let x = i32(place.x); let y = i32(place.y);",
         # A texture that only other targets read must still be in the shader's layout.
-        *(f"_ = image{index};" for index in range(textures)),
+        *(f"_ = image{index};" for index in range(len(layered))),
         *code.lines,
         "}",
     ]

@@ -12,8 +12,8 @@ struct Search {
 }
 
 @group(0) @binding(0) var<storage, read_write> search: Search;
-@group(0) @binding(1) var top: texture_2d_array<u32>;
-@group(0) @binding(2) var means: texture_2d_array<u32>;
+@group(0) @binding(1) var top: texture_2d<u32>;
+@group(0) @binding(2) var means: texture_2d<u32>;
 
 fn area(size: vec2u) -> f32 {
     return f32(size.x * size.y);
@@ -22,7 +22,7 @@ fn area(size: vec2u) -> f32 {
 @compute @workgroup_size(8, 8)
 fn measure(@builtin(global_invocation_id) id: vec3u) {
     _ = means;
-    if all(id.xy < textureDimensions(top)) && textureLoad(top, id.xy, 0, 0).x >> 24u >= PASSING {
+    if all(id.xy < textureDimensions(top)) && textureLoad(top, id.xy, 0).x >> 24u >= PASSING {
         atomicAdd(&search.covered, 1u);
     }
 }

@@ -1,9 +1,9 @@
 // Store one level of a mask, with alpha bent so that the threshold lands on the cutoff, as `keep_coverage` does
 // on the CPU.
 
-@group(0) @binding(0) var level: texture_storage_2d_array<rgba8unorm, write>;
-@group(0) @binding(1) var words: texture_2d_array<u32>;
-@group(0) @binding(2) var means: texture_2d_array<u32>;
+@group(0) @binding(0) var level: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(1) var words: texture_2d<u32>;
+@group(0) @binding(2) var means: texture_2d<u32>;
 // The start of `Search` in coverage.wgsl, whose fourth word is the threshold.
 @group(0) @binding(3) var<storage> search: vec4u;
 
@@ -18,5 +18,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let passes = coverage_key(means, at) >= search.w;
     alpha = select(min(alpha, f32(PASSING - 1u) / 255.0), max(alpha, f32(PASSING) / 255.0), passes);
-    textureStore(level, at, 0, vec4f(unpack4x8unorm(textureLoad(words, at, 0, 0).x).rgb, alpha));
+    textureStore(level, at, vec4f(unpack4x8unorm(textureLoad(words, at, 0).x).rgb, alpha));
 }

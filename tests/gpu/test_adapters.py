@@ -1,0 +1,96 @@
+"""Any adapter gives the right maps, or is refused."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+import texelier as tx
+from texelier import gpu
+from texelier.field.backends import wgsl, wgsl_check, wgsl_source
+from texelier.gpu import recorded
+
+ON_OPENGL = """
+import numpy as np
+import texelier as tx
+from tests.gpu.test_bakes import Specks, levels_of
+from texelier import gpu
+from texelier.baking.maps import bake_on
+from texelier.field.backends.wgsl import WgslBackend
+
+try:
+    device = gpu.default_device()
+except gpu.NoAdapter:
+    raise SystemExit(77)
+assert device.raw.adapter.info["backend_type"] == "OpenGL"
+recipe, size, library = Specks(), (48, 32), gpu.Library(device)
+gpu.bake_into(library, "m", recipe, size)
+# Six square tiles, which OpenGL would take for a cube map.
+small = gpu.Device(device.raw.adapter.request_device_sync(required_limits={"max-texture-dimension-2d": 16}))
+bakes = [tx.bake(recipe, size, backend="gpu"), bake_on(WgslBackend(small._safe), recipe, size)]
+for key, wanted in tx.bake(recipe, size, backend="reference").with_mips().textures().items():
+    for maps in bakes:
+        np.testing.assert_allclose(np.asarray(maps.textures()[key], float), wanted.levels[0], atol=1.01)
+    for found, level in zip(levels_of(library, f"m/{key}"), wanted.levels, strict=True):
+        np.testing.assert_allclose(found * (65535.0 if key == "height" else 1.0), level, atol=1.01)
+"""
+
+
+def test_opengl_bakes_the_right_maps(pytestconfig):
+    done = subprocess.run(
+        [sys.executable, "-c", ON_OPENGL],
+        env=os.environ | {"WGPU_BACKEND_TYPE": "OpenGL"},
+        cwd=pytestconfig.rootpath,
+        capture_output=True,
+        text=True,
+    )
+    if done.returncode == 77:
+        pytest.skip("needs an OpenGL driver")
+    assert done.returncode == 0, done.stderr
+    assert "heuristics" not in done.stderr
+
+
+@pytest.fixture
+def new_adapter(device, monkeypatch):
+    monkeypatch.setattr(wgsl_check, "_verdicts", {})
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("textureLoad(image0", "0u * textureLoad(image0"),
+        (" ^ ", " | "),
+        ("sqrt(", "1.01 * sqrt("),
+        ("= repeated(", "= clamped("),
+    ],
+    ids=["reads zeros", "bits", "floats", "wrapping"],
+)
+def test_a_driver_that_is_wrong_is_refused(new_adapter, library, monkeypatch, cli, tmp_path, right, wrong):
+    def miscompile(*arguments):
+        source, numbers = wgsl_source.translate(*arguments)
+        return source.replace(right, wrong), numbers
+
+    monkeypatch.setattr(wgsl, "translate", miscompile)
+    status, _, error = cli("bake", "brick", "--size", 8, "--backend", "gpu", "-o", tmp_path)
+    assert (status, error.count("\n"), list(tmp_path.iterdir())) == (2, 1, [])
+    assert "test bake wrong; bake on the CPU" in error
+    gpu.bake_into(library, "m", "brick", 8)
+    with pytest.raises(gpu.GpuError, match="test bake wrong"):
+        library.view("m/albedo")
+
+
+def test_a_driver_whose_mips_are_wrong_is_refused(new_adapter, library, monkeypatch):
+    real = recorded.record_mips
+    monkeypatch.setattr(recorded, "record_mips", lambda *arguments: real(*arguments)[:-1])
+    gpu.bake_into(library, "m", "brick", 8)
+    with pytest.raises(gpu.GpuError, match="mips of a test bake wrong"):
+        library.view("m/albedo")
+
+
+def test_an_adapter_is_checked_once(new_adapter, monkeypatch):
+    checks = []
+    monkeypatch.setattr(wgsl, "passes_agree", lambda backend: checks.append(backend) or True)
+    tx.bake("ring", 8, backend="gpu")
+    wgsl.WgslBackend(gpu.Device.open()._safe)
+    assert len(checks) == 1
