@@ -128,3 +128,10 @@ def test_maps_that_cannot_be_saved(tmp_path, maps, name, format, message):
     with pytest.raises(tx.TexelierError, match=message):
         tx.save_maps(maps, tmp_path / "out", name, format)
     assert not list(tmp_path.iterdir())
+
+
+def test_nan_neither_passes_in_silence_nor_hides_clipping():
+    with pytest.warns(UserWarning) as caught:
+        content = tx.encode(tx.Texture(np.float32([[np.nan, 2]]), "data"), "png")
+    assert ["NaN" in str(warning.message) for warning in caught] == [True, False]
+    assert np.asarray(tx.load(content)).ravel().tolist() == [0, 65535]

@@ -55,3 +55,32 @@ def test_the_filter_reads_past_the_sides_as_the_texture_wraps(wrap, padding):
 def test_bad_sizes(size):
     with pytest.raises(tx.TexelierError, match="from 1 to 16384"):
         resized([[0]], size)
+
+
+@pytest.mark.parametrize("role", ["color", "data", "normal"])
+@pytest.mark.parametrize("bad", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("dtype", [np.float16, np.float32])
+def test_what_is_no_number_stays_out_of_resizing_and_mips(role, bad, dtype):
+    pixels = np.full((13, 16, 4), (0.5, 0.5, 1, 0.75), dtype)
+    pixels[12, 3, 0] = pixels[2:7, 4:9] = bad
+    with pytest.warns(UserWarning, match="26 texels hold NaN or infinity"):
+        small = tx.resize(tx.Texture(pixels, role), (7, 20))
+    with pytest.warns(UserWarning, match="26 texels hold NaN or infinity"):
+        top, *mips = tx.Texture(pixels, role).with_mips().levels
+    np.testing.assert_array_equal(top, pixels)
+    for level in (small.levels[0], *mips):
+        assert np.abs(level - pixels[0, 0]).max() < 1e-3
+
+
+@pytest.mark.filterwarnings("ignore:.*NaN or infinity")
+def test_a_mip_is_the_mean_of_the_numbers_under_it():
+    def last_mip(rows):
+        return tx.Texture(np.float32(rows), "data").with_mips().levels[-1].item()
+
+    assert last_mip([[1, 2], [6, np.nan]]) == 3
+    assert last_mip(np.full((4, 4), np.nan)) == 0
+
+
+def test_overshoot_does_not_make_a_half_infinite():
+    edge = np.float16([[0, 0, 65504, 65504]])
+    assert np.asarray(tx.resize(tx.Texture(edge, "data"), (16, 1))).max() == 65504

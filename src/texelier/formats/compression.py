@@ -64,7 +64,9 @@ def choose_codec(texture: Texture, name: str) -> Codec:
 
 def warn_if_clipped(texture: Texture, target: str) -> None:
     base = texture.levels[0]
-    if base.dtype.kind == "f" and (base.max() > 1 or base.min() < 0):
+    if base.dtype.kind == "f" and np.isnan(base.max()):
+        warnings.warn(f"{target} cannot hold NaN, so it was stored as 0", stacklevel=3)
+    if base.dtype.kind == "f" and (np.fmax.reduce(base, None) > 1 or np.fmin.reduce(base, None) < 0):
         warnings.warn(f"{target} holds 0 to 1, so the values beyond were clipped", stacklevel=3)
 
 

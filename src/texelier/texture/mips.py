@@ -18,7 +18,7 @@ from texelier.field.image import Storage, materialize_together, source_image
 from texelier.field.kernel import Backend
 from texelier.field.program import Program
 from texelier.texture.coverage import keep_coverage, mask_coverage
-from texelier.texture.pixels import from_unit, mip_count, mip_size
+from texelier.texture.pixels import finite_for_filtering, from_unit, mip_count, mip_size
 from texelier.texture.roles import Alpha, Role
 
 # Added to alpha as a weight, so that where all is clear the colours still average.
@@ -131,6 +131,9 @@ def mip_chain(
     layout = Layout(role, alpha, channels, "int32" if (storage, channels) == ("uint8", 4) else storage)
     if layout.has_opacity and alpha == "opaque":
         pixels = _made_opaque(pixels)
+    levels = [pixels]
+    if width * height > 1:
+        pixels = finite_for_filtering(pixels)
     is_mask = layout.has_opacity and alpha == "mask"
     coverage = mask_coverage(pixels[..., -1], cutoff) if is_mask else 0.0
 
@@ -138,7 +141,6 @@ def mip_chain(
     planes = {
         f"stored{i}": np.ascontiguousarray(stored[..., i], layout.storage) for i in range(stored.shape[2])
     }
-    levels = [pixels]
     for index in range(1, mip_count(width, height)):
         odd = [side > 1 and side % 2 == 1 for side in mip_size(width, height, index - 1)]
         planes = halving(layout, index == 1, *odd).run(

@@ -3,6 +3,7 @@
 Integer arrays (uint8, uint16) stand for 0 to 1 over their whole range. Channels are on the last axis.
 """
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -58,6 +59,36 @@ def from_unit(values: NDArray[np.floating[Any]], dtype: DTypeLike) -> NDArray[An
     if kind.kind == "f":
         return np.asarray(values, kind)
     return np.asarray(np.clip(np.nan_to_num(values), 0, 1) * (256**kind.itemsize - 1) + 0.5).astype(kind)
+
+
+def _fill_gaps(plane: NDArray[Any]) -> NDArray[Any]:
+    """Give each gap the mean of the numbers in the smallest aligned square of 2, 4, 8… that holds any."""
+    known = np.isfinite(plane)
+    if known.all() or not known.any():
+        return np.where(known, plane, 0)
+    sums, counts = np.where(known, plane, 0), known
+    for axis, side in enumerate(plane.shape):
+        sums = np.add.reduceat(sums, range(0, side, 2), axis, np.float64)
+        counts = np.add.reduceat(counts, range(0, side, 2), axis, np.uint8)
+    with np.errstate(invalid="ignore"):
+        means = _fill_gaps(sums / counts)
+    rows, columns = np.nonzero(~known)
+    filled = plane.copy()
+    filled[rows, columns] = means[rows // 2, columns // 2]
+    return filled
+
+
+def finite_for_filtering(pixels: NDArray[Any]) -> NDArray[Any]:
+    """`pixels`, or with a warning a copy in which NaN and infinity have their neighbours' values.
+
+    One such sample would otherwise spoil everything that a filter makes from it.
+    """
+    if pixels.dtype.kind != "f" or (known := np.isfinite(pixels)).all():
+        return pixels
+    count = np.count_nonzero(~known.all(axis=2))
+    texels = "1 texel holds" if count == 1 else f"{count:,} texels hold"
+    warnings.warn(f"{texels} NaN or infinity, which the filter left out", stacklevel=3)
+    return np.stack([_fill_gaps(pixels[..., channel]) for channel in range(pixels.shape[2])], axis=-1)
 
 
 def _decode(encoded: NDArray[Any]) -> NDArray[np.float32]:

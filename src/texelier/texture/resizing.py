@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from texelier.errors import InputError
 from texelier.texture.channels import to_rgba
 from texelier.texture.coverage import keep_coverage, mask_coverage
-from texelier.texture.pixels import from_unit, linear_to_srgb, srgb_to_linear, to_unit
+from texelier.texture.pixels import finite_for_filtering, from_unit, linear_to_srgb, srgb_to_linear, to_unit
 from texelier.texture.roles import Wrap
 from texelier.texture.texture import Texture
 
@@ -17,6 +17,7 @@ _LARGEST_SIDE = 16384
 # Below this opacity, dividing by it would magnify the filter's ripples into false colour.
 _FAINTEST_WEIGHT = 1e-3
 _SHORTEST_NORMAL = 0.02
+_LARGEST_HALF = float(np.finfo(np.float16).max)
 
 Plane = NDArray[np.float32]
 
@@ -84,6 +85,8 @@ def _resize_numbers(texture: Texture, size: tuple[int, int]) -> list[NDArray[Any
         for axis, flat in enumerate((0.5, 0.5, 1.0)):
             unit = vector[axis] / np.maximum(length, _SHORTEST_NORMAL) / 2 + 0.5
             planes[axis] = np.where(length < _SHORTEST_NORMAL, flat, unit)
+    if pixels.dtype == np.float16:  # The filter overshoots, which past the largest half would be infinity.
+        planes = [plane.clip(-_LARGEST_HALF, _LARGEST_HALF) for plane in planes]
     return [from_unit(plane, pixels.dtype) for plane in planes[: texture.channels]]
 
 
@@ -95,5 +98,6 @@ def resize(texture: Texture, size: int | tuple[int, int]) -> Texture:
         raise InputError(f"a size must be from 1 to {_LARGEST_SIDE} a side, not {width}×{height}")
     if (width, height) == (texture.width, texture.height):
         return texture.without_mips()
+    texture = texture._with_levels([finite_for_filtering(texture.levels[0])])
     planes = (_resize_color if texture.role == "color" else _resize_numbers)(texture, (width, height))
     return texture._with_levels([np.stack(planes, axis=-1)])
