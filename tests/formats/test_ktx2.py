@@ -169,3 +169,12 @@ def test_other_shapes_are_refused_by_name(kind, size, shape):
 def test_a_newer_version_of_our_key_still_gives_the_pixels():
     with pytest.warns(UserWarning, match="newer Texelier"):
         assert tx.load(bc7_file().replace(b'"version":1', b'"version":2')).compressed == "bc7"
+
+
+@pytest.mark.filterwarnings("ignore:no GPU decodes")
+@pytest.mark.parametrize(("dtype", "alpha_type"), [(np.uint8, 0x1F), (np.uint16, 0x0F), (np.float16, 0xCF)])
+@pytest.mark.parametrize("channels", [1, 3, 4])
+def test_alpha_is_marked_linear_only_in_an_srgb_format(dtype, alpha_type, channels):
+    content = tx.encode(tx.Texture(noise((4, 4, channels), dtype)), "ktx2")
+    assert content[ktx2_parts(content).descriptor_start + 28 + 3 * 16 + 3] == alpha_type
+    assert tx.load(content).role == "color"

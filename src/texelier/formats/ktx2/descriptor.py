@@ -81,8 +81,12 @@ def pack_descriptor(
     samples: list[tuple[int, int, int]],
     *,
     floats: bool = False,
+    srgb_format: bool = True,
 ) -> bytes:
-    """A descriptor from the bytes in each plane, and each sample's first bit, bit count and channel."""
+    """A descriptor from the bytes in each plane, and each sample's first bit, bit count and channel.
+
+    Samples must restate the Vulkan format, so alpha is marked linear only where that is an sRGB one.
+    """
     srgb = texture.role == "color" and not floats
     body = b""
     for first_bit, bits, channel in samples:
@@ -90,7 +94,7 @@ def pack_descriptor(
             lower, upper = _FLOAT_MINUS_ONE if channel & _SIGNED_BIT else 0, _FLOAT_ONE
         else:
             lower, upper = 0, (1 << min(bits, 32)) - 1
-        kind = channel | _LINEAR_BIT if srgb and channel == _ALPHA else channel
+        kind = channel | _LINEAR_BIT if srgb and srgb_format and channel == _ALPHA else channel
         body += _SAMPLE.pack(first_bit, bits - 1, kind, lower, upper)
     head = struct.pack(
         "<IIHH4B2B2x8s",
@@ -117,6 +121,5 @@ def describe_storage(texture: Texture, storage: Storage) -> bytes:
     dtype, count = np.dtype(storage.dtype), len(storage.order)
     bits, qualifiers = 8 * dtype.itemsize, _FLOAT_BIT | _SIGNED_BIT if dtype.kind == "f" else 0
     samples = [(index * bits, bits, (0, 1, 2, _ALPHA)[index] | qualifiers) for index in range(count)]
-    return pack_descriptor(
-        texture, _RGBSDA, (1, 1), [count * dtype.itemsize], samples, floats=dtype.kind == "f"
-    )
+    planes, floats = [count * dtype.itemsize], dtype.kind == "f"
+    return pack_descriptor(texture, _RGBSDA, (1, 1), planes, samples, floats=floats, srgb_format=storage.srgb)
