@@ -186,3 +186,11 @@ def test_bad_requests_get_one_line_and_change_nothing(cli, words, message):
     assert (status, output, errors.count("\n")) == (2, "", 1)
     assert message in errors
     assert every_file() == before
+
+
+@pytest.mark.parametrize(("codec", "size"), [("astc6x6", (16380, 6)), ("astc10x5", (16380, 5))])
+def test_resize_blocks_stays_within_the_limit(cli, tmp_path, codec, size):
+    source, output = tmp_path / "wide.png", tmp_path / "wide.ktx2"
+    tx.save(tx.Texture(np.zeros((4, 16384, 3), np.uint8)), source)
+    assert cli("convert", source, output, "--codec", codec, "--resize", "blocks", "--no-mips")[0] == 0
+    assert (tx.load(output).width, tx.load(output).height) == size

@@ -10,14 +10,18 @@ from texelier.files import PathLike
 from texelier.formats.block_encoding import Quality
 from texelier.formats.names import names_directx_normal
 from texelier.formats.reading import read
+from texelier.formats.stored import MAX_SIDE
 from texelier.formats.writing import CONTAINERS, blocks_of, check_options, check_size_for
 from texelier.texture import Texture, pixels
 from texelier.texture.roles import Alpha, Role, Wrap
 
 
 def _nearest_blocks(texture: Texture, codec: str) -> tuple[int, int]:
-    wide, high = blocks_of(codec).block
-    return max(1, int(texture.width / wide + 0.5)) * wide, max(1, int(texture.height / high + 0.5)) * high
+    width, height = (
+        min(max(1, int(side / block + 0.5)), MAX_SIDE // block) * block
+        for side, block in zip((texture.width, texture.height), blocks_of(codec).block, strict=True)
+    )
+    return width, height
 
 
 @dataclass(frozen=True, kw_only=True)
