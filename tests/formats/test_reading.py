@@ -19,6 +19,7 @@ from tests.support.images import (
     waves,
     worst_difference,
 )
+from texelier.formats.gltf.images import measure
 from texelier.formats.names import role_from_name
 from texelier.texture.channels import to_rgba
 
@@ -151,3 +152,66 @@ def test_role_is_the_argument_then_the_container_then_the_name():
     assert tx.load(ktx2, name="a_normal.ktx2").role == "data"
     assert tx.load(png, name="a_normal.png").role == "normal"
     assert tx.load(png).role == "color"
+
+
+def tga_bytes(kind, bits, alpha_bits, texels, palette=b"", alpha_kind=None):
+    """Two texels in a row, with a 32-bit palette and TGA 2's kind of alpha if they are given."""
+    header = (bool(palette), kind, len(palette) // 4, 32 * bool(palette), 2, 1, bits, alpha_bits)
+    content = struct.pack("<xBB2xHB4x2H2B", *header) + palette + bytes(texels)
+    if alpha_kind is None:
+        return content
+    return content + struct.pack("<H492xBI4x", 495, alpha_kind, len(content)) + b"TRUEVISION-XFILE.\0"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("alpha_bits", "alpha_kind", "alpha"), [(0, None, 255), (0, 0, 255), (0, 3, 0), (8, None, 0)]
+)
+def test_tga_has_alpha_only_if_it_says_so(alpha_bits, alpha_kind, alpha):
+    content = tga_bytes(2, 32, alpha_bits, [3, 2, 1, 0, 6, 5, 4, 0], alpha_kind=alpha_kind)
+    assert np.asarray(tx.load(content)).tolist() == [[[1, 2, 3, alpha], [4, 5, 6, alpha]]]
+
+
+def test_undeclared_tga_alpha_is_dropped_with_a_warning():
+    with pytest.warns(UserWarning, match="declares no alpha bits"):
+        assert np.asarray(tx.load(tga_bytes(2, 32, 0, range(8))))[..., 3].min() == 255
+
+
+@pytest.mark.parametrize(("kind", "indices"), [(1, [1, 0]), (9, [1, 1, 0])])
+@pytest.mark.parametrize("alpha_kind", [None, 3])
+def test_a_tga_palette_keeps_its_alpha(kind, indices, alpha_kind):
+    content = tga_bytes(kind, 8, 0, indices, bytes([3, 2, 1, 0, 6, 5, 4, 99]), alpha_kind)
+    assert np.asarray(tx.load(content)).tolist() == [[[4, 5, 6, 99], [1, 2, 3, 0]]]
+    padded = tga_bytes(kind, 8, 0, indices, bytes([3, 2, 1, 0, 6, 5, 4, 0]), alpha_kind)
+    assert np.asarray(tx.load(padded)).tolist() == [[[4, 5, 6], [1, 2, 3]]]
+    with pytest.raises(tx.TexelierError, match="palette lacks"):
+        tx.load(tga_bytes(kind, 8, 0, indices, bytes(4), alpha_kind))
+
+
+@pytest.mark.parametrize("rows", ["-Y 2", "+Y 2"])
+@pytest.mark.parametrize("columns", ["+X 3", "-X 3"])
+@pytest.mark.parametrize("by_columns", [False, True])
+def test_radiance_scan_orders(rows, columns, by_columns):
+    picture = np.arange(8, 14).reshape(2, 3)
+    stored = picture[:: 1 if rows == "-Y 2" else -1, :: 1 if columns == "+X 3" else -1]
+    order, stored = (f"{columns} {rows}", stored.T) if by_columns else (f"{rows} {columns}", stored)
+    texels = b"".join(bytes([16 * value, 0, 0, 132]) for value in stored.ravel())
+    content = f"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n{order}\n".encode() + texels
+    np.testing.assert_allclose(np.asarray(tx.load(content, orient=False))[..., 0], picture, atol=0.1)
+
+
+@pytest.mark.parametrize("options", [{}, {"progressive": True}, {"restart_marker_blocks": 1}])
+@pytest.mark.parametrize("stray", [b"\0\0", b"\r\n", b"\xff\0\xff"])
+@pytest.mark.parametrize("marker", [b"\xff\xdb", b"\xff\xc4", b"\xff\xda"])
+def test_stray_bytes_between_jpeg_segments(options, stray, marker):
+    clean = pillow_bytes(waves(channels=3), "jpeg", **options)
+    content = clean.replace(marker, stray + marker, 1)
+    assert np.array_equal(tx.load(content), tx.load(clean))
+    assert (measure(content).width, measure(content).height) == (48, 32)
+
+
+def test_unused_jpeg_fields_are_not_held_against_it():
+    clean = pillow_bytes(waves(channels=3), "jpeg")
+    content = clean.replace(b"JFIF\0\1", b"JFIF\0\2").replace(b"\x11\0\x3f\0", b"\x11\0\0\0", 1)
+    assert sum(a != b for a, b in zip(clean, content, strict=True)) == 2
+    assert np.array_equal(tx.load(content), tx.load(clean))

@@ -11,8 +11,8 @@ import OpenImageIO as oiio
 from numpy.typing import NDArray
 
 from texelier.errors import FileError
-from texelier.formats.images import scratch_file
 from texelier.formats.png import SIGNATURE, png_chunk, write_png
+from texelier.formats.scratch import cut_off, scratch_file
 
 Frames = Iterable[NDArray[np.uint8]]
 """RGBA pictures of one size."""
@@ -42,6 +42,24 @@ def write_apng(frames: Frames, fps: float) -> bytes:
     return b"".join([SIGNATURE, *(part for chunk in chunks for part in png_chunk(*chunk))])
 
 
+def _reaches_trailer(gif: bytes) -> bool:
+    """Whether a GIF's blocks lead from its header to the mark of its end."""
+
+    def past_palette(flags_at: int, start: int) -> int:
+        return start + (6 << (gif[flags_at] & 7) if gif[flags_at] & 0x80 else 0)
+
+    try:
+        at = past_palette(10, 13)
+        while gif[at] in b"!,":  # An extension or a frame, whose data is in pieces that give their length.
+            at = at + 2 if gif[at] == ord("!") else past_palette(at + 9, at + 10) + 1
+            while gif[at]:
+                at += 1 + gif[at]
+            at += 1
+    except IndexError:
+        return False
+    return gif[at:] == b";"
+
+
 def write_gif(frames: Frames, fps: float) -> bytes:
     """GIF has no partial transparency, so the frames are laid over grey."""
     with scratch_file("gif") as path:
@@ -57,4 +75,7 @@ def write_gif(frames: Frames, fps: float) -> bytes:
             if not (writer.open(str(path), spec, mode) and writer.write_image(flat)):
                 raise FileError(f"cannot encode GIF: {writer.geterror().strip()}")
         writer.close()
-        return path.read_bytes()
+        content = path.read_bytes()
+        if not _reaches_trailer(content):  # The writer does not report a failed write.
+            raise cut_off("gif")
+        return content

@@ -1,26 +1,33 @@
 """Ordinary image files, through OpenImageIO: PNG, JPEG, TGA, WebP, EXR and Radiance HDR."""
 
+import re
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import OpenImageIO as oiio
 from numpy.typing import NDArray
 
-from texelier.errors import FileError, InputError
-from texelier.formats.image_threads import delaying_forks
+from texelier.errors import InputError
+from texelier.formats import exr
+from texelier.formats.jpeg import tidied_jpeg
 from texelier.formats.png import pixel_chunks
+from texelier.formats.scratch import check_room, cut_off, scratch_file
 from texelier.formats.stored import Stored, check_size, section
+from texelier.formats.tga import has_footer, read_tga
 from texelier.texture.channels import to_rgba
 
-_MAX_CHANNELS = 64
+_MAX_CHANNELS = 256
+# When a write fails, libjpeg ends the process and the WebP writer tries again for ever.
+_FRAGILE_WRITERS = ("jpeg", "webp")
+_HEADER_BYTES = 4096
 # The most texels that one byte can stand for: a bit for each JPEG block, or the longest run.
 _TEXELS_PER_BYTE = {"jpeg": 512, "tga": 64, "hdr": 64, "exr": 16384}
 _SMALL_TEXELS = 1 << 20
+_SCAN_ORDER = re.compile(rb"\n([+-][XY]) +\d+ +[+-][XY] +\d")
 # EXIF orientation: whether to swap the axes, then the step down the rows and along them.
 _TURNS = {
     2: (False, 1, -1),
@@ -31,16 +38,6 @@ _TURNS = {
     7: (True, -1, -1),
     8: (True, -1, 1),
 }
-
-
-@contextmanager
-def scratch_file(format: str) -> Iterator[Path]:
-    """OpenImageIO opens paths only, and picks its reader by the suffix."""
-    try:
-        with delaying_forks(), TemporaryDirectory(prefix="texelier-") as folder:
-            yield Path(folder) / f"image.{format}"
-    except OSError as error:
-        raise FileError(f"cannot write a temporary file: {error.strerror}") from error
 
 
 def _damaged(format: str, source: Any, path: Path) -> InputError:
@@ -64,41 +61,79 @@ def _check_claims(spec: Any, format: str, file_bytes: int) -> None:
         )
 
 
-def decode(content: bytes | memoryview, format: str) -> tuple[NDArray[Any], Any]:
-    """The first image of a file as it is stored, with OpenImageIO's description of it."""
+@contextmanager
+def _reading(path: Path, format: str) -> Iterator[Any]:
     config = oiio.ImageSpec()
     config["oiio:UnassociatedAlpha"] = 1
-    with scratch_file(format) as path:
-        path.write_bytes(content)
-        reader = oiio.ImageInput.open(str(path), config)
-        if reader is None:
-            raise _damaged(format, oiio, path)
-        try:
-            spec = oiio.ImageSpec(reader.spec())
-            _check_claims(spec, format, len(content))
+    reader = oiio.ImageInput.open(str(path), config)
+    if reader is None:
+        raise _damaged(format, oiio, path)
+    try:
+        yield reader
+    finally:
+        reader.close()
+
+
+def _decode_file(path: Path, format: str) -> tuple[NDArray[Any], Any]:
+    with _reading(path, format) as reader:
+        if layer := exr.choose_layer(reader) if format == "exr" else None:
+            reader.seek_subimage(layer.part, 0)
+        spec = oiio.ImageSpec(reader.spec())
+        _check_claims(spec, format, path.stat().st_size)
+        if layer:
+            check_size(spec.full_width, spec.full_height)
+            pixels = exr.read_layer(reader, spec, layer)
+        else:
             native = str(spec.format)
             sample = native if native in ("uint8", "uint16", "half") else "float"
             pixels = reader.read_image(0, 0, 0, min(spec.nchannels, 4), sample)
-            # A cut-off JPEG still returns pixels.
-            if pixels is None or reader.has_error:
-                raise _damaged(format, reader, path)
-        finally:
-            reader.close()
-    return pixels.reshape(spec.height, spec.width, -1), spec
+        # A cut-off JPEG still returns pixels.
+        if pixels is None or reader.has_error:
+            raise _damaged(format, reader, path)
+    pixels = pixels.reshape(spec.height, spec.width, -1)
+    if layer:
+        pixels = exr.in_display_window(pixels, spec)
+    ends_in_alpha = layer.picture_channels()[-1] == layer.channels.get("A") if layer else format != "dds"
+    return to_rgba(pixels, "color") if pixels.shape[2] == 2 and ends_in_alpha else pixels, spec
+
+
+def decode(content: bytes | memoryview, format: str) -> tuple[NDArray[Any], Any]:
+    """A file's picture, with OpenImageIO's description of it. Grey with alpha comes as RGBA."""
+    with scratch_file(format) as path:
+        path.write_bytes(content)
+        return _decode_file(path, format)
+
+
+def _turn(content: memoryview, format: str, spec: Any, orient: bool) -> tuple[bool, int, int] | None:
+    # OpenImageIO gives Radiance's scan order as an orientation, but mixes two of them up.
+    if format == "hdr" and (order := _SCAN_ORDER.search(content)):
+        return b"X" in order[1], -1 if b"+Y" in order[0] else 1, -1 if b"-X" in order[0] else 1
+    return (
+        _TURNS.get(spec.get_int_attribute("Orientation")) if orient and format in ("jpeg", "webp") else None
+    )
 
 
 def read_image(content: memoryview, format: str, *, orient: bool) -> Stored:
     if format == "webp":
         section(content, 8, struct.unpack_from("<I", content, 4)[0], "the image")
-    pixels, spec = decode(pixel_chunks(content) if format == "png" else content, format)
-    if format == "exr" and spec.nchannels > 3 and spec.alpha_channel != 3:
-        pixels = pixels[..., :3]  # The fourth channel is depth or another layer.
-    if pixels.shape[2] == 2 and (format != "exr" or spec.alpha_channel == 1):
-        pixels = to_rgba(pixels, "color")
-    if orient and format in ("jpeg", "webp") and (turn := _TURNS.get(spec.get_int_attribute("Orientation"))):
-        swap, down, along = turn
-        pixels = (pixels.swapaxes(0, 1) if swap else pixels)[::down, ::along]
+    if format == "tga":
+        pixels = read_tga(content, lambda content: decode(content, format)[0])
+    else:
+        tidy = {"png": pixel_chunks, "jpeg": tidied_jpeg}.get(format)
+        pixels, spec = decode(tidy(content) if tidy else content, format)
+        if turn := _turn(content, format, spec, orient):
+            swap, down, along = turn
+            pixels = (pixels.swapaxes(0, 1) if swap else pixels)[::down, ::along]
     return Stored([pixels], pixels.shape[1], pixels.shape[0])
+
+
+def _holds(path: Path, format: str, pixels: NDArray[Any]) -> bool:
+    """Whether a file that was just written is whole. The writers do not all report a failed write."""
+    try:
+        stored, _ = _decode_file(path, format)
+    except InputError:
+        return False
+    return format != "tga" or (np.array_equal(stored, pixels) and has_footer(path.read_bytes()))
 
 
 def write_image(pixels: NDArray[Any], format: str, compression: str) -> bytes:
@@ -112,9 +147,17 @@ def write_image(pixels: NDArray[Any], format: str, compression: str) -> bytes:
     spec["jpeg:subsampling"] = "4:4:4"
     if format == "exr":
         spec["DateTime"] = ""  # Or the time of writing goes in, and equal pixels give unequal files.
+    pixels = np.ascontiguousarray(pixels)
     with scratch_file(format) as path:
+        if format in _FRAGILE_WRITERS:
+            # Twice the samples in whole blocks is libjpeg-turbo's own bound, and more than WebP needs.
+            check_room(path, 2 * (width + 16) * (height + 16) * channels + _HEADER_BYTES)
         writer: Any = oiio.ImageOutput.create(str(path))
-        written = writer.open(str(path), spec) and writer.write_image(np.ascontiguousarray(pixels))
+        written = writer.open(str(path), spec) and writer.write_image(pixels)
         if not (writer.close() and written):
-            raise InputError(f"cannot encode {format.upper()}: {writer.geterror().strip()}")
+            cause = writer.geterror().strip().partition("\n")[0]
+            check_room(path, pixels.nbytes + _HEADER_BYTES)  # The likeliest cause, which it does not name.
+            raise InputError(f"cannot encode {format.upper()}: {cause}")
+        if format not in _FRAGILE_WRITERS and not _holds(path, format, pixels):
+            raise cut_off(format)
         return path.read_bytes()

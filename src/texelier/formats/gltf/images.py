@@ -12,6 +12,7 @@ from texelier.formats.compression import BASIS_CODECS
 from texelier.formats.gltf.document import Document
 from texelier.formats.gltf.json_paths import located
 from texelier.formats.gltf.schema import BASISU, WEBP
+from texelier.formats.jpeg import jpeg_size
 from texelier.formats.reading import load, sniff
 from texelier.formats.stored import Storage, check_size, section
 from texelier.texture import Texture
@@ -24,8 +25,6 @@ ImageFormat = Literal["png", "jpeg", "webp", "basis"]
 MIME_TYPES = {"png": "image/png", "jpeg": "image/jpeg", "webp": "image/webp", "basis": "image/ktx2"}
 EXTENSIONS = {"png": "", "jpeg": "", "webp": WEBP, "basis": BASISU}
 """The texture extension under which each format goes."""
-
-_JPEG_FRAMES = set(range(0xC0, 0xD0)) - {0xC4, 0xC8, 0xCC}
 
 
 @dataclass(frozen=True)
@@ -73,17 +72,6 @@ class EncodedImage:
         ).with_mips()
 
 
-def _jpeg_size(content: memoryview) -> tuple[int, int]:
-    start = 2
-    while True:
-        lead, marker, length, height, width = struct.unpack(">BBHxHH", section(content, start, 9, "a header"))
-        if lead != 0xFF:
-            raise InputError(f"the JPEG header is damaged at byte {start:,}")
-        if marker in _JPEG_FRAMES:
-            return width, height
-        start += 1 if marker == 0xFF else 2 + length
-
-
 def _webp_size(content: memoryview) -> tuple[int, int]:
     header = bytes(content[:30]).ljust(30, b"\0")
     start, bits, step, least = {b"VP8L": (21, 14, 14, 1), b"VP8X": (24, 24, 24, 1)}.get(
@@ -99,7 +87,7 @@ def _header(content: memoryview) -> tuple[ImageFormat, int, int]:
             width, height = struct.unpack(">II", section(content, 16, 8, "the header"))
             return "png", width, height
         case "jpeg":
-            return "jpeg", *_jpeg_size(content)
+            return "jpeg", *jpeg_size(content)
         case "webp":
             return "webp", *_webp_size(content)
         case "ktx2":
