@@ -12,9 +12,11 @@ from texelier.field.backends import wgsl, wgsl_check, wgsl_source
 from texelier.gpu import recorded
 
 ON_OPENGL = """
+import gc
 import numpy as np
 import texelier as tx
 from tests.gpu.test_bakes import Specks, levels_of
+from tests.support.gpu import draw, solid, unlit
 from texelier import gpu
 from texelier.baking.maps import bake_on
 from texelier.field.backends.wgsl import WgslBackend
@@ -34,6 +36,11 @@ for key, wanted in tx.bake(recipe, size, backend="reference").with_mips().textur
         np.testing.assert_allclose(np.asarray(maps.textures()[key], float), wanted.levels[0], atol=1.01)
     for found, level in zip(levels_of(library, f"m/{key}"), wanted.levels, strict=True):
         np.testing.assert_allclose(found * (65535.0 if key == "height" else 1.0), level, atol=1.01)
+
+del small
+gc.collect()
+library.put("flat", solid((9, 99, 200, 255)))
+assert (draw(library, unlit("flat")) == (9, 99, 200, 255)).all()
 """
 
 

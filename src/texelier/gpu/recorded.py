@@ -13,7 +13,7 @@ from texelier.field.backends.wgsl_commands import Command, copy, submit
 from texelier.field.backends.wgsl_device import SafeDevice
 from texelier.field.backends.wgsl_numbers import Numbers
 from texelier.field.color import pack_bytes
-from texelier.field.coordinates import TEXEL_X, TEXEL_Y
+from texelier.field.coordinates import CLASSIC_PERIOD, TEXEL_X, TEXEL_Y
 from texelier.field.image import materialize
 from texelier.field.program import Program
 from texelier.gpu.mip_chains import record_mips
@@ -112,7 +112,8 @@ def bake_maps(
 ) -> list[wgpu.GPUTexture]:
     """Some of a program's images, with mips, from one submit."""
     # A number, such as a blur's radius, may set the size of an image. The commands then differ.
-    sides = _image_sides(program)({**variables, "size.width": size[0], "size.height": size[1]}, *size)
+    given = {**CLASSIC_PERIOD, **variables, "size.width": size[0], "size.height": size[1]}
+    sides = _image_sides(program)(given, *size)
     with device.working():
         check_once(device, "mips", lambda: _mips_agree(device))
         bake = scratch.get((program, size, sides), lambda: _RecordedBake(device, program, size, variables))

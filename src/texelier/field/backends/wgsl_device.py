@@ -22,6 +22,8 @@ _USEFUL_FEATURES = {
 }
 _checked: ContextVar["SafeDevice | None"] = ContextVar("checked", default=None)
 """The device whose `working` block this is. Probing it again at every step would slow a bake."""
+_opengl_devices: set[wgpu.GPUDevice] = set()
+"""Never released: they share one context, and once one of them is gone the others draw nothing."""
 
 
 class GpuError(TexelierError):
@@ -90,6 +92,8 @@ class SafeDevice:
     def __init__(self, device: wgpu.GPUDevice) -> None:
         _check_not_forked()
         self.raw = device
+        if device.adapter.info["backend_type"] == "OpenGL":
+            _opengl_devices.add(device)
         self._destroyed = False
         self._modules: dict[str, wgpu.GPUShaderModule] = {}
         self._pipelines: dict[Hashable, Any] = {}
