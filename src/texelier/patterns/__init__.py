@@ -4,7 +4,9 @@ from texelier.patterns.bonds import lay
 from texelier.patterns.colors import ramp, saturate, vary, warm
 from texelier.patterns.compositing import composite
 from texelier.patterns.filters import blur, curvature, occlusion, slope
+from texelier.patterns.fracture import Cracks, cracks, flakes
 from texelier.patterns.grids import Grid, grid, whole
+from texelier.patterns.grunge import Specks, drips, flaking, smudges, specks, stains
 from texelier.patterns.lattices import Piece, bricks, hexagons
 from texelier.patterns.levels import equalize, quantile
 from texelier.patterns.noises import (
@@ -29,11 +31,14 @@ from texelier.patterns.shapes import (
     smooth_min,
     stroke,
 )
+from texelier.patterns.triangle_noises import clouds, facets
 from texelier.patterns.voronoi import Cell, Site, cells, scatter, spots
 
 __all__ = [
-    "Cell", "Grid", "Piece", "Site", "blur", "box", "bricks", "cells", "circle", "composite", "curvature",
-    "dome", "dot", "equalize", "fill", "fractal", "grid", "hexagons", "lay", "noise", "occlusion", "patches",
-    "polygon", "quantile", "ramp", "ridged", "saturate", "scatter", "segment", "slope", "smooth_max",
-    "smooth_min", "spots", "stroke", "torus_noise", "vary", "visibility", "warm", "warp", "wave", "whole",
+    "Cell", "Cracks", "Grid", "Piece", "Site", "Specks", "blur", "box", "bricks", "cells", "circle", "clouds",
+    "composite", "cracks", "curvature", "dome", "dot", "drips", "equalize", "facets", "fill", "flakes",
+    "flaking", "fractal", "grid", "hexagons", "lay", "noise", "occlusion", "patches", "polygon", "quantile",
+    "ramp", "ridged", "saturate", "scatter", "segment", "slope", "smooth_max", "smooth_min", "smudges",
+    "specks", "spots", "stains", "stroke", "torus_noise", "vary", "visibility", "warm", "warp", "wave",
+    "whole",
 ]  # fmt: skip
