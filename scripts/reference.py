@@ -11,16 +11,18 @@ INTRODUCTION = """\
 # Parameter reference
 
 `make docs` writes this page from the declarations. `texelier show NAME` prints the same for one generator.
-Colours are linear RGB, or `#rrggbb` in sRGB. Every surface also takes [weathering](#weathering).
+Colours are linear RGB, or `#rrggbb` in sRGB. Every surface also takes a [`tile`](recipes.md#real-sizes) and
+[weathering](#weathering).
 """
 
 
 def table(values, skip=()):
     yield "| Parameter | Default | Takes | Meaning |\n|---|---|---|---|"
     for name, parameter in values.parameters().items():
-        if parameter.kind != "group":
+        if parameter.kind not in ("group", "tile"):
             takes = {"color": "colour", "seed": "seed"}.get(parameter.kind) or parameter.allowed()
-            yield f"| `{name}` | {parameter.format(parameter.default)} | {takes} | {parameter.help} |"
+            meaning = f"{parameter.label}: {parameter.help}" if parameter.label else parameter.help
+            yield f"| `{name}` | {parameter.format(parameter.default)} | {takes} | {meaning} |"
         elif name not in skip:
             yield f"| `{name}.*` | | {type(parameter.default).__name__}'s parameters | {parameter.help} |"
     yield ""
@@ -35,7 +37,7 @@ def sections():
         for name, recipe in members.items():
             presets = ", ".join(f"`{name}.{preset}`" for preset in recipe.presets)
             yield f"### {name}\n\n{recipe.summary()}{f' Presets: {presets}.' if presets else ''}\n"
-            yield from table(recipe, skip=["weathering"])
+            yield from table(recipe, skip=["tile", "weathering"])
     yield f"## Weathering\n\n{Weathering.__doc__} `weathering.seed` moves them all.\n"
     for name, parameter in Weathering.parameters().items():
         if parameter.kind == "group":

@@ -8,6 +8,7 @@ from texelier.baking.plan import plan_for
 from texelier.field import RGB, smoothstep
 from texelier.patterns import box
 from texelier.recipes import Surface, SurfaceRecipe
+from texelier.recipes.recipe import in_use
 
 
 class Panel(SurfaceRecipe):
@@ -61,7 +62,7 @@ def test_corrosion_starts_in_crevices_covers_its_share_and_has_a_crust():
 def test_each_parameter_changes_the_output():
     base = Panel(**WEATHERED)
     before = output(base, 96)
-    other = {path: (0, 0.5, 1) if p.kind == "color" else p.high for path, p, _ in base.flat()}
+    other = {path: (0, 0.5, 1) if p.kind == "color" else p.high for path, p, _ in in_use(base)}
     assert len(other) > 6 * len(LAYERS)
     assert [
         path for path, value in other.items() if output(base.replace(**{path: value}), 96) == before

@@ -9,9 +9,12 @@ import pytest
 
 import texelier as tx
 from tests.support.recipes import (
+    MOVED_UV,
     WEATHERED,
     arrays,
+    assert_nearly_equal,
     each,
+    fields,
     forms,
     options,
     output,
@@ -20,29 +23,10 @@ from tests.support.recipes import (
     seeded,
 )
 from texelier.baking.plan import make_plan
-from texelier.field import texel_uv, variable
-from texelier.field.backends.cpu import CpuBackend
 from texelier.field.backends.reference import ReferenceBackend
-from texelier.field.bundles import flatten
-from texelier.field.image import materialize_together
-from texelier.field.program import Program
 from texelier.recipes.inputs import as_variables
-from texelier.recipes.recipe import trace
 
 SPECIFICATION = Path(__file__).parents[3] / "shared/spec/generators.json"
-MOVED_UV = texel_uv().shifted(variable("tiles.u"), variable("tiles.v"))
-
-
-@cache
-def field_program(form):
-    """The generator's own fields, before anything clamps them, some whole tiles over."""
-    fields = [(field, "float32") for field in flatten(trace(form, MOVED_UV))]
-    return Program({str(index): image for index, image in enumerate(materialize_together(fields))})
-
-
-def fields(form, recipe, size, tiles=(0, 0)):
-    variables = as_variables(recipe) | {"tiles.u": tiles[0], "tiles.v": tiles[1]}
-    return np.stack(list(field_program(form).run(CpuBackend(1), (size, size), variables).values()))
 
 
 def declared(parameter):
@@ -83,7 +67,7 @@ def test_says_how_to_sample_it(name):
 @each()
 def test_presets_differ(name):
     kind = type(tx.recipe(name))
-    assert kind.family != "surface" or len(kind.presets) in (2, 3)
+    assert kind.family != "surface" or len(kind.presets) >= 2
     looks = [kind(), *(tx.recipe(f"{name}.{preset}") for preset in kind.presets)]
     assert len({arrays(look, 32, backend="reference")["albedo"].tobytes() for look in looks}) == len(looks)
 
@@ -141,16 +125,11 @@ def test_both_ends_of_every_range_and_random_recipes_are_sound(name):
     for form in forms(name):
         for path, parameter, _ in own_parameters(form):
             if parameter.low is not None:
-                for end in (parameter.low, parameter.high):
+                for end in {parameter.low, parameter.high, *parameter.limits}:
                     check_sound(form, form.replace(**{path: end}), (path, end))
         for _ in range(6):
             recipe = randomized(form, rng)
             check_sound(form, recipe, (repr(recipe),))
-
-
-def assert_nearly_equal(moved, home, tolerance, label):
-    # A warp's small offset rounds differently beside u + 1 than beside u, and can tip a texel over an edge.
-    assert np.mean(np.abs(moved - home) > tolerance) < 0.002, label
 
 
 @each("surface")

@@ -81,9 +81,8 @@ def describe_command(path, parser):
 def describe_parameters(recipe, wanted):
     for path, parameter, _ in recipe.flat():
         if wanted(path):
-            limits = (
-                f"{parameter.low:g}..{parameter.high:g}" if parameter.kind in ("number", "integer") else ""
-            )
+            ranged = parameter.kind in ("number", "integer") and path != "feature_size"
+            limits = f"{parameter.low:g}..{parameter.high:g}" if ranged else ""
             yield from (f"{path}={value}" for value in parameter.choices or [limits or parameter.kind])
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import texelier as tx
-from tests.support.recipes import each, seeded
+from tests.support.recipes import each, own_parameters, seeded
 from texelier.catalog import Brick, Metal
 
 
@@ -30,7 +30,7 @@ def test_offspring_are_valid_repeatable_and_round_trip_through_a_vector(name):
 @pytest.mark.parametrize("rate", [0, 0.3, 1])
 def test_each_parameter_mutates_at_the_rate(rate):
     rng, parent = np.random.default_rng(0), Metal()
-    paths = [path for path, _, _ in parent.flat() if not path.startswith("weathering.")]
+    paths = [path for path, _, _ in own_parameters(parent)]
     children = [changed(parent, parent.mutate(rng, rate)) for _ in range(300)]
     shares = [np.mean([path in child for child in children]) for path in paths]
     np.testing.assert_allclose(shares, rate, atol=0.09)

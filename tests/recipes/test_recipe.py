@@ -61,7 +61,7 @@ def test_a_recipe_gives_its_fields_at_any_point():
         (lambda: tx.recipe("brik"), "unknown generator 'brik'; did you mean 'brick'"),
         (lambda: tx.recipe("brick.olde"), "did you mean 'old'"),
         (lambda: Brick(mortar=1), "mortar: unknown parameter; did you mean 'mortar_size'"),
-        (lambda: Brick(scale=99), "scale: must be a whole number from 1 to 12, not 99"),
+        (lambda: Brick(scale=999), "scale: must be a whole number from 1 to 256, not 999"),
         (lambda: Brick(scale=2.5), "whole number"),
         (lambda: Brick(scale=True), "must be a number"),
         (lambda: Brick(bevel=float("nan")), "bevel: must be a number from 0 to 1, not nan"),

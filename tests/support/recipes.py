@@ -2,15 +2,24 @@
 
 import itertools
 import zlib
+from functools import cache
 
 import numpy as np
 import pytest
 
 import texelier as tx
 from texelier.catalog.lookup import generator
+from texelier.field import texel_uv, variable
+from texelier.field.backends.cpu import CpuBackend
+from texelier.field.bundles import flatten
+from texelier.field.image import materialize_together
+from texelier.field.program import Program
+from texelier.recipes.inputs import as_variables
+from texelier.recipes.recipe import trace
 
 LAYERS = ("edge_wear", "corrosion", "crevice_dirt", "streaks")
 WEATHERED = {f"weathering.{layer}.amount": 0.7 for layer in LAYERS}
+MOVED_UV = texel_uv().shifted(variable("tiles.u"), variable("tiles.v"))
 
 
 def each(*families):
@@ -22,7 +31,10 @@ def each(*families):
 
 
 def own_parameters(recipe):
-    return [row for row in recipe.flat() if not row[0].startswith("weathering.")]
+    """What decides the classic tile's look."""
+    return [
+        row for row in recipe.flat() if row[0].split(".")[0] not in ("weathering", "feature_size", "tile")
+    ]
 
 
 def options(parameter):
@@ -68,3 +80,20 @@ def output(recipe, size):
     maps = tx.bake(recipe, size, threads=1)
     texels = [np.asarray(texture).tobytes() for texture in maps.textures().values()]
     return texels, maps.height_scale, maps.emissive_strength
+
+
+@cache
+def field_program(form):
+    """The generator's own fields, before anything clamps them, some way over."""
+    fields = [(field, "float32") for field in flatten(trace(form, MOVED_UV))]
+    return Program({str(index): image for index, image in enumerate(materialize_together(fields))})
+
+
+def fields(form, recipe, size, tiles=(0, 0)):
+    variables = as_variables(recipe) | {"tiles.u": tiles[0], "tiles.v": tiles[1]}
+    return np.stack(list(field_program(form).run(CpuBackend(1), (size, size), variables).values()))
+
+
+def assert_nearly_equal(moved, home, tolerance, label):
+    # A warp's small offset rounds differently beside u + 1 than beside u, and can tip a texel over an edge.
+    assert np.mean(np.abs(moved - home) > tolerance) < 0.002, label

@@ -1,35 +1,25 @@
 """Recipe in, maps out."""
 
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from texelier.baking.advice import warn_of_rounding, warn_of_seam
 from texelier.baking.memory import explaining_memory
 from texelier.baking.plan import ROLES, plan_for
+from texelier.baking.sizes import Size, size_for
 from texelier.catalog import recipe as recipe_by_name
+from texelier.catalog.lookup import is_built_in
 from texelier.errors import InputError
 from texelier.field.evaluation import array_backend
 from texelier.field.kernel import Backend
 from texelier.recipes import Recipe
 from texelier.recipes.inputs import as_variables
+from texelier.recipes.sizing import check_takes_tile, chosen_tile, tile_of
 from texelier.texture import Maps, Texture
 
 if TYPE_CHECKING:
     from texelier.baking.cache.lookup import CacheLike
-
-LARGEST_SIDE = 8192
-
-
-def check_size(size: int | tuple[int, int]) -> tuple[int, int]:
-    sides = tuple(size) if isinstance(size, tuple | list) else (size, size)
-    if len(sides) != 2 or not all(
-        isinstance(side, Integral) and not isinstance(side, bool) for side in sides
-    ):
-        raise InputError(f"size must be a whole number or (width, height), not {size!r}")
-    if not all(1 <= side <= LARGEST_SIDE for side in sides):
-        raise InputError(f"size must be from 1 to {LARGEST_SIDE} a side, not {sides[0]}×{sides[1]}")
-    return int(sides[0]), int(sides[1])
 
 
 def check_recipe(recipe: Recipe | str) -> Recipe:
@@ -38,6 +28,14 @@ def check_recipe(recipe: Recipe | str) -> Recipe:
     if not isinstance(recipe, Recipe):
         raise InputError(f"expected a recipe such as Brick(), or a generator's name, not {recipe!r:.60}")
     return recipe
+
+
+def with_tile(recipe: Recipe, tile: object) -> Recipe:
+    """`recipe` at another real size, or as it is for None."""
+    if tile is None:
+        return recipe
+    check_takes_tile(recipe, recipe.generator_name())
+    return recipe.replace(tile=tile)
 
 
 def bake_on(backend: Backend[Any], recipe: Recipe, size: tuple[int, int]) -> Maps:
@@ -57,31 +55,44 @@ def bake_on(backend: Backend[Any], recipe: Recipe, size: tuple[int, int]) -> Map
         for name, plane in planes.items()
     }
     strength = max(numbers["emissive_intensity"], 1.0)
-    return Maps(**textures, height_scale=numbers["height_scale"], emissive_strength=strength)
+    tile = tile_of(recipe) if recipe.family == "surface" else (1.0, size[1] / size[0])
+    return Maps(**textures, height_scale=numbers["height_scale"], emissive_strength=strength, tile=tile)
+
+
+def _bake_and_advise(backend: Backend[Any], recipe: Recipe, size: tuple[int, int]) -> Maps:
+    maps = bake_on(backend, recipe, size)
+    if tile := chosen_tile(recipe):
+        warn_of_rounding(recipe, tile, plan_for(recipe).layouts, as_variables(recipe))
+    if recipe.family == "surface" and not is_built_in(type(recipe)):
+        warn_of_seam(recipe, maps)
+    return maps
 
 
 def bake(
     recipe: Recipe | str,
-    size: int | tuple[int, int] = 1024,
+    size: Size = 1024,
     *,
+    tile: str | float | tuple[float, float] | None = None,
     threads: int | None = None,
     backend: str = "cpu",
     cache: "CacheLike" = None,
 ) -> Maps:
     """Bake one tile of a recipe, or of a generator or preset given by name.
 
-    `size` is one side or (width, height), from 1 to 8192. `threads` defaults to every core and does not
-    change the bytes. `backend` is `cpu`, `gpu` for compute shaders, or `reference` for the slow NumPy one.
+    `size` is the longer side or (width, height), from 1 to 8192. `tile` is a real size, such as `"3x1.3m"`,
+    in place of the recipe's own. `threads` defaults to every core and does not change the bytes.
+    `backend` is `cpu`, `gpu` for compute shaders, or `reference` for the slow NumPy one.
     `cache` is True for the user's cache folder, another folder, a store or a `Cache`.
     """
-    recipe, size = check_recipe(recipe), check_size(size)
+    recipe = with_tile(check_recipe(recipe), tile)
+    size = size_for(recipe, size)
     if cache is None or cache is False:
-        return bake_on(array_backend(backend, threads), recipe, size)
+        return _bake_and_advise(array_backend(backend, threads), recipe, size)
     from texelier.baking.cache.lookup import as_cache
 
     stores = as_cache(cache)
     key = stores.key(recipe, size, backend)
     if (maps := stores.get(key)) is None:
-        maps = bake_on(array_backend(backend, threads), recipe, size)
+        maps = _bake_and_advise(array_backend(backend, threads), recipe, size)
         stores.put(key, maps)
     return maps

@@ -4,6 +4,7 @@ from collections import OrderedDict
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 
+from texelier.baking.advice import rounding_program
 from texelier.baking.dilation import dilate, only_visible
 from texelier.baking.stored import pack, pack_color, store
 from texelier.baking.weathering import weather
@@ -13,6 +14,7 @@ from texelier.field.image import Border, materialize_together
 from texelier.field.program import Program
 from texelier.forking import new_lock
 from texelier.patterns.filters import normals, occlusion
+from texelier.patterns.grids import recording_roundings
 from texelier.recipes import Recipe
 from texelier.recipes.inputs import as_inputs
 from texelier.recipes.recipe import structure, trace, weathering_layers
@@ -35,10 +37,13 @@ class Plan:
     """Makes the images named in `ROLES`, and the numbers `height_scale` and `emissive_intensity`."""
     wrap: Border
     alpha: Alpha
+    layouts: Program
+    """For `warn_of_rounding`."""
 
 
 def make_plan(recipe: Recipe, uv: UV) -> Plan:
-    surface = trace(recipe, uv)
+    with recording_roundings() as roundings:
+        surface = trace(recipe, uv)
     wrap: Border = "repeat" if recipe.family == "surface" else "clamp"
     glow = (
         None if surface.emissive is None else pack_color(surface.emissive * clamp(surface.emissive_intensity))
@@ -61,12 +66,11 @@ def make_plan(recipe: Recipe, uv: UV) -> Plan:
     if stored.emissive is not None:
         images["emissive"] = stored.emissive
     numbers = {
-        "height_scale": surface.height_scale,
+        "height_scale": surface.height_scale / to_float(uv.period[0]),
         "emissive_intensity": maximum(surface.emissive_intensity, 0),
     }
-    return Plan(
-        Program(images, numbers), wrap, "opaque" if opaque else "straight" if recipe.translucent else "mask"
-    )
+    alpha: Alpha = "opaque" if opaque else "straight" if recipe.translucent else "mask"
+    return Plan(Program(images, numbers), wrap, alpha, rounding_program(roundings))
 
 
 _plans: OrderedDict[Hashable, Plan] = OrderedDict()

@@ -27,6 +27,11 @@ Custom = type[Recipe] | Iterable[type[Recipe]] | None
 def recipe_to_dict(source: Recipe) -> dict[str, Any]:
     """Every value but unused weathering, so that the file means the same if a default changes."""
     values = source.model_dump(mode="json")
+    for name, parameter in source.parameters().items():
+        if parameter.kind == "tile" and values[name] is None:
+            del values[name]
+        elif parameter.kind == "tile" or parameter.unit:
+            values[name] = parameter.format(getattr(source, name))
     if "weathering" in values:
         unused = source.parameters()["weathering"].default.model_dump(mode="json")
         if used := {name: layer for name, layer in values.pop("weathering").items() if layer != unused[name]}:

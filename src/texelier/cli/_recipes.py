@@ -1,8 +1,10 @@
 """Arguments of the commands that take a recipe."""
 
 import argparse
+import warnings
 
 from texelier.catalog.sources import Named, resolve
+from texelier.recipes.parameters import without_effect
 
 SOURCE_HELP = "a generator (brick), a preset (brick.old), a recipe file (wall.toml) or file.py:ClassName"
 
@@ -34,4 +36,7 @@ def add_backend_flag(parser: argparse.ArgumentParser) -> None:
 def recipe_from(source: str, args: argparse.Namespace) -> Named:
     """The recipe that `source` names, with `--seed` and `--set` applied."""
     name, recipe = resolve(source, dict(args.settings))
+    for path, reason in without_effect(recipe).items():
+        if path in dict(args.settings):
+            warnings.warn(f"{path} has {reason}", stacklevel=2)
     return Named(name, recipe if args.seed is None else recipe.with_seed(args.seed))

@@ -3,8 +3,9 @@
 import argparse
 from pathlib import Path
 
-from texelier.baking.maps import bake, check_size
+from texelier.baking.maps import bake
 from texelier.baking.memory import explaining_memory
+from texelier.baking.sizes import check_size
 from texelier.catalog.lookup import generators
 from texelier.catalog.sources import files_read
 from texelier.cli._common import add_json_flag, parse_size, print_json, with_progress

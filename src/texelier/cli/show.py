@@ -5,6 +5,7 @@ import argparse
 from texelier.catalog.recipe_files import format_recipe
 from texelier.cli._common import add_json_flag, print_json
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
+from texelier.recipes.parameters import without_effect
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,5 +37,8 @@ def run(args: argparse.Namespace) -> None:
             print(f"Presets: {', '.join(recipe.presets)}")
         rows = [(path, declared.format(value), declared) for path, declared, value in recipe.flat()]
         width = max(len(f"{path}={value}") for path, value, _ in rows)
+        idle = without_effect(recipe)
         for path, value, declared in rows:
-            print(f"  {f'{path}={value}':{width}}  {declared.help} [{declared.allowed()}]")
+            label = f"{declared.label}: " if declared.label else ""
+            note = f" ({idle[path]})" if path in idle and not path.startswith("weathering.") else ""
+            print(f"  {f'{path}={value}':{width}}  {label}{declared.help} [{declared.allowed()}]{note}")

@@ -27,12 +27,14 @@ def bake_into(
     They are baked on the library's device when first used, and again after they are dropped or it is lost.
     """
     # Imported here, as a program that only draws should not load the catalogue.
-    from texelier.baking.maps import check_recipe, check_size
+    from texelier.baking.maps import check_recipe
     from texelier.baking.plan import ROLES, plan_for
+    from texelier.baking.sizes import size_for
     from texelier.gpu.recorded import bake_maps
     from texelier.recipes.inputs import as_variables
 
-    recipe, sides = check_recipe(recipe), check_size(size)
+    recipe = check_recipe(recipe)
+    sides = size_for(recipe, size)
     plan, variables = plan_for(recipe), as_variables(recipe)
     glow = plan.program.numbers(variables)["emissive_intensity"]
     alphas: dict[str, Alpha] = {

@@ -10,7 +10,8 @@ from weakref import WeakValueDictionary
 from texelier.baking.cache import MemoryStore
 from texelier.baking.cache.lookup import CacheLike, as_cache
 from texelier.baking.cache.stores import check_count
-from texelier.baking.maps import bake_on, check_recipe, check_size
+from texelier.baking.maps import bake_on, check_recipe
+from texelier.baking.sizes import size_for
 from texelier.errors import InputError
 from texelier.field.backends.cpu import available_cores
 from texelier.forking import new_lock
@@ -57,7 +58,8 @@ class Baker:
         """Ask for a recipe's maps. Dropping the job cancels it. On a cache hit it is already done."""
         if self._closed:
             raise InputError("this baker is closed")
-        recipe, size, job = check_recipe(recipe), check_size(size), Job()
+        recipe, job = check_recipe(recipe), Job()
+        size = size_for(recipe, size)
         try:
             # For a user's generator this runs their code, whose errors belong in the job like any other.
             key = self._cache.key(recipe, size, "cpu", mips) if self._cache else ""

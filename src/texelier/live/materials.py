@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Unpack
 
 import numpy as np
 
-from texelier.baking.maps import check_recipe, check_size
+from texelier.baking.maps import check_recipe
+from texelier.baking.sizes import check_size
 from texelier.errors import InputError
 from texelier.live.baker import Baker, shared_baker
 from texelier.live.jobs import Job

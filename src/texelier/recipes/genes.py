@@ -20,7 +20,9 @@ def _options(parameter: Parameter) -> Sequence[Any]:
 
 
 def to_genes(parameter: Parameter, value: Any) -> list[float]:
-    """Three numbers for a colour, and one for anything else."""
+    """Three numbers for a colour, and one for anything else. Values are held to their sliders."""
+    if parameter.low is not None and parameter.high is not None:
+        value = min(max(value, parameter.low), parameter.high)
     if parameter.kind == "color":
         return [channel ** (1 / _GAMMA) for channel in value]
     if parameter.kind == "number":

@@ -4,7 +4,9 @@ from typing import Any
 
 from texelier.errors import unknown_name
 from texelier.field import RGB, variable
+from texelier.recipes.lengths import Tile
 from texelier.recipes.parameters import Parameters
+from texelier.recipes.sizing import period_variables
 
 _CHANNELS = "rgb"
 
@@ -38,17 +40,19 @@ def as_inputs(values: Parameters, prefix: str = "p.") -> Inputs:
                 members[name] = RGB(*(variable(f"{path}.{channel}") for channel in _CHANNELS))
             case "choice" | "switch":
                 members[name] = getattr(values, name)
+            case "tile":
+                pass
             case _:
                 members[name] = variable(path, "float" if parameter.kind == "number" else "int")
     return Inputs(**members)
 
 
-def as_variables(values: Parameters) -> dict[str, float]:
-    """The numbers behind `as_inputs(values)`."""
+def as_variables(values: Parameters, tile: Tile | None = None) -> dict[str, float]:
+    """The numbers behind `as_inputs(values)`, and the period that fills `tile` or the recipe's own."""
     variables: dict[str, float] = {}
     for path, parameter, value in values.flat("p."):
         if parameter.kind == "color":
             variables |= {f"{path}.{channel}": part for channel, part in zip(_CHANNELS, value, strict=True)}
-        elif parameter.kind not in ("choice", "switch"):
+        elif parameter.kind not in ("choice", "switch", "tile"):
             variables[path] = value
-    return variables
+    return variables | period_variables(values, tile)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, fie
 from pydantic.fields import FieldInfo
 
 from texelier.errors import InputError, unknown_name
+from texelier.recipes.lengths import parse_length, parse_tile
 from texelier.recipes.param import Parameter, parse_color, snake_case
 
 
@@ -21,7 +22,19 @@ class ParameterError(InputError):
         return f"{self.path}: {self.problem}"
 
 
-def _describe(owner: type, name: str, info: FieldInfo) -> Parameter:
+def _needs(owner: type[BaseModel], name: str, given: Any) -> dict[str, tuple[str | bool, ...]]:
+    needs = {given: ()} if isinstance(given, str) else given
+    for other in needs.keys() - owner.model_fields.keys():
+        raise InputError(
+            f"{owner.__name__}.{name} needs an {unknown_name('parameter', other, owner.model_fields)}"
+        )
+    return {
+        other: (values,) if isinstance(values, str | bool) else tuple(values)
+        for other, values in needs.items()
+    }
+
+
+def _describe(owner: type[BaseModel], name: str, info: FieldInfo) -> Parameter:
     extra: Any = info.json_schema_extra
     if not isinstance(extra, dict) or "kind" not in extra:
         raise InputError(
@@ -33,8 +46,13 @@ def _describe(owner: type, name: str, info: FieldInfo) -> Parameter:
     if extra["kind"] == "choice" and not choices:
         raise InputError(f'{owner.__name__}.{name} must list its choices, as in Literal["a", "b"]')
     default = annotation(**info.default) if extra["kind"] == "group" else info.default
+    notes: Any = extra | {"needs": _needs(owner, name, extra.get("needs", {}))}
     return Parameter(
-        extra["kind"], default, info.description or "", limits.get("ge"), limits.get("le"), choices
+        **notes,
+        default=default,
+        help=info.description or "",
+        choices=choices,
+        limits=(limits["ge"], limits["le"]) if limits else None,
     )
 
 
@@ -53,12 +71,13 @@ def _explain(error: Mapping[str, Any], declared: Mapping[str, Parameter]) -> Par
     if cause is not None or name not in declared:
         return ParameterError(name, str(cause or error["msg"]))
     parameter = declared[name]
+    span = parameter.span(*parameter.limits) if parameter.limits else ""
     wanted = {
-        "number": f"a number from {parameter.low} to {parameter.high}",
+        "number": f"a {'length' if parameter.unit else 'number'} from {span}",
         "switch": "true or false",
         "choice": f"one of {', '.join(parameter.choices)}",
         "group": "a table of parameters",
-    }.get(parameter.kind, f"a whole number from {parameter.low} to {parameter.high}")
+    }.get(parameter.kind, f"a whole number from {span}")
     return ParameterError(name, f"must be {wanted}, not {error['input']!r:.60}")
 
 
@@ -105,6 +124,10 @@ class Parameters(BaseModel):
                 return parameter.default.replace(**value) if value else parameter.default
             case "number" | "integer" | "seed" if isinstance(value, bool):
                 raise ValueError(f"must be a number, not {value}")
+            case "number" if parameter.unit == "m":
+                return parse_length(value)
+            case "tile":
+                return parse_tile(value)
         return value
 
     def replace(self, /, **changes: Any) -> Self:
@@ -119,3 +142,20 @@ class Parameters(BaseModel):
                 yield from value.flat(f"{prefix}{name}.")
             else:
                 yield prefix + name, parameter, value
+
+
+def without_effect(values: Parameters, prefix: str = "") -> dict[str, str]:
+    """By dotted name, the parameters that do nothing at present, and what each is waiting for."""
+    found: dict[str, str] = {}
+    declared = values.parameters()
+    for name, parameter in declared.items():
+        if parameter.kind == "group":
+            found |= without_effect(getattr(values, name), f"{prefix}{name}.")
+        for other, wanted in parameter.needs.items():
+            value, is_switch = getattr(values, other), declared[other].kind == "switch"
+            if not (value in wanted if wanted else value):
+                state = " or ".join(map(declared[other].format, wanted)) or (
+                    "true" if is_switch else "above 0"
+                )
+                found[prefix + name] = f"no effect unless {prefix}{other} is {state}"
+    return found

@@ -16,6 +16,7 @@ from texelier.field.expression import steady_floor
 from texelier.recipes import param
 from texelier.recipes.genes import from_genes, mutated, to_genes
 from texelier.recipes.inputs import Inputs, as_inputs, as_variables
+from texelier.recipes.lengths import Tile
 from texelier.recipes.param import Parameter, snake_case
 from texelier.recipes.parameters import Parameters, merge
 from texelier.recipes.surface import Surface
@@ -37,7 +38,7 @@ class Recipe(Parameters):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        """The material at `uv`, which runs from 0 to 1 across the tile, card or sprite cell."""
+        """The material at `uv`, which runs from 0 to 1 across the classic tile, card or sprite cell."""
         raise InputError("a generator needs a static method `surface(p, uv)` that returns a Surface")
 
     @classmethod
@@ -65,7 +66,11 @@ class Recipe(Parameters):
     def fingerprint(self) -> str:
         """A digest of the generator's name and the values, the same in any process on any platform."""
         # Adding 0.0 turns -0.0 into 0.0.
-        values = {path: v + 0.0 if isinstance(v, float) else v for path, _, v in self.flat()}
+        values = {
+            path: value + 0.0 if isinstance(value, float) else value
+            for path, parameter, value in self.flat()
+            if not (parameter.added and value == parameter.default)
+        }
         return hashlib.sha256(
             json.dumps([self.generator_name(), values], sort_keys=True).encode()
         ).hexdigest()
@@ -110,12 +115,16 @@ class SurfaceRecipe(Recipe):
 
     family: ClassVar[Family] = "surface"
 
+    feature_size: float = param.feature_size("1m", "Width of the classic tile.")
+    tile: Tile | None = param.tile("Real size of the tile. A larger one holds more features.")
     weathering: Weathering = param.group("Wear and dirt laid over the material.")
 
     @classmethod
     def parameters(cls) -> Mapping[str, Parameter]:
         declared = dict(super().parameters())
-        declared["weathering"] = declared.pop("weathering")
+        inherited = [name for name in ("feature_size", "tile") if declared[name].added]
+        for name in (*inherited, "weathering"):
+            declared[name] = declared.pop(name)
         return declared
 
 
@@ -175,11 +184,14 @@ def weathering_layers(recipe: Recipe) -> tuple[str, ...]:
 
 
 def in_use(recipe: Recipe) -> list[tuple[str, Parameter, Any]]:
-    """`recipe.flat()` without the weathering that has no effect."""
+    """`recipe.flat()` without its real size, which is not a look, and the weathering that is off."""
     layers = weathering_layers(recipe)
     live = {*layers, "seed"} if layers else ()
     return [
-        row for row in recipe.flat() if not row[0].startswith("weathering.") or row[0].split(".")[1] in live
+        (path, parameter, value)
+        for path, parameter, value in recipe.flat()
+        if not path.startswith("weathering.") or path.split(".")[1] in live
+        if parameter.kind != "tile" and not (parameter.added and path.endswith("feature_size"))
     ]
 
 

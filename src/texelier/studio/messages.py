@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from texelier.baking.maps import LARGEST_SIDE
+from texelier.baking.sizes import LARGEST_SIDE
 from texelier.errors import InputError
 
 LARGEST_PREVIEW = 2048

@@ -1,7 +1,7 @@
 """`Maps`: the textures of one PBR material."""
 
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from texelier.texture.checks import check_type
 from texelier.texture.texture import Texture
@@ -26,11 +26,14 @@ class Maps:
     """How far white lies above black, in tile widths."""
     emissive_strength: float = 1.0
     """What to multiply `emissive` by, for a glow above 1."""
+    tile: tuple[float, float] = cast(Any, None)
+    """The width and height that the maps cover, in metres. By default they are 1 m wide."""
 
     def __post_init__(self) -> None:
         for name in ("albedo", "normal", "orm", "height"):
             check_type(name, getattr(self, name), Texture, "a Texture")
         check_type("emissive", self.emissive, Texture | None, "a Texture or None")
+        object.__setattr__(self, "tile", tuple(self.tile or (1.0, self.albedo.height / self.albedo.width)))
 
     def textures(self) -> dict[str, Texture]:
         """The maps that exist, by name."""

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from texelier.errors import InputError
 from texelier.texture import Maps, Texture
 
-_MAGIC, _VERSION = b"TXLRMAPS", 1
+_MAGIC, _VERSION = b"TXLRMAPS", 2
 _PREFIX = struct.Struct("<8sIII")
 _SAMPLE_TYPES = {"uint8": "u1", "uint16": "<u2", "float16": "<f2", "float32": "<f4"}
 _MEANING = ("role", "wrap", "alpha", "cutoff")
@@ -39,7 +39,7 @@ def entry_parts(key: str, maps: Maps) -> list[bytes | memoryview]:
             stored = level.astype(_SAMPLE_TYPES[samples], copy=False).reshape(-1).view(np.uint8)
             body += [stored.data, memoryview(bytes(-stored.size % _ALIGNMENT))]
     numbers = {"height_scale": maps.height_scale, "emissive_strength": maps.emissive_strength}
-    header = json.dumps({"key": key, "numbers": numbers, "maps": described}).encode()
+    header = json.dumps({"key": key, "numbers": numbers, "tile": maps.tile, "maps": described}).encode()
     header += b" " * (-(_PREFIX.size + len(header)) % _ALIGNMENT)
     checksum = deflate.crc32(header)
     for part in filter(len, body):
@@ -67,7 +67,9 @@ def _read(key: str, content: memoryview) -> Maps | None:
             offset += level.nbytes + -level.nbytes % _ALIGNMENT
         meaning: dict[str, Any] = {field: stored[field] for field in _MEANING}
         textures[name] = Texture.from_levels(levels, **meaning, copy=False)
-    return Maps(**textures, **header["numbers"]) if (header["key"], offset) == (key, len(content)) else None
+    if (header["key"], offset) != (key, len(content)):
+        return None
+    return Maps(**textures, **header["numbers"], tile=tuple(header["tile"]))
 
 
 def unpack_entry(key: str, content: bytes | NDArray[np.uint8]) -> Maps | None:

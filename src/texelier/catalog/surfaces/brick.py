@@ -19,7 +19,6 @@ from texelier.patterns import (
     vary,
     warm,
     warp,
-    whole,
 )
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -28,7 +27,7 @@ class Brick(SurfaceRecipe):
     """Fired bricks in recessed, sandy mortar, with pits and chipped corners."""
 
     seed: int = param.seed(42)
-    scale: int = param.integer(4, 1, 12, "Rows of bricks down the tile.")
+    scale: int = param.integer(4, 1, 12, "Rows of bricks down the classic tile.", limit=256, label="Rows")
     row_offset: float = param.number(0.5, 0, 1, "Shift from row to row: 0 stacks, 0.5 is a running bond.")
     aspect_ratio: float = param.number(2.0, 0.1, 4, "A brick's width over its height.")
     mortar_size: float = param.number(
@@ -36,10 +35,13 @@ class Brick(SurfaceRecipe):
     )
     bevel: float = param.number(0.5, 0, 1, "Rounding of the edges, as a share of the mortar's size.")
     cell_variance: float = param.number(0.15, 0, 1, "How much the bricks differ in colour.")
-    roughness: float = param.number(0.5, 0, 1, "How pitted and chipped the bricks are.")
+    roughness: float = param.number(0.5, 0, 1, "How pitted and chipped the bricks are.", label="Pitting")
     color_brick: Color = param.color(0.56, 0.28, 0.18, "Colour of the clay.")
     color_mortar: Color = param.color(0.76, 0.73, 0.67, "Colour of the mortar.")
     normal_strength: float = param.normal_strength(4.0)
+    feature_size: float = param.feature_size(
+        "75mm", "Height of a course, with its joint.", count=lambda p: p.scale
+    )
 
     presets = {
         "old": {
@@ -67,7 +69,7 @@ class Brick(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         rows, seed = p.scale, p.seed
         laid = warp(uv, 0.015 / rows, seed, rows * 2, 4, gain=0.68)
-        brick = bricks(laid, whole(rows / p.aspect_ratio), rows, seed, p.row_offset, unevenness=0.04)
+        brick = bricks(laid, rows / p.aspect_ratio, rows, seed, p.row_offset, unevenness=0.04)
         brick = replace(
             brick, id=steady(brick.id), column=steady_floor(brick.column), row=steady_floor(brick.row)
         )

@@ -4,7 +4,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from texelier.baking.maps import bake, check_size
+from texelier.baking.maps import bake
+from texelier.baking.sizes import check_size
 from texelier.catalog.recipe_files import recipe_to_dict
 from texelier.catalog.scripts import split_script_name
 from texelier.catalog.sources import Named, resolve, source_files

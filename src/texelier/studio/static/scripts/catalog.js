@@ -17,10 +17,12 @@ export function sameRecipe(a, b) {
   return Object.keys({ ...a, ...b }).every((path) => sameValue(a[path], b[path]));
 }
 
-export function allows({ kind, low, high, choices }, value) {
+export function allows({ kind, limits, choices }, value) {
   if (kind === "color") return Array.isArray(value);
   if (kind === "choice") return choices.includes(value);
   if (kind === "switch") return typeof value === "boolean";
+  if (kind === "tile") return Array.isArray(value);
+  const [low, high] = limits;
   return (
     Number.isFinite(value) && value >= low && value <= high && (kind === "number" || Number.isInteger(value))
   );

@@ -5,7 +5,8 @@ import { byId, element, icon, iconButton, inWords } from "./dom.js";
 import { recipeTile } from "./tiles.js";
 import { WIDGETS } from "./widgets.js";
 
-function labelOf({ path, kind }) {
+function labelOf({ path, kind, label }) {
+  if (label) return label;
   const name = path.split(".").pop();
   const short = kind === "color" ? name.replace(/^color_|_color$/, "") : name;
   return inWords(short)

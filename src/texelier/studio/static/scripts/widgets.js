@@ -23,7 +23,8 @@ function follow(input, read, set) {
 }
 
 function numberEntry(control, step, set, refuse) {
-  const { kind, low, high } = control;
+  const { kind } = control;
+  const [low, high] = control.limits;
   const entry = element("input", { className: "entry", inputMode: "decimal", autocomplete: "off" });
   const typed = () => (entry.value.trim() ? Number(entry.value.replace(",", ".")) : NaN);
   entry.onchange = () => {

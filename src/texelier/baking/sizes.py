@@ -1,0 +1,47 @@
+"""How many texels a bake has."""
+
+import math
+from numbers import Integral
+
+from texelier.errors import InputError
+from texelier.recipes import Recipe
+from texelier.recipes.lengths import format_tile
+from texelier.recipes.sizing import tile_of
+
+LARGEST_SIDE = 8192
+
+Size = int | tuple[int, int]
+"""The longer side, or (width, height)."""
+
+
+def check_size(size: Size) -> tuple[int, int]:
+    sides = tuple(size) if isinstance(size, tuple | list) else (size, size)
+    if len(sides) != 2 or not all(
+        isinstance(side, Integral) and not isinstance(side, bool) for side in sides
+    ):
+        raise InputError(f"size must be a whole number or (width, height), not {size!r}")
+    if not all(1 <= side <= LARGEST_SIDE for side in sides):
+        raise InputError(f"size must be from 1 to {LARGEST_SIDE} a side, not {sides[0]}×{sides[1]}")
+    return int(sides[0]), int(sides[1])
+
+
+def size_for(recipe: Recipe, size: Size) -> tuple[int, int]:
+    """The sides of a bake. One number is the longer side, and the other follows the tile's shape."""
+    sides = check_size(size)
+    if isinstance(size, tuple | list):
+        return sides
+    return size_at_density(recipe, sides[0] / max(tile_of(recipe)))
+
+
+def size_at_density(recipe: Recipe, density: float) -> tuple[int, int]:
+    """The sides of a bake with `density` texels a metre."""
+    if isinstance(density, bool) or not isinstance(density, int | float) or not 0 < density < math.inf:
+        raise InputError(f"density must be a number of texels a metre above 0, not {density!r:.60}")
+    tile = tile_of(recipe)
+    if max(tile) * density >= LARGEST_SIDE + 0.5:
+        raise InputError(
+            f"a tile of {format_tile(tile)} at {density:g} texels a metre is {max(tile) * density:.0f} "
+            f"texels long, and the limit is {LARGEST_SIDE}"
+        )
+    width, height = (max(1, round(side * density)) for side in tile)
+    return width, height

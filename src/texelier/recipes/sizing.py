@@ -1,0 +1,64 @@
+"""How large a recipe is in the world.
+
+A generator describes its classic tile, over which `uv` runs from 0 to 1. Its `feature_size` gives that tile
+its metres. A recipe's `tile` may ask for another size, and `uv` then runs on to a period.
+"""
+
+from typing import Any
+
+from texelier.errors import InputError
+from texelier.recipes.lengths import Tile, format_length, format_tile
+from texelier.recipes.param import FeatureCount
+from texelier.recipes.parameters import Parameters
+
+SHORTEST_PERIOD, LONGEST_PERIOD = 0.01, 10_000
+
+
+def _feature(recipe: Parameters) -> FeatureCount | None:
+    # A user's generator may have a `feature_size` or a `tile` that means something else.
+    info = type(recipe).model_fields.get("feature_size")
+    return next((rule for rule in info.metadata if isinstance(rule, FeatureCount)), None) if info else None
+
+
+def feature_count(recipe: Parameters) -> float:
+    """How many of its main features span the classic tile."""
+    count = feature.count if (feature := _feature(recipe)) else 1.0
+    return float(count(recipe) if callable(count) else count)
+
+
+def classic_side(recipe: Parameters) -> float:
+    """The classic tile's side in metres. It is 1 where nothing says otherwise."""
+    size = vars(recipe)["feature_size"] if _feature(recipe) else 1.0
+    return float(f"{size * feature_count(recipe):.12g}")
+
+
+def takes_tile(recipe: Parameters) -> bool:
+    return "tile" in recipe.parameters() and recipe.parameters()["tile"].kind == "tile"
+
+
+def chosen_tile(recipe: Parameters) -> Tile | None:
+    """The tile that the recipe asks for, if it asks."""
+    return vars(recipe)["tile"] if takes_tile(recipe) else None
+
+
+def tile_of(recipe: Parameters) -> Tile:
+    return chosen_tile(recipe) or (classic_side(recipe),) * 2
+
+
+def check_takes_tile(recipe: Parameters, name: str) -> None:
+    if "tile" not in recipe.parameters():
+        raise InputError(f"{name} is a cutout and does not tile; only a surface takes a tile size")
+    if not takes_tile(recipe):
+        raise InputError(f"{name} has a parameter of its own called tile; rename it to give a tile size")
+
+
+def period_variables(recipe: Parameters, tile: Tile | None = None) -> dict[str, Any]:
+    """The period at which `recipe` fills `tile`, or its own."""
+    side, tile = classic_side(recipe), tile or tile_of(recipe)
+    if not all(side * SHORTEST_PERIOD <= length <= side * LONGEST_PERIOD for length in tile):
+        shortest, longest = (format_length(side * limit) for limit in (SHORTEST_PERIOD, LONGEST_PERIOD))
+        raise InputError(
+            f"a tile of {format_tile(tile)} is out of scale with this feature_size; "
+            f"it must be from {shortest} to {longest} a side"
+        )
+    return {"period.u": tile[0] / side, "period.v": tile[1] / side}
