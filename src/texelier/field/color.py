@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from texelier.errors import InputError
 from texelier.field.bundles import map_bundles
 from texelier.field.expression import Field, Value, choose, sqrt, to_float, to_int
 from texelier.field.maths import clamp, polynomial
@@ -22,6 +24,15 @@ class RGB:
 
     def __init__(self, r: Value, g: Value, b: Value) -> None:
         vars(self).update(r=to_float(r), g=to_float(g), b=to_float(b))
+
+    @staticmethod
+    def from_hex(text: str) -> RGB:
+        """The colour that a picker gives as `#rrggbb` or `#rgb`, which is sRGB."""
+        if not (match := re.fullmatch(r"#([0-9a-f]{6}|[0-9a-f]{3})", str(text).strip(), re.IGNORECASE)):
+            raise InputError(f"a colour must be '#rrggbb' or '#rgb', not {text!r:.60}")
+        digits = match[1] if len(match[1]) == 6 else "".join(2 * digit for digit in match[1])
+        encoded = (byte / 255 for byte in bytes.fromhex(digits))
+        return RGB(*(c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in encoded))
 
     def __iter__(self) -> Iterator[Field]:
         return iter((self.r, self.g, self.b))

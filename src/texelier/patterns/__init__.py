@@ -7,8 +7,10 @@ from texelier.patterns.filters import blur, curvature, occlusion, slope
 from texelier.patterns.fracture import Cracks, cracks, flakes
 from texelier.patterns.grids import Grid, grid, whole
 from texelier.patterns.grunge import Specks, drips, flaking, smudges, specks, stains
+from texelier.patterns.heaps import Drawn, Pebble, Strewn, heap, pebble, strew
 from texelier.patterns.lattices import Piece, bricks, hexagons
 from texelier.patterns.levels import equalize, quantile
+from texelier.patterns.marks import pores, scallops, scratches
 from texelier.patterns.noises import (
     fractal,
     noise,
@@ -19,9 +21,12 @@ from texelier.patterns.noises import (
     warp,
     wave,
 )
+from texelier.patterns.pieces import own_place, tilt
+from texelier.patterns.profiles import line_noise, terraces
 from texelier.patterns.shapes import (
     box,
     circle,
+    cover,
     dome,
     dot,
     fill,
@@ -35,10 +40,11 @@ from texelier.patterns.triangle_noises import clouds, facets
 from texelier.patterns.voronoi import Cell, Site, cells, scatter, spots
 
 __all__ = [
-    "Cell", "Cracks", "Grid", "Piece", "Site", "Specks", "blur", "box", "bricks", "cells", "circle", "clouds",
-    "composite", "cracks", "curvature", "dome", "dot", "drips", "equalize", "facets", "fill", "flakes",
-    "flaking", "fractal", "grid", "hexagons", "lay", "noise", "occlusion", "patches", "polygon", "quantile",
-    "ramp", "ridged", "saturate", "scatter", "segment", "slope", "smooth_max", "smooth_min", "smudges",
-    "specks", "spots", "stains", "stroke", "torus_noise", "vary", "visibility", "warm", "warp", "wave",
-    "whole",
+    "Cell", "Cracks", "Drawn", "Grid", "Pebble", "Piece", "Site", "Specks", "Strewn", "blur", "box", "bricks",
+    "cells", "circle", "clouds", "composite", "cover", "cracks", "curvature", "dome", "dot", "drips",
+    "equalize", "facets", "fill", "flakes", "flaking", "fractal", "grid", "heap", "hexagons", "lay",
+    "line_noise", "noise", "occlusion", "own_place", "patches", "pebble", "polygon", "pores", "quantile",
+    "ramp", "ridged", "saturate", "scallops", "scatter", "scratches", "segment", "slope", "smooth_max",
+    "smooth_min", "smudges", "specks", "spots", "stains", "strew", "stroke", "terraces", "tilt",
+    "torus_noise", "vary", "visibility", "warm", "warp", "wave", "whole",
 ]  # fmt: skip

@@ -5,10 +5,11 @@ from itertools import pairwise
 from texelier.field import RGB, Value, exp2, linearstep, mix, random
 
 
-def ramp(position: Value, *stops: tuple[Value, RGB]) -> RGB:
-    """Blend between (position, colour) stops, given in rising order."""
-    color = stops[0][1]
-    for (start, _), (end, following) in pairwise(stops):
+def ramp(position: Value, *stops: tuple[Value, RGB | str]) -> RGB:
+    """Blend between (position, colour) stops, given in rising order. A colour may be `"#rrggbb"`."""
+    linear = [(at, RGB.from_hex(color) if isinstance(color, str) else color) for at, color in stops]
+    color = linear[0][1]
+    for (start, _), (end, following) in pairwise(linear):
         color = mix(color, following, linearstep(start, end, position))
     return color
 

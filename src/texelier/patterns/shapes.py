@@ -1,5 +1,7 @@
 """Shapes as signed distances, negative inside, and the masks that they give without jagged edges."""
 
+from collections.abc import Callable
+
 from texelier.field import (
     PI,
     TAU,
@@ -14,6 +16,7 @@ from texelier.field import (
     minimum,
     sqrt,
     to_float,
+    when,
 )
 
 
@@ -43,6 +46,16 @@ def polygon(uv: UV, sides: Value, radius: Value) -> Field:
 def fill(distance: Field, uv: UV, softness: Value = 0.0) -> Field:
     """How much of the texel lies inside a shape. `uv` must be in the distance's units."""
     return clamp(0.5 - distance * (1 / (uv.footprint + softness)))
+
+
+def cover(outline: Callable[[UV], Field], at: UV) -> Field:
+    """As `fill`, for an outline that is negative inside but not a true distance. Its slope is measured.
+
+    Keep that slope under 8 or so, since the outline is read only once at texels that seem far from it.
+    """
+    here = outline(at)
+    step = hypot(outline(at.shifted(at.du, 0)) - here, outline(at.shifted(0, at.dv)) - here)
+    return when(abs(here) < 4 * at.footprint, clamp(0.5 - here / maximum(step, 1e-9)), to_float(here < 0))
 
 
 def stroke(distance: Field, half_width: Value, uv: UV, softness: Value = 0.0) -> Field:

@@ -1,9 +1,14 @@
 """What several generators share. The names in `__all__` are for your own generators too."""
 
-from texelier.catalog.parts.cutouts import overlay
-from texelier.catalog.parts.leaves import leaf_blade
+from texelier.catalog.parts.corrosion import rusted
+from texelier.catalog.parts.cutouts import NOTHING, overlay
+from texelier.catalog.parts.foliage import Blade, leaf_skin, leaf_stalk
+from texelier.catalog.parts.grass import Strap, tuft
+from texelier.catalog.parts.leaves import leaf_blade, pinnate_blade
+from texelier.catalog.parts.masonry import bedded, mortar
 from texelier.catalog.parts.petals import petal_blade
 
 __all__ = [
-    "leaf_blade", "overlay", "petal_blade",
+    "NOTHING", "Blade", "Strap", "bedded", "leaf_blade", "leaf_skin", "leaf_stalk", "mortar", "overlay",
+    "petal_blade", "pinnate_blade", "rusted", "tuft",
 ]  # fmt: skip

@@ -1,12 +1,13 @@
 """Thin things with a silhouette, and how they lie on one another."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
-from texelier.field import RGB, UV, Field, Value, clamp, hypot, maximum, mix, to_float, when
+from texelier.field import RGB, Field, Value, maximum, mix, to_float
+from texelier.patterns import cover as cover
 from texelier.recipes import Surface
 
 NOTHING = Surface(height=0.0, albedo=RGB(0, 0, 0), roughness=0.6, alpha=0.0)
+"""Empty space: what lies round a cut-out, and under the first of a pile."""
 
 
 def overlay(top: Surface, below: Surface) -> Surface:
@@ -18,13 +19,6 @@ def overlay(top: Surface, below: Surface) -> Surface:
         height_scale=below.height_scale,
         emissive_intensity=below.emissive_intensity,
     )
-
-
-def cover(outline: Callable[[UV], Field], at: UV) -> Field:
-    """As `fill`, for an outline that is negative inside but not a true distance. Its slope is measured."""
-    here = outline(at)
-    step = hypot(outline(at.shifted(at.du, 0)) - here, outline(at.shifted(0, at.dv)) - here)
-    return when(abs(here) < 4 * at.footprint, clamp(0.5 - here / maximum(step, 1e-9)), to_float(here < 0))
 
 
 def dice(bits: Field, index: int, low: Value = 0.0, high: Value = 1.0) -> Field:
