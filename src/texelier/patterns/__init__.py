@@ -36,15 +36,16 @@ from texelier.patterns.shapes import (
     smooth_min,
     stroke,
 )
+from texelier.patterns.timber import Grain, growth_rings, wood_grain
 from texelier.patterns.triangle_noises import clouds, facets
 from texelier.patterns.voronoi import Cell, Site, cells, scatter, spots
 
 __all__ = [
-    "Cell", "Cracks", "Drawn", "Grid", "Pebble", "Piece", "Site", "Specks", "Strewn", "blur", "box", "bricks",
-    "cells", "circle", "clouds", "composite", "cover", "cracks", "curvature", "dome", "dot", "drips",
-    "equalize", "facets", "fill", "flakes", "flaking", "fractal", "grid", "heap", "hexagons", "lay",
-    "line_noise", "noise", "occlusion", "own_place", "patches", "pebble", "polygon", "pores", "quantile",
-    "ramp", "ridged", "saturate", "scallops", "scatter", "scratches", "segment", "slope", "smooth_max",
-    "smooth_min", "smudges", "specks", "spots", "stains", "strew", "stroke", "terraces", "tilt",
-    "torus_noise", "vary", "visibility", "warm", "warp", "wave", "whole",
+    "Cell", "Cracks", "Drawn", "Grain", "Grid", "Pebble", "Piece", "Site", "Specks", "Strewn", "blur", "box",
+    "bricks", "cells", "circle", "clouds", "composite", "cover", "cracks", "curvature", "dome", "dot",
+    "drips", "equalize", "facets", "fill", "flakes", "flaking", "fractal", "grid", "growth_rings", "heap",
+    "hexagons", "lay", "line_noise", "noise", "occlusion", "own_place", "patches", "pebble", "polygon",
+    "pores", "quantile", "ramp", "ridged", "saturate", "scallops", "scatter", "scratches", "segment", "slope",
+    "smooth_max", "smooth_min", "smudges", "specks", "spots", "stains", "strew", "stroke", "terraces", "tilt",
+    "torus_noise", "vary", "visibility", "warm", "warp", "wave", "whole", "wood_grain",
 ]  # fmt: skip
