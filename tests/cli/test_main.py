@@ -28,9 +28,10 @@ def test_a_name_that_is_too_long_gets_one_line(cli, tmp_path, words):
     assert "x" * 300 in error
 
 
-def test_letters_that_the_output_cannot_hold_are_escaped(tmp_path, monkeypatch):
+@pytest.mark.parametrize("errors", ["strict", "surrogateescape"])
+def test_letters_that_the_output_cannot_hold_are_escaped(tmp_path, monkeypatch, errors):
     tx.save(tx.Texture(waves(4, 4)), tmp_path / "煉瓦.png")
-    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(pipe := io.BytesIO(), "cp1252"))
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(pipe := io.BytesIO(), "cp1252", errors))
     assert main(["inspect", str(tmp_path / "煉瓦.png")]) == 0
     assert rb"\u7149\u74e6.png" in pipe.getvalue()
 

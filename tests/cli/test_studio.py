@@ -1,35 +1,24 @@
 import json
 import re
-import signal
-import subprocess
-import sys
 from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from tests.support.processes import press_ctrl_c, start_command
 from texelier.studio import server
 
 
 def test_it_serves_a_recipe_file_until_it_is_interrupted(tmp_path):
     (tmp_path / "wall.toml").write_text('generator = "brick"\nseed = 9\n')
-    words = [
-        sys.executable,
-        "-m",
-        "texelier",
-        "studio",
-        tmp_path / "wall.toml",
-        "--port",
-        "0",
-        "--no-browser",
-    ]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+    with start_command("studio", tmp_path / "wall.toml", "--port", 0, "--no-browser") as process:
         try:
             address = re.search(r"http://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
             catalog = json.load(build_opener(ProxyHandler({})).open(f"{address}api/catalog"))
+            press_ctrl_c(process)
+            assert (process.wait(60), process.stderr.read()) == (0, "")
         finally:
-            process.send_signal(signal.SIGINT)
-        assert catalog["start"] == {"generator": "brick", "seed": 9}
-        assert (process.wait(), process.stderr.read()) == (0, "")
+            process.kill()
+    assert catalog["start"] == {"generator": "brick", "seed": 9}
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.exports import AWKWARD_NAMES, noise_maps
+from tests.support.needs import need_module
 from texelier.export import export_maps
 
 # The parser calls pyparsing by its old argument names.
@@ -11,8 +12,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:.*argument is deprecated")
 
 def material(folder, maps, name="a"):
     """The resource's properties, with each texture as its file's path."""
-    import godot_parser
-
+    godot_parser = need_module("godot_parser")
     export_maps(maps, folder, name, "godot", pack={"own": "metallic"})
     head, *textures, resource = godot_parser.parse((folder / f"{name}.tres").read_text("utf-8"))._sections
     assert (head.header["type"], head.header["format"]) == ("ORMMaterial3D", 3)

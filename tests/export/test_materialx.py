@@ -1,11 +1,14 @@
 """The `.mtlx`, judged by the MaterialX library."""
 
-import MaterialX as mx
 import pytest
-from MaterialX import PyMaterialXGenGlsl, PyMaterialXGenShader
 
 from tests.support.exports import AWKWARD_NAMES, LOOKS, noise_maps
+from tests.support.needs import need_module
 from texelier.export import export_maps
+
+mx = need_module("MaterialX")
+PyMaterialXGenShader = need_module("MaterialX.PyMaterialXGenShader")
+PyMaterialXGenGlsl = need_module("MaterialX.PyMaterialXGenGlsl")
 
 
 @pytest.fixture(scope="module")

@@ -1,10 +1,12 @@
 import re
 
 import pytest
-import yaml
 
 from tests.support.exports import AWKWARD_NAMES, LOOKS, noise_maps
+from tests.support.needs import need_module
 from texelier.export import export_maps
+
+yaml = need_module("yaml")
 
 URP = {
     "_BaseMap": "albedo",

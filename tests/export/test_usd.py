@@ -1,10 +1,12 @@
 """The `.usda`, judged by OpenUSD."""
 
 import pytest
-from pxr import Usd, UsdShade, UsdValidation
 
 from tests.support.exports import AWKWARD_NAMES, LOOKS, noise_maps
+from tests.support.needs import need_module
 from texelier.export import export_maps
+
+Usd, UsdShade, UsdValidation = map(need_module, ("pxr.Usd", "pxr.UsdShade", "pxr.UsdValidation"))
 
 
 def source(shader, port):

@@ -1,11 +1,13 @@
 import astc_encoder as astc
-import imagecodecs
 import numpy as np
 import pytest
 
 import texelier as tx
 from tests.support.images import noise, psnr, waves, worst_difference
+from tests.support.needs import need_module
 from texelier.texture.codecs import ASTC_BLOCKS, CODECS
+
+imagecodecs = need_module("imagecodecs")
 
 ASTC = [f"astc{wide}x{high}" for wide, high in ASTC_BLOCKS]
 COLOR_CODECS = ["bc1", "bc3", "bc7", "etc2", "etc2rgba", *ASTC]

@@ -2,15 +2,17 @@
 
 import struct
 
-import imagecodecs
 import numpy as np
 import pytest
 from PIL import Image
 
 import texelier as tx
 from tests.support.images import noise, patched, pillow_bytes, pillow_pixels, waves, worst_difference
+from tests.support.needs import need_module
 from texelier.texture.channels import to_rgba
 from texelier.texture.codecs import CODECS
+
+imagecodecs = need_module("imagecodecs")
 
 
 @pytest.mark.parametrize("codec", [None, "bc1", "bc3", "bc4", "bc5", "bc7"])

@@ -3,7 +3,6 @@
 import io
 import struct
 
-import imagecodecs
 import numpy as np
 import pytest
 from PIL import Image, ImageOps
@@ -19,9 +18,12 @@ from tests.support.images import (
     waves,
     worst_difference,
 )
+from tests.support.needs import need_module
 from texelier.formats.gltf.images import measure
 from texelier.formats.names import role_from_name
 from texelier.texture.channels import to_rgba
+
+imagecodecs = need_module("imagecodecs")
 
 
 def rgba(pixels):
@@ -79,7 +81,7 @@ def test_webp_from_pillow(channels, lossless):
 @pytest.mark.parametrize("dtype", [np.float16, np.float32])
 @pytest.mark.parametrize("channels", [1, 3, 4])
 def test_exr_from_openexr_keeps_every_bit(tmp_path, dtype, channels):
-    import OpenEXR
+    OpenEXR = need_module("OpenEXR")
 
     pixels = noise((5, 7, channels), dtype)
     layers = {"Y": pixels[..., 0]} if channels == 1 else {"RGBA"[:channels]: pixels}

@@ -1,12 +1,14 @@
 """Writing ordinary images, read back by other libraries."""
 
-import imagecodecs
 import numpy as np
 import pytest
 
 import texelier as tx
 from tests.support.exports import noise_maps
 from tests.support.images import noise, pillow_pixels, psnr, waves
+from tests.support.needs import need_module
+
+imagecodecs = need_module("imagecodecs")
 
 
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
@@ -46,7 +48,7 @@ def test_lossy_formats_improve_with_quality(format):
 
 @pytest.mark.parametrize("dtype", [np.float16, np.float32])
 def test_openexr_reads_our_floats_exactly(tmp_path, dtype):
-    import OpenEXR
+    OpenEXR = need_module("OpenEXR")
 
     pixels = noise((5, 7, 4), dtype)
     tx.save(tx.Texture(pixels), tmp_path / "a.exr")

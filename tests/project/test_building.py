@@ -8,10 +8,12 @@ import sys
 from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
 import texelier as tx
+from tests.support.needs import make_link, need, only_on_windows
 from tests.support.projects import build, files_in, sources_with, write_image, write_project, write_script
 from texelier.project import items, jobs, ledger
 
@@ -187,11 +189,22 @@ def test_two_items_with_one_output_stop_the_build_before_work(cli, project, more
 
 def test_an_input_is_never_an_output_even_through_a_link(cli, tmp_path):
     write_image(tmp_path / "art" / "a.png")
-    (tmp_path / "out").symlink_to(tmp_path / "art")
+    make_link(tmp_path / "out", tmp_path / "art")
     before = files_in(tmp_path / "art")
     status, _, err = cli("build", write_project(tmp_path, '[[images]]\nsource = "art"\nvariants = true'))
     assert status == 2 and "which is an input" in err
     assert files_in(tmp_path / "art") == before
+
+
+@only_on_windows
+def test_an_input_on_another_drive_is_built_and_followed(cli, tmp_path):
+    need(Path.home().drive != tmp_path.drive, "needs the home and temporary folders on two drives")
+    with TemporaryDirectory(dir=Path.home()) as far:
+        write_project(tmp_path, f"[[images]]\nsource = '{far}/*.png'")
+        for shade in (0, 200):
+            write_image(image := Path(far, "a.png"), shade)
+            assert rebuilt(cli, tmp_path) == [image.as_posix()]
+            assert rebuilt(cli, tmp_path) == []
 
 
 def test_outputs_beside_their_inputs_do_not_become_inputs(cli, tmp_path):

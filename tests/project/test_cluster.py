@@ -9,7 +9,7 @@ from importlib.util import find_spec
 import pytest
 
 from tests.support.gltf import png, textured
-from tests.support.needs import need
+from tests.support.needs import UNDER_WINE, make_link, need
 from tests.support.projects import (
     build,
     files_in,
@@ -19,7 +19,10 @@ from tests.support.projects import (
 )
 from texelier.project import cluster as remote
 
-pytestmark = pytest.mark.usefixtures("no_workers")
+pytestmark = [
+    pytest.mark.usefixtures("no_workers"),
+    pytest.mark.skipif(UNDER_WINE, reason="Dask waits for the coarse clock of Windows, and Wine's is fine"),
+]
 
 PROJECT = """
 [[recipes]]
@@ -82,7 +85,7 @@ def test_same_bytes_with_no_shared_disk_and_a_worker_killed_midway(cli, tmp_path
     model["images"][0] = {"uri": "skin.png"}
     (disk / "models").mkdir(), model.save(disk / "models" / "a.glb")
     (disk / "models" / "skin.png").write_bytes(png())
-    (project / "linked").symlink_to(disk / "models")
+    make_link(project / "linked", disk / "models")
     build(cli, project, "-o", disk / "local")
 
     preload = f"{inspect.getsource(forbid_reading)}\nforbid_reading({str(disk)!r})"

@@ -2,13 +2,15 @@
 
 import json
 import os
-import signal
 from contextlib import suppress
+from subprocess import Popen
 
 import psutil
 import pytest
 
 from tests.support.gltf import textured
+from tests.support.needs import ON_WINDOWS
+from tests.support.processes import press_ctrl_c
 from tests.support.projects import build, files_in, start_build, wait_for, write_project, write_script
 from texelier.project import workers
 from texelier.project.workers import Workers
@@ -32,14 +34,15 @@ def test_a_dying_worker_costs_only_its_item(tmp_path):
     errors = [item["error"] for item in json.loads(out)["items"]]
     assert process.returncode == 1 and "Traceback" not in err
     assert [index for index, error in enumerate(errors) if error] == [1, 3, 4, 6]
-    assert "exit status 3" in errors[1] and "signal 9" in errors[3] and "ZeroDivisionError" in errors[4]
+    assert "exit status 3" in errors[1] and "ZeroDivisionError" in errors[4]
+    assert ("exit status 9" if ON_WINDOWS else "signal 9") in errors[3]
     assert errors[6].startswith("cut.glb: ") and "odd.py seed 4: its worker died" in err
     assert {name[:8] for name in files_in(tmp_path / "out") if "odd" in name} == {
         f"odd_000{n}" for n in "136"
     }
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+@pytest.mark.parametrize(("stop", "status"), [(press_ctrl_c, 130), (Popen.kill, 1 if ON_WINDOWS else -9)])
 def test_an_interrupted_build_resumes(cli, tmp_path, no_workers, stop, status):
     held, go = tmp_path / "held", tmp_path / "go"
     pause = (
@@ -51,8 +54,7 @@ def test_an_interrupted_build_resumes(cli, tmp_path, no_workers, stop, status):
         wait_for(lambda: held.exists() and len(list(tmp_path.glob("out/*.png"))) == 12)
         wait_for(lambda: not list(tmp_path.glob("out/.texelier/staging/*/2")))
         children = psutil.Process(process.pid).children()
-        # A terminal sends Ctrl-C to the workers too.
-        (os.killpg if stop == signal.SIGINT else os.kill)(process.pid, stop)
+        stop(process)
         assert process.wait(60) == status
     finally:
         go.touch()

@@ -1,11 +1,16 @@
 """Maps of noise for the export tests. No two channels agree, so a swapped one shows."""
 
+import re
+
 import numpy as np
 from PIL import Image
 
+from tests.support.needs import ON_WINDOWS
 from texelier import Maps, Texture
 
 AWKWARD_NAMES = ['l\'été "old" wall', "2 @@@ <b> & #c: {d}, [e] %f $g @", "煉瓦"]
+if ON_WINDOWS:  # Its file names cannot hold these marks.
+    AWKWARD_NAMES = [re.sub('["<>:]', "", name) for name in AWKWARD_NAMES]
 LOOKS = {"tile": ("repeat", "opaque"), "cut-out": ("clamp", "mask"), "smoke": ("clamp", "straight")}
 
 

@@ -1,12 +1,11 @@
 """Small projects, and what their builds leave behind."""
 
 import json
-import subprocess
-import sys
 import time
 from textwrap import dedent
 
 from tests.support.images import pillow_bytes, waves
+from tests.support.processes import start_command
 
 # A generator that runs some code of the test's whenever it is given a seed.
 _SCRIPT = """
@@ -64,9 +63,7 @@ def sources_with(report, status):
 
 
 def start_build(folder, *flags):
-    words = [sys.executable, "-m", "texelier", "build", *map(str, (folder, *flags))]
-    pipe = subprocess.PIPE
-    return subprocess.Popen(words, stdout=pipe, stderr=pipe, text=True, start_new_session=True)
+    return start_command("build", folder, *flags)
 
 
 def wait_for(condition, seconds=120):

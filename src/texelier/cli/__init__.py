@@ -66,8 +66,10 @@ def _report(label: str, message: object) -> None:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line and return its exit status: 2 for bad input."""
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
-        # A pipe's encoding may lack some letters of a file's name.
+    if isinstance(sys.stdout, io.TextIOWrapper) and (
+        sys.stdout.errors == "strict" or sys.stdout.encoding != "utf-8"
+    ):
+        # A pipe's encoding, such as a Windows code page, may lack some letters of a file's name.
         sys.stdout.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.showwarning = lambda message, *_, **__: _report("warning", message)

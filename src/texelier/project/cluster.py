@@ -54,6 +54,8 @@ class Cluster:
         self._client, self._root = client, root
 
     def _submit(self, job: Job) -> Any:
+        if far := next((name for name in job[1] if Path(name).anchor), None):
+            raise InputError(f"{far} is on another drive than the project, so it cannot go to a cluster")
         inputs = {name: read_file(self._root / name, _LARGEST_INPUT) for name in job[1]}
         with warnings.catch_warnings():
             # Dask would have large inputs scattered, but it cannot send those again when a worker dies.

@@ -49,8 +49,11 @@ def blaming(place: object) -> Iterator[None]:
 
 
 def relative(path: str | Path, root: Path) -> str:
-    """The one spelling of a path, from `root` and with forward slashes."""
-    return os.path.relpath(root / path, root).replace(os.sep, "/")
+    """The one spelling of a path, from `root` and with forward slashes. On another drive it stays whole."""
+    try:
+        return os.path.relpath(root / path, root).replace(os.sep, "/")
+    except ValueError:
+        return Path(os.path.normpath(root / path)).as_posix()
 
 
 def _refusal(wanted: str, value: Any) -> InputError:

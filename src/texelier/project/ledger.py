@@ -10,12 +10,12 @@ import time
 import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from texelier.errors import FileError
-from texelier.files import make_folder, write_file
+from texelier.files import change_time_ns, make_folder, move_into_place, write_file
+from texelier.forking import cached_property
 from texelier.outputs import identities
 
 FORMAT_VERSION = 1
@@ -50,9 +50,9 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _stamp(facts: os.stat_result) -> str:
+def _stamp(path: str | Path, facts: os.stat_result) -> str:
     # The change time catches an edit whose modification time was put back.
-    return f"{facts.st_size} {facts.st_mtime_ns} {facts.st_ctime_ns} {facts.st_ino}"
+    return f"{facts.st_size} {facts.st_mtime_ns} {change_time_ns(path, facts)} {facts.st_ino}"
 
 
 class Ledger:
@@ -67,28 +67,30 @@ class Ledger:
         for name, digest in database.execute("SELECT * FROM written"):
             self.written.setdefault(os.fsdecode(name), set()).add(digest)
 
-    def _remember(self, path: str, facts: os.stat_result, digest: str) -> None:
-        row = self._seen[os.fsencode(path)] = [_stamp(facts), digest]
+    def _remember(self, path: str, stamp: str, digest: str) -> None:
+        row = self._seen[os.fsencode(path)] = [stamp, digest]
         self._database.execute("REPLACE INTO seen VALUES (?, ?, ?)", (os.fsencode(path), *row))
 
     def _hash(self, path: str) -> str | None:
         """None if there is no readable file. One that has not been touched is not read again."""
         try:
             facts = os.stat(path)  # noqa: PTH116
-            stamp, known = self._seen.get(os.fsencode(path), ("", ""))
-            if stamp == _stamp(facts):
-                return str(known)
             if not stat.S_ISREG(facts.st_mode):
                 return None
-            digest = hash_file(path)
+            stamp = _stamp(path, facts)
+            known_stamp, known = self._seen.get(os.fsencode(path), ("", ""))
+            if stamp == known_stamp:
+                return str(known)
+            digest, changed = hash_file(path), change_time_ns(path, facts)
         except OSError:
             return None
-        if time.time_ns() - facts.st_ctime_ns > _SETTLED_NS:
-            self._remember(path, facts, digest)
+        if time.time_ns() - changed > _SETTLED_NS:
+            self._remember(path, stamp, digest)
         return digest
 
     def input_hash(self, name: str) -> str | None:
-        return self._hash(self._root_prefix + name)
+        # A file on another drive has a whole path for its name.
+        return self._hash(name if os.path.isabs(name) else self._root_prefix + name)  # noqa: PTH117
 
     def output_hash(self, name: str) -> str | None:
         return self._hash(self._output_prefix + name)
@@ -164,9 +166,9 @@ class Ledger:
         for name in moving:
             path = self.output / name
             make_folder(path.parent)
+            move_into_place(staged[name], path)
             try:
-                staged[name].replace(path)
-                self._remember(self._output_prefix + name, path.stat(), record.outputs[name])
+                self._remember(self._output_prefix + name, _stamp(path, path.stat()), record.outputs[name])
             except OSError as error:
                 raise FileError(f"cannot write {path}: {error.strerror}") from error
         for name, digest in record.outputs.items():

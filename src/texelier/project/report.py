@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from texelier import __version__
 from texelier.errors import FileError
-from texelier.files import make_folder
+from texelier.files import make_folder, move_into_place
 from texelier.project.entries import REPORT_NAME, Entry
 from texelier.project.items import Item, Plan
 from texelier.project.ledger import Ledger, Record
@@ -104,7 +104,7 @@ def save_report(items: list[dict[str, Any]], ledger: Ledger) -> dict[str, Any]:
         try:
             staged = make_folder(ledger.staging) / REPORT_NAME
             staged.write_bytes(content)
-            staged.replace(path)
         except OSError as error:
             raise FileError(f"cannot write {path}: {error.strerror or error}") from error
+        move_into_place(staged, path)
     return header

@@ -5,6 +5,7 @@ The standard pools cannot tell which call killed a worker, and their workers out
 
 import os
 import signal
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -24,6 +25,8 @@ _MIB = 1 << 20
 _WATCH_SECONDS = 0.1
 # Compiled kernels stay loaded for the life of a process, so none lives for ever.
 _CALLS_PER_WORKER = 2000
+# Windows cannot wait on more pipes at once.
+_MOST_WORKERS = 60 if sys.platform == "win32" else sys.maxsize
 
 
 def _serve(connection: Connection) -> None:
@@ -67,7 +70,7 @@ class Workers:
     """Up to `count` processes, which together may hold `max_memory` MiB: by default 3/4 of the machine's."""
 
     def __init__(self, count: int, max_memory: int | None = None) -> None:
-        self._count = count
+        self._count = min(count, _MOST_WORKERS)
         self._budget = max_memory * _MIB if max_memory else psutil.virtual_memory().total * 3 // 4
         self._idle: list[_Worker] = []
         self._busy: dict[_Worker, _Call] = {}

@@ -1,6 +1,8 @@
 """A recipe as text to take elsewhere: Python, a command, or a recipe file."""
 
+import re
 import shlex
+import sys
 from typing import Any
 
 from texelier.catalog.recipe_files import format_recipe
@@ -28,12 +30,20 @@ def _typed(value: Any) -> str:
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def _quoted_for_windows(word: str) -> str:
+    """PowerShell and cmd both take double quotes. The backtick is PowerShell's escape within them."""
+    if re.fullmatch(r"[\w.:=/\\-]+", word):
+        return word
+    return '"' + re.sub("[$`“”„]", r"`\g<0>", word) + '"'
+
+
 def _command(recipe: Recipe, size: int, script: str | None) -> str:
     source = f"{script}:{type(recipe).__name__}" if script else recipe.generator_name()
     settings = [
         word for path, value in changes(recipe).items() for word in ("--set", f"{path}={_typed(value)}")
     ]
-    return shlex.join(["texelier", "bake", source, "--size", str(size), *settings])
+    quoted = _quoted_for_windows if sys.platform == "win32" else shlex.quote
+    return " ".join(map(quoted, ["texelier", "bake", source, "--size", str(size), *settings]))
 
 
 def snippets(recipe: Recipe, size: int, script: str | None) -> dict[str, str]:

@@ -12,6 +12,7 @@ import pytest
 import texelier as tx
 from tests.support.gltf import UVS, Builder, data_uri, only_part, pack_glb, png, textured
 from tests.support.images import pillow_bytes, quadrants
+from tests.support.needs import make_link
 from texelier.assets.model import Limits, import_model, optimize_model
 from texelier.formats.gltf.images import measure
 
@@ -63,8 +64,10 @@ def test_data_uris_in_text_as_editors_save_it(encoding):
 def test_files_outside_the_folder_need_a_root(tmp_path, way):
     inner = tmp_path / "model"
     inner.mkdir()
-    (inner / "link.png").symlink_to(tmp_path / "wall.png")
-    path = with_sidecars(inner, str(tmp_path / "wall.png") if way == "absolute" else way, "../wall.png")
+    if way == "link.png":
+        make_link(inner / way, tmp_path / "wall.png")
+    absolute = str(tmp_path / "wall.png").removeprefix(tmp_path.drive)
+    path = with_sidecars(inner, absolute if way == "absolute" else way, "../wall.png")
     with pytest.raises(tx.TexelierError, match=r"images\[0\].uri: .* is outside the model's folder"):
         import_model(path)
     assert_is_the_textured_square(import_model(path, root=tmp_path))
