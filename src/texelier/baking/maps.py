@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from texelier.baking.advice import warn_of_rounding, warn_of_seam
+from texelier.baking.finish import ROLES
 from texelier.baking.memory import explaining_memory
-from texelier.baking.plan import ROLES, plan_for
+from texelier.baking.plan import plan_for
 from texelier.baking.sizes import Size, size_for
 from texelier.catalog import recipe as recipe_by_name
 from texelier.catalog.lookup import is_built_in

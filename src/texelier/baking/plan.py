@@ -1,42 +1,26 @@
-"""The passes that turn a recipe's fields into maps. They are the same for every back end."""
+"""A generator's bake as one program, traced once for all its recipes that differ only in numbers."""
 
 from collections import OrderedDict
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import partial
 
 from texelier.baking.advice import rounding_program
-from texelier.baking.dilation import dilate, only_visible
-from texelier.baking.stored import pack, pack_color, store
-from texelier.baking.weathering import weather
-from texelier.field import UV, clamp, maximum, texel_uv, to_float
-from texelier.field.color import pack_bytes, quantize
-from texelier.field.image import Border, materialize_together
+from texelier.baking.finish import Finish, finish
+from texelier.field import UV, texel_uv
 from texelier.field.program import Program
 from texelier.forking import new_lock
-from texelier.patterns.filters import normals, occlusion
 from texelier.patterns.grids import recording_roundings
 from texelier.recipes import Recipe
 from texelier.recipes.inputs import as_inputs
 from texelier.recipes.recipe import structure, trace, weathering_layers
-from texelier.texture.roles import Alpha, Role
-
-ROLES: Mapping[str, Role] = {
-    "albedo": "color",
-    "normal": "normal",
-    "orm": "data",
-    "height": "data",
-    "emissive": "color",
-}
+from texelier.recipes.weathering_layers import weather
 
 _MOST_PLANS = 256
 
 
 @dataclass(frozen=True)
-class Plan:
-    program: Program
-    """Makes the images named in `ROLES`, and the numbers `height_scale` and `emissive_intensity`."""
-    wrap: Border
-    alpha: Alpha
+class Plan(Finish):
     layouts: Program
     """For `warn_of_rounding`."""
 
@@ -44,33 +28,12 @@ class Plan:
 def make_plan(recipe: Recipe, uv: UV) -> Plan:
     with recording_roundings() as roundings:
         surface = trace(recipe, uv)
-    wrap: Border = "repeat" if recipe.family == "surface" else "clamp"
-    glow = (
-        None if surface.emissive is None else pack_color(surface.emissive * clamp(surface.emissive_intensity))
+    layers = weathering_layers(recipe)
+    ageing = partial(weather, p=as_inputs(recipe).weathering, layers=layers, uv=uv) if layers else None
+    finished = finish(
+        surface, "repeat" if recipe.family == "surface" else "clamp", recipe.translucent, ageing
     )
-    opaque = to_float(surface.alpha).node is to_float(1).node
-    stored = store(pack(surface) if opaque else only_visible(surface), glow)
-    if layers := weathering_layers(recipe):
-        stored = weather(stored, as_inputs(recipe).weathering, layers, uv)
-    if not opaque:
-        stored = dilate(stored, wrap)
-
-    # Normals and occlusion come from the stored 16-bit height, so they agree with the map that is returned.
-    x, y, z = (axis * 0.5 + 0.5 for axis in normals(stored.height, surface.height_scale, wrap))
-    orm = stored.orm.near()
-    shade = occlusion(stored.height, surface.height_scale, wrap) * ((orm & 255) * (1 / 255))
-    normal, shaded = materialize_together(
-        [(pack_bytes(x, y, z, 1.0), "int32"), (orm & ~255 | quantize(shade, 255), "int32")]
-    )
-    images = {"albedo": stored.albedo, "normal": normal, "orm": shaded, "height": stored.height}
-    if stored.emissive is not None:
-        images["emissive"] = stored.emissive
-    numbers = {
-        "height_scale": surface.height_scale / to_float(uv.period[0]),
-        "emissive_intensity": maximum(surface.emissive_intensity, 0),
-    }
-    alpha: Alpha = "opaque" if opaque else "straight" if recipe.translucent else "mask"
-    return Plan(Program(images, numbers), wrap, alpha, rounding_program(roundings))
+    return Plan(**vars(finished), layouts=rounding_program(roundings))
 
 
 _plans: OrderedDict[Hashable, Plan] = OrderedDict()

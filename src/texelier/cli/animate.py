@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from texelier.baking.finish import ROLES
 from texelier.baking.maps import bake
-from texelier.baking.plan import ROLES
 from texelier.baking.sizes import LARGEST_SIDE, check_size
 from texelier.catalog.sources import files_read
 from texelier.cli._common import add_json_flag, parse_size, print_json, with_progress

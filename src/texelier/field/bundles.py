@@ -1,11 +1,17 @@
-"""Bundles: tuples and dataclasses of fields, which `select`, `mix`, `when` and `loop` take whole."""
+"""Bundles: tuples and dataclasses of fields, which `select`, `mix`, `when` and `loop` take whole.
 
-from collections.abc import Callable
+A dataclass may say more of a member in its field's metadata: `absent` is what None stands for beside a
+value, and `discrete` marks a label, such as an id, that may be picked but not averaged.
+"""
+
+from collections.abc import Callable, Mapping
 from copy import copy
 from dataclasses import fields, is_dataclass
 from typing import Any
 
 from texelier.field.expression import FieldError
+
+Function = Callable[..., Any]
 
 
 def _is_bundle(value: object) -> bool:
@@ -16,7 +22,13 @@ def _members(bundle: Any) -> list[Any]:
     return list(bundle) if isinstance(bundle, tuple) else [getattr(bundle, f.name) for f in fields(bundle)]
 
 
-def map_bundles(function: Callable[..., Any], *bundles: Any) -> Any:
+def _map_member(function: Function, discrete: Function | None, row: Any, notes: Mapping[str, Any]) -> Any:
+    if "absent" in notes and any(member is not None for member in row):
+        row = [notes["absent"] if member is None else member for member in row]
+    return map_bundles(discrete if discrete and notes.get("discrete") else function, *row, discrete=discrete)
+
+
+def map_bundles(function: Function, *bundles: Any, discrete: Function | None = None) -> Any:
     """Apply `function` to matching members. A lone field or number stands for every member."""
     template = next((bundle for bundle in bundles if _is_bundle(bundle)), None)
     if template is None:
@@ -27,12 +39,12 @@ def map_bundles(function: Callable[..., Any], *bundles: Any) -> Any:
     columns = [_members(bundle) if _is_bundle(bundle) else [bundle] * count for bundle in bundles]
     if any(len(column) != count for column in columns):
         raise FieldError(f"cannot combine {' with '.join(str(len(column)) for column in columns)} values")
-    members = [map_bundles(function, *row) for row in zip(*columns, strict=True)]
+    rows = zip(*columns, strict=True)
     if isinstance(template, tuple):
-        return getattr(template, "_make", tuple)(members)
+        return getattr(template, "_make", tuple)(_map_member(function, discrete, row, {}) for row in rows)
     result = copy(template)
-    for declared, member in zip(fields(template), members, strict=True):
-        object.__setattr__(result, declared.name, member)
+    for declared, row in zip(fields(template), rows, strict=True):
+        object.__setattr__(result, declared.name, _map_member(function, discrete, row, declared.metadata))
     return result
 
 
@@ -46,3 +58,17 @@ def refill(template: Any, members: list[Any]) -> Any:
     """A bundle shaped like `template` that holds `members`."""
     remaining = iter(members)
     return map_bundles(lambda _: next(remaining), template)
+
+
+def widened(bundle: Any, other: Any) -> Any:
+    """`bundle` with a value for each optional member that only `other` has."""
+    if not (_is_bundle(bundle) and _is_bundle(other)) or len(_members(bundle)) != len(_members(other)):
+        return bundle
+    if isinstance(bundle, tuple):
+        return getattr(bundle, "_make", tuple)(map(widened, bundle, _members(other)))
+    result = copy(bundle)
+    for declared, own, theirs in zip(fields(bundle), _members(bundle), _members(other), strict=True):
+        is_missing = own is None and theirs is not None
+        member = declared.metadata.get("absent") if is_missing else widened(own, theirs)
+        object.__setattr__(result, declared.name, member)
+    return result

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, TypeVar, overload
 
-from texelier.field.bundles import flatten, map_bundles, refill
+from texelier.field.bundles import flatten, map_bundles, refill, widened
 from texelier.field.expression import (
     Field,
     FieldError,
@@ -76,13 +76,17 @@ def loop(count: Value, body: Callable[[Field, Any], Any], start: Any) -> Any:
     firsts = [as_field(value) for value in flatten(start)]
     token = _depth.set(depth + 1)
     try:
-        # A state that starts as an int and becomes a float is traced again as a float.
+        # A state that starts as an int and becomes a float is traced again, as is one that gains a member.
         while True:
             state = [
                 Field(make("carried", first.node.kind, detail=Carried(depth, slot)))
                 for slot, first in enumerate(firsts)
             ]
-            nexts = flatten(body(index, refill(start, state)))
+            result = body(index, refill(start, state))
+            if len(flatten(wider := widened(start, result))) > len(firsts):
+                start, firsts = wider, [as_field(value) for value in flatten(wider)]
+                continue
+            nexts = flatten(widened(result, start))
             if len(nexts) != len(firsts):
                 raise FieldError(f"the loop starts with {len(firsts)} values and its body gives {len(nexts)}")
             pairs = [same_kind(first, after) for first, after in zip(firsts, nexts, strict=True)]

@@ -66,7 +66,7 @@ def mix(start: Any, end: Any, amount: Value) -> Any:
         # What both ends share, such as two surfaces' height scale, must not come to vary with `amount`.
         return to_float(a) if to_float(a).node is to_float(b).node else to_float(amount) * (b - a) + a
 
-    return map_bundles(blend, start, end)
+    return map_bundles(blend, start, end, discrete=lambda a, b: choose(as_field(amount) < 0.5, a, b))
 
 
 def linearstep(start: Value, end: Value, value: Value) -> Field:

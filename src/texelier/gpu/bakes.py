@@ -27,8 +27,9 @@ def bake_into(
     They are baked on the library's device when first used, and again after they are dropped or it is lost.
     """
     # Imported here, as a program that only draws should not load the catalogue.
+    from texelier.baking.finish import ROLES
     from texelier.baking.maps import check_recipe
-    from texelier.baking.plan import ROLES, plan_for
+    from texelier.baking.plan import plan_for
     from texelier.baking.sizes import size_for
     from texelier.gpu.recorded import bake_maps
     from texelier.recipes.inputs import as_variables

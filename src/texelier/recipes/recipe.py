@@ -19,7 +19,7 @@ from texelier.recipes.inputs import Inputs, as_inputs, as_variables
 from texelier.recipes.lengths import Tile
 from texelier.recipes.param import Parameter, snake_case
 from texelier.recipes.parameters import Parameters, merge
-from texelier.recipes.surface import Surface
+from texelier.recipes.surface import Surface, with_uniform_scales
 from texelier.recipes.weathering import Weathering
 
 Family = Literal["surface", "card", "sprite"]
@@ -161,7 +161,7 @@ def _draw(recipe: Recipe, p: Inputs, uv: UV) -> Surface:
         raise InputError(
             f"{type(recipe).__name__}.surface must return a Surface, not {type(surface).__name__}"
         )
-    return surface
+    return with_uniform_scales(surface)
 
 
 def trace(recipe: Recipe, uv: UV) -> Surface:

@@ -1,15 +1,16 @@
 """`Surface`: what a generator says about one texel."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from numbers import Real
 
 from texelier.errors import InputError
-from texelier.field import RGB, Field, Value
+from texelier.field import RGB, Field, Value, clamp, maximum, to_float
+from texelier.field.bounds import largest
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Surface:
-    """Fields from 0 to 1, clamped when they are stored. `mix`, `select` and `when` take whole surfaces."""
+    """Fields from 0 to 1, clamped when they are stored. `mix`, `select` and `when` take any two surfaces."""
 
     height: Value
     albedo: RGB
@@ -18,17 +19,42 @@ class Surface:
     alpha: Value = 1.0
     occlusion: Value = 1.0
     """Shade that the height does not show. The occlusion that it does show is added for you."""
-    emissive: RGB | None = None
+    emissive: RGB | None = field(default=None, metadata={"absent": RGB(0, 0, 0)})
     emissive_intensity: Value = 1.0
     """One number. Up to 1 it dims the map, above 1 it is `Maps.emissive_strength`, and 0 gives no map."""
     height_scale: Value = 0.02
-    """One number: how far height 1 lies above height 0, in widths of the tile or the sprite's cell."""
+    """One number: how far height 1 lies above height 0, in classic tiles or sprite cells."""
+    piece: Value | None = field(default=None, metadata={"absent": 0, "discrete": True})
+    """The id of the brick or plank here, and 0 between them. A stack's `pieces` mask picks by it."""
+    bump: tuple[Value, Value] | None = field(default=None, metadata={"absent": (0.0, 0.0)})
+    """Slopes toward +u and +v that the normals show and the height does not, as a scan's normal map has."""
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
             given = type(value).__name__
-            if name not in ("albedo", "emissive"):
-                if not isinstance(value, Field | Real):
+            if name == "bump":
+                if value is not None and not (isinstance(value, tuple) and len(value) == 2):
+                    raise InputError(f"bump must be a pair of slopes, not {given}")
+            elif name not in ("albedo", "emissive"):
+                if not isinstance(value, Field | Real) and (name, value) != ("piece", None):
                     raise InputError(f"{name} must be a field or a number, not {given}")
             elif not isinstance(value, RGB) and (name == "albedo" or value is not None):
                 raise InputError(f"{name} must be a colour, as in RGB(red, green, blue), not {given}")
+
+
+def is_opaque(surface: Surface) -> bool:
+    return to_float(surface.alpha).node is to_float(1).node
+
+
+def with_uniform_scales(surface: Surface) -> Surface:
+    """The same material with one height scale and one glow strength, where a mix gave it several."""
+    if to_float(surface.height_scale).node.varies_with:
+        deepest = largest(surface.height_scale, "height_scale")
+        height = clamp(surface.height) * (surface.height_scale / maximum(deepest, 1e-12))
+        surface = replace(surface, height=height, height_scale=deepest)
+    if to_float(surface.emissive_intensity).node.varies_with:
+        brightest = largest(surface.emissive_intensity, "emissive_intensity")
+        share = surface.emissive_intensity / maximum(brightest, 1e-12)
+        glow = surface.emissive and surface.emissive * share
+        surface = replace(surface, emissive=glow, emissive_intensity=brightest)
+    return surface

@@ -1,62 +1,22 @@
-"""Lay wear, corrosion, dirt and streaks over a stored surface, where its height says they belong."""
+"""Lay wear, corrosion, dirt and streaks over a surface, where its height says they belong."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from texelier.baking.stored import Stored, pack, store, unpack
-from texelier.field import (
-    UV,
-    Field,
-    Image,
-    Value,
-    clamp,
-    exp2,
-    loop,
-    maximum,
-    mix,
-    scramble,
-    smoothstep,
-    sqrt,
-    to_int,
-)
-from texelier.field.coordinates import PERIOD
-from texelier.patterns import blur, fractal, noise, patches, resampling, slope, warm
-from texelier.patterns.filters import FAR_RADIUS, NEAR_RADIUS, soften
-from texelier.recipes import Inputs, Surface
-
-
-class _Relief:
-    """The height's forms, in units of its own contrast, so that deep and shallow materials weather alike."""
-
-    def __init__(self, height: Image) -> None:
-        self._near = soften(height, NEAR_RADIUS, "repeat")
-        self.size = self._near.size
-        far = resampling.enlarge([soften(self._near, FAR_RADIUS, "repeat")], "repeat", self.size)[0]
-        squares = resampling.store([(self._near.near() - far) ** 2], self.size)
-        variance = resampling.shrink(squares, (1, 1), maximum(*PERIOD), "repeat")[0].load(0, 0)
-        self._unit = 1 / (sqrt(variance) + 0.012 * 65535)
-        self._height = height.near()
-
-        self.bulge = (self._height - resampling.enlarge([self._near], "repeat")[0]) * self._unit
-        # These two are for passes of `self.size`.
-        self.hollow = (far - self._near.near()) * self._unit
-        self.rise_downward = slope(self._near)[1] * (NEAR_RADIUS * self._unit)
-
-    def depth_below(self, radius: Value) -> Field:
-        return (blur(self._near, radius) - self._height) * self._unit
-
-    def stored(self, small: Field) -> Image:
-        return resampling.store([small], self.size)[0]
-
-    def enlarged(self, small: Field) -> Field:
-        return resampling.enlarge([self.stored(small)], "repeat")[0]
+from texelier.field import UV, Field, Image, clamp, exp2, mix, scramble, smoothstep
+from texelier.field.image import storage_of
+from texelier.patterns import blur, fractal, noise, patches, warm
+from texelier.patterns.filters import NEAR_RADIUS
+from texelier.recipes.inputs import Inputs
+from texelier.recipes.relief import Relief
+from texelier.recipes.surface import Surface
 
 
 def _grit(uv: UV, seed: Field) -> Field:
     return fractal(uv, 70, 3, seed + 9, gain=0.75)
 
 
-def _edge_wear(below: Surface, p: Inputs, uv: UV, seed: Field, relief: _Relief) -> Surface:
+def _edge_wear(below: Surface, p: Inputs, uv: UV, seed: Field, relief: Relief) -> Surface:
     sharpness = relief.bulge * 1.3 - 0.12 * relief.enlarged(relief.hollow)
     gaps = fractal(uv, p.breakup_scale, 4, seed + 1, gain=0.6)
     exposure = sharpness * clamp(0.8 + 1.6 * gaps, 0, 2) + 0.15 * gaps + 0.22 * _grit(uv, seed)
@@ -67,7 +27,7 @@ def _edge_wear(below: Surface, p: Inputs, uv: UV, seed: Field, relief: _Relief) 
     return mix(below, bare, worn)
 
 
-def _corrosion(below: Surface, p: Inputs, uv: UV, seed: Field, relief: _Relief) -> Surface:
+def _corrosion(below: Surface, p: Inputs, uv: UV, seed: Field, relief: Relief) -> Surface:
     crevice = relief.stored(clamp(relief.hollow * 0.6))
     creep = blur(crevice, NEAR_RADIUS + p.spread * 0.15) - blur(crevice, 0.2)
     grit, mottle = _grit(uv, seed), fractal(uv, p.barrier_scale * 4, 3, seed + 3, gain=0.65)
@@ -84,7 +44,7 @@ def _corrosion(below: Surface, p: Inputs, uv: UV, seed: Field, relief: _Relief) 
     return mix(stained, scab, crust * p.amount)
 
 
-def _crevice_dirt(below: Surface, p: Inputs, uv: UV, seed: Field, relief: _Relief) -> Surface:
+def _crevice_dirt(below: Surface, p: Inputs, uv: UV, seed: Field, relief: Relief) -> Surface:
     recess = clamp(relief.depth_below(p.depth * 0.5) * 0.55, 0, 1.2)
     lip = relief.enlarged(clamp(relief.rise_downward * 1.2)) * p.gravity
     grit, uneven = _grit(uv, seed), fractal(uv, 5, 4, seed + 4, gain=0.6)
@@ -99,15 +59,12 @@ def _crevice_dirt(below: Surface, p: Inputs, uv: UV, seed: Field, relief: _Relie
     return mix(below, dirty, smoothstep(0, 1, gathered) * p.amount)
 
 
-def _streaks(below: Surface, p: Inputs, uv: UV, seed: Field, relief: _Relief) -> Surface:
+def _streaks(below: Surface, p: Inputs, uv: UV, seed: Field, relief: Relief) -> Surface:
     # Water leaves the undersides of ledges, some far more than others, and thins out as it runs.
     wet = patches(noise(uv, (9, 5), seed + 5), p.density**0.6, 0.3)
-    drips = relief.stored(clamp(0.3 - relief.rise_downward * 2, 0.3, 1) * wet)
-    rows = maximum(p.length * relief.size[1] / PERIOD[1], 1.0)
-    trail = loop(to_int(rows) + 1, lambda up, most: maximum(most, drips.near(0, -up) * (1 - up / rows)), 0.0)
+    flow = relief.run_down(clamp(0.3 - relief.rise_downward * 2, 0.3, 1) * wet, p.length)
     drift = uv.shifted(p.wander * 0.006 * fractal(uv, (6, 7), 2, seed + 6), 0)
     runnels = fractal(drift, (36, 2), 4, seed + 7, gain=0.7)
-    flow = relief.enlarged(trail)
     soaked = smoothstep(-0.02, 1.35, flow * (0.75 + 1.5 * runnels + 0.35 * _grit(uv, seed)))
     stained = replace(
         below, albedo=p.color * (below.albedo * 1.3 + 0.15), roughness=p.roughness, metallic=0.0
@@ -115,7 +72,7 @@ def _streaks(below: Surface, p: Inputs, uv: UV, seed: Field, relief: _Relief) ->
     return mix(below, stained, 0.95 * soaked * p.amount)
 
 
-_LAYERS: dict[str, Callable[[Surface, Inputs, UV, Field, _Relief], Surface]] = {
+_LAYERS: dict[str, Callable[[Surface, Inputs, UV, Field, Relief], Surface]] = {
     "edge_wear": _edge_wear,
     "corrosion": _corrosion,
     "crevice_dirt": _crevice_dirt,
@@ -123,9 +80,9 @@ _LAYERS: dict[str, Callable[[Surface, Inputs, UV, Field, _Relief], Surface]] = {
 }
 
 
-def weather(stored: Stored, p: Inputs, layers: Sequence[str], uv: UV) -> Stored:
-    before, relief = stored.at(), _Relief(stored.height)
-    surface = unpack(before)
+def weather(surface: Surface, height: Image, p: Inputs, layers: Sequence[str], uv: UV) -> Surface:
+    """`surface` under some of the four layers. `height` is its own, stored."""
+    relief = Relief(height, 65535 if storage_of(height.node) == "uint16" else 1)
     for name in layers:
         surface = _LAYERS[name](surface, getattr(p, name), uv, scramble(p.seed), relief)
-    return replace(store(pack(surface)), emissive=stored.emissive)
+    return surface
