@@ -1,7 +1,8 @@
 """Bundles: tuples and dataclasses of fields, which `select`, `mix`, `when` and `loop` take whole.
 
 A dataclass may say more of a member in its field's metadata: `absent` is what None stands for beside a
-value, and `discrete` marks a label, such as an id, that may be picked but not averaged.
+value, `discrete` marks a label, such as an id, that may be picked but not averaged, and `bounded` keeps plain
+numbers in the graph, where `bounds.largest` can find them.
 """
 
 from collections.abc import Callable, Mapping
@@ -9,7 +10,7 @@ from copy import copy
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from texelier.field.expression import FieldError
+from texelier.field.expression import FieldError, to_float
 
 Function = Callable[..., Any]
 
@@ -25,6 +26,8 @@ def _members(bundle: Any) -> list[Any]:
 def _map_member(function: Function, discrete: Function | None, row: Any, notes: Mapping[str, Any]) -> Any:
     if "absent" in notes and any(member is not None for member in row):
         row = [notes["absent"] if member is None else member for member in row]
+    if notes.get("bounded"):
+        row = [to_float(member) if isinstance(member, int | float) else member for member in row]
     return map_bundles(discrete if discrete and notes.get("discrete") else function, *row, discrete=discrete)
 
 

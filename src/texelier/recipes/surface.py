@@ -20,9 +20,9 @@ class Surface:
     occlusion: Value = 1.0
     """Shade that the height does not show. The occlusion that it does show is added for you."""
     emissive: RGB | None = field(default=None, metadata={"absent": RGB(0, 0, 0)})
-    emissive_intensity: Value = 1.0
+    emissive_intensity: Value = field(default=1.0, metadata={"bounded": True})
     """One number. Up to 1 it dims the map, above 1 it is `Maps.emissive_strength`, and 0 gives no map."""
-    height_scale: Value = 0.02
+    height_scale: Value = field(default=0.02, metadata={"bounded": True})
     """One number: how far height 1 lies above height 0, in classic tiles or sprite cells."""
     piece: Value | None = field(default=None, metadata={"absent": 0, "discrete": True})
     """The id of the brick or plank here, and 0 between them. A stack's `pieces` mask picks by it."""
