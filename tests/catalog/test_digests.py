@@ -1,10 +1,12 @@
 """A recorded digest per generator catches a change to its pixels that nobody meant.
 
-After a change that is meant, raise the generator's `revision` and run `python -m tests.catalog.test_digests`.
+After a change that is meant, raise the generator's `revision` and run `python -m tests.catalog.test_digests`,
+with the generators' names to record only those.
 """
 
 import hashlib
 import json
+import sys
 from pathlib import Path
 
 import texelier as tx
@@ -28,7 +30,7 @@ def test_digest_is_as_recorded(name):
 
 if __name__ == "__main__":
     recorded = json.loads(RECORD.read_text()) if RECORD.exists() else {}
-    found = {name: current(name) for name in tx.generators()}
+    found = recorded | {name: current(name) for name in sys.argv[1:] or tx.generators()}
     unraised = [
         n
         for n in found.keys() & recorded
@@ -37,5 +39,5 @@ if __name__ == "__main__":
     if unraised:
         raise SystemExit(f"These changed, so raise their revision first: {', '.join(sorted(unraised))}")
     RECORD.write_text(
-        "{\n" + ",\n".join(f'  "{n}": {json.dumps(entry)}' for n, entry in found.items()) + "\n}\n"
+        "{\n" + ",\n".join(f'  "{n}": {json.dumps(entry)}' for n, entry in sorted(found.items())) + "\n}\n"
     )
