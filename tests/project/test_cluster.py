@@ -11,9 +11,14 @@ import pytest
 from tests.support.gltf import png, textured
 from tests.support.needs import UNDER_WINE, make_link, need
 from tests.support.projects import (
+    BLUE,
+    RED,
     build,
+    color_of,
     files_in,
     write_image,
+    write_paint,
+    write_palette,
     write_project,
     write_script,
 )
@@ -130,3 +135,16 @@ def test_a_scheduler_that_is_not_there_is_one_line(cli, tmp_path, monkeypatch):
         closed.bind(("127.0.0.1", 0))
         status, _, err = cli("build", tmp_path, "--scheduler", f"tcp://127.0.0.1:{closed.getsockname()[1]}")
     assert (status, err.count("\n")) == (2, 1) and "cannot reach a Dask scheduler" in err
+
+
+def test_a_scripts_modules_travel_with_it(cli, tmp_path):
+    project = write_project(
+        tmp_path / "game", '[[recipes]]\nsource = ["red/red.py", "blue/blue.py"]\nsize = 4'
+    )
+    write_paint(project / "red/red.py"), write_palette(project / "red/palette.py", RED)
+    shared = "sys.path.append(os.path.join(os.path.dirname(__file__), '../../lib'))"
+    write_paint(project / "blue/blue.py", shared, "from palette import COLOR")
+    write_palette(tmp_path / "lib/palette.py", BLUE)
+    with start_cluster(tmp_path / "dask", n_workers=1) as cluster:
+        assert build(cli, project, "--scheduler", cluster.scheduler_address)["built"] == 2
+    assert [color_of(project / f"out/{name}_albedo.png") for name in ("red", "blue")] == [RED, BLUE]

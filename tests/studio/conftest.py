@@ -12,8 +12,7 @@ def studio():
 @pytest.fixture
 def script(tmp_path):
     path = tmp_path / "paint.py"
-    # A script is run once per content, so each test's must differ.
-    path.write_text(f"{SCRIPT}# {tmp_path}\n")
+    path.write_text(SCRIPT)
     return path
 
 

@@ -1,5 +1,8 @@
+import numpy as np
 import pytest
 
+import texelier as tx
+from tests.support.projects import BLUE, GREEN, RED, write_paint, write_palette
 from texelier.studio.snippets import snippets
 from texelier.studio.workspace import Workspace
 
@@ -45,3 +48,25 @@ def test_python_for_a_script_runs_from_another_folder(script):
     recipe, names = Workspace(str(script)).start.replace(metallic=0.5), {}
     exec(snippets(recipe, 4, str(script))["python"], names)
     assert names["recipe"].fingerprint() == recipe.fingerprint()
+
+
+@pytest.mark.parametrize("where", [{}, {"top": "", "inside": "from palette import COLOR"}])
+def test_a_scripts_modules_are_watched(tmp_path, where):
+    def look():
+        workspace.refresh()
+        return tuple(np.asarray(tx.bake(workspace.start, 1).albedo)[0, 0, :3]), workspace.revision
+
+    write_paint(tmp_path / "paint.py", **where), write_palette(palette := tmp_path / "palette.py", RED)
+    workspace = Workspace(str(tmp_path / "paint.py"))
+    first = look()
+    assert first == (RED, workspace.revision) == look()
+    for text, problem in ("\nCOLOR = (", "palette.py, line 2"), ("from dyes import COLOR", "'dyes'"):
+        palette.write_text(text)
+        assert look() == first
+        assert problem in workspace.problem
+    revisions = {first[1]}
+    for color in BLUE, GREEN:
+        write_palette(tmp_path / "dyes.py", color)
+        assert (look()[0], workspace.problem) == (color, None)
+        assert workspace.revision not in revisions
+        revisions.add(workspace.revision)

@@ -4,6 +4,8 @@ import json
 import time
 from textwrap import dedent
 
+from PIL import Image
+
 from tests.support.images import pillow_bytes, waves
 from tests.support.processes import start_command
 
@@ -71,3 +73,37 @@ def wait_for(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.02)
+
+
+RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
+_PAINT = """
+import importlib, os, sys
+from texelier.field import RGB
+from texelier.recipes import Surface, SurfaceRecipe
+{top}
+
+class Paint(SurfaceRecipe):
+    @classmethod
+    def generator_name(cls):
+        return os.path.basename(__file__)[:-3]
+
+    @staticmethod
+    def surface(p, uv):
+        {inside}
+        return Surface(height=0.5, albedo=RGB(*COLOR), roughness=0.5)
+"""
+
+
+def write_palette(path, color):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"COLOR = {tuple(channel / 255 for channel in color)}\n")
+
+
+def write_paint(path, top="from palette import COLOR", inside="pass"):
+    """A generator of one colour, which it imports. It is named after its file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(_PAINT.format(top=top, inside=inside))
+
+
+def color_of(path):
+    return Image.open(path).convert("RGB").getpixel((0, 0))

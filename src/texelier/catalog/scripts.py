@@ -1,14 +1,17 @@
 """Load a user's own generator from a Python file."""
 
 import hashlib
+import inspect
+import os
 import re
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from types import ModuleType
 
+from texelier.catalog.local_imports import LocalImports, content_digest
 from texelier.errors import InputError, TexelierError, unknown_name
 from texelier.files import PathLike, read_file
 from texelier.recipes import Recipe
@@ -20,21 +23,72 @@ class ScriptError(InputError):
     """A mistake that names its line already."""
 
 
+class _Script:
+    """One version of a script, with the modules that it has imported."""
+
+    def __init__(self, path: PathLike, source: bytes) -> None:
+        self._path, self._source = path, source
+        self.imports = LocalImports(Path(path).resolve().parent)
+        self.generators: dict[str, type[Recipe]] | None = None
+        """None until it has run to its end."""
+
+    def is_current(self, source: bytes) -> bool:
+        files = list(self.imports.files.items())
+        same = source == self._source and all(content_digest(file) == digest for file, digest in files)
+        return same and self.generators is not None
+
+    def run(self) -> dict[str, type[Recipe]]:
+        key = hashlib.sha256(bytes(Path(self._path).resolve()) + self._source).hexdigest()
+        module = ModuleType(f"texelier_script_{key[:16]}")
+        module.__file__, sys.modules[module.__name__] = str(self._path), module
+        with blaming_script(self._path), self.imports.in_force():
+            exec(compile(self._source, self._path, "exec"), vars(module))
+        found = {
+            name: value
+            for name, value in vars(module).items()
+            if isinstance(value, type) and issubclass(value, Recipe) and value.__module__ == module.__name__
+        }
+        for kind in found.values():
+            # It is traced later, and may import then. A plain method is a mistake for the tracer to report.
+            if not inspect.isfunction(inspect.getattr_static(kind, "surface")):
+                setattr(kind, "surface", staticmethod(self.imports.in_force()(kind.surface)))  # noqa: B010
+        self.generators = found
+        return found
+
+
+_scripts: dict[Path, _Script] = {}
+
+
+def imported_files(path: PathLike) -> list[Path]:
+    """The local modules that a script has imported so far, or tried to."""
+    script = _scripts.get(Path(path).resolve())
+    return sorted(script.imports.files) if script else []
+
+
+def own_imports(path: PathLike) -> AbstractContextManager[None]:
+    """A block in which a script's local modules can be imported."""
+    script_generators(path)
+    return _scripts[Path(path).resolve()].imports.in_force()
+
+
 @contextmanager
 def blaming_script(path: PathLike) -> Iterator[None]:
-    """Turn an exception that passed through a user's script into one line that says where."""
+    """Turn an exception that passed through a user's script or its modules into one line that says where."""
     try:
         yield
+    except ScriptError:
+        raise
     except Exception as error:
-        lines = [
-            f.lineno for f in traceback.extract_tb(error.__traceback__) if Path(f.filename) == Path(path)
-        ]
-        if isinstance(error, SyntaxError):
-            raise ScriptError(f"{path}, line {error.lineno}: {error.msg}") from error
-        if not lines or isinstance(error, ScriptError):
-            raise
+        names = {file.resolve(): file for file in [*imported_files(path), Path(path)]}
+        places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         cause = error if isinstance(error, TexelierError) else f"{type(error).__name__}: {error}"
-        raise ScriptError(f"{path}, line {lines[-1]}: {cause}") from error
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or str(path), error.lineno))
+            cause = error.msg
+        for file, line in reversed(places):
+            if name := names.get(Path(os.path.realpath(file))):
+                raise ScriptError(f"{name}, line {line}: {cause}") from error
+        raise
 
 
 def split_script_name(name: str) -> tuple[str, str] | None:
@@ -44,27 +98,13 @@ def split_script_name(name: str) -> tuple[str, str] | None:
 
 
 def script_generators(path: PathLike) -> dict[str, type[Recipe]]:
-    """Run a Python file and give the generators that it defines, by class name."""
-    source = read_file(path, _LARGEST_SCRIPT)
-    # Named by content, so an edited file is a new module and an unchanged one is run once.
-    name = f"texelier_script_{hashlib.sha256(source).hexdigest()[:16]}"
-    if name not in sys.modules:
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = str(path)
-        # So that it can import the files beside it. Last, so that they hide no installed package.
-        if (folder := str(Path(path).resolve().parent)) not in sys.path:
-            sys.path.append(folder)
-        try:
-            with blaming_script(path):
-                exec(compile(source, path, "exec"), vars(module))
-        except BaseException:
-            del sys.modules[name]
-            raise
-    found = {
-        key: value
-        for key, value in vars(sys.modules[name]).items()
-        if isinstance(value, type) and issubclass(value, Recipe) and value.__module__ == name
-    }
+    """The generators that a Python file defines, by class name. An edit to it or its modules reruns it."""
+    source, place = read_file(path, _LARGEST_SCRIPT), Path(path).resolve()
+    if (script := _scripts.get(place)) and script.is_current(source):
+        found = script.generators
+    else:
+        script = _scripts[place] = _Script(path, source)
+        found = script.run()
     if not found:
         raise InputError(f"{path} has no subclass of SurfaceRecipe, CardRecipe or SpriteRecipe")
     return found

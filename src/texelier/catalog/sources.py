@@ -6,7 +6,14 @@ from typing import Any, NamedTuple
 
 from texelier.catalog.lookup import recipe
 from texelier.catalog.recipe_files import SUFFIXES, load_recipe
-from texelier.catalog.scripts import blaming_script, script_generator, script_generators, split_script_name
+from texelier.catalog.scripts import (
+    blaming_script,
+    imported_files,
+    own_imports,
+    script_generator,
+    script_generators,
+    split_script_name,
+)
 from texelier.field import texel_uv
 from texelier.recipes import Recipe
 from texelier.recipes.param import snake_case
@@ -32,7 +39,9 @@ def source_files(source: str) -> list[str]:
 
 def files_read(*sources: str) -> list[str]:
     """Every file that resolving the sources has read."""
-    return [file for source in sources for file in source_files(source)]
+    scripts = [script[0] for script in map(split_script_name, sources) if script]
+    modules = [str(file) for script in scripts for file in imported_files(script)]
+    return [*(file for source in sources for file in source_files(source)), *modules]
 
 
 def _named(found: Recipe, preset: str) -> Named:
@@ -53,7 +62,7 @@ def resolve(source: str, changes: Mapping[str, Any] | None = None) -> Named:
     """Read `brick`, `brick.old`, `wall.toml`, `file.py`, `file.py:ClassName` or `file.py:wall.toml`."""
     changes = changes or {}
     if script := split_script_name(source):
-        with blaming_script(script[0]):
+        with blaming_script(script[0]), own_imports(script[0]):
             named = _from_script(*script, changes)
             # Traced now, so that a mistake is reported with its line before any work starts.
             trace(named.recipe, texel_uv())

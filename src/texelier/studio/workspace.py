@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from texelier.catalog.local_imports import content_digest
 from texelier.catalog.lookup import generator, generators
 from texelier.catalog.recipe_files import recipe_from_dict
-from texelier.catalog.scripts import blaming_script, split_script_name
+from texelier.catalog.scripts import blaming_script, imported_files, split_script_name
 from texelier.catalog.sources import resolve
 from texelier.errors import InputError, TexelierError
 from texelier.forking import new_lock
@@ -20,9 +22,13 @@ class Workspace:
     def __init__(self, source: str) -> None:
         self.source = source
         self.script = (split_script_name(source) or [None])[0]
-        self._stamp = self._saved_stamp()
+        self._watched: dict[Path, str | None] = {}
+        self._neighbours: list[Path] = []
         self._lock = new_lock()
         self.start = self._load()
+        self._has_changed()
+        self.revision = self._digest()
+        """Changes with the content of the script and its modules, as they last loaded without a mistake."""
         self.problem: str | None = None
         """Why the script, as last saved, does not load."""
 
@@ -41,11 +47,6 @@ class Workspace:
         """The script's generator, as it last loaded without a mistake."""
         return type(self.start) if self.script else None
 
-    @property
-    def revision(self) -> str:
-        """Changes with the script's content, which its module is named by."""
-        return type(self.start).__module__ if self.script else ""
-
     def generators(self) -> list[type[Recipe]]:
         """The user's own comes first, and hides a built-in one of the same name."""
         own = {self.custom.generator_name(): self.custom} if self.custom else {}
@@ -61,21 +62,29 @@ class Workspace:
         with blaming_script(self.script) if self.script else nullcontext():
             yield
 
-    def _saved_stamp(self) -> tuple[int, int] | None:
-        try:
-            status = Path(self.script).stat() if self.script else None
-        except OSError:
-            return None
-        return status and (status.st_mtime_ns, status.st_size)
+    def _has_changed(self) -> bool:
+        """Whether the script, or a module that it has ever imported, differs from the last look."""
+        files = [Path(self.script), *imported_files(self.script)] if self.script else []
+        before, self._watched = (
+            self._watched,
+            {file: content_digest(file) for file in (*self._watched, *files)},
+        )
+        return self._watched != before
+
+    def _digest(self) -> str:
+        return sha256(repr([*self._watched.values()]).encode()).hexdigest()[:16] if self.script else ""
 
     def refresh(self) -> None:
-        """Load the script again if it has been saved since."""
+        """Load the script again if it or one of its modules has been saved since."""
         with self._lock:
-            stamp, self._stamp = self._stamp, self._saved_stamp()
-            if stamp == self._stamp:
+            # A module that was missing may have been made.
+            neighbours = sorted(Path(self.script).resolve().parent.glob("*.py")) if self.script else []
+            self._neighbours, are_new = neighbours, neighbours != self._neighbours
+            if not self._has_changed() and not (are_new and self.problem):
                 return
             try:
                 self.start, self.problem = self._load(), None
+                self.revision = self._digest()
             except TexelierError as error:
                 self.problem = str(error)
             except (Exception, SystemExit) as error:

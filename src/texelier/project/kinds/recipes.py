@@ -7,12 +7,12 @@ from typing import Any
 from texelier.baking.maps import bake
 from texelier.baking.sizes import check_size
 from texelier.catalog.recipe_files import recipe_to_dict
-from texelier.catalog.scripts import split_script_name
+from texelier.catalog.scripts import imported_files, split_script_name
 from texelier.catalog.sources import Named, resolve, source_files
 from texelier.errors import InputError, check_choice
 from texelier.export import atlas_grid
 from texelier.formats.writing import check_size_for
-from texelier.project.entries import Options, blaming
+from texelier.project.entries import Options, blaming, relative
 from texelier.project.items import Item, Plan
 from texelier.project.kinds._options import check_variants, export, exporter
 from texelier.recipes import Recipe
@@ -65,11 +65,22 @@ def _named(item: Item, root: Path) -> Named:
     return Named(options.get("name", name) + ("" if item.seed is None else f"_{item.seed:04}"), recipe)
 
 
+def _modules(source: str, root: Path) -> list[str]:
+    """What a script has imported, by paths that also lead there from it where links were not copied."""
+    if not (script := split_script_name(source)):
+        return []
+    path, names = root / script[0], []
+    for file in imported_files(path):
+        name = relative(path.parent / relative(file, path.resolve().parent), root)
+        names.append(name if (root / name).resolve() == file.resolve() else relative(file, root))
+    return names
+
+
 def plan(item: Item, root: Path) -> Plan:
     name, recipe = _named(item, root)
     # Which maps a recipe has does not depend on the size.
     outputs = exporter(item.options)._file_names(name, bake(recipe, 4, threads=1), bool(atlas_grid(recipe)))
-    return Plan(source_files(item.source), outputs, name)
+    return Plan([*source_files(item.source), *_modules(item.source, root)], outputs, name)
 
 
 def make(item: Item, root: Path, into: Path, threads: int) -> dict[str, Any]:
