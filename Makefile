@@ -36,3 +36,4 @@ bench: .venv/installed-dev
 docs: .venv/installed-dev
 	$(BIN)/python -m scripts.reference
 	$(BIN)/python -m scripts.gallery
+	$(BIN)/python -m scripts.patterns

@@ -5,11 +5,14 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
-from scripts import reference
+from scripts import patterns, reference
 from tests.support.gpu import gpu_device
+from texelier import patterns as vocabulary
+from texelier.patterns.bonds import Bond
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -48,3 +51,14 @@ def test_links_lead_to_files(name):
 
 def test_the_reference_is_up_to_date():
     assert reference.PAGE.read_text("utf-8") == reference.page(), "run `make docs`"
+
+
+def test_every_public_pattern_and_bond_is_on_its_page():
+    code = " ".join(re.findall(r"(?<!`)`([^`\n]+)`", patterns.PAGE.read_text("utf-8")))
+    missing = [name for name in vocabulary.__all__ if not re.search(rf"\b{name}{'[(]' * name.islower()}", code)]
+    assert missing + [bond for bond in get_args(Bond) if f'"{bond}"' not in code] == [], "add a row for each"
+
+
+def test_every_line_of_patterns_runs_and_has_its_picture():
+    pictures = set((ROOT / "docs/images/patterns").iterdir())
+    assert set(patterns.examples()) == pictures, "run `python -m scripts.patterns NAME`"

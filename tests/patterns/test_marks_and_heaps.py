@@ -105,7 +105,7 @@ def test_strewn_pieces_are_whole_discs_that_never_touch(seed):
 def test_a_pebble_is_one_lump_inside_its_radius(angularity):
     piece = tp.strew(texel_uv(), 5, 2)
     stone, ids, within = render((tp.pebble(piece, angularity), piece.id, piece.within), 500)
-    assert stone.cover[~within].max() == stone.shade[~within].max() == 0
+    assert not np.any([part[~within] for part in (stone.cover, stone.shade, stone.crown)])
     assert 0.25 < stone.cover.sum() / within.sum() < 0.8
     for own in np.unique(ids):
         if not (ids[0] == own).any() and not (ids[:, 0] == own).any():

@@ -158,7 +158,7 @@ def pebble(piece: Strewn, angularity: Value = 0.0, *, roughen: Value = 0.0, plum
     # Its top leans one way, and falls off to both sides of a ridge.
     ridge, lean = abs(x * own(11) + y * own(12) + own(13, 0.2)), x * own(14) + y * own(15)
     depth = clamp(inside)
-    broken = minimum(depth * (2.2 + lean) * plumpness, 0.85 - 0.75 * ridge + 0.45 * lean)
+    broken = clamp(0.85 - 0.75 * ridge + 0.45 * lean, 0.0, depth * (2.2 + lean) * plumpness)
     curve = depth * (2 - depth)
     worn = mix(curve, sqrt(curve), 0.6 * plumpness) * (0.85 + 0.3 * lean - 0.15 * ridge)
     cover = clamp(0.5 + inside / (1.5 * piece.local.footprint))
