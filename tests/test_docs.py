@@ -55,7 +55,9 @@ def test_the_reference_is_up_to_date():
 
 def test_every_public_pattern_and_bond_is_on_its_page():
     code = " ".join(re.findall(r"(?<!`)`([^`\n]+)`", patterns.PAGE.read_text("utf-8")))
-    missing = [name for name in vocabulary.__all__ if not re.search(rf"\b{name}{'[(]' * name.islower()}", code)]
+    missing = [
+        name for name in vocabulary.__all__ if not re.search(rf"\b{name}{'[(]' * name.islower()}", code)
+    ]
     assert missing + [bond for bond in get_args(Bond) if f'"{bond}"' not in code] == [], "add a row for each"
 
 

@@ -116,7 +116,7 @@ def test_a_heap_is_its_sheets_painted_from_the_bottom_up():
     uv = texel_uv()
 
     def draw(sheet, piece):
-        coat = Surface(height=random(piece.id), albedo=RGB(1, 0, 0), roughness=0.2)
+        coat = Surface(height=random(piece.id), albedo=RGB(1, 0, 0), roughness=0.2, piece=piece.id)
         return tp.Drawn(coat, tp.fill(piece.local.radius - 0.8, piece.local), 0.5)
 
     ground = Surface(height=0.1, albedo=RGB(0, 0, 1), roughness=0.9)
@@ -130,6 +130,9 @@ def test_a_heap_is_its_sheets_painted_from_the_bottom_up():
         own, cover, within = render((drawn.coat.height, drawn.cover, piece.within), 96, backend="reference")
         height += (own - height) * cover * within
         seen = np.where(within, cover + (1 - cover) * 0.5 * seen, seen)
+    first = tp.strew(uv, 4, 0)
+    label, own, radius = render((top.piece, first.id, first.local.radius), 96)
+    assert np.array_equal(label[radius < 0.7], own[radius < 0.7])
     assert np.allclose(render((top.height, sky), 96), (height, seen), atol=1e-5)
 
 

@@ -98,15 +98,20 @@ def heap(
     """Sheets of pieces over `ground`, and the share of the sky that the texel sees.
 
     `place(sheet)` strews a sheet and `draw(sheet, piece)` draws its piece. Sheet 0 is on top, and it works
-    from the top down, so that hidden pieces cost next to nothing.
+    from the top down, so that hidden pieces cost next to nothing. Surfaces must share one `height_scale`.
     """
-    nothing: C = map_bundles(lambda _: 0.0, ground)
+    nothing: C = map_bundles(lambda _: 0.0, ground, discrete=lambda _: 0)
     coats: list[C] = []
 
     def add(pile: _Pile[C], coat: C, cover: Value, shade: Value) -> _Pile[C]:
         clear, sky, total, seen = pile
         part = clear * cover
-        total = map_bundles(lambda before, value: before + value * part, total, coat)
+        total = map_bundles(
+            lambda before, value: before + value * part,
+            total,
+            coat,
+            discrete=lambda before, value: select(part >= 0.5, value, before),
+        )
         return clear - part, sky * (1 - shade), total, seen + sky * part
 
     def add_sheet(sheet: Field, pile: _Pile[C]) -> _Pile[C]:

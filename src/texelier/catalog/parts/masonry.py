@@ -30,6 +30,4 @@ def bedded(piece: Surface, bed: Surface, inside: Value, uv: UV) -> Surface:
     face = when(inside > -uv.footprint, piece, blank)
     shown = fill(maximum(-inside, (bed.height - face.height) * 0.1), uv)
     bed = replace(bed, height_scale=piece.height_scale, emissive_intensity=piece.emissive_intensity)
-    if (piece.emissive is None) != (bed.emissive is None):
-        face, bed = (replace(part, emissive=part.emissive or RGB(0, 0, 0)) for part in (face, bed))
     return when(shown < 1, mix(bed, face, shown), face)
