@@ -1,5 +1,6 @@
 """Reading and writing whole files, with errors that name them."""
 
+import errno
 import os
 import re
 import sys
@@ -41,7 +42,9 @@ def read_file(path: PathLike, limit: int) -> bytes:
             if len(content) <= limit:
                 return content
     except OSError as error:
-        raise FileError(f"cannot read {path}: {error.strerror}") from error
+        # Windows words these in its own way, and says of a folder only that access is denied.
+        code = errno.EISDIR if os.path.isdir(path) else error.errno  # noqa: PTH112
+        raise FileError(f"cannot read {path}: {os.strerror(code) if code else error}") from error
     raise InputError(f"{path} is larger than the limit of {limit:,} bytes")
 
 
