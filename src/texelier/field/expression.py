@@ -169,6 +169,11 @@ def variable(name: str, kind: Kind = "float") -> Field:
     return Field(make("input", kind, detail=name))
 
 
+def late_constant(value: float) -> Field:
+    """A number that a pass is given when it runs, so that passes that differ only in it share their code."""
+    return Field(make("input", as_field(value).node.kind, detail=value))
+
+
 def _apply(op: str, kind: Kind, *args: Field) -> Field:
     return Field(make(op, kind, tuple(arg.node for arg in args)))
 

@@ -134,10 +134,12 @@ def _pack(variables: Sequence[Node], given: Mapping[str, Any]) -> NDArray[np.int
     words = np.empty(len(variables), np.int32)
     floats, ints = words.view(np.float32), words.view(np.uint32)
     for index, node in enumerate(variables):
-        if node.detail not in given:
+        # A late constant is named by its value.
+        value = given.get(node.detail) if isinstance(node.detail, str) else node.detail
+        if value is None:
             raise FieldError(f"no value was given for the variable {node.detail!r}")
         if node.kind == "float":
-            floats[index] = given[node.detail]
+            floats[index] = value
         else:
-            ints[index] = int(given[node.detail]) % 2**32
+            ints[index] = int(value) % 2**32
     return words

@@ -14,10 +14,10 @@ def store(fields: Sequence[Field], size: Size = FULL_SIZE) -> list[Image]:
     return materialize_together([(field, "float32") for field in fields], size)
 
 
-def at_most(texels: Value) -> tuple[Field, Field]:
-    """The full size, with each side held to `texels` a classic tile."""
-    width, height = (maximum(to_int(side * texels), 1) for side in PERIOD)
-    return minimum(FULL_SIZE[0], width), minimum(FULL_SIZE[1], height)
+def at_most(texels: Value, size: Size = FULL_SIZE, period: Size = PERIOD) -> tuple[Field, Field]:
+    """`size`, with each side held to `texels` a classic tile."""
+    width, height = (maximum(to_int(side * texels), 1) for side in period)
+    return minimum(size[0], width), minimum(size[1], height)
 
 
 def _position(side: Field, axis: int) -> Field:
@@ -33,8 +33,8 @@ def _reader(images: Sequence[Image], wrap: Border) -> Reader:
     return lambda x, y: [image.load(x, y, wrap) for image in images]
 
 
-def _filter(read: Reader, side: Field, axis: int, radius: Value) -> list[Field]:
-    reach = maximum(radius * side / PERIOD[axis], 1.0)
+def _filter(read: Reader, side: Field, axis: int, radius: Value, period: Size) -> list[Field]:
+    reach = maximum(radius * side / period[axis], 1.0)
     centre = _position(side, axis)
     first = floor(centre - reach) + 1
 
@@ -49,16 +49,18 @@ def _filter(read: Reader, side: Field, axis: int, radius: Value) -> list[Field]:
     return [total * (1 / maximum(weights, 1e-9)) for total in totals]
 
 
-def shrink_rows(read: Reader, width: Field, size: Size, radius: Value) -> list[Image]:
+def shrink_rows(read: Reader, width: Field, size: Size, radius: Value, period: Size = PERIOD) -> list[Image]:
     """Average rows of `width` texels, which are as many as `size` has, over `radius` classic tiles."""
-    return store(_filter(read, width, 0, radius), size)
+    return store(_filter(read, width, 0, radius, period), size)
 
 
-def shrink(images: Sequence[Image], size: Size, radius: Value, wrap: Border) -> list[Image]:
+def shrink(
+    images: Sequence[Image], size: Size, radius: Value, wrap: Border, period: Size = PERIOD
+) -> list[Image]:
     """Average `images` over `radius` classic tiles into a smaller size."""
     width, height = images[0].size
-    short = store(_filter(_reader(images, wrap), height, 1, radius), (width, size[1]))
-    return shrink_rows(_reader(short, wrap), width, size, radius)
+    short = store(_filter(_reader(images, wrap), height, 1, radius, period), (width, size[1]))
+    return shrink_rows(_reader(short, wrap), width, size, radius, period)
 
 
 def _spline(image: Image, axis: int, wrap: Border) -> Field:
