@@ -138,8 +138,10 @@ class Ledger:
             for digest in self.written[old]:
                 self._note_written(name, digest)
             self._forget(old)
+            # In two steps, as some systems take a change of case alone for no change.
+            path = self.output / name
             with suppress(OSError):
-                (self.output / old).rename(self.output / name)
+                (self.output / old).rename(path.with_name(f"{path.name}.renamed")).rename(path)
 
     def _needs_writing(self, name: str, digest: str, force: bool) -> bool:
         path = self.output / name
