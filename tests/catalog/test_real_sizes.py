@@ -92,6 +92,6 @@ def test_detail_below_a_texel_fades_to_its_mean(name):
     recipe = sized(tx.recipe(name), (8, 8))
     large, small = (tx.pixels.srgb_to_linear(arrays(recipe, size)["albedo"][..., :3]) for size in (1024, 256))
     shrunk = large.reshape(256, 4, 256, 4, 3).mean(axis=(1, 3))
-    error = tx.pixels.linear_to_srgb(small).astype(float) - tx.pixels.linear_to_srgb(shrunk)
+    error = 255 * (tx.pixels.linear_to_srgb(small) - tx.pixels.linear_to_srgb(shrunk))
     assert np.abs(error).mean() < 8
     assert np.abs(error.mean(axis=(0, 1))).max() < 4

@@ -21,6 +21,6 @@ def test_keeps_its_colour_and_relief_at_an_eighth_of_the_size(name):
     if tx.recipe(name).revision == 1:
         pytest.skip("not yet reworked")
     large, small = (arrays(tx.recipe(name), size) for size in (2048, 256))
-    color = tx.pixels.linear_to_srgb(shrunk(tx.pixels.srgb_to_linear(large["albedo"][..., :3])))
+    color = tx.pixels.linear_to_srgb(shrunk(tx.pixels.srgb_to_linear(large["albedo"][..., :3])), np.uint8)
     assert np.abs(color.astype(float) - small["albedo"][..., :3]).mean() < 7
     assert 0.75 < strength(small["normal"]) / strength(shrunk(large["normal"])) < 1.33
