@@ -6,7 +6,7 @@ from scipy import ndimage
 
 from texelier import patterns as tp
 from texelier.errors import InputError
-from texelier.field import RGB, UV, evaluate, random, render, texel_uv, variable
+from texelier.field import RGB, UV, evaluate, random, render, texel_uv, to_float, variable
 from texelier.recipes import Surface
 
 WIDE, HIGH = 3.3, 1.4
@@ -121,7 +121,7 @@ def test_a_heap_is_its_sheets_painted_from_the_bottom_up():
 
     ground = Surface(height=0.1, albedo=RGB(0, 0, 1), roughness=0.9)
     top, sky = tp.heap(3, lambda sheet: tp.strew(uv, 4, sheet), draw, ground)
-    assert top.height_scale == ground.height_scale
+    assert to_float(top.height_scale).node is to_float(ground.height_scale).node
 
     height, seen = np.full((96, 96), 0.1), np.ones((96, 96))
     for sheet in (2, 1, 0):
