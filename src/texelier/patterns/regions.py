@@ -141,7 +141,7 @@ def _region_ways(inside: Image) -> list[Image]:
 
 
 def flood_fill(mask: Value, uv: UV, wrap: Border = "repeat") -> Region:
-    """The regions where `mask` is over ½. Gaps narrower than 1 / 350 of a tile may not part them."""
+    """The regions where `mask` is over ½. Gaps narrower than 1 / 512 of a unit may not part them."""
     canvas = Canvas(uv, [mask], wrap, _DENSITY, _DENSITY)
     drawn = inside = materialize(canvas.drawn([mask])[0] > 0.5, canvas.size, "uint8")
     width, height = canvas.size
