@@ -1,4 +1,4 @@
-"""How time and memory grow with the size, and what a second thread gains."""
+"""How time and memory grow with the size and the tile, and what a second thread gains."""
 
 import resource
 import sys
@@ -9,7 +9,8 @@ from multiprocessing import get_context
 import texelier as tx
 from benchmarks.timing import best_in_turn_ms
 
-RECIPES = ("brick", "brick.old", "lava", "leaf")
+SURFACES = ("brick", "brick.old", "lava")
+RECIPES = (*SURFACES, "leaf")
 
 
 def peak_and_returned_mb(name, size):
@@ -25,6 +26,12 @@ def time_row(name):
     return f"{one / two:.2f}× | {large[0] / 16 / base:.2f}× | {large[1] / 64 / base:.2f}×"
 
 
+def tile_row(name):
+    side = tx.bake(name, 4).tile[0]
+    one, *large = best_in_turn_ms([partial(tx.bake, name, 1024, tile=side * n) for n in (1, 10, 100)], 7)
+    return f"{one / 1024**2 * 1e6:.0f} ns | {large[0] / one:.2f}× | {large[1] / one:.2f}×"
+
+
 if __name__ == "__main__":
     # Memory comes first and from fresh processes, since a child inherits its parent's peak.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
@@ -35,3 +42,6 @@ if __name__ == "__main__":
     )
     for name, ((peak, _), (large_peak, returned)) in memory.items():
         print(f"| {name} | {time_row(name)} | {peak:.0f} MB | {large_peak / returned:.2f}× |")
+    print("\n| Recipe, 1024² | Time per texel, 1 classic tile | 10 a side | 100 a side |\n|---|---|---|---|")
+    for name in SURFACES:
+        print(f"| {name} | {tile_row(name)} |")

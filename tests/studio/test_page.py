@@ -290,3 +290,25 @@ def test_it_fits_a_small_laptop_and_every_control_has_a_name(edit, studio):
         .filter(one => !(one.ariaLabel || one.labels.length || (one.matches("button") && one.textContent)))
         .map(one => one.outerHTML)""")
     assert unnamed == []
+
+
+def test_a_typed_tile_shapes_the_plane_the_maps_and_the_download(edit, studio):
+    page, editor = edit(studio)
+    editor.enter("tile", "wide")
+    editor.see("[data-path=tile] .complaint", "such as 2m")
+    editor.enter("tile", "300 x 100cm")
+    editor.see("#status", "Baked 256 × 85")
+    assert editor.link()["tile"] == editor.value("tile") == "3x1m"
+
+    def drawn_shape():
+        drawn = editor.pixels()[..., 3] > 0
+        return drawn[len(drawn) // 2].sum() / drawn.any(axis=1).sum()
+
+    page.click("[data-shape=plane]")
+    assert drawn_shape() == pytest.approx(3 / np.cos(0.5), rel=0.1)  # The camera looks up at it.
+    page.click("[data-view=albedo]")
+    assert drawn_shape() == pytest.approx(3, rel=0.05)
+    page.reload()
+    editor.settle()
+    page.click("#download")
+    assert [page.input_value(f"[name={side}]") for side in ("width", "height")] == ["2048", "684"]

@@ -18,6 +18,11 @@ def parse_size(text: str) -> tuple[int, int]:
     return int(match[1]), int(match[2] or match[1])
 
 
+def parse_bake_size(text: str) -> int | tuple[int, int]:
+    """As `parse_size`, but one number stays one: the longer side of a tile."""
+    return parse_size(text)[0] if text.strip().isdecimal() else parse_size(text)
+
+
 def parse_count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number from 1 up")

@@ -14,21 +14,29 @@ from numpy.typing import NDArray
 
 from texelier.baking.finish import ROLES
 from texelier.baking.maps import bake
-from texelier.baking.sizes import LARGEST_SIDE, check_size
+from texelier.baking.sizes import LARGEST_SIDE, size_for_codec
 from texelier.catalog.sources import files_read
-from texelier.cli._common import add_json_flag, parse_size, print_json, with_progress
+from texelier.cli._common import add_json_flag, print_json, with_progress
 from texelier.cli._encoding import add_encoding_arguments
-from texelier.cli._recipes import SOURCE_HELP, add_backend_flag, add_recipe_flags, parse_setting, recipe_from
+from texelier.cli._recipes import (
+    SOURCE_HELP,
+    add_backend_flag,
+    add_recipe_flags,
+    add_size_flags,
+    parse_setting,
+    recipe_from,
+)
 from texelier.errors import InputError, check_choice
 from texelier.export.exporter import exporter_for
 from texelier.export.record import MaterialFiles
 from texelier.files import make_folder, write_file
 from texelier.formats.names import READ_SUFFIXES
-from texelier.formats.writing import MAP_FORMATS, check_size_for
+from texelier.formats.writing import MAP_FORMATS
 from texelier.live import curves
 from texelier.live.flipbooks import flipbook
 from texelier.outputs import claim_outputs
 from texelier.recipes import Recipe
+from texelier.recipes.sizing import tile_of
 from texelier.texture import Maps
 from texelier.texture.channels import to_dtype, to_rgba
 
@@ -55,9 +63,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a folder for the maps, or an animated picture (default: NAME_frames, or here with --flipbook)",
     )
     parser.add_argument("--frames", type=int, default=16, metavar="N", help="default: 16")
-    parser.add_argument(
-        "--size", type=parse_size, default="512", metavar="N|WxH", help="of one frame (default: 512)"
-    )
+    add_size_flags(parser, 512)
     parser.add_argument("--curve", type=str.lower, choices=_CURVES, default="linear", help="default: linear")
     parser.add_argument("--steps", type=int, metavar="N", help="values on a stepped curve (default: 4)")
     add_recipe_flags(parser)
@@ -92,7 +98,7 @@ def _stops(recipe: Recipe, key: str, text: str) -> list[Any]:
     """The values in `FROM:TO`, checked by the recipe."""
     kinds = {path: parameter.kind for path, parameter, _ in recipe.flat()}
     check_choice("parameter", key, kinds)
-    if kinds[key] in ("choice", "switch"):
+    if kinds[key] in ("choice", "switch", "tile"):
         raise InputError(f"--vary takes numbers and colours, and {key} is a {kinds[key]}; use --set")
     if ":" not in text:
         raise InputError(f"--vary {key} needs two values, as in {key}=FROM:TO, not {text!r}")
@@ -129,7 +135,6 @@ def _write_maps(name: str, frames: Iterator[Maps], origin: str, args: argparse.N
     _refuse(args, "an animated picture, as with -o rust.gif", "fps", "show")
     exporter = exporter_for(format=args.format, codec=args.codec, quality=args.quality, zstd=args.zstd)
     format, inputs = exporter.format, files_read(args.source)
-    check_size_for(args.codec, *args.size)
     folder = args.output or Path("." if args.flipbook else f"{name}_frames")
 
     def claim(stems: list[str]) -> None:
@@ -140,6 +145,7 @@ def _write_maps(name: str, frames: Iterator[Maps], origin: str, args: argparse.N
         exporter._write(maps, into, stem, None, args.threads)
         files = {kind: str(path) for kind, path in exporter._image_paths(maps, folder, stem).items()}
         return {
+            "tile": maps.tile,
             "height_scale": maps.height_scale,
             "emissive_strength": maps.emissive_strength,
             "files": files,
@@ -199,8 +205,10 @@ def _write_picture(frames: Iterator[Maps], args: argparse.Namespace) -> dict[str
 
 
 def run(args: argparse.Namespace) -> None:
-    size, (name, recipe) = check_size(args.size), recipe_from(args.source, args)
+    name, recipe = recipe_from(args.source, args)
     recipes = _frame_recipes(recipe, args)
+    # All frames have the first one's size, even where a varied parameter moves the classic tile's metres.
+    size = args.size = size_for_codec(recipes[0], args.size, args.density, args.codec)
     frames = (
         bake(frame, size, threads=args.threads, backend=args.backend)
         for frame in with_progress(recipes, "Baking frames")
@@ -214,6 +222,6 @@ def run(args: argparse.Namespace) -> None:
         origin = sha256("".join(frame.fingerprint() for frame in recipes).encode()).hexdigest()
         report = _write_maps(name, frames, origin, args)
     if args.json:
-        print_json({"name": name, "frames": args.frames, "size": size, **report})
+        print_json({"name": name, "frames": args.frames, "size": size, "tile": tile_of(recipes[0]), **report})
     else:
         print(f"{report['output']}  {args.frames} frames of {size[0]}×{size[1]}")

@@ -5,12 +5,18 @@ from pathlib import Path
 
 from texelier.baking.maps import bake
 from texelier.baking.memory import explaining_memory
-from texelier.baking.sizes import check_size
+from texelier.baking.sizes import size_for_codec
 from texelier.catalog.lookup import generators
 from texelier.catalog.sources import files_read
-from texelier.cli._common import add_json_flag, parse_size, print_json, with_progress
+from texelier.cli._common import add_json_flag, print_json, with_progress
 from texelier.cli._encoding import add_encoding_arguments
-from texelier.cli._recipes import SOURCE_HELP, add_backend_flag, add_recipe_flags, recipe_from
+from texelier.cli._recipes import (
+    SOURCE_HELP,
+    add_backend_flag,
+    add_recipe_flags,
+    add_size_flags,
+    recipes_from,
+)
 from texelier.cli._targets import add_target_flags, listing, target_options
 from texelier.errors import InputError
 from texelier.export.atlas import atlas_grid
@@ -18,7 +24,7 @@ from texelier.export.exporter import Exporter, exporter_for
 from texelier.export.record import MaterialFiles
 from texelier.export.targets import PLAIN_MAPS
 from texelier.files import make_folder
-from texelier.formats.writing import FORMATS, MAP_FORMATS, check_size_for
+from texelier.formats.writing import FORMATS, MAP_FORMATS
 from texelier.outputs import claim_outputs
 
 
@@ -26,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sources", nargs="*", metavar="NAME|FILE", help=SOURCE_HELP)
     parser.add_argument("--all", action="store_true", help="bake every generator")
     parser.add_argument("-o", "--output", type=Path, default=Path(), metavar="DIR", help="default: here")
-    parser.add_argument("--size", type=parse_size, default="1024", metavar="N|WxH", help="default: 1024")
+    add_size_flags(parser, 1024)
     add_recipe_flags(parser)
     add_target_flags(parser)
     parser.add_argument(
@@ -58,12 +64,12 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("name what to bake, as in 'texelier bake brick', or pass --all")
     if args.output.suffix[1:].lower() in FORMATS and not args.output.is_dir():
         raise InputError(f"-o takes a folder, since a bake is several maps, and {args.output} names a file")
-    size, jobs = check_size(args.size), [recipe_from(source, args) for source in sources]
+    jobs = recipes_from(sources, args)
     exporter, inputs = exporter_for(**target_options(args)), files_read(*sources)
-    check_size_for(args.codec, *size)
+    sizes = [size_for_codec(recipe, args.size, args.density, args.codec) for _, recipe in jobs]
     claim_outputs([args.output / file for file in _check_names([job.name for job in jobs], exporter)], inputs)
     folder, report = make_folder(args.output), []
-    for name, recipe in with_progress(jobs, "Baking"):
+    for (name, recipe), size in with_progress(list(zip(jobs, sizes, strict=True)), "Baking"):
         maps = bake(recipe, size, threads=args.threads, backend=args.backend)
         files = MaterialFiles(folder, name, recipe.fingerprint(), inputs)
         with explaining_memory(recipe, size, writing=True), files:
@@ -78,6 +84,7 @@ def run(args: argparse.Namespace) -> None:
                 "name": name,
                 "fingerprint": recipe.fingerprint(),
                 "size": size,
+                "tile": maps.tile,
                 "height_scale": maps.height_scale,
                 "emissive_strength": maps.emissive_strength,
                 "files": {kind: str(path) for kind, path in paths.items()},

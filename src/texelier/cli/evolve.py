@@ -14,7 +14,7 @@ from rich.progress import Progress
 from texelier.catalog.recipe_files import save_recipe
 from texelier.catalog.sources import Named, files_read
 from texelier.cli._common import add_json_flag, print_json
-from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
+from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipes_from
 from texelier.errors import InputError
 from texelier.files import make_folder
 from texelier.formats.writing import save
@@ -132,5 +132,5 @@ def _match(starts: Sequence[Named], args: argparse.Namespace, **options: Any) ->
 
 def run(args: argparse.Namespace) -> None:
     options = _options(args)
-    recipes = [recipe_from(source, args) for source in dict.fromkeys(args.sources)]
+    recipes = recipes_from(list(dict.fromkeys(args.sources)), args)
     (_match if args.like else _breed)(recipes, args, **options)

@@ -56,6 +56,7 @@ def run(args: argparse.Namespace) -> None:
             {
                 "name": name,
                 "size": size,
+                "tile": maps.tile,
                 "height_scale": maps.height_scale,
                 "sources": {kind: str(path) for kind, path in found.files.items()},
                 "neutral": neutral,

@@ -8,10 +8,11 @@ from typing import Any, get_args
 from texelier import gpu
 from texelier.assets.model.opening import is_model, model_files
 from texelier.baking.maps import bake
+from texelier.baking.sizes import size_at_density
 from texelier.catalog.lookup import generators
 from texelier.catalog.sources import files_read
 from texelier.cli._common import add_json_flag, parse_size, print_json
-from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
+from texelier.cli._recipes import SOURCE_HELP, add_density_flag, add_recipe_flags, recipe_from
 from texelier.errors import InputError
 from texelier.files import PathLike
 from texelier.formats.map_set import find_maps
@@ -46,6 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--root", type=Path, metavar="DIR", help="also read a model's sidecar files under DIR"
     )
     add_recipe_flags(parser)
+    add_density_flag(parser, "to bake a recipe at (default: enough for the picture)")
     add_json_flag(parser)
 
 
@@ -67,6 +69,11 @@ def _refuse(args: argparse.Namespace, subject: str, **flags: bool) -> None:
             raise InputError(f"--{flag} is for {subject}, and {args.source} is not one")
 
 
+def _refuse_recipe_flags(args: argparse.Namespace) -> None:
+    given = {flag: getattr(args, flag) is not None for flag in ("seed", "tile", "density")}
+    _refuse(args, "a recipe", **given, set=args.settings)
+
+
 def _claim(args: argparse.Namespace, name: str, inputs: Iterable[PathLike]) -> Path:
     output: Path = args.output or Path(f"{name}_preview.png")
     claim_outputs([output], [*inputs, *filter(None, [args.environment])])
@@ -77,14 +84,14 @@ def _picture(args: argparse.Namespace, lighting: gpu.Lighting) -> tuple[str, Pat
     # `bake brick -o brick` must not change what `preview brick` means.
     source, is_generator = args.source, args.source in generators()
     if not is_generator and is_model(source):
-        _refuse(args, "a recipe", seed=args.seed is not None, set=args.settings)
+        _refuse_recipe_flags(args)
         _refuse(args, "a material", shape=args.shape, tiles=args.tiles is not None, relief=args.relief != 1)
         name = Path(source).resolve().stem.removesuffix(".model")
         output = _claim(args, name, model_files(source, root=args.root))
         return name, output, preview_model(source, args.size, lighting=lighting, root=args.root)
     _refuse(args, "a model", root=args.root)
     if not is_generator and _names_maps(source):
-        _refuse(args, "a recipe", seed=args.seed is not None, set=args.settings)
+        _refuse_recipe_flags(args)
         found = find_maps(source)
         output = _claim(args, found.name, found.files.values())
         name, maps = found.name, found.load()
@@ -93,7 +100,8 @@ def _picture(args: argparse.Namespace, lighting: gpu.Lighting) -> tuple[str, Pat
     else:
         name, recipe = recipe_from(source, args)
         output = _claim(args, name, files_read(source))
-        maps = bake(recipe, 512 if max(args.size) <= 384 else 1024 if max(args.size) <= 1024 else 2048)
+        side = 512 if max(args.size) <= 384 else 1024 if max(args.size) <= 1024 else 2048
+        maps = bake(recipe, side if args.density is None else size_at_density(recipe, args.density))
     return (
         name,
         output,

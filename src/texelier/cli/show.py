@@ -5,7 +5,9 @@ import argparse
 from texelier.catalog.recipe_files import format_recipe
 from texelier.cli._common import add_json_flag, print_json
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
+from texelier.recipes.lengths import format_tile
 from texelier.recipes.parameters import without_effect
+from texelier.recipes.sizing import tile_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,12 +29,15 @@ def run(args: argparse.Namespace) -> None:
                 "name": recipe.generator_name(),
                 "family": recipe.family,
                 "summary": recipe.summary(),
+                "tile": tile_of(recipe) if recipe.family == "surface" else None,
                 "presets": [*recipe.presets],
                 "parameters": {path: {**vars(declared), "value": v} for path, declared, v in recipe.flat()},
             }
         )
     else:
         print(f"{recipe.generator_name()} ({recipe.family}): {recipe.summary()}")
+        if recipe.family == "surface":
+            print(f"Tile: {format_tile(tile_of(recipe))}")
         if recipe.presets:
             print(f"Presets: {', '.join(recipe.presets)}")
         rows = [(path, declared.format(value), declared) for path, declared, value in recipe.flat()]

@@ -33,6 +33,16 @@ class Asset:
         return self.repeats and self.maps.albedo.alpha == "opaque" and self.maps.height_scale > 0
 
     @property
+    def depth(self) -> float:
+        """How far white lies above black in the height map, in metres."""
+        return self.maps.height_scale * self.maps.tile[0]
+
+    @property
+    def parallax(self) -> float:
+        """The depth in UV units. Parallax takes one for both axes, so it is true along the longer side."""
+        return self.depth / max(self.maps.tile)
+
+    @property
     def identifier(self) -> str:
         """The name in ASCII letters, digits and underscores, as MaterialX and USD want them."""
         plain = unicodedata.normalize("NFKD", self.name).encode("ascii", "ignore").decode()

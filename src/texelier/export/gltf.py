@@ -31,13 +31,16 @@ _CORNERS = np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
 
 
 def _usual_mesh(maps: Maps, name: str) -> Mesh:
-    """A cube of 1 metre with a tile on each face, or for maps that clamp, a card that is 1 metre high."""
+    """A box with one tile on each upright face, or a card for maps that clamp, at the maps' real size."""
     is_card = maps.albedo.wrap == "clamp"
     faces = _FACES[:1] if is_card else _FACES
     right, out = np.repeat(faces, 4, axis=0).swapaxes(0, 1)
     uvs = np.tile(_CORNERS, (len(faces), 1))
     positions = (uvs[:, :1] - 0.5) * right + (0.5 - uvs[:, 1:]) * np.cross(out, right)
-    positions = positions * (maps.albedo.width / maps.albedo.height, 1, 1) if is_card else positions + out / 2
+    width, height = maps.tile
+    positions = (positions if is_card else positions + out / 2) * (width, height, width)
+    # The top and the bottom are square, so an oblong tile repeats on them or is cut.
+    uvs = np.where(out[:, 1:2] == 0, uvs, uvs * (1, width / height))
     indices = 4 * np.arange(len(faces))[:, None] + [0, 2, 1, 1, 2, 3]
     tangents = np.pad(right, [(0, 0), (0, 1)], constant_values=1)
     return Mesh(positions, indices, normals=out, tangents=tangents, uvs=uvs, name=name)

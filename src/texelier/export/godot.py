@@ -22,7 +22,7 @@ def _properties(asset: Asset) -> dict[str, object]:
         properties |= {"emission_enabled": True, "emission_energy_multiplier": material.emissive_strength}
     if asset.has_relief:
         # Godot counts depth in hundredths of a UV unit.
-        scale = min(100.0 * asset.maps.height_scale, float(_LARGEST_HEIGHTMAP_SCALE))
+        scale = min(100.0 * asset.parallax, float(_LARGEST_HEIGHTMAP_SCALE))
         properties |= {"heightmap_enabled": True, "heightmap_scale": scale, "heightmap_deep_parallax": True}
     return properties | {"texture_repeat": asset.repeats}
 

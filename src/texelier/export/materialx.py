@@ -65,7 +65,7 @@ def material_file(asset: Asset) -> str:
         centred = _node(
             graph, "subtract", "centred", "float", {"in1": image("height"), "in2": _constant(0.5)}
         )
-        inputs = {"displacement": output("height", centred), "scale": _constant(asset.maps.height_scale)}
+        inputs = {"displacement": output("height", centred), "scale": _constant(asset.depth)}
         shaders["displacementshader"] = _node(
             root, "displacement", f"DS_{name}", "displacementshader", inputs
         )

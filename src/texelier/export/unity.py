@@ -103,7 +103,7 @@ class _Lit:
     keywords: set[str] = field(default_factory=set)
     slots: dict[str, str] = field(default_factory=dict)
     floats: dict[str, float] = field(default_factory=dict)
-    greys: dict[str, float] = field(default_factory=dict)
+    colors: dict[str, tuple[float, ...]] = field(default_factory=dict)
 
     def use(self, *keywords: str, **properties: float | str) -> None:
         """Text names the slot of an image."""
@@ -126,8 +126,8 @@ class _Lit:
         )
         floats = "".join(f"    - {name}: {number(value)}\n" for name, value in sorted(self.floats.items()))
         colors = "".join(
-            "    - {0}: {{r: {1}, g: {1}, b: {1}, a: 1}}\n".format(name, number(grey))
-            for name, grey in ({"_BaseColor": 1.0} | self.greys).items()
+            "    - {}: {{r: {}, g: {}, b: {}, a: 1}}\n".format(name, *map(number, color))
+            for name, color in {"_BaseColor": (1, 1, 1), **self.colors}.items()
         )
         return f"""\
 %YAML 1.1
@@ -162,12 +162,10 @@ def urp_material(asset: Asset) -> str:
     lit.use("_METALLICSPECGLOSSMAP", _MetallicGlossMap="mask", _Metallic=1, _Smoothness=1)
     lit.use("_OCCLUSIONMAP", _OcclusionMap="mask")
     if asset.has_relief:
-        lit.use(
-            "_PARALLAXMAP", _ParallaxMap="height", _Parallax=min(asset.maps.height_scale, _LARGEST_PARALLAX)
-        )
+        lit.use("_PARALLAXMAP", _ParallaxMap="height", _Parallax=min(asset.parallax, _LARGEST_PARALLAX))
     if "emissive" in asset.images:
         lit.use("_EMISSION", _EmissionMap="emissive")
-        lit.greys["_EmissionColor"] = material.emissive_strength
+        lit.colors["_EmissionColor"] = (material.emissive_strength,) * 3
     if material.double_sided:
         lit.use(_Cull=_CULL_OFF)
     if material.alpha_mode == "mask":
@@ -187,13 +185,15 @@ def hdrp_material(asset: Asset) -> str:
     # The upgrade copies _Metallic, whose default is 0, over the top of the map's metallic range.
     lit.use("_MASKMAP", _MaskMap="mask", _Metallic=1, _MetallicRemapMax=1, _SmoothnessRemapMax=1)
     if asset.has_relief:
-        # Ready for a displacement mode, in centimetres on a tile of 1 metre.
-        depth = 100 * asset.maps.height_scale
+        # Ready for a displacement mode, in centimetres, on a primitive whose sides are in metres.
+        depth, (width, height) = 100 * asset.depth, asset.maps.tile
         lit.use(_HeightMap="height", _HeightPoMAmplitude=depth, _HeightMin=-depth / 2, _HeightMax=depth / 2)
+        lit.use(_PPDPrimitiveLength=width, _PPDPrimitiveWidth=height)
+        lit.colors["_InvPrimScale"] = 1 / width, 1 / height, 0
     if "emissive" in asset.images:
         # With no weight on exposure the glow shows in daylight too, as it does in the other engines.
         lit.use("_EMISSIVE_COLOR_MAP", _EmissiveColorMap="emissive", _EmissiveExposureWeight=0)
-        lit.greys["_EmissiveColor"] = material.emissive_strength
+        lit.colors["_EmissiveColor"] = (material.emissive_strength,) * 3
     if material.double_sided:
         lit.use("_DOUBLESIDED_ON", _DoubleSidedEnable=1, _CullMode=_CULL_OFF, _CullModeForward=_CULL_OFF)
     if material.alpha_mode == "blend":

@@ -31,7 +31,7 @@ def _shader(name: str, kind: str, lines: list[str]) -> str:
 
 
 def _texture(asset: Asset, slot: str, output: str) -> str:
-    wrap, depth = "repeat" if asset.repeats else "clamp", asset.maps.height_scale
+    wrap, depth = "repeat" if asset.repeats else "clamp", asset.depth
     lines = [
         f"asset inputs:file = {_asset_path(asset.images[slot])}",
         f'token inputs:sourceColorSpace = "{"sRGB" if slot in asset.color_slots else "raw"}"',

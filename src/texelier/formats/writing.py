@@ -70,6 +70,11 @@ def blocks_of(codec: str) -> Codec:
     return replace(CODECS["bc7"], name=name) if name in ("auto", *BASIS_CODECS) else find_codec(name)
 
 
+def side_multiple(codec: str | None) -> int:
+    """What `check_size_for` wants each side to be a multiple of."""
+    return 4 if codec and blocks_of(codec).family != "astc" else 1
+
+
 def check_size_for(codec: str | None, width: int, height: int) -> None:
     """Refuse a size that is not whole blocks, but for ASTC: few sizes are whole blocks of 5, 6, 10 or 12."""
     if codec and blocks_of(codec).family != "astc":

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal, get_args
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from texelier.errors import InputError, check_choice
 from texelier.gpu import shapes
@@ -62,6 +62,16 @@ def _checkerboard(library: Library, aspect: float) -> Placement:
     )
 
 
+def _oblong(maps: Maps) -> NDArray[np.float64]:
+    """The transform that gives a square plane the tile's shape."""
+    return np.diag([*np.divide(maps.tile, max(maps.tile)), 1, 1])
+
+
+def _repeats(maps: Maps, shape: Shape, tiles: float) -> tuple[float, float]:
+    """Across and down. A plane takes the tile's shape, and a solid takes as many rows as fit unstretched."""
+    return tiles, tiles * (1 if shape == "plane" else maps.tile[0] / maps.tile[1])
+
+
 def _surface(maps: Maps, shape: Shape, tiles: float, relief: float, pixels: int) -> tuple[Mesh, Mesh]:
     """The shape as it is framed, and as it is drawn."""
     detail = int(np.clip(pixels * 0.6, 48, 512)) if relief * maps.height_scale else 48
@@ -75,9 +85,9 @@ def _surface(maps: Maps, shape: Shape, tiles: float, relief: float, pixels: int)
         plain, dense = shapes.cube(), shapes.cube(detail, bevel=0.07)
     else:
         plain, dense = shapes.plane(), shapes.plane(detail)
-    return plain, displaced(
-        dense, maps.height, tiles, detail / tiles, np.multiply(width, relief * maps.height_scale / tiles)
-    )
+        width = 2 * _oblong(maps)[0, 0]
+    repeats, depth = _repeats(maps, shape, tiles), np.multiply(width, relief * maps.height_scale / tiles)
+    return plain, displaced(dense, maps.height, repeats, detail / min(repeats), depth)
 
 
 def check_picture_size(size: int | tuple[int, int]) -> tuple[int, int]:
@@ -134,15 +144,15 @@ def preview(
     if shape == "card":
         material = Material.from_maps(maps, "preview", uv_scale=(tiles or 1, tiles or 1))
         # Flames and smoke are blended, and a shadow would make them look solid.
-        card = Placement(shapes.plane(), material, casts_shadow=material.alpha_mode != "blend")
+        card = Placement(shapes.plane(), material, _oblong(maps), casts_shadow=material.alpha_mode != "blend")
         camera = Camera.framing([card], aspect, azimuth=0, elevation=0, fov=20, fill=0.92)
         scene = [card, _checkerboard(library, aspect)] if lighting.background[3] > 0 else [card]
     else:
         usual_tiles, azimuth, elevation = _VIEWS[shape]
         tiles = tiles or usual_tiles
-        material = Material.from_maps(maps, "preview", uv_scale=(tiles, tiles))
+        material = Material.from_maps(maps, "preview", uv_scale=_repeats(maps, shape, tiles))
         plain, mesh = _surface(maps, shape, tiles, relief, min(width, height))
-        transform = _FACE_UP if shape == "plane" else None
+        transform = _FACE_UP @ _oblong(maps) if shape == "plane" else None
         camera = Camera.framing(
             [Placement(plain, material, transform)],
             aspect,

@@ -17,7 +17,9 @@ def _bilinear(image: NDArray[np.float32], uvs: NDArray[np.float32]) -> NDArray[n
     return np.asarray(upper + (lower - upper) * share[:, 1])
 
 
-def displaced(mesh: Mesh, height: Texture, tiles: float, vertices_per_tile: float, depth: ArrayLike) -> Mesh:
+def displaced(
+    mesh: Mesh, height: Texture, tiles: tuple[float, float], vertices_per_tile: float, depth: ArrayLike
+) -> Mesh:
     """`mesh` with white lying `depth` farther out than black, and the mean height where the surface was.
 
     The normals stay as they are: the normal map already holds the slopes of this height.
@@ -28,7 +30,7 @@ def displaced(mesh: Mesh, height: Texture, tiles: float, vertices_per_tile: floa
         (level for level in height.levels if max(level.shape) <= 1.4 * vertices_per_tile), height.levels[-1]
     )
     image = to_unit(level[..., 0])
-    offsets = (_bilinear(image, mesh.uvs * tiles) - image.mean()) * depth
+    offsets = (_bilinear(image, mesh.uvs * np.array(tiles, np.float32)) - image.mean()) * depth
     # Vertices that meet at a seam must move together, or the surface cracks open.
     cells = np.round(mesh.positions.astype(np.float64) * 2**15).astype(np.int64) @ [1, 2**20, 2**40]
     group = np.unique(cells, return_inverse=True)[1]

@@ -45,4 +45,5 @@ def flipbook(frames: Sequence[Maps], columns: int) -> Maps:
     textures: dict[str, Any] = {
         name: kinds[name]._with_levels([sheet], wrap="clamp") for name, sheet in sheets.items()
     }
-    return Maps(**textures, height_scale=height_scale / columns, emissive_strength=strength)
+    tile = frames[0].tile[0] * columns, frames[0].tile[1] * rows
+    return Maps(**textures, height_scale=height_scale / columns, emissive_strength=strength, tile=tile)

@@ -67,7 +67,8 @@ class LiveMaterial:
         check_type("baker", baker, Baker | None, "a Baker")
         self.name = name or f"live{next(_serials)}"
         self.recipe = None
-        self._library, self._size, self._baker = library, check_size(size), baker or shared_baker()
+        check_size(size)
+        self._library, self._size, self._baker = library, size, baker or shared_baker()
         self._look = check_settings(self.name, settings)
         self._material, self._ids = self._look.plain, frozenset[str]()
         self._job: Job | None = None

@@ -117,6 +117,20 @@ def _size(value: Any) -> tuple[int, int]:
     return int(match[1]), int(match[2] or match[1])
 
 
+def _bake_size(value: Any) -> int | tuple[int, int]:
+    """One number stays one: the longer side of a tile."""
+    return _size(value)[0] if str(value).strip().isdecimal() else _size(value)
+
+
+def _tile(value: Any) -> tuple[float, float] | None:
+    from texelier.recipes.lengths import parse_tile
+
+    try:
+        return parse_tile(value)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
 def _size_or_blocks(value: Any) -> tuple[int, int] | str:
     return "blocks" if str(value).lower() == "blocks" else _size(value)
 
@@ -154,7 +168,9 @@ KEYS: Mapping[str, _Keys] = {
     "recipes": {
         **_TEXTURES,
         "name": _name,
-        "size": _size,
+        "size": _bake_size,
+        "tile": _tile,
+        "density": _number,
         "seed": _whole,
         "seeds": _seeds,
         "set": _parameters,
@@ -211,6 +227,10 @@ def _entry(kind: str, place: str, table: Mapping[str, Any], root: Path) -> Entry
             raise InputError("it has no source")
         if "seed" in options and "seeds" in options:
             raise InputError("give seed or seeds, not both")
+        if "size" in options and "density" in options:
+            raise InputError("give size or density, not both")
+        if "tile" in options and "tile" in options.get("set", {}):
+            raise InputError("give tile or set.tile, not both")
         if "sample" in options and not options.keys() & {"seed", "seeds"}:
             raise InputError('sample draws once for each seed, so add some, as in seeds = "1..100"')
     if "root" in options:

@@ -11,7 +11,10 @@ def frame_response(maps: Maps, bake_ms: float) -> Response:
     """The body is each map's levels in turn: 4 bytes a texel, but 2 (little-endian) for height."""
     textures = maps.textures()
     layout = {
-        "size": maps.albedo.width,
+        "size": max(maps.albedo.width, maps.albedo.height),
+        "width": maps.albedo.width,
+        "height": maps.albedo.height,
+        "tile": maps.tile,
         "maps": list(textures),
         "levels": len(maps.albedo.levels),
         "alpha": maps.albedo.alpha,

@@ -17,6 +17,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from texelier.baking.maps import bake_on
+from texelier.baking.sizes import size_for
 from texelier.catalog.recipe_files import LARGEST_FILE, parse_recipe
 from texelier.errors import TexelierError
 from texelier.field.backends.cpu import Cancelled, CpuBackend
@@ -99,7 +100,7 @@ class _Api:
 
         def work(backend: CpuBackend) -> Response:
             start = time.perf_counter()
-            maps = bake_on(backend, recipe, (order.size, order.size))
+            maps = bake_on(backend, recipe, size_for(recipe, order.size))
             bake_ms = (time.perf_counter() - start) * 1e3
             return frame_response(maps.with_mips() if order.mips else maps, bake_ms)
 

@@ -1,6 +1,7 @@
 """Generators and recipes as the page sees them.
 
 The page holds a recipe as a flat table: `generator`, and by dotted name the values that are not defaults.
+A tile is text, as it is typed.
 """
 
 from typing import Any
@@ -13,7 +14,11 @@ Table = dict[str, Any]
 
 def changes(recipe: Recipe) -> Table:
     defaults = {path: value for path, _, value in type(recipe)().flat()}
-    return {path: value for path, _, value in recipe.flat() if value != defaults[path]}
+    return {
+        path: parameter.format(value) if parameter.kind == "tile" else value
+        for path, parameter, value in recipe.flat()
+        if value != defaults[path]
+    }
 
 
 def recipe_table(recipe: Recipe) -> Table:

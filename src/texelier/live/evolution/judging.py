@@ -4,10 +4,9 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from texelier.baking.maps import bake
 from texelier.live.evolution.appearance import Numbers, describe, product
 from texelier.live.evolution.photos import Photo
-from texelier.live.evolution.shading import Lamp, halved, shade
+from texelier.live.evolution.shading import Lamp, bake_square, halved, shade
 from texelier.live.evolution.space import Point, Space
 from texelier.recipes import Recipe
 
@@ -29,7 +28,7 @@ class Judge:
         self._wanted = np.mean([describe(square, tiling=tiling) for square in squares], axis=0)
         self._pulls = np.where(np.isin(space.kinds, ("choice", "switch")), 0, _PULL)
         # A photo's pixel is the mean of finer lit detail, so the bake's is too.
-        self._bake = lru_cache(2)(partial(bake, size=2 * squares.shape[-1], threads=1))
+        self._bake = lru_cache(2)(partial(bake_square, size=2 * squares.shape[-1], threads=1))
         self._chance = np.zeros((0, len(self._wanted)), np.float32)
 
     def differences(self, recipe: Recipe, lamp: Lamp, shift: tuple[int, int] = (0, 0)) -> Numbers:

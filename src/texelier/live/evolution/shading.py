@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from texelier.baking.maps import bake
+from texelier.recipes import Recipe
+from texelier.recipes.sizing import chosen_tile
 from texelier.texture import Maps
 from texelier.texture.pixels import srgb_to_linear
 
@@ -36,6 +39,12 @@ def _planes(texture: ArrayLike) -> NDArray[Any]:
 def _unit(x: Any, y: Any, z: Any) -> list[Any]:
     length = (x * x + y * y + z * z) ** 0.5
     return [x / length, y / length, z / length]
+
+
+def bake_square(recipe: Recipe, size: int, threads: int | None = None) -> Maps:
+    """Pictures here are square, so an oblong tile is shown by a square one as long as its shorter side."""
+    tile = chosen_tile(recipe)
+    return bake(recipe, size, tile=tile and min(tile), threads=threads)
 
 
 def shade(maps: Maps, lamp: Lamp, backdrop: ArrayLike, *, close: bool = False) -> Picture:

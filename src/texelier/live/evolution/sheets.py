@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Sequence
 import numpy as np
 import OpenImageIO as oiio
 
-from texelier.baking.maps import bake, check_recipe
+from texelier.baking.maps import check_recipe
 from texelier.errors import InputError
 from texelier.formats.image_threads import delaying_forks
 from texelier.live.evolution.photos import LARGEST_SIDE, Photo
-from texelier.live.evolution.shading import Lamp, Picture, halved, shade
+from texelier.live.evolution.shading import Lamp, Picture, bake_square, halved, shade
 from texelier.recipes import Recipe
 from texelier.texture import Texture
 from texelier.texture.pixels import linear_to_srgb
@@ -54,7 +54,7 @@ def columns_for(count: int, size: int) -> int:
 
 
 def _cell(recipe: Recipe | str, number: int, size: int) -> Picture:
-    lit = halved(shade(bake(check_recipe(recipe), 2 * size), Lamp(), _BEHIND_CUTOUTS, close=True))
+    lit = halved(shade(bake_square(check_recipe(recipe), 2 * size), Lamp(), _BEHIND_CUTOUTS, close=True))
     return np.concatenate([lit, _label(number, size, max(size // 10, 16))], axis=1)
 
 
@@ -76,5 +76,5 @@ def sheet(
 def side_by_side(photo: Photo, recipes: Sequence[Recipe], lamp: Lamp) -> Texture:
     square = photo.squares[len(photo.squares) // 2]
     zoom = LARGEST_SIDE // square.shape[-1]
-    lit = [halved(shade(bake(recipe, 2 * LARGEST_SIDE), lamp, photo.backdrop)) for recipe in recipes]
+    lit = [halved(shade(bake_square(recipe, 2 * LARGEST_SIDE), lamp, photo.backdrop)) for recipe in recipes]
     return _arrange([square.repeat(zoom, 1).repeat(zoom, 2), *lit], 1 + len(lit))

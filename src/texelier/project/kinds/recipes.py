@@ -4,8 +4,8 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from texelier.baking.maps import bake
-from texelier.baking.sizes import check_size
+from texelier.baking.maps import bake, with_tile
+from texelier.baking.sizes import check_density, check_size, size_for_codec
 from texelier.catalog.recipe_files import recipe_to_dict
 from texelier.catalog.scripts import imported_files, split_script_name
 from texelier.catalog.sources import Named, resolve, source_files
@@ -19,13 +19,16 @@ from texelier.recipes import Recipe
 from texelier.recipes.genes import from_genes, to_genes
 
 
-def _size(options: Options) -> tuple[int, int]:
-    return check_size(options.get("size", 1024))
+def _size(recipe: Recipe, options: Options) -> tuple[int, int]:
+    codec = exporter(options)._block_codec
+    return size_for_codec(recipe, options.get("size", 1024), options.get("density"), codec)
 
 
 def check(options: Options) -> None:
     check_variants(options)
-    check_size_for(exporter(options)._block_codec, *_size(options))
+    check_size_for(exporter(options)._block_codec, *check_size(options.get("size", 1024)))
+    if "density" in options:
+        check_density(options["density"])
 
 
 def _draw(recipe: Recipe, name: str, span: Any, seed: int | None) -> Any:
@@ -57,6 +60,8 @@ def _under(root: Path, source: str) -> str:
 def _named(item: Item, root: Path) -> Named:
     options, seed = item.options, item.options.get("seed", item.seed)
     name, recipe = resolve(_under(root, item.source), options.get("set"))
+    if recipe.family == "surface":
+        recipe = with_tile(recipe, options.get("tile"))
     spans = options.get("sample", {})
     if seed is not None and (not spans or any(row[1].kind == "seed" for row in recipe.flat())):
         recipe = recipe.with_seed(seed)
@@ -78,6 +83,7 @@ def _modules(source: str, root: Path) -> list[str]:
 
 def plan(item: Item, root: Path) -> Plan:
     name, recipe = _named(item, root)
+    _size(recipe, item.options)
     # Which maps a recipe has does not depend on the size.
     outputs = exporter(item.options)._file_names(name, bake(recipe, 4, threads=1), bool(atlas_grid(recipe)))
     return Plan([*source_files(item.source), *_modules(item.source, root)], outputs, name)
@@ -85,5 +91,6 @@ def plan(item: Item, root: Path) -> Plan:
 
 def make(item: Item, root: Path, into: Path, threads: int) -> dict[str, Any]:
     name, recipe = _named(item, root)
-    export(item, bake(recipe, _size(item.options), threads=threads), name, atlas_grid(recipe), into, threads)
+    maps = bake(recipe, _size(recipe, item.options), threads=threads)
+    export(item, maps, name, atlas_grid(recipe), into, threads)
     return recipe_to_dict(recipe)

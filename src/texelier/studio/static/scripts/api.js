@@ -46,6 +46,8 @@ async function readWhole(response) {
   return buffer;
 }
 
+export const levelSize = ({ width, height }, level) => [width >> level || 1, height >> level || 1];
+
 /** A frame: the bake's layout, and `texels`, which holds each map's levels by name. */
 export async function bake(order, signal) {
   const response = await post("bake", order, signal);
@@ -55,7 +57,8 @@ export async function bake(order, signal) {
   let offset = 0;
   for (const name of layout.maps) {
     texels[name] = Array.from({ length: layout.levels }, (_, level) => {
-      const length = (layout.size >> level) ** 2 * (name === "height" ? 2 : 4);
+      const [width, height] = levelSize(layout, level);
+      const length = width * height * (name === "height" ? 2 : 4);
       offset += length;
       return new Uint8Array(body, offset - length, length);
     });

@@ -21,7 +21,7 @@ export function allows({ kind, limits, choices }, value) {
   if (kind === "color") return Array.isArray(value);
   if (kind === "choice") return choices.includes(value);
   if (kind === "switch") return typeof value === "boolean";
-  if (kind === "tile") return Array.isArray(value);
+  if (kind === "tile") return typeof value === "string";
   const [low, high] = limits;
   return (
     Number.isFinite(value) && value >= low && value <= high && (kind === "number" || Number.isInteger(value))

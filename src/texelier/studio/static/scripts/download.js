@@ -14,6 +14,13 @@ function offer(menu, options) {
   menu.disabled = menu.length < 2;
 }
 
+/** Width and height in the tile's shape, in whole blocks of 4 so that any codec takes them. */
+function sidesFor({ tile }, longer) {
+  const [across, down = across] = typeof tile === "string" ? tile.split("x").map(parseFloat) : [];
+  const share = (metres) => metres / Math.max(across, down) || 1;
+  return [across, down].map((metres) => 4 * Math.max(Math.round((longer * share(metres)) / 4), 1));
+}
+
 export function setUpDownload(editing) {
   const [dialog, form] = [byId("download-dialog"), byId("download-form")];
   const { title, side, width, height, target, format, codec } = form.elements;
@@ -33,15 +40,17 @@ export function setUpDownload(editing) {
     format.value = "";
     offerWhatFits();
   };
-  side.onchange = () => (side.value ? (width.value = height.value = side.value) : width.focus());
+  const followTile = () => ([width.value, height.value] = sidesFor(editing.recipe, Number(side.value)));
+  side.onchange = () => (side.value ? followTile() : width.focus());
   width.oninput = height.oninput = () => {
-    const isListed =
-      width.value === height.value && [...side.options].some(({ value }) => value === width.value);
-    side.value = isListed ? width.value : "";
+    const typed = `${width.value},${height.value}`;
+    const listed = [...side.options].find(({ value }) => `${sidesFor(editing.recipe, +value)}` === typed);
+    side.value = listed?.value ?? "";
   };
 
   byId("download").onclick = () => {
     if (namedFor !== editing.recipe.generator) title.value = namedFor = editing.recipe.generator;
+    if (side.value) followTile();
     byId("download-problem").textContent = "";
     dialog.showModal();
     title.focus();

@@ -1,5 +1,6 @@
 // The parameter panel, built from a generator's declarations alone.
 
+import { ask } from "./api.js";
 import { generatorOf, leaves, sameRecipe } from "./catalog.js";
 import { byId, element, icon, iconButton, inWords } from "./dom.js";
 import { recipeTile } from "./tiles.js";
@@ -60,7 +61,10 @@ export class Inspector {
     const ofKind = (...kinds) => controls.filter(({ kind }) => kinds.includes(kind));
     const sections = [
       { path: "Colours", help: "Shown in sRGB, and stored as linear.", members: ofKind("color") },
-      { path: "Parameters", members: [...ofKind("choice", "switch"), ...ofKind("number", "integer")] },
+      {
+        path: "Parameters",
+        members: [...ofKind("choice", "switch"), ...ofKind("number", "integer"), ...ofKind("tile")],
+      },
     ].filter(({ members }) => members.length);
     // The first seed leads the panel, even where it belongs to a group, as a twig's does to its leaf.
     const nested = leaves(controls).filter(
@@ -121,7 +125,10 @@ export class Inspector {
     const label = labelOf(control);
     const complaint = element("p", { className: "complaint", role: "alert" });
     const set = (value, settled) => this.#editing.change({ [path]: value }, settled);
-    const { parts, show } = WIDGETS[kind](control, set, (reason) => (complaint.textContent = reason));
+    const refuse = (reason) => (complaint.textContent = reason);
+    const check = async (text) =>
+      (await ask("check", { recipe: { ...this.#editing.recipe, [path]: text } }))[path] ?? control.default;
+    const { parts, show } = WIDGETS[kind](control, set, refuse, check);
 
     const description = element("span", { id: `help:${path}`, hidden: true }, help);
     parts[0].id = `control:${path}`;

@@ -45,11 +45,11 @@ export class LiveBake {
     for (let job; (job = this.#next());) {
       const { recipe, size, mips } = job;
       this.#running = { ...job, stopper: new AbortController() };
-      showStatus("baking", `Baking ${size} × ${size}…`);
+      showStatus("baking", `Baking at ${size}…`);
       try {
         const frame = await bake({ recipe, size, mips }, this.#running.stopper.signal);
         this.#show(frame);
-        this.#shown = { ...job, bakeMs: frame.bakeMs };
+        this.#shown = { ...job, bakeMs: frame.bakeMs, sides: `${frame.width} × ${frame.height}` };
         this.#msPerTexel = frame.bakeMs / size ** 2;
       } catch (error) {
         if (error.name === "AbortError" || subject(job) !== subject(this.#wish)) continue;
@@ -59,12 +59,12 @@ export class LiveBake {
       }
     }
     this.#running = null;
-    const { size, bakeMs } = this.#shown;
+    const { size, sides, bakeMs } = this.#shown;
     const kind = size < this.#wish.size ? "Draft" : "Baked";
     showProblem("bake");
     showStatus(
       this.#wish.settled ? "ready" : "baking",
-      `${kind} ${size} × ${size} in ${Math.ceil(bakeMs)} ms`,
+      `${kind} ${sides} in ${Math.ceil(bakeMs)} ms`,
     );
   }
 }

@@ -1,5 +1,6 @@
-// One widget for each kind of parameter. Each takes the declaration, `set(value, settled)` and
-// `refuse(reason)`, and gives its `parts` (the first is the one that the label names) and `show(value)`.
+// One widget for each kind of parameter. Each takes the declaration, `set(value, settled)`, `refuse(reason)`
+// and `check(text)`, which has the server read a value. It gives its `parts` (the first is the one that the
+// label names) and `show(value)`.
 
 import { randomSeed } from "./api.js";
 import { allows } from "./catalog.js";
@@ -85,4 +86,14 @@ function toggle(_, set) {
   return { parts: [box], show: (value) => (box.checked = value) };
 }
 
-export const WIDGETS = { number, integer: number, seed, color, choice, switch: toggle };
+function tile(_, set, refuse, check) {
+  const entry = element("input", { className: "entry", placeholder: "2m or 6x1.5m", autocomplete: "off" });
+  entry.onchange = () =>
+    check(entry.value).then(
+      (value) => set(value, true),
+      (error) => refuse(error.message),
+    );
+  return { parts: [entry], show: (value) => (entry.value = value ?? "") };
+}
+
+export const WIDGETS = { number, integer: number, seed, color, choice, switch: toggle, tile };

@@ -1,6 +1,7 @@
 uniform mat4 viewProjection;
 uniform sampler2D heightMap;
-uniform float tiles, relief, heightLevel, sway, time;
+uniform vec2 tiles, extent;
+uniform float relief, heightLevel, sway, time;
 
 layout(location = 0) in vec3 restPosition;
 layout(location = 1) in vec3 restNormal;
@@ -14,7 +15,7 @@ out vec2 uv;
 void main() {
     uv = chart.xy * tiles;
     float height = joinBytes(textureLod(heightMap, uv, heightLevel));
-    position = restPosition + restNormal * (height - 0.5) * relief * chart.z;
+    position = restPosition * vec3(extent, 1.0) + restNormal * (height - 0.5) * relief * chart.z;
     normal = restNormal;
     tangent = restTangent;
 

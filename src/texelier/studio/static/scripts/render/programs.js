@@ -31,6 +31,7 @@ export function buildProgram(gl, name) {
 
   const setters = {
     [gl.FLOAT]: (location, value) => gl.uniform1f(location, Number(value)),
+    [gl.FLOAT_VEC2]: (location, value) => gl.uniform2fv(location, value),
     [gl.FLOAT_VEC3]: (location, value) => gl.uniform3fv(location, value),
     [gl.FLOAT_MAT4]: (location, value) => gl.uniformMatrix4fv(location, false, value),
     [gl.SAMPLER_2D]: (location, unit) => gl.uniform1i(location, unit),

@@ -1,5 +1,6 @@
 // Draws a baked frame with WebGL 2: lit on a shape, or one map flat.
 
+import { levelSize } from "../api.js";
 import { direction, headOn, multiply, onFloor, orbit } from "./matrices.js";
 import { buildProgram } from "./programs.js";
 import { SHAPES, tessellate } from "./shapes.js";
@@ -11,6 +12,7 @@ const UNITS = Object.fromEntries(MAPS.map((name, unit) => [`${name}Map`, unit]))
 const DETAILS = [1 / 8, 1 / 4, 1 / 2];
 const SIDE_OF_FULL_DETAIL = 800;
 const isColor = (name) => name === "albedo" || name === "emissive";
+const extentOf = (tile) => tile.map((side) => side / Math.max(...tile));
 
 export class Renderer {
   #gl;
@@ -38,25 +40,26 @@ export class Renderer {
     this.#frame = frame;
     for (const [unit, name] of MAPS.entries()) {
       const levels = frame.texels[name] ?? [new Uint8Array([0, 0, 0, 255])];
-      const size = name in frame.texels ? frame.size : 1;
+      const size = name in frame.texels ? frame : { width: 1, height: 1 };
       const layout = [name === "height" ? gl.RG : gl.RGBA, gl.UNSIGNED_BYTE];
       gl.activeTexture(gl.TEXTURE0 + unit);
-      if (this.#textures[unit]?.size !== size) this.#replaceTexture(unit, size);
+      const held = this.#textures[unit];
+      if (held?.width !== size.width || held.height !== size.height) this.#replaceTexture(unit, size);
       for (const [level, texels] of levels.entries()) {
-        gl.texSubImage2D(gl.TEXTURE_2D, level, 0, 0, size >> level, size >> level, ...layout, texels);
+        gl.texSubImage2D(gl.TEXTURE_2D, level, 0, 0, ...levelSize(size, level), ...layout, texels);
       }
       gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, 0);
       if (levels.length === 1) gl.generateMipmap(gl.TEXTURE_2D);
     }
   }
 
-  #replaceTexture(unit, size) {
+  #replaceTexture(unit, { width, height }) {
     const gl = this.#gl;
     const storage = MAPS[unit] === "height" ? gl.RG8 : isColor(MAPS[unit]) ? gl.SRGB8_ALPHA8 : gl.RGBA8;
     gl.deleteTexture(this.#textures[unit]?.texture);
-    this.#textures[unit] = { texture: gl.createTexture(), size };
+    this.#textures[unit] = { texture: gl.createTexture(), width, height };
     gl.bindTexture(gl.TEXTURE_2D, this.#textures[unit].texture);
-    gl.texStorage2D(gl.TEXTURE_2D, Math.log2(size) + 1, storage, size, size);
+    gl.texStorage2D(gl.TEXTURE_2D, Math.floor(Math.log2(Math.max(width, height))) + 1, storage, width, height);
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
   }
 
@@ -73,27 +76,33 @@ export class Renderer {
   /** A `camera` with a yaw orbits, and one without looks head on. The light keeps its place on screen. */
   drawLit({ shape, camera, light, tiles = 1, level = 0, sway = 0, time = 0, grounded = true }) {
     const gl = this.#gl;
-    const { alpha, wrap, size, heightScale, emissiveStrength } = this.#frame;
+    const { alpha, wrap, size, tile, heightScale, emissiveStrength } = this.#frame;
     const { tileWidth, floor, cells } = SHAPES[shape];
     const view = "yaw" in camera ? orbit(camera, this.#aspect) : headOn(camera, this.#aspect);
     const isSolid = floor !== undefined;
     if (isSolid && grounded && camera.pitch > -0.1) {
       gl.depthMask(false);
-      this.#drawSquare("shadow", { viewProjection: multiply(view.viewProjection, onFloor(floor, 1.7)) });
+      this.#drawSquare("shadow", {
+        viewProjection: multiply(view.viewProjection, onFloor(floor, 1.7)),
+        extent: [1, 1],
+      });
       gl.depthMask(true);
     }
 
     const repeats = wrap === "repeat" || shape !== "card" || tiles > 1;
     this.#sample(level, repeats ? gl.REPEAT : gl.CLAMP_TO_EDGE, gl.LINEAR);
     const detail = DETAILS.find((share) => share * SIDE_OF_FULL_DETAIL >= this.#side * camera.zoom) ?? 1;
-    const cellsPerTile = (cells[1] * detail) / tiles;
+    // The plane takes the tile's shape. Anything else takes as many rows of tiles as fit unstretched.
+    const extent = shape === "plane" ? extentOf(tile) : [1, 1];
+    const rows = shape === "plane" ? tiles : (tiles * tile[0]) / tile[1];
+    const cellsPerTile = (cells[1] * detail) / Math.min(tiles, rows);
     this.#use("material", {
       ...UNITS,
       ...view,
-      ...{ tiles, sway, time, heightScale, emissiveStrength },
+      ...{ tiles: [tiles, rows], extent, sway, time, heightScale, emissiveStrength },
       toLight: direction(light.yaw + (camera.yaw ?? 0), light.pitch),
       isMask: alpha === "mask",
-      relief: (heightScale * tileWidth) / tiles,
+      relief: (heightScale * tileWidth * extent[0]) / tiles,
       heightLevel: Math.max(Math.log2(size / cellsPerTile) - level, 0),
     });
     if (isSolid) gl.enable(gl.CULL_FACE);
@@ -106,6 +115,7 @@ export class Renderer {
     this.#sample(level, gl.CLAMP_TO_EDGE, gl.NEAREST);
     this.#drawSquare("map", {
       ...headOn(camera, this.#aspect),
+      extent: extentOf(this.#frame.tile),
       map: MAPS.indexOf(name),
       isColor: isColor(name),
       isHeight: name === "height",
