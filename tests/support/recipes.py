@@ -2,6 +2,7 @@
 
 import itertools
 import zlib
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -9,7 +10,7 @@ import pytest
 
 import texelier as tx
 from texelier.catalog.lookup import generator
-from texelier.field import texel_uv, variable
+from texelier.field import random, texel_uv, variable
 from texelier.field.backends.cpu import CpuBackend
 from texelier.field.bundles import flatten
 from texelier.field.image import materialize_together
@@ -85,7 +86,11 @@ def output(recipe, size):
 @cache
 def field_program(form):
     """The generator's own fields, before anything clamps them, some way over."""
-    fields = [(field, "float32") for field in flatten(trace(form, MOVED_UV))]
+    surface = trace(form, MOVED_UV)
+    if surface.piece is not None:
+        # An id must repeat with the tile, but it may change at a joint that lies on the border.
+        surface = replace(surface, piece=0.025 * random(surface.piece))
+    fields = [(field, "float32") for field in flatten(surface)]
     return Program({str(index): image for index, image in enumerate(materialize_together(fields))})
 
 
