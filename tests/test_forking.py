@@ -13,7 +13,7 @@ import texelier as tx
 from tests.support.gpu import gpu_device
 from texelier import field, gpu
 from texelier.field import RGB, node
-from texelier.field.backends import jit
+from texelier.field.backends.llvm import jit
 from texelier.forking import cached_property
 from texelier.formats import images
 from texelier.live import Baker

@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[1]
 PYTHON_ON = ROOT.parent / "shared" / "tools" / "python-on"
 TESTS = [
     "tests/test_files.py",
-    "tests/field/test_linking.py",
+    "tests/field/backends/llvm/test_linking.py",
     "tests/studio/test_snippets.py",
     "tests/project/test_building.py::test_content_decides_and_not_times_or_places",
     "tests/project/test_building.py::test_an_input_on_another_drive_is_built_and_followed",

@@ -8,7 +8,7 @@ import pytest
 
 import texelier as tx
 from texelier import gpu
-from texelier.field.backends import wgsl, wgsl_check, wgsl_source
+from texelier.field.backends.wgsl import backend, check, source
 from texelier.gpu import recorded
 
 ON_OPENGL = """
@@ -19,7 +19,7 @@ from tests.gpu.test_bakes import Specks, levels_of
 from tests.support.gpu import draw, solid, unlit
 from texelier import gpu
 from texelier.baking.maps import bake_on
-from texelier.field.backends.wgsl import WgslBackend
+from texelier.field.backends.wgsl.backend import WgslBackend
 
 try:
     device = gpu.default_device()
@@ -60,7 +60,7 @@ def test_opengl_bakes_the_right_maps(pytestconfig):
 
 @pytest.fixture
 def new_adapter(device, monkeypatch):
-    monkeypatch.setattr(wgsl_check, "_verdicts", {})
+    monkeypatch.setattr(check, "_verdicts", {})
 
 
 @pytest.mark.parametrize(
@@ -75,10 +75,10 @@ def new_adapter(device, monkeypatch):
 )
 def test_a_driver_that_is_wrong_is_refused(new_adapter, library, monkeypatch, cli, tmp_path, right, wrong):
     def miscompile(*arguments):
-        source, numbers = wgsl_source.translate(*arguments)
-        return source.replace(right, wrong), numbers
+        shader, numbers = source.translate(*arguments)
+        return shader.replace(right, wrong), numbers
 
-    monkeypatch.setattr(wgsl, "translate", miscompile)
+    monkeypatch.setattr(backend, "translate", miscompile)
     status, _, error = cli("bake", "brick", "--size", 8, "--backend", "gpu", "-o", tmp_path)
     assert (status, error.count("\n"), list(tmp_path.iterdir())) == (2, 1, [])
     assert "test bake wrong; bake on the CPU" in error
@@ -97,7 +97,7 @@ def test_a_driver_whose_mips_are_wrong_is_refused(new_adapter, library, monkeypa
 
 def test_an_adapter_is_checked_once(new_adapter, monkeypatch):
     checks = []
-    monkeypatch.setattr(wgsl, "passes_agree", lambda backend: checks.append(backend) or True)
+    monkeypatch.setattr(backend, "passes_agree", lambda tried: checks.append(tried) or True)
     tx.bake("ring", 8, backend="gpu")
-    wgsl.WgslBackend(gpu.Device.open()._safe)
+    backend.WgslBackend(gpu.Device.open()._safe)
     assert len(checks) == 1

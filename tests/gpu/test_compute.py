@@ -13,7 +13,7 @@ from texelier import field as f
 from texelier import gpu
 from texelier.baking.maps import bake_on
 from texelier.field.backends.reference import OPERATIONS
-from texelier.field.backends.wgsl import WgslBackend
+from texelier.field.backends.wgsl.backend import WgslBackend
 from texelier.field.coordinates import TEXEL_X, TEXEL_Y
 from texelier.field.expression import from_bits, to_bits
 from texelier.field.image import materialize_together

@@ -18,7 +18,7 @@ def test_the_shared_device_is_opened_again_after_a_loss(device, monkeypatch):
     lost = gpu.Device.open()
     lost.destroy()
     lost.destroy()
-    monkeypatch.setattr("texelier.field.backends.wgsl_device._shared", lost._safe)
+    monkeypatch.setattr("texelier.field.backends.wgsl.device._shared", lost._safe)
     with pytest.raises(gpu.DeviceLost):
         lost.wait()
     assert gpu.default_device().alive

@@ -22,7 +22,7 @@ from texelier.field import (
     texel_uv,
     variable,
 )
-from texelier.field.backends.llvm_ir import translate
+from texelier.field.backends.llvm.ir import translate
 from texelier.field.evaluation import array_backend
 from texelier.field.expression import FieldError
 from texelier.field.program import Program

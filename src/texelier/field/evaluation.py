@@ -21,8 +21,8 @@ def array_backend(name: str, threads: int | None = None) -> Backend[Any]:
     """A back end that takes arrays as sources, and whose results `np.asarray` reads."""
     check_choice("back end", name, ("cpu", "gpu", "reference"))
     if name == "gpu":
-        from texelier.field.backends.wgsl import WgslBackend
-        from texelier.field.backends.wgsl_device import shared_device
+        from texelier.field.backends.wgsl.backend import WgslBackend
+        from texelier.field.backends.wgsl.device import shared_device
 
         return WgslBackend(shared_device())
     if name == "reference":

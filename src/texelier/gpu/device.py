@@ -5,7 +5,7 @@ from typing import Self
 
 import wgpu
 
-from texelier.field.backends.wgsl_device import SafeDevice, open_device, shared_device, wanted_features
+from texelier.field.backends.wgsl.device import SafeDevice, open_device, shared_device, wanted_features
 from texelier.texture.checks import check_type
 from texelier.texture.codecs import ranked_formats
 

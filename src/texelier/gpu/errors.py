@@ -1,8 +1,8 @@
 """The errors of GPU work. Each has a `code` that programs can match."""
 
-from texelier.field.backends.wgsl_device import DeviceLost as DeviceLost
-from texelier.field.backends.wgsl_device import GpuError as GpuError
-from texelier.field.backends.wgsl_device import NoAdapter as NoAdapter
+from texelier.field.backends.wgsl.device import DeviceLost as DeviceLost
+from texelier.field.backends.wgsl.device import GpuError as GpuError
+from texelier.field.backends.wgsl.device import NoAdapter as NoAdapter
 
 
 class UnsupportedFormat(GpuError):

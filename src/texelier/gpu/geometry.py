@@ -6,7 +6,7 @@ import numpy as np
 import wgpu
 
 from texelier.errors import InputError
-from texelier.field.backends.wgsl_device import SafeDevice
+from texelier.field.backends.wgsl.device import SafeDevice
 from texelier.texture.mesh import Mesh
 
 # In the order of `Vertex` in shaders/scene.wgsl, each with the value that stands in when a mesh lacks it.

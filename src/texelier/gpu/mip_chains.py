@@ -4,10 +4,10 @@ from functools import cache
 
 import wgpu
 
-from texelier.field.backends.wgsl import Recorder
-from texelier.field.backends.wgsl_commands import Command, dispatch
-from texelier.field.backends.wgsl_device import SafeDevice
-from texelier.field.backends.wgsl_planes import Plane
+from texelier.field.backends.wgsl.backend import Recorder
+from texelier.field.backends.wgsl.commands import Command, dispatch
+from texelier.field.backends.wgsl.device import SafeDevice
+from texelier.field.backends.wgsl.planes import Plane
 from texelier.field.image import Storage, materialize, source_image
 from texelier.field.program import Program
 from texelier.gpu.sources import shader_source

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import wgpu
 
-from texelier.field.backends.wgsl_device import SafeDevice
+from texelier.field.backends.wgsl.device import SafeDevice
 from texelier.gpu.geometry import VERTEX_BUFFERS
 from texelier.gpu.prefilter import LEVELS, ROUGHNESS_CURVE
 from texelier.gpu.sources import shader_source

@@ -7,11 +7,11 @@ import numpy as np
 import wgpu
 
 from texelier.field.backends.reference import ReferenceBackend
-from texelier.field.backends.wgsl import Recorder
-from texelier.field.backends.wgsl_check import check_once
-from texelier.field.backends.wgsl_commands import Command, copy, submit
-from texelier.field.backends.wgsl_device import SafeDevice
-from texelier.field.backends.wgsl_numbers import Numbers
+from texelier.field.backends.wgsl.backend import Recorder
+from texelier.field.backends.wgsl.check import check_once
+from texelier.field.backends.wgsl.commands import Command, copy, submit
+from texelier.field.backends.wgsl.device import SafeDevice
+from texelier.field.backends.wgsl.numbers import Numbers
 from texelier.field.color import pack_bytes
 from texelier.field.coordinates import CLASSIC_PERIOD, TEXEL_X, TEXEL_Y
 from texelier.field.image import materialize

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 import wgpu
 
-from texelier.field.backends.wgsl_device import SafeDevice
+from texelier.field.backends.wgsl.device import SafeDevice
 from texelier.gpu.errors import OverBudget
 from texelier.gpu.geometry import MeshBuffers, upload_mesh
 from texelier.gpu.scratch import Scratch

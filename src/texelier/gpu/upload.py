@@ -11,7 +11,7 @@ import wgpu
 from numpy.typing import NDArray
 
 from texelier.errors import InputError
-from texelier.field.backends.wgsl_device import FILTERABLE_FLOAT32, UNORM16, SafeDevice
+from texelier.field.backends.wgsl.device import FILTERABLE_FLOAT32, UNORM16, SafeDevice
 from texelier.gpu.errors import UnsupportedFormat
 from texelier.gpu.scratch import Scratch
 from texelier.texture.channels import gpu_channels, to_dtype, to_rgba

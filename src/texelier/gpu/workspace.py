@@ -4,7 +4,7 @@ from weakref import WeakKeyDictionary
 
 import wgpu
 
-from texelier.field.backends.wgsl_device import SafeDevice
+from texelier.field.backends.wgsl.device import SafeDevice
 from texelier.gpu.environment import Environment
 from texelier.gpu.pipelines import SCENE_FORMAT, Pipelines
 from texelier.gpu.prefilter import brdf_table

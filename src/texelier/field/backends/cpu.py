@@ -19,9 +19,9 @@ from texelier.field.kernel import ArrayBackend, Kernel
 
 _import_fault: Exception | None = None
 try:
-    from texelier.field.backends.chain import Launch, load_driver, run_in_order
-    from texelier.field.backends.jit import load_function
-    from texelier.field.backends.llvm_ir import translate
+    from texelier.field.backends.llvm.chain import Launch, load_driver, run_in_order
+    from texelier.field.backends.llvm.ir import translate
+    from texelier.field.backends.llvm.jit import load_function
 except (ImportError, OSError, RuntimeError) as error:
     _import_fault = error
 

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 
 import texelier as tx
-from texelier.field.backends import cpu, jit
+from texelier.field.backends import cpu
+from texelier.field.backends.llvm import jit
 
 MEGABYTE = 1 << 20
 X86_64 = ("x86_64", "AMD64")

@@ -8,7 +8,7 @@ import numpy as np
 import wgpu
 from numpy.typing import DTypeLike, NDArray
 
-from texelier.field.backends.wgsl_device import GpuError, SafeDevice
+from texelier.field.backends.wgsl.device import GpuError, SafeDevice
 
 # Well under the largest buffer of any device.
 _TRANSFER_TEXELS = 1 << 22

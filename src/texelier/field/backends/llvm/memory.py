@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from texelier.field.backends.llvm_writer import LANES, Operand, Writer, integer, lane_numbers, type_of
+from texelier.field.backends.llvm.writer import LANES, Operand, Writer, integer, lane_numbers, type_of
 
 ELEMENTS = {"float32": "float", "int32": "i32", "uint16": "i16", "uint8": "i8"}
 

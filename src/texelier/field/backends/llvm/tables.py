@@ -6,8 +6,8 @@ that runs a round keeps such values on the stack, and the others load them.
 
 from collections.abc import Callable, Container, Iterator, Sequence
 
-from texelier.field.backends.llvm_operations import ELEMENTS
-from texelier.field.backends.llvm_writer import Operand, Writer, integer
+from texelier.field.backends.llvm.operations import ELEMENTS
+from texelier.field.backends.llvm.writer import Operand, Writer, integer
 from texelier.field.node import COUNTER, Carried, Dependency, Node
 from texelier.field.schedule import Nested, Step
 

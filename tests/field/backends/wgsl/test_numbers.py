@@ -10,7 +10,7 @@ from tests.support.recipes import WEATHERED, randomized, seeded
 from texelier import field as f
 from texelier.baking.plan import plan_for
 from texelier.field.backends.reference import OPERATIONS, evaluate_numbers
-from texelier.field.backends.wgsl_numbers import Numbers
+from texelier.field.backends.wgsl.numbers import Numbers
 from texelier.field.expression import from_bits, to_bits
 from texelier.field.node import walk
 from texelier.field.schedule import schedule

@@ -42,7 +42,7 @@ def test_memory_is_reused_only_after_its_last_view_is_gone():
 
 SCRIPT = """
 from texelier import field
-from texelier.field.backends import jit
+from texelier.field.backends.llvm import jit
 compile_object = jit.compile_object
 jit.compile_object = lambda source: print("compiled") or compile_object(source)
 print(field.render(field.texel_uv().u * 4, (2, 1)))
@@ -67,12 +67,12 @@ def test_kernels_are_kept_on_disk_and_a_damaged_one_is_compiled_again(tmp_path):
 OTHER_CPU = """
 import hashlib, sys
 import texelier as tx
-from texelier.field.backends import jit
+from texelier.field.backends.llvm import jit
 jit._host()
 if sys.argv[1:]:
     jit._host = lambda: ("generic", "")
     jit.has_512_bit_registers = lambda: sys.argv[1] == "32"
-    from texelier.field.backends.llvm_writer import LANES
+    from texelier.field.backends.llvm.writer import LANES
     assert LANES == int(sys.argv[1])
 maps = [tx.bake(name, (75, 40)) for name in ("brick", "spark")]
 print([hashlib.sha256(t.levels[0]).hexdigest() for m in maps for t in m.textures().values()])

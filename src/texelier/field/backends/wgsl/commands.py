@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import wgpu
 
-from texelier.field.backends.wgsl_device import SafeDevice
-from texelier.field.backends.wgsl_source import GROUP_SIDE
+from texelier.field.backends.wgsl.device import SafeDevice
+from texelier.field.backends.wgsl.source import GROUP_SIDE
 
 
 class Dispatch(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from texelier.field.backends.jit import load_function
+from texelier.field.backends.llvm.jit import load_function
 
 # Each thread calls every pass, which hands out its rows. A pass is over when no thread is left inside it.
 # A thread that has waited long for that returns the pass's index, so that Python can put it to sleep.

@@ -15,12 +15,12 @@ import numpy as np
 import wgpu
 from numpy.typing import NDArray
 
-from texelier.field.backends.wgsl_check import check_once, passes_agree
-from texelier.field.backends.wgsl_commands import Command, copy, dispatch, submit
-from texelier.field.backends.wgsl_device import SafeDevice
-from texelier.field.backends.wgsl_numbers import Numbers
-from texelier.field.backends.wgsl_planes import Plane, is_layered, new_layers, tiled_extent
-from texelier.field.backends.wgsl_source import Target, layout_words, translate
+from texelier.field.backends.wgsl.check import check_once, passes_agree
+from texelier.field.backends.wgsl.commands import Command, copy, dispatch, submit
+from texelier.field.backends.wgsl.device import SafeDevice
+from texelier.field.backends.wgsl.numbers import Numbers
+from texelier.field.backends.wgsl.planes import Plane, is_layered, new_layers, tiled_extent
+from texelier.field.backends.wgsl.source import Target, layout_words, translate
 from texelier.field.image import Storage
 from texelier.field.kernel import Kernel
 

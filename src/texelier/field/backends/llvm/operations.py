@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from texelier.field.backends.llvm_writer import Operand, Writer, integer, real
-from texelier.field.backends.ranges import Range
+from texelier.field.backends.llvm.ranges import Range
+from texelier.field.backends.llvm.writer import Operand, Writer, integer, real
 from texelier.field.backends.reference import HIGHEST_FLOAT_INT, LOWEST_INT
 from texelier.field.node import Node
 

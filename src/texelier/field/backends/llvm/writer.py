@@ -4,7 +4,7 @@ import struct
 from itertools import count
 from typing import NamedTuple
 
-from texelier.field.backends.jit import has_512_bit_registers
+from texelier.field.backends.llvm.jit import has_512_bit_registers
 
 # A value fills at least two registers, so that the CPU has other work while it waits for a result.
 LANES = 32 if has_512_bit_registers() else 16

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from texelier.field.backends.reference import ReferenceBackend
-from texelier.field.backends.wgsl_device import GpuError, SafeDevice
+from texelier.field.backends.wgsl.device import GpuError, SafeDevice
 from texelier.field.control import loop, when
 from texelier.field.coordinates import TEXEL_X, TEXEL_Y, texel_uv
 from texelier.field.expression import floor, sqrt, variable

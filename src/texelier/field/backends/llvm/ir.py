@@ -11,11 +11,11 @@ where a steady floor changes along it, and the schedule's work per row is done a
 
 from collections.abc import Sequence
 
-from texelier.field.backends import llvm_memory as memory
-from texelier.field.backends.llvm_operations import ELEMENTS, constant, operate, stored_bits
-from texelier.field.backends.llvm_tables import Table, Values
-from texelier.field.backends.llvm_writer import LANES, Operand, Writer, integer, lane_numbers
-from texelier.field.backends.ranges import Range, float_ranges
+from texelier.field.backends.llvm import memory
+from texelier.field.backends.llvm.operations import ELEMENTS, constant, operate, stored_bits
+from texelier.field.backends.llvm.ranges import Range, float_ranges
+from texelier.field.backends.llvm.tables import Table, Values
+from texelier.field.backends.llvm.writer import LANES, Operand, Writer, integer, lane_numbers
 from texelier.field.image import storage_of
 from texelier.field.kernel import Kernel
 from texelier.field.node import COUNTER, HEIGHT, STEADY, WIDTH, Carried, Dependency, Node, X, Y, make
