@@ -5,13 +5,16 @@ from typing import get_args
 
 import numpy as np
 import pytest
-from scipy import ndimage, sparse
 
+from tests.support.needs import need_module
 from texelier.errors import InputError
 from texelier.field import render, texel_uv, variable
 from texelier.patterns import lay
 from texelier.patterns.bonds import Bond
 from texelier.patterns.grids import recording_roundings
+
+ndimage = need_module("scipy.ndimage")
+sparse = need_module("scipy.sparse")
 
 BONDS = get_args(Bond)
 MIXED = ("coursed", "ashlar", "split")

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from scipy import ndimage, sparse
 
 from tests.support.gpu import gpu_device
+from tests.support.needs import need_module
 from texelier import bake
 from texelier import patterns as p
 from texelier.errors import InputError
@@ -27,6 +27,9 @@ from texelier.field.evaluation import array_backend
 from texelier.field.expression import FieldError
 from texelier.field.program import Program
 from texelier.recipes import SpriteRecipe, Surface
+
+ndimage = need_module("scipy.ndimage")
+sparse = need_module("scipy.sparse")
 
 UV = texel_uv()
 SQUARE, OBLONG = ((512, 512), {}), ((768, 384), {"period.u": 1.5, "period.v": 0.75})

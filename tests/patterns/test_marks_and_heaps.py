@@ -2,12 +2,14 @@
 
 import numpy as np
 import pytest
-from scipy import ndimage
 
+from tests.support.needs import need_module
 from texelier import patterns as tp
 from texelier.errors import InputError
 from texelier.field import RGB, UV, evaluate, random, render, texel_uv, to_float, variable
 from texelier.recipes import Surface
+
+ndimage = need_module("scipy.ndimage")
 
 WIDE, HIGH = 3.3, 1.4
 ODD_TILE = {"period.u": WIDE, "period.v": HIGH}

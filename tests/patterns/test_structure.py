@@ -2,11 +2,13 @@
 
 import numpy as np
 import pytest
-from scipy import ndimage
 
 from tests.support.gpu import gpu_device
+from tests.support.needs import need_module
 from texelier import patterns as p
 from texelier.field import render, texel_uv, variable
+
+ndimage = need_module("scipy.ndimage")
 
 UV = texel_uv()
 SHARE = variable("share")
