@@ -9,7 +9,7 @@ from pymoo.optimize import minimize
 from pymoo.problems.functional import FunctionalProblem
 
 import texelier as tx
-from texelier.live import evolution
+from texelier import evolution
 
 START = tx.recipe("rock")
 SANDSTONE = np.array([(128, 74, 50), (168, 108, 72), (196, 146, 104)])  # Dark, middle and light, in sRGB.

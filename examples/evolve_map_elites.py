@@ -10,7 +10,7 @@ from ribs.emitters import IsoLineEmitter
 from ribs.schedulers import Scheduler
 
 import texelier as tx
-from texelier.live import evolution
+from texelier import evolution
 
 START = tx.recipe("marble")
 

@@ -9,7 +9,7 @@ from pymoo.core.problem import ElementwiseProblem
 from pymoo.optimize import minimize
 
 import texelier as tx
-from texelier.live import evolution
+from texelier import evolution
 
 START = tx.recipe("ground")
 

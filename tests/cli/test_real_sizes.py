@@ -15,7 +15,7 @@ from texelier import gpu, live
 from texelier.assets.model import import_model
 from texelier.export import Exporter
 from texelier.export.gltf import encode_glb
-from texelier.live.evolution import sheet
+from texelier.evolution import sheet
 
 
 def sides(path):

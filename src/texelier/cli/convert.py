@@ -14,7 +14,7 @@ from texelier.errors import FileError, InputError
 from texelier.formats.names import READ_SUFFIXES
 from texelier.formats.writing import CONTAINERS, format_of, save
 from texelier.outputs import claim_outputs
-from texelier.project.conversion import Conversion
+from texelier.assets.conversion import Conversion
 from texelier.texture.roles import Alpha, Role, Wrap
 
 

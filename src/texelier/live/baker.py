@@ -15,7 +15,7 @@ from texelier.baking.sizes import size_for
 from texelier.errors import InputError
 from texelier.field.backends.cpu import available_cores
 from texelier.forking import new_lock
-from texelier.live.courtesy import taking_turns
+from texelier.live.scheduling import taking_turns
 from texelier.live.jobs import Job, SharedBake
 from texelier.live.pool import Pool, PooledBackend
 from texelier.recipes import Recipe

@@ -11,7 +11,7 @@ from weakref import WeakSet
 
 from texelier.field.backends.cpu import CpuBackend, available_cores
 from texelier.forking import reset_in_child
-from texelier.live.courtesy import lower_priority
+from texelier.live.scheduling import lower_priority
 
 
 class Task(Protocol):

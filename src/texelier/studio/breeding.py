@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from texelier.live.evolution.space import atlas_grid
+from texelier.evolution.space import atlas_grid
 from texelier.recipes import Recipe
 
 MUTATION_RATE = 0.3

@@ -5,7 +5,7 @@ from pathlib import Path, PurePath
 from texelier.assets.variants import save_variants, variant_names
 from texelier.errors import InputError
 from texelier.formats.writing import save
-from texelier.project.conversion import Conversion
+from texelier.assets.conversion import Conversion
 from texelier.project.entries import Options
 from texelier.project.items import Item, Plan
 from texelier.project.kinds._options import check_variants, picked

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from texelier.live.evolution.shading import Picture, halved
+from texelier.evolution.shading import Picture, halved
 
 Numbers = NDArray[np.float32]
 

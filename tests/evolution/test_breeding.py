@@ -3,8 +3,8 @@ import pytest
 
 import texelier as tx
 from texelier.catalog import Brick, Flower, Metal
-from texelier.live.evolution import sheet, variations
-from texelier.live.evolution.shading import Lamp, shade
+from texelier.evolution import sheet, variations
+from texelier.evolution.shading import Lamp, shade
 
 
 def bred(parents, count=12, seed=0, **options):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from texelier.errors import InputError, unknown_name
-from texelier.live.evolution.shading import Lamp
+from texelier.evolution.shading import Lamp
 from texelier.recipes import Recipe
 from texelier.recipes.genes import from_genes, to_genes
 from texelier.recipes.param import Parameter

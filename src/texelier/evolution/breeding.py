@@ -6,7 +6,7 @@ import numpy as np
 
 from texelier.baking.maps import check_recipe
 from texelier.errors import InputError
-from texelier.live.evolution.space import kept_values
+from texelier.evolution.space import kept_values
 from texelier.recipes import Recipe
 
 MOST_VARIATIONS = 1024

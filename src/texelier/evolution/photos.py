@@ -11,7 +11,7 @@ from texelier.baking.maps import bake
 from texelier.errors import InputError
 from texelier.formats import decompress, load
 from texelier.formats.reading import Source
-from texelier.live.evolution.shading import Picture
+from texelier.evolution.shading import Picture
 from texelier.recipes import Recipe
 from texelier.texture import Texture
 from texelier.texture.channels import to_dtype, to_rgba

@@ -9,7 +9,7 @@ from PIL import Image
 
 import texelier as tx
 from texelier.catalog import Brick
-from texelier.live import evolution
+from texelier import evolution
 
 WITHOUT_EXTRAS = """
 import sys

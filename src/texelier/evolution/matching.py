@@ -8,11 +8,11 @@ import numpy as np
 from texelier.baking.maps import check_recipe
 from texelier.errors import InputError
 from texelier.formats.reading import Source
-from texelier.live.evolution.judging import Judge
-from texelier.live.evolution.photos import read_photo
-from texelier.live.evolution.search import Search
-from texelier.live.evolution.sheets import side_by_side
-from texelier.live.evolution.space import Space, atlas_grid
+from texelier.evolution.judging import Judge
+from texelier.evolution.photos import read_photo
+from texelier.evolution.search import Search
+from texelier.evolution.sheets import side_by_side
+from texelier.evolution.space import Space, atlas_grid
 from texelier.recipes import Recipe
 from texelier.texture import Texture
 

@@ -4,10 +4,10 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from texelier.live.evolution.appearance import Numbers, describe, product
-from texelier.live.evolution.photos import Photo
-from texelier.live.evolution.shading import Lamp, bake_square, halved, shade
-from texelier.live.evolution.space import Point, Space
+from texelier.evolution.appearance import Numbers, describe, product
+from texelier.evolution.photos import Photo
+from texelier.evolution.shading import Lamp, bake_square, halved, shade
+from texelier.evolution.space import Point, Space
 from texelier.recipes import Recipe
 
 # What it costs to move a value across its whole range. It settles what the photo does not show.

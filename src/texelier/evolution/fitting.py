@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from texelier.live.evolution.space import Point
+from texelier.evolution.space import Point
 
 Residuals = Callable[[Point], NDArray[Any]]
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from texelier.live.evolution.fitting import Trial, attempt, descend, ranked, sweep
-from texelier.live.evolution.judging import Judge
-from texelier.live.evolution.space import Point, Space
+from texelier.evolution.fitting import Trial, attempt, descend, ranked, sweep
+from texelier.evolution.judging import Judge
+from texelier.evolution.space import Point, Space
 
 _SAMPLES_PER_STEP = 40
 

@@ -8,13 +8,13 @@ import texelier as tx
 from benchmarks.matching import trial
 from tests.support.gpu import gpu_device
 from texelier.catalog import Brick, Flower
-from texelier.live.evolution import match
-from texelier.live.evolution.appearance import describe
-from texelier.live.evolution.fitting import attempt, descend
-from texelier.live.evolution.judging import Judge
-from texelier.live.evolution.photos import Photo, read_photo
-from texelier.live.evolution.shading import Lamp, shade
-from texelier.live.evolution.space import Space
+from texelier.evolution import match
+from texelier.evolution.appearance import describe
+from texelier.evolution.fitting import attempt, descend
+from texelier.evolution.judging import Judge
+from texelier.evolution.photos import Photo, read_photo
+from texelier.evolution.shading import Lamp, shade
+from texelier.evolution.space import Space
 
 NOISE = np.random.default_rng(0).integers(0, 256, (40, 56, 3), np.uint8)
 
