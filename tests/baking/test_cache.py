@@ -8,7 +8,8 @@ import pytest
 import texelier as tx
 from tests.support.bakes import PATIENCE, Ramp, contents, noise_maps
 from texelier.baking import maps as baking
-from texelier.baking.cache import Cache, FileStore, MemoryStore, generator_digest, pack_entry, unpack_entry
+from texelier.baking.cache import Cache, FileStore, MemoryStore, pack_entry, unpack_entry
+from texelier.baking.cache.keys import generator_digest
 from texelier.baking.cache.lookup import as_cache
 from texelier.catalog import Brick
 from texelier.catalog.scripts import script_generator

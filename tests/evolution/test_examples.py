@@ -10,7 +10,7 @@ import pytest
 import texelier as tx
 from tests.support.needs import need
 
-EXAMPLES = Path(__file__).parents[3] / "examples"
+EXAMPLES = Path(__file__).parents[2] / "examples"
 
 
 @pytest.fixture

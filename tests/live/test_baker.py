@@ -11,6 +11,7 @@ import pytest
 import texelier as tx
 from tests.support.bakes import PATIENCE, Ramp, contents
 from texelier import live
+from texelier.baking.cache import Cache, FileStore, MemoryStore
 from texelier.field.backends import cpu
 from texelier.live import pool
 
@@ -128,7 +129,7 @@ def test_errors_reach_the_caller_and_the_pool_goes_on(cached):
         def surface(p, uv):
             return 1 / 0
 
-    baker = live.Baker(1, cache=cached and live.MemoryStore())
+    baker = live.Baker(1, cache=cached and MemoryStore())
     assert isinstance(baker.submit(Broken(), 8).exception(PATIENCE), ZeroDivisionError)
     assert baker.submit(A, 8).result(PATIENCE)
     with pytest.raises(tx.TexelierError, match="size"):
@@ -185,7 +186,7 @@ def test_a_hit_is_done_at_once_with_no_work(gate, tmp_path):
     hit = live.Baker(cache=tmp_path).submit(A, 8)
     assert hit.done() and gate.started == [A]
     assert hit.result().albedo is first.albedo
-    raised = live.Baker(cache=live.Cache(live.FileStore(tmp_path), manifest_version=1))
+    raised = live.Baker(cache=Cache(FileStore(tmp_path), manifest_version=1))
     assert raised.submit(A, 8).result(PATIENCE) and gate.started == [A, A]
 
 

@@ -8,7 +8,7 @@ import texelier as tx
 from tests.support import bakes
 from tests.support.bakes import Ramp, noise_maps
 from tests.support.gpu import decoded, gpu_device
-from texelier import live
+from texelier.baking.cache import FileStore
 
 
 @pytest.fixture
@@ -124,7 +124,7 @@ def test_cache_shows_and_clears_bakes_and_kernels(cli, tmp_path, monkeypatch):
 
     assert counts() == (0, 0)
     tx.field.render(tx.field.texel_uv().u * 0.918273, 1)
-    for store in (live.FileStore(), live.FileStore(tmp_path / "own")):
+    for store in (FileStore(), FileStore(tmp_path / "own")):
         store.put("k", noise_maps(0))
     assert counts() == (1, 1) and "1 bake, " in cli("cache")[1]
     assert cli("cache", "clear", "--folder", tmp_path / "own")[1].startswith("Removed 1 bake")

@@ -7,6 +7,7 @@ import texelier as tx
 from tests.support.bakes import PATIENCE, Ramp
 from tests.support.gpu import draw, encoded, gpu_device
 from texelier import gpu, live
+from texelier.baking.cache import MemoryStore
 from texelier.field import RGB
 from texelier.recipes import CardRecipe, Surface
 
@@ -30,7 +31,7 @@ def library():
 
 @pytest.fixture
 def baker():
-    return live.Baker(cache=live.MemoryStore())
+    return live.Baker(cache=MemoryStore())
 
 
 def test_settings_alone_are_a_material(library):
@@ -83,7 +84,7 @@ def test_wrap_and_alpha_are_right_before_and_after_the_maps(recipe, wrap, mode, 
 @pytest.mark.parametrize("in_files", [False, True])
 def test_a_hit_has_its_maps_at_once_and_uploads_nothing(in_files, tmp_path):
     library = gpu.Library(gpu_device())
-    baker = live.Baker(cache=tmp_path if in_files else live.MemoryStore())
+    baker = live.Baker(cache=tmp_path if in_files else MemoryStore())
     first = draw(library, live.LiveMaterial(library, Ramp(), 8, baker=baker).wait(PATIENCE))
     uploads = library.counters().uploads
     again = live.LiveMaterial(library, Ramp(), 8, baker=baker).current()

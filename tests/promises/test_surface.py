@@ -19,9 +19,10 @@ from texelier.studio.workspace import Workspace
 
 RECORD = Path(__file__).with_name("surface.txt")
 MODULES = """
-    texelier texelier.assets texelier.assets.model texelier.catalog texelier.catalog.parts texelier.export
-    texelier.export.gltf texelier.field texelier.gpu texelier.gpu.models texelier.live
-    texelier.live.evolution texelier.patterns texelier.recipes
+    texelier texelier.assets texelier.assets.model texelier.baking.cache texelier.catalog
+    texelier.catalog.parts texelier.evolution texelier.export texelier.export.gltf texelier.field
+    texelier.gpu texelier.gpu.models texelier.live texelier.live.evolution texelier.patterns
+    texelier.recipes
 """.split()  # noqa: SIM905
 
 

@@ -1,4 +1,7 @@
-"""Materials for running programs: background baking, the cache, one-call materials and animation."""
+"""Materials for running programs: background baking, one-call materials and animation.
+
+The cache's names belong to `texelier.baking.cache`, and are here too for released programs.
+"""
 
 from texelier.baking.cache import Cache, FileStore, MemoryStore, Store, pack_entry, unpack_entry
 from texelier.live.baker import Baker

@@ -2,8 +2,7 @@
 
 from texelier.baking.cache.entries import pack_entry, unpack_entry
 from texelier.baking.cache.file_store import FileStore
-from texelier.baking.cache.keys import generator_digest
 from texelier.baking.cache.lookup import Cache
 from texelier.baking.cache.stores import MemoryStore, Store
 
-__all__ = ["Cache", "FileStore", "MemoryStore", "Store", "generator_digest", "pack_entry", "unpack_entry"]
+__all__ = ["Cache", "FileStore", "MemoryStore", "Store", "pack_entry", "unpack_entry"]
