@@ -18,9 +18,8 @@ import numpy as np
 from PIL import Image
 
 import texelier as tx
-from texelier import gpu
+from texelier import evolution, gpu
 from texelier.gpu.relief import displaced
-from texelier import evolution
 
 SRGB_TO_XYZ = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
 

@@ -13,9 +13,9 @@ from tests.support.gpu import gpu_device
 from tests.support.projects import build, write_project
 from texelier import gpu, live
 from texelier.assets.model import import_model
+from texelier.evolution import sheet
 from texelier.export import Exporter
 from texelier.export.gltf import encode_glb
-from texelier.evolution import sheet
 
 
 def sides(path):

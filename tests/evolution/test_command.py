@@ -8,8 +8,8 @@ import pytest
 from PIL import Image
 
 import texelier as tx
-from texelier.catalog import Brick
 from texelier import evolution
+from texelier.catalog import Brick
 
 WITHOUT_EXTRAS = """
 import sys

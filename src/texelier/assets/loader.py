@@ -7,7 +7,8 @@ from copy import copy
 from pathlib import Path
 from typing import Any, Self
 
-from texelier.assets.variants import MANIFEST_SUFFIX, Variant, check_density, choose_variant
+from texelier.assets.selection import Variant, check_density, choose_variant
+from texelier.assets.variants import MANIFEST_SUFFIX
 from texelier.errors import InputError
 from texelier.files import PathLike
 from texelier.formats.names import role_from_name

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from texelier.assets.variants import Variant
+from texelier.assets.selection import Variant
 from texelier.files import read_file
 from texelier.formats.gltf.json_paths import located, parse_object
 from texelier.texture import Texture

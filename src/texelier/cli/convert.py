@@ -7,6 +7,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, get_args
 
+from texelier.assets.conversion import Conversion
 from texelier.assets.variants import VARIANT_CODECS, save_variants, variant_paths
 from texelier.cli._common import add_json_flag, parse_size, print_json
 from texelier.cli._encoding import add_encoding_arguments, encoding_from, role_sentence
@@ -14,7 +15,6 @@ from texelier.errors import FileError, InputError
 from texelier.formats.names import READ_SUFFIXES
 from texelier.formats.writing import CONTAINERS, format_of, save
 from texelier.outputs import claim_outputs
-from texelier.assets.conversion import Conversion
 from texelier.texture.roles import Alpha, Role, Wrap
 
 

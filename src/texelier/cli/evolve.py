@@ -16,10 +16,10 @@ from texelier.catalog.sources import Named, files_read
 from texelier.cli._common import add_json_flag, print_json
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipes_from
 from texelier.errors import InputError
-from texelier.files import make_folder
-from texelier.formats.writing import save
 from texelier.evolution import match, sheet, variations
 from texelier.evolution.sheets import columns_for
+from texelier.files import make_folder
+from texelier.formats.writing import save
 from texelier.outputs import claim_outputs
 
 _BREEDING = {"count": 16, "rate": 0.5, "size": 256}

@@ -7,12 +7,12 @@ import numpy as np
 
 from texelier.baking.maps import check_recipe
 from texelier.errors import InputError
-from texelier.formats.reading import Source
 from texelier.evolution.judging import Judge
 from texelier.evolution.photos import read_photo
 from texelier.evolution.search import Search
 from texelier.evolution.sheets import side_by_side
-from texelier.evolution.space import Space, atlas_grid
+from texelier.evolution.space import Space, variant_counts
+from texelier.formats.reading import Source
 from texelier.recipes import Recipe
 from texelier.texture import Texture
 
@@ -55,7 +55,7 @@ def match(
         raise InputError(f"effort must be from 0.1 to 100, not {effort}")
     tiling = start.family == "surface"
     # A photo shows one sprite, not an atlas.
-    atlas = atlas_grid(start)
+    atlas = variant_counts(start)
     single = start.replace(**dict.fromkeys(atlas, 1))
     space = Space(single, keep)
     target = read_photo(photo, single, tiles, exposure)

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 
 from texelier.baking.maps import bake
 from texelier.errors import InputError
+from texelier.evolution.shading import Picture
 from texelier.formats import decompress, load
 from texelier.formats.reading import Source
-from texelier.evolution.shading import Picture
 from texelier.recipes import Recipe
 from texelier.texture import Texture
 from texelier.texture.channels import to_dtype, to_rgba

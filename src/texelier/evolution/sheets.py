@@ -8,9 +8,9 @@ import OpenImageIO as oiio
 
 from texelier.baking.maps import check_recipe
 from texelier.errors import InputError
-from texelier.formats.image_threads import delaying_forks
 from texelier.evolution.photos import LARGEST_SIDE, Photo
 from texelier.evolution.shading import Lamp, Picture, bake_square, halved, shade
+from texelier.formats.image_threads import delaying_forks
 from texelier.recipes import Recipe
 from texelier.texture import Texture
 from texelier.texture.pixels import linear_to_srgb

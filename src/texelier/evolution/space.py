@@ -19,7 +19,7 @@ _LAMP_LOW, _LAMP_HIGH = np.array([-1.6, -1.6, 0.1]), np.array([1.6, 1.6, 0.9])
 _LAMP_START = (0.4, 0.65, 0.55)
 
 
-def atlas_grid(recipe: Recipe) -> dict[str, Any]:
+def variant_counts(recipe: Recipe) -> dict[str, Any]:
     names = ("variant_rows", "variant_cols") if recipe.family == "sprite" else ()
     return {name: getattr(recipe, name) for name in names}
 
@@ -30,7 +30,7 @@ def kept_values(recipe: Recipe, keep: Collection[str]) -> dict[str, Any]:
     A sprite's grid is always among them, because it is the layout of a file and not a look.
     """
     values = {path: value for path, _, value in recipe.flat()}
-    kept = atlas_grid(recipe)
+    kept = variant_counts(recipe)
     for name in [keep] if isinstance(keep, str) else keep:
         found = {path: value for path, value in values.items() if f"{path}.".startswith(f"{name}.")}
         if not found:

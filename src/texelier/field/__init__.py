@@ -4,7 +4,20 @@ from texelier.field.color import RGB
 from texelier.field.control import loop, select, when
 from texelier.field.coordinates import UV, texel_uv
 from texelier.field.evaluation import evaluate, render
-from texelier.field.expression import Field, Value, floor, maximum, minimum, sqrt, to_float, to_int, variable
+from texelier.field.expression import (
+    Field,
+    Value,
+    exp2,
+    floor,
+    log2,
+    maximum,
+    minimum,
+    power,
+    sqrt,
+    to_float,
+    to_int,
+    variable,
+)
 from texelier.field.hashing import random, scramble
 from texelier.field.image import Image, materialize
 from texelier.field.maths import (
@@ -14,14 +27,11 @@ from texelier.field.maths import (
     clamp,
     cos,
     exp,
-    exp2,
     fract,
     hypot,
     linearstep,
     log,
-    log2,
     mix,
-    power,
     rounded,
     sign,
     sin,

@@ -10,8 +10,8 @@ from typing import Any
 
 from texelier.errors import InputError
 from texelier.field.bundles import map_bundles
-from texelier.field.expression import Field, Value, choose, sqrt, to_float, to_int
-from texelier.field.maths import clamp, polynomial
+from texelier.field.expression import Field, Value, choose, polynomial, sqrt, to_float, to_int
+from texelier.field.maths import clamp
 
 
 @dataclass(frozen=True, eq=False, init=False)

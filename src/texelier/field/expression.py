@@ -1,13 +1,16 @@
-"""`Field`, one value per texel, and the primitive operations on it."""
+"""`Field`, one value per texel, the primitive operations on it, and the powers that `**` needs."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NoReturn, TypeAlias
 
 import numpy as np
 
 from texelier.errors import TexelierError
 from texelier.field.node import STEADY, Kind, Node, make
+
+SMALLEST_NORMAL = 2.0**-126
 
 
 class FieldError(TexelierError, TypeError):
@@ -69,8 +72,6 @@ class Field:
                 return self
             half = self ** (exponent // 2)
             return half * half * self if exponent % 2 else half * half
-        from texelier.field.maths import power
-
         return power(self, exponent)
 
     def __rpow__(self, base: Value) -> Field:
@@ -271,3 +272,44 @@ def to_bits(value: Value) -> Field:
 
 def from_bits(bits: Value) -> Field:
     return _apply("from_bits", "float", to_int(bits))
+
+
+def polynomial(value: Field, coefficients: Sequence[float]) -> Field:
+    """Coefficients run from the constant term up."""
+    total = as_field(coefficients[-1])
+    for coefficient in coefficients[-2::-1]:
+        total = total * value + coefficient
+    return total
+
+
+def scaled_power_of_two(whole: Field, rest: Field) -> Field:
+    curve = polynomial(rest, (1.0, 0.693146978, 0.240222419, 0.0555073283, 0.00967152607, 0.00132651679))
+    return curve * from_bits((to_int(whole) + 127) << 23)
+
+
+def exp2(value: Value) -> Field:
+    """Within a relative 3e-7. Arguments are held to ±100, which keeps results out of slow subnormals."""
+    value = minimum(maximum(to_float(value), -100.0), 100.0)
+    whole = floor(value + 0.5)
+    return scaled_power_of_two(whole, value - whole)
+
+
+def log2(value: Value) -> Field:
+    """Within 3e-7, relative where the result is beyond ±1. Zero and below give −126."""
+    # Split into a power of two and a mantissa from √½ to √2.
+    bits = to_bits(maximum(value, SMALLEST_NORMAL)) + (0x3F800000 - 0x3F3504F3)
+    mantissa = from_bits((bits & 0x7FFFFF) + 0x3F3504F3)
+    ratio = (mantissa - 1) / (mantissa + 1)
+    return (
+        (bits >> 23)
+        - 127
+        + ratio * polynomial(ratio * ratio, (2.88539008, 0.961798856, 0.576713597, 0.431754735))
+    )
+
+
+def power(base: Value, exponent: Value) -> Field:
+    """Also written `base ** exponent`. Within a relative 3e-6 for results from 1e-6 to 1e6.
+
+    A base of zero or less gives 0, or 1 if the exponent is 0.
+    """
+    return choose(as_field(base) > 0, exp2(log2(base) * exponent), to_float(as_field(exponent) == 0))

@@ -4,30 +4,29 @@ The polynomials are minimax fits. Each docstring states the error bound that the
 """
 
 import math
-from collections.abc import Sequence
 from typing import Any, TypeVar, overload
 
 from texelier.field.bundles import map_bundles
 from texelier.field.expression import (
+    SMALLEST_NORMAL,
     Field,
     Value,
     as_field,
     choose,
     floor,
-    from_bits,
+    log2,
     maximum,
     minimum,
+    polynomial,
+    scaled_power_of_two,
     sqrt,
-    to_bits,
     to_float,
-    to_int,
 )
 
 B = TypeVar("B")
 
 PI, TAU = math.pi, math.tau
 _BELOW_ONE = 1 - 2.0**-24
-_SMALLEST_NORMAL = 2.0**-126
 
 
 def clamp(value: Value, low: Value = 0.0, high: Value = 1.0) -> Field:
@@ -80,14 +79,6 @@ def smoothstep(start: Value, end: Value, value: Value) -> Field:
     return t * t * (3 - 2 * t)
 
 
-def polynomial(value: Field, coefficients: Sequence[float]) -> Field:
-    """Coefficients run from the constant term up."""
-    total = as_field(coefficients[-1])
-    for coefficient in coefficients[-2::-1]:
-        total = total * value + coefficient
-    return total
-
-
 def _sine(angle: Field, half_turns: Field, odd: Field) -> Field:
     # π in three parts, the first two short enough to multiply exactly.
     rest = (
@@ -113,49 +104,17 @@ def cos(angle: Value) -> Field:
     return _sine(to_float(angle), nearest - 0.5, nearest)
 
 
-def _scaled_power_of_two(whole: Field, rest: Field) -> Field:
-    curve = polynomial(rest, (1.0, 0.693146978, 0.240222419, 0.0555073283, 0.00967152607, 0.00132651679))
-    return curve * from_bits((to_int(whole) + 127) << 23)
-
-
-def exp2(value: Value) -> Field:
-    """Within a relative 3e-7. Arguments are held to ±100, which keeps results out of slow subnormals."""
-    value = clamp(to_float(value), -100.0, 100.0)
-    return _scaled_power_of_two(rounded(value), value - rounded(value))
-
-
 def exp(value: Value) -> Field:
     """Within a relative 4e-7. Arguments are held to ±69."""
     value = clamp(to_float(value), -69.0, 69.0)
     whole = rounded(value * (1 / math.log(2)))
     rest = value - whole * 0.693359375 - whole * (math.log(2) - 0.693359375)
-    return _scaled_power_of_two(whole, rest * (1 / math.log(2)))
-
-
-def log2(value: Value) -> Field:
-    """Within 3e-7, relative where the result is beyond ±1. Zero and below give −126."""
-    # Split into a power of two and a mantissa from √½ to √2.
-    bits = to_bits(maximum(value, _SMALLEST_NORMAL)) + (0x3F800000 - 0x3F3504F3)
-    mantissa = from_bits((bits & 0x7FFFFF) + 0x3F3504F3)
-    ratio = (mantissa - 1) / (mantissa + 1)
-    return (
-        (bits >> 23)
-        - 127
-        + ratio * polynomial(ratio * ratio, (2.88539008, 0.961798856, 0.576713597, 0.431754735))
-    )
+    return scaled_power_of_two(whole, rest * (1 / math.log(2)))
 
 
 def log(value: Value) -> Field:
     """The natural logarithm, with the bound of `log2`."""
     return log2(value) * math.log(2)
-
-
-def power(base: Value, exponent: Value) -> Field:
-    """Also written `base ** exponent`. Within a relative 3e-6 for results from 1e-6 to 1e6.
-
-    A base of zero or less gives 0, or 1 if the exponent is 0.
-    """
-    return choose(as_field(base) > 0, exp2(log2(base) * exponent), to_float(as_field(exponent) == 0))
 
 
 _ARCTANGENT = (
@@ -167,7 +126,7 @@ _ARCTANGENT = (
 def atan2(y: Value, x: Value) -> Field:
     """The angle of (x, y) from −π to π, within 6e-7. It is 0 at the origin."""
     y, x = to_float(y), to_float(x)
-    slope = minimum(abs(x), abs(y)) / maximum(abs(x), abs(y), _SMALLEST_NORMAL)
+    slope = minimum(abs(x), abs(y)) / maximum(abs(x), abs(y), SMALLEST_NORMAL)
     angle = slope * polynomial(slope * slope, _ARCTANGENT)
     angle = choose(abs(y) > abs(x), PI / 2 - angle, angle)
     angle = choose(x < 0, PI - angle, angle)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from texelier.errors import InputError
-from texelier.formats.stored import Layout, Meaning, Storage, Stored, section
+from texelier.formats.stored import Layout, Meaning, RawTexture, Storage, section
 from texelier.texture.channels import to_rgba
 from texelier.texture.codecs import CODECS
 from texelier.texture.roles import Alpha
@@ -130,7 +130,7 @@ def _has_clear_texels(bc1: NDArray[np.uint8]) -> bool:
     return bool((indices & (indices >> 1) & 0x55555555).any())
 
 
-def read_dds(content: memoryview) -> Stored:
+def read_dds(content: memoryview) -> RawTexture:
     layout, start, masks = _parse(content)
     layout.check_flat()
     storage, width, height = layout.storage, layout.width, layout.height
@@ -145,7 +145,7 @@ def read_dds(content: memoryview) -> Stored:
         levels.append(_unpack_masks(level, masks) if masks else level)
         start = end
     codec = "bc1a" if storage.codec == "bc1" and any(map(_has_clear_texels, levels)) else storage.codec
-    return Stored(levels, width, height, codec, layout.meaning)
+    return RawTexture(levels, width, height, codec, layout.meaning)
 
 
 def write_dds(

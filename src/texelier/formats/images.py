@@ -16,7 +16,7 @@ from texelier.formats import exr
 from texelier.formats.jpeg import tidied_jpeg
 from texelier.formats.png import pixel_chunks
 from texelier.formats.scratch import check_room, cut_off, scratch_file
-from texelier.formats.stored import Stored, check_size, section
+from texelier.formats.stored import RawTexture, check_size, section
 from texelier.formats.tga import has_footer, read_tga
 from texelier.texture.channels import to_rgba
 
@@ -113,7 +113,7 @@ def _turn(content: memoryview, format: str, spec: Any, orient: bool) -> tuple[bo
     )
 
 
-def read_image(content: memoryview, format: str, *, orient: bool) -> Stored:
+def read_image(content: memoryview, format: str, *, orient: bool) -> RawTexture:
     if format == "webp":
         section(content, 8, struct.unpack_from("<I", content, 4)[0], "the image")
     if format == "tga":
@@ -124,7 +124,7 @@ def read_image(content: memoryview, format: str, *, orient: bool) -> Stored:
         if turn := _turn(content, format, spec, orient):
             swap, down, along = turn
             pixels = (pixels.swapaxes(0, 1) if swap else pixels)[::down, ::along]
-    return Stored([pixels], pixels.shape[1], pixels.shape[0])
+    return RawTexture([pixels], pixels.shape[1], pixels.shape[0])
 
 
 def _holds(path: Path, format: str, pixels: NDArray[Any]) -> bool:

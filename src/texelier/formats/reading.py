@@ -10,7 +10,7 @@ from typing import Literal
 from texelier.errors import InputError
 from texelier.files import PathLike, read_file
 from texelier.formats.names import role_from_name
-from texelier.formats.stored import MAX_FILE_BYTES, Meaning, Stored
+from texelier.formats.stored import MAX_FILE_BYTES, Meaning, RawTexture
 from texelier.texture import Texture
 from texelier.texture.channels import to_rgba
 from texelier.texture.codecs import CODECS
@@ -98,7 +98,7 @@ def choose_role(given: Role | None, meaning: Meaning, name: str, channels: int) 
     return (named, "name") if named else (meaning.usual_role, "default")
 
 
-def _read(content: memoryview, format: str, orient: bool, formats: Collection[str]) -> Stored:
+def _read(content: memoryview, format: str, orient: bool, formats: Collection[str]) -> RawTexture:
     if format == "ktx2":
         from texelier.formats.ktx2.reader import read_ktx2
 

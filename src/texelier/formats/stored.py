@@ -35,7 +35,7 @@ class Meaning:
 
 
 @dataclass(frozen=True)
-class Stored:
+class RawTexture:
     """A file's levels, before its role is settled. Two channels are always red and green."""
 
     levels: list[NDArray[Any]]

@@ -11,7 +11,7 @@ from texelier.field.backends.wgsl.planes import Plane
 from texelier.field.image import Storage, materialize, source_image
 from texelier.field.program import Program
 from texelier.gpu.sources import shader_source
-from texelier.texture.mips import Layout, halving
+from texelier.texture.mips import TexelFormat, halving
 from texelier.texture.pixels import mip_size
 from texelier.texture.roles import Alpha, Role
 
@@ -61,20 +61,24 @@ def record_mips(
 ) -> list[Command]:
     """The commands that fill every level of `texture` from `top`, which holds RGBA8 or 16-bit heights."""
     size = top.width, top.height
-    layout = Layout(role, alpha, 1, "uint16") if top.dtype == "uint16" else Layout(role, alpha, 4, "int32")
+    format = (
+        TexelFormat(role, alpha, 1, "uint16")
+        if top.dtype == "uint16"
+        else TexelFormat(role, alpha, 4, "int32")
+    )
     views = [
         texture.create_view(base_mip_level=level, mip_level_count=1)
         for level in range(texture.mip_level_count)
     ]
     planes, recorder.destination = {"stored0": top}, views[0]
-    _copying(layout.storage).run(recorder, size, sources=planes)
+    _copying(format.storage).run(recorder, size, sources=planes)
     commands, _ = recorder.take()
     mask = _Coverage(device, top) if alpha == "mask" else None
     commands += mask.measure_top() if mask else []
     for level in range(1, len(views)):
         odd = [side > 1 and side % 2 == 1 for side in mip_size(*size, level - 1)]
         recorder.destination = None if mask else views[level]
-        planes = halving(layout, level == 1, *odd).run(recorder, mip_size(*size, level), sources=planes)
+        planes = halving(format, level == 1, *odd).run(recorder, mip_size(*size, level), sources=planes)
         commands += recorder.take()[0]
         commands += mask.store(planes["stored0"], planes["mean3"], views[level]) if mask else []
     return commands

@@ -15,9 +15,9 @@ from texelier.baking.sizes import size_for
 from texelier.errors import InputError
 from texelier.field.backends.cpu import available_cores
 from texelier.forking import new_lock
-from texelier.live.scheduling import taking_turns
 from texelier.live.jobs import Job, SharedBake
 from texelier.live.pool import Pool, PooledBackend
+from texelier.live.scheduling import yielding_gil
 from texelier.recipes import Recipe
 from texelier.recipes.recipe import structure
 from texelier.texture import Maps
@@ -83,7 +83,7 @@ class Baker:
         self, recipe: Recipe, size: tuple[int, int], mips: bool, key: str, backend: PooledBackend
     ) -> Maps:
         kind = hash((structure(recipe), mips))
-        with nullcontext() if kind in _compiled else taking_turns():
+        with nullcontext() if kind in _compiled else yielding_gil():
             maps = bake_on(backend, recipe, size)
             maps = _with_mips(maps, backend) if mips else maps
         _compiled.add(kind)

@@ -69,8 +69,8 @@ class LiveMaterial:
         self.recipe = None
         check_size(size)
         self._library, self._size, self._baker = library, size, baker or shared_baker()
-        self._look = check_settings(self.name, settings)
-        self._material, self._ids = self._look.plain, frozenset[str]()
+        self._factors = check_settings(self.name, settings)
+        self._material, self._ids = self._factors.plain, frozenset[str]()
         self._job: Job | None = None
         self._asked: Recipe | None = None
         self._wanted: Recipe | None = None
@@ -92,7 +92,7 @@ class LiveMaterial:
         ids = frozenset(f"{self.name}/{key}" for key in maps.textures())
         self._library._commit({}, self._ids - ids)
         self._library.put_maps(self.name, maps)
-        self._material, self._ids = self._look.over(maps), ids
+        self._material, self._ids = self._factors.over(maps), ids
 
     def current(self) -> Material:
         """The material to draw now. This never waits. It raises a failed bake's error, once."""
@@ -125,7 +125,7 @@ class LiveMaterial:
         if self._job is not None:
             self._job.cancel()
         self._library._commit({}, self._ids)
-        self._material, self._ids = self._look.plain, frozenset()
+        self._material, self._ids = self._factors.plain, frozenset()
         self._job = self._asked = self._wanted = self.recipe = None
 
 

@@ -18,7 +18,7 @@ def lower_priority() -> None:
 
 
 @contextmanager
-def taking_turns() -> Iterator[None]:
+def yielding_gil() -> Iterator[None]:
     """Let go of the interpreter lock every millisecond, at the price of slower Python in the block.
 
     Left alone, Python makes another thread wait 5 ms each time that it wants the lock. That interval is the

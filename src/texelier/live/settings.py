@@ -33,8 +33,8 @@ def _color(name: str, value: Any) -> tuple[float, float, float]:
 
 
 @dataclass(frozen=True)
-class Look:
-    """Checked settings."""
+class Factors:
+    """Checked settings, as the factors of a glTF material."""
 
     plain: Material
     """What they give with no recipe."""
@@ -50,7 +50,7 @@ class Look:
         return replace(material, **factors)
 
 
-def check_settings(name: str, settings: Settings) -> Look:
+def check_settings(name: str, settings: Settings) -> Factors:
     given: dict[str, Any] = {key: value for key, value in settings.items() if value is not None}
     for key in given:
         check_choice("material setting", key, Settings.__annotations__)
@@ -66,7 +66,7 @@ def check_settings(name: str, settings: Settings) -> Look:
     factors["base_color"] = color if has_alpha else (*_color("base_color", color), 1.0)
     factors["emissive"] = _color("emissive", factors["emissive"])
     plain = Material(name=name, **factors)
-    return Look(
+    return Factors(
         replace(plain, alpha_mode="blend" if plain.base_color[3] < 1 else "opaque"),
         frozenset(given),
         UVTransform(scale=scale if np.ndim(scale) else (scale, scale)).scale,

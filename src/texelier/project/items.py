@@ -47,7 +47,7 @@ class Item(NamedTuple):
         return self.source if self.seed is None else f"{self.source} seed {self.seed}"
 
 
-class Plan(NamedTuple):
+class ItemPlan(NamedTuple):
     """What an item will read and write, found before any item is built."""
 
     inputs: list[str]

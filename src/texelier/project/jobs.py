@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from texelier.errors import TexelierError
 from texelier.files import make_folder
-from texelier.project.items import Failure, Item, Made, Plan
+from texelier.project.items import Failure, Item, ItemPlan, Made
 from texelier.project.kinds import images, map_sets, models, recipes
 from texelier.project.ledger import hash_file
 
@@ -43,7 +43,7 @@ def check(item: Item) -> None:
     _KINDS[item.kind].check(item.options)
 
 
-def plan(item: Item, root: Path) -> Plan | Failure:
+def plan(item: Item, root: Path) -> ItemPlan | Failure:
     return _attempt(lambda: _KINDS[item.kind].plan(item, root), root)[0]
 
 

@@ -12,7 +12,7 @@ from texelier import __version__
 from texelier.errors import FileError
 from texelier.files import make_folder, move_into_place
 from texelier.project.entries import REPORT_NAME, Entry
-from texelier.project.items import Item, Plan
+from texelier.project.items import Item, ItemPlan
 from texelier.project.ledger import Ledger, Record
 
 FORMAT_VERSION = 1
@@ -25,7 +25,7 @@ class Outcome:
     entry: Entry
     item: Item
     status: Literal["unchanged", "built", "failed"] = "unchanged"
-    plan: Plan | None = None
+    plan: ItemPlan | None = None
     record: Record | None = None
     error: str | None = None
 

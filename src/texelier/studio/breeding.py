@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from texelier.evolution.space import atlas_grid
+from texelier.evolution.space import variant_counts
 from texelier.recipes import Recipe
 
 MUTATION_RATE = 0.3
@@ -17,7 +17,7 @@ def breed(parents: list[Recipe], count: int, rounds: int, rng: np.random.Generat
             mother, father = (parents[index] for index in rng.choice(len(parents), 2, len(parents) < 2))
             child = mother.crossover(father, rng)
             for _ in range(rounds):
-                child = child.mutate(rng, MUTATION_RATE).replace(**atlas_grid(child))
+                child = child.mutate(rng, MUTATION_RATE).replace(**variant_counts(child))
             if child not in family:
                 break
         family.append(child)

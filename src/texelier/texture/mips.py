@@ -27,7 +27,7 @@ _CLEAR_WEIGHT = 1e-9
 _SHORTEST_NORMAL = 0.02
 
 
-class Layout(NamedTuple):
+class TexelFormat(NamedTuple):
     """What a level's texels mean and how they are stored: RGBA8 as one int, all else a plane per channel."""
 
     role: Role
@@ -87,22 +87,22 @@ def _taps(axis: int, odd: bool) -> list[tuple[Field, Value]]:
 
 
 @cache
-def halving(layout: Layout, first: bool, odd_width: bool, odd_height: bool) -> Program:
+def halving(format: TexelFormat, first: bool, odd_width: bool, odd_height: bool) -> Program:
     """Make a level's `stored<i>` and `mean<i>` planes from level 0's `stored<i>` or the `mean<i>` above."""
-    count = len(layout.decode(TEXEL_X, TEXEL_Y))
-    by_opacity = layout.has_opacity and layout.alpha in ("straight", "mask")
+    count = len(format.decode(TEXEL_X, TEXEL_Y))
+    by_opacity = format.has_opacity and format.alpha in ("straight", "mask")
     terms = []
     for y, row_share in _taps(1, odd_height):
         for x, column_share in _taps(0, odd_width):
             above = [source_image(f"mean{i}").load(x, y, "clamp") for i in range(count)]
-            values, share = layout.decode(x, y) if first else above, row_share * column_share
+            values, share = format.decode(x, y) if first else above, row_share * column_share
             weight = share * (values[-1] + _CLEAR_WEIGHT) if by_opacity else share
             terms.append([*(value * weight for value in values[:-1]), values[-1] * share])
     means = [sum(column[1:], column[0]) for column in zip(*terms, strict=True)]
     if by_opacity:
         means[:-1] = [mean * (1 / (means[-1] + _CLEAR_WEIGHT)) for mean in means[:-1]]
     planes: dict[str, tuple[Value, Storage]] = {f"mean{i}": (mean, "float32") for i, mean in enumerate(means)}
-    planes |= {f"stored{i}": (plane, layout.storage) for i, plane in enumerate(layout.encode(means))}
+    planes |= {f"stored{i}": (plane, format.storage) for i, plane in enumerate(format.encode(means))}
     return Program(dict(zip(planes, materialize_together(list(planes.values())), strict=True)))
 
 
@@ -128,25 +128,25 @@ def mip_chain(
     storage: Storage = (
         "float32" if pixels.dtype.kind == "f" else "uint8" if pixels.itemsize == 1 else "uint16"
     )
-    layout = Layout(role, alpha, channels, "int32" if (storage, channels) == ("uint8", 4) else storage)
-    if layout.has_opacity and alpha == "opaque":
+    format = TexelFormat(role, alpha, channels, "int32" if (storage, channels) == ("uint8", 4) else storage)
+    if format.has_opacity and alpha == "opaque":
         pixels = _made_opaque(pixels)
     levels = [pixels]
     if width * height > 1:
         pixels = finite_for_filtering(pixels)
-    is_mask = layout.has_opacity and alpha == "mask"
+    is_mask = format.has_opacity and alpha == "mask"
     coverage = mask_coverage(pixels[..., -1], cutoff) if is_mask else 0.0
 
-    stored = pixels.view(np.int32) if layout.storage == "int32" else pixels
+    stored = pixels.view(np.int32) if format.storage == "int32" else pixels
     planes = {
-        f"stored{i}": np.ascontiguousarray(stored[..., i], layout.storage) for i in range(stored.shape[2])
+        f"stored{i}": np.ascontiguousarray(stored[..., i], format.storage) for i in range(stored.shape[2])
     }
     for index in range(1, mip_count(width, height)):
         odd = [side > 1 and side % 2 == 1 for side in mip_size(width, height, index - 1)]
-        planes = halving(layout, index == 1, *odd).run(
+        planes = halving(format, index == 1, *odd).run(
             backend, mip_size(width, height, index), sources=planes
         )
-        if layout.storage == "int32":
+        if format.storage == "int32":
             level = planes["stored0"][..., None].view(np.uint8)
         else:
             level = np.stack([planes[f"stored{i}"] for i in range(channels)], axis=-1, dtype=pixels.dtype)

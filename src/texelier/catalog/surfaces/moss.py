@@ -2,7 +2,7 @@ from typing import NamedTuple
 
 from texelier.catalog.parts.scattered import Coat, Drawn, Strewn, heap, jostled, strew
 from texelier.field import UV, Field, Value, clamp, exp2, fract, maximum, minimum, mix, select
-from texelier.field.maths import polynomial
+from texelier.field.expression import polynomial
 from texelier.patterns import cells, fractal, noise, patches, ridged, visibility, warm, warp
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 

@@ -15,7 +15,7 @@ from texelier.formats.ktx2 import basis
 from texelier.formats.ktx2.container import BASIS_LZ, NONE, SCHEME_NAMES, ZLIB, Container, Level, parse
 from texelier.formats.ktx2.descriptor import VK_FORMATS, parse_descriptor
 from texelier.formats.ktx2.keys import orientation, own_notes, swizzle
-from texelier.formats.stored import Layout, Meaning, Storage, Stored
+from texelier.formats.stored import Layout, Meaning, RawTexture, Storage
 from texelier.texture.channels import full_scale
 from texelier.texture.codecs import CODECS
 from texelier.texture.pixels import mip_size
@@ -116,7 +116,7 @@ def _stored_levels(
     return [storage.view(part, file.width, file.height, n) for n, part in enumerate(contents)], storage.codec
 
 
-def read_ktx2(content: memoryview, formats: Collection[str] = ()) -> Stored:
+def read_ktx2(content: memoryview, formats: Collection[str] = ()) -> RawTexture:
     """Basis data becomes the best of the GPU `formats` that it can, or else pixels."""
     file = parse(content)
     layout = _layout(file)
@@ -142,4 +142,6 @@ def read_ktx2(content: memoryview, formats: Collection[str] = ()) -> Stored:
         channels = int(own_notes(file.keys).get("channels", 4))
         if layout.storage and channels in (1, 3):
             levels = [level[..., :channels] for level in levels]
-    return Stored(levels, file.width, file.height, codec, layout.meaning, transcoded=layout.storage is None)
+    return RawTexture(
+        levels, file.width, file.height, codec, layout.meaning, transcoded=layout.storage is None
+    )

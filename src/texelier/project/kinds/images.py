@@ -2,12 +2,12 @@
 
 from pathlib import Path, PurePath
 
+from texelier.assets.conversion import Conversion
 from texelier.assets.variants import save_variants, variant_names
 from texelier.errors import InputError
 from texelier.formats.writing import save
-from texelier.assets.conversion import Conversion
 from texelier.project.entries import Options
-from texelier.project.items import Item, Plan
+from texelier.project.items import Item, ItemPlan
 from texelier.project.kinds._options import check_variants, picked
 
 
@@ -26,10 +26,12 @@ def _output_name(item: Item) -> str:
     return f"{PurePath(item.source).stem}.{item.options.get('format', 'ktx2').replace('jpeg', 'jpg')}"
 
 
-def plan(item: Item, root: Path) -> Plan:
+def plan(item: Item, root: Path) -> ItemPlan:
     stem = PurePath(item.source).stem
     variants = item.options.get("variants")
-    return Plan([item.source], [f"{stem}.png", *variant_names(stem)] if variants else [_output_name(item)])
+    return ItemPlan(
+        [item.source], [f"{stem}.png", *variant_names(stem)] if variants else [_output_name(item)]
+    )
 
 
 def make(item: Item, root: Path, into: Path, threads: int) -> None:

@@ -9,7 +9,7 @@ from texelier.errors import InputError
 from texelier.export.green import load_green_up
 from texelier.formats.map_set import MapSet, find_maps
 from texelier.project.entries import KEYS, Options, relative
-from texelier.project.items import Item, Plan
+from texelier.project.items import Item, ItemPlan
 from texelier.project.kinds._options import EXPORTER_KEYS, check_variants, export, exporter, refuse
 from texelier.texture import Maps
 from texelier.texture.resizing import resize
@@ -38,9 +38,9 @@ def _find(item: Item, root: Path) -> MapSet:
     return replace(found, name=path.name)
 
 
-def plan(item: Item, root: Path) -> Plan:
+def plan(item: Item, root: Path) -> ItemPlan:
     name = _find(item, root).name
-    return Plan(list(item.members), exporter(item.options).file_names(name), name)
+    return ItemPlan(list(item.members), exporter(item.options).file_names(name), name)
 
 
 def _load(found: MapSet, options: Options) -> Maps:

@@ -12,7 +12,7 @@ from texelier.assets.model.store import SUFFIX
 from texelier.errors import check_choice
 from texelier.formats.gltf.document import Document
 from texelier.project.entries import Options, relative
-from texelier.project.items import Item, Plan
+from texelier.project.items import Item, ItemPlan
 from texelier.project.kinds._options import picked, refuse
 
 _RECODING = ("format", "max_size", "quality", "codec")
@@ -57,10 +57,10 @@ def _sidecar_name(uri: str, path: Path, source: str, root: Path) -> str:
     return next((name for name in names if (root / name).resolve() == path), relative(path, root))
 
 
-def plan(item: Item, root: Path) -> Plan:
+def plan(item: Item, root: Path) -> ItemPlan:
     document = Document(root / item.source, _limits(item.options), _sidecar_root(item.options, root))
     names = [_sidecar_name(uri, path, item.source, root) for uri, path in sidecars(document).items()]
-    return Plan(list(dict.fromkeys([item.source, *names])), [_output_name(item)])
+    return ItemPlan(list(dict.fromkeys([item.source, *names])), [_output_name(item)])
 
 
 def make(item: Item, root: Path, into: Path, threads: int) -> None:

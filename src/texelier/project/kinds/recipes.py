@@ -13,7 +13,7 @@ from texelier.errors import InputError, check_choice
 from texelier.export import atlas_grid
 from texelier.formats.writing import check_size_for
 from texelier.project.entries import Options, blaming, relative
-from texelier.project.items import Item, Plan
+from texelier.project.items import Item, ItemPlan
 from texelier.project.kinds._options import check_variants, export, exporter
 from texelier.recipes import Recipe
 from texelier.recipes.genes import from_genes, to_genes
@@ -81,12 +81,12 @@ def _modules(source: str, root: Path) -> list[str]:
     return names
 
 
-def plan(item: Item, root: Path) -> Plan:
+def plan(item: Item, root: Path) -> ItemPlan:
     name, recipe = _named(item, root)
     _size(recipe, item.options)
     # Which maps a recipe has does not depend on the size.
     outputs = exporter(item.options)._file_names(name, bake(recipe, 4, threads=1), bool(atlas_grid(recipe)))
-    return Plan([*source_files(item.source), *_modules(item.source, root)], outputs, name)
+    return ItemPlan([*source_files(item.source), *_modules(item.source, root)], outputs, name)
 
 
 def make(item: Item, root: Path, into: Path, threads: int) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from texelier.field.backends.wgsl.commands import Command, copy, dispatch, submi
 from texelier.field.backends.wgsl.device import SafeDevice
 from texelier.field.backends.wgsl.numbers import Numbers
 from texelier.field.backends.wgsl.planes import Plane, is_layered, new_layers, tiled_extent
-from texelier.field.backends.wgsl.source import Target, layout_words, translate
+from texelier.field.backends.wgsl.source import Target, tiling_words, translate
 from texelier.field.image import Storage
 from texelier.field.kernel import Kernel
 
@@ -101,9 +101,9 @@ class WgslBackend:
         with device.working():
             planes = [image if isinstance(image, Plane) else Plane.upload(device, image) for image in images]
             views, first_layers = self._bindable([plane.view for plane in planes])
-            words = layout_words(*size, self._tile)
+            words = tiling_words(*size, self._tile)
             for plane, first_layer in zip(planes, first_layers, strict=True):
-                words += layout_words(plane.width, plane.height, self._tile, first_layer)
+                words += tiling_words(plane.width, plane.height, self._tile, first_layer)
             layouts = np.array(words, np.uint32).tobytes()
 
             formats = [Target(i, t.view.texture.format, is_layered(t.view)) for i, t in enumerate(targets)]

@@ -4,7 +4,7 @@ Values that are the same for the whole pass are worked out on the host and reach
 then match the CPU's to the bit, and passes that differ only in such values share one shader.
 
 An image is an `r32uint` texture with a word for each texel. Past `tile` texels a side it is an array, with a
-layer for each tile. Binding 0 holds the uniforms: the `Layout` of the targets and of each image, then the
+layer for each tile. Binding 0 holds the uniforms: the `Tiling` of the targets and of each image, then the
 numbers. The images' textures follow, then the targets'. A target that no pass reads may have a format for
 sampling.
 """
@@ -73,19 +73,19 @@ fn over_side(a: f32, side: f32) -> f32 {
     return (high + low) + (a - high * side - low * side) / side;
 }
 
-fn repeated(at: vec2i, image: Layout) -> vec2u {
+fn repeated(at: vec2i, image: Tiling) -> vec2u {
     return (bitcast<vec2u>(at) + image.whole_turns) % image.size;
 }
 
-fn clamped(at: vec2i, image: Layout) -> vec2u {
+fn clamped(at: vec2i, image: Tiling) -> vec2u {
     return min(vec2u(max(at, vec2i(0))), image.size - 1u);
 }
 
-fn layer(at: vec2u, image: Layout) -> u32 {
+fn layer(at: vec2u, image: Tiling) -> u32 {
     return image.first_layer + at.y / TILE * image.tiles_across + at.x / TILE;
 }
 
-struct Layout {
+struct Tiling {
     size: vec2u,
     whole_turns: vec2u,
     tiles_across: u32,
@@ -94,8 +94,8 @@ struct Layout {
 """
 
 
-def layout_words(width: int, height: int, tile: int, first_layer: int = 0) -> list[int]:
-    """A `Layout`. Its `whole_turns` make an index positive without moving it in a repeating image."""
+def tiling_words(width: int, height: int, tile: int, first_layer: int = 0) -> list[int]:
+    """A `Tiling`. Its `whole_turns` make an index positive without moving it in a repeating image."""
     turns = (2**31 // side * side for side in (width, height))
     return [width, height, *turns, -(-width // tile), first_layer, 0, 0]
 
@@ -215,7 +215,7 @@ def translate(kernel: Kernel, targets: Sequence[Target], layered: Sequence[bool]
     ]
     source = [
         f"const TILE = {tile}u;",
-        f"struct Given {{ images: array<Layout, {len(kernel.images) + 1}>,",
+        f"struct Given {{ images: array<Tiling, {len(kernel.images) + 1}>,",
         f"numbers: array<vec4u, {len(code.numbers) // 4 + 1}> }}",
         *(f"@group(0) @binding({index}) {binding};" for index, binding in enumerate(bindings)),
         _HELPERS,
