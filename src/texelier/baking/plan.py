@@ -1,19 +1,19 @@
 """A generator's bake as one program, traced once for all its recipes that differ only in numbers."""
 
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 from texelier.baking.advice import rounding_program
-from texelier.baking.finish import Finish, finish
+from texelier.baking.finish import Finish, Weather, finish
 from texelier.field import UV, texel_uv
 from texelier.field.program import Program
 from texelier.forking import new_lock
 from texelier.patterns.grids import recording_roundings
-from texelier.recipes import Recipe
+from texelier.recipes import Inputs, Recipe
 from texelier.recipes.inputs import as_inputs
 from texelier.recipes.recipe import structure, trace, weathering_layers
+from texelier.recipes.relief import Relief
 from texelier.recipes.weathering_layers import weather
 
 _MOST_PLANS = 256
@@ -25,11 +25,15 @@ class Plan(Finish):
     """For `warn_of_rounding`."""
 
 
+def ageing_of(p: Inputs, layers: Sequence[str], uv: UV) -> Weather:
+    return lambda surface, height: weather(surface, Relief(height, 65535), p, layers, uv)
+
+
 def make_plan(recipe: Recipe, uv: UV) -> Plan:
     with recording_roundings() as roundings:
         surface = trace(recipe, uv)
     layers = weathering_layers(recipe)
-    ageing = partial(weather, p=as_inputs(recipe).weathering, layers=layers, uv=uv) if layers else None
+    ageing = ageing_of(as_inputs(recipe).weathering, layers, uv) if layers else None
     finished = finish(
         surface, "repeat" if recipe.family == "surface" else "clamp", recipe.translucent, ageing
     )

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -99,11 +99,15 @@ class Program:
         variables: Mapping[str, float] | None = None,
         sources: Mapping[str, Buffer] | None = None,
     ) -> dict[str, Buffer]:
-        """Make the images, in the back end's own buffers."""
+        """Make the images, in the back end's own buffers. An array among the variables is a source."""
+        arrays = {
+            name: v for name, v in (variables or {}).items() if isinstance(v, np.ndarray) and v.ndim == 2
+        }
+        sources = {**cast("dict[str, Buffer]", arrays), **(sources or {})}
         if min(size) < 1:
             raise FieldError(f"a size must be at least 1×1, not {size[0]}×{size[1]}")
         given = {**CLASSIC_PERIOD, **(variables or {}), "size.width": size[0], "size.height": size[1]}
-        for name, source in (sources or {}).items():
+        for name, source in sources.items():
             given[f"{name}.width"], given[f"{name}.height"] = backend.size_of(source)
         sides = self._sizes(*(given[name] for name in self._sizing_inputs))
         buffers: dict[Node, Buffer] = {}
@@ -117,10 +121,7 @@ class Program:
             backend.execute(
                 step.kernel,
                 _pack(step.kernel.variables, given),
-                [
-                    (sources or {})[n.detail[1]] if n.op == "source" else buffers[n]
-                    for n in step.kernel.images
-                ],
+                [sources[n.detail[1]] if n.op == "source" else buffers[n] for n in step.kernel.images],
                 [buffers[target] for target in step.targets],
             )
             for image in step.last_reader_of:

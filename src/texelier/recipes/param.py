@@ -8,17 +8,18 @@ from typing import Any, Literal, TypedDict, Unpack, overload
 import numpy as np
 from pydantic import Field
 
+from texelier.errors import check_choice
 from texelier.recipes.lengths import format_length, format_tile, parse_length
 from texelier.texture.pixels import srgb_to_linear
 
 __all__ = [
-    "choice", "color", "feature_size", "group", "integer", "normal_strength", "number", "seed", "switch",
+    "choice", "color", "feature_size", "group", "image", "integer", "normal_strength", "number", "seed", "switch",
 ]  # fmt: skip
 
 Color = tuple[float, float, float]
 """Linear RGB from 0 to 1. A recipe also takes `"#rrggbb"`, which is sRGB."""
 
-Kind = Literal["number", "integer", "seed", "color", "choice", "switch", "group", "tile"]
+Kind = Literal["number", "integer", "seed", "color", "choice", "switch", "group", "tile", "image"]
 
 Limit = float | tuple[float, float] | None
 """The highest value that may be typed, or the lowest and the highest."""
@@ -56,6 +57,8 @@ class Parameter:
     needs: Mapping[str, tuple[str | bool, ...]] = field(default_factory=dict, hash=False)
     """By the name of another parameter, the values under which this has an effect. Empty is any but 0."""
     added: bool = False
+    role: str = ""
+    """`color` or `data`, for an image."""
 
     def span(self, low: float | None, high: float | None) -> str:
         return f"{self.format(low)} to {self.format(high)}"
@@ -67,6 +70,7 @@ class Parameter:
             "switch": "true, false",
             "choice": ", ".join(self.choices),
             "tile": "a size such as 2m or 6x1.5m",
+            "image": "the path of an image",
         }
         if self.kind in fixed or self.limits is None:
             return fixed.get(self.kind, "")
@@ -77,7 +81,7 @@ class Parameter:
         """A value as it is typed after `--set NAME=`."""
         if self.kind == "color":
             return ",".join(f"{channel:g}" for channel in value)
-        if self.kind == "tile":
+        if value is None or self.kind == "tile":
             return format_tile(value)
         if self.unit == "m":
             return format_length(value)
@@ -90,7 +94,7 @@ class FeatureCount:
 
 
 def declare(kind: Kind, default: Any, help: str, notes: Mapping[str, Any], **rules: Any) -> Any:
-    for name in notes.keys() - {*Notes.__annotations__, "low", "high", "unit"}:
+    for name in notes.keys() - {*Notes.__annotations__, "low", "high", "unit", "role"}:
         raise TypeError(f"a parameter takes label, needs and added, not {name}")
     extra = {"kind": kind, **notes}
     return Field(default, description=help, json_schema_extra=extra, validate_default=True, **rules)
@@ -167,6 +171,12 @@ def choice(default: str, help: str, **notes: Unpack[Notes]) -> Any:
 
 def switch(default: bool, help: str, **notes: Unpack[Notes]) -> Any:
     return declare("switch", default, help, notes)
+
+
+def image(help: str, role: Literal["color", "data"] = "color", **notes: Unpack[Notes]) -> Any:
+    """A `Picture`, which is plain white until it is given. A `data` image is read as grey, as it is stored."""
+    check_choice("image role", role, ("color", "data"))
+    return declare("image", None, help, {"role": role, **notes})
 
 
 def group(help: str, **defaults: Any) -> Any:

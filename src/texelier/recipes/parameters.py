@@ -8,9 +8,10 @@ from typing import Any, Self, get_args
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 from pydantic.fields import FieldInfo
 
-from texelier.errors import InputError, unknown_name
+from texelier.errors import FileError, InputError, unknown_name
 from texelier.recipes.lengths import parse_length, parse_tile
 from texelier.recipes.param import Parameter, parse_color, snake_case
+from texelier.recipes.pictures import as_picture
 
 
 class ParameterError(InputError):
@@ -46,6 +47,8 @@ def _describe(owner: type[BaseModel], name: str, info: FieldInfo) -> Parameter:
     if extra["kind"] == "choice" and not choices:
         raise InputError(f'{owner.__name__}.{name} must list its choices, as in Literal["a", "b"]')
     default = annotation(**info.default) if extra["kind"] == "group" else info.default
+    if extra["kind"] == "image":
+        default = as_picture(None, "data" if extra["role"] == "data" else "color")
     notes: Any = extra | {"needs": _needs(owner, name, extra.get("needs", {}))}
     return Parameter(
         **notes,
@@ -112,8 +115,14 @@ class Parameters(BaseModel):
     @field_validator("*", mode="before")
     @classmethod
     def _read_as_typed(cls, value: Any, info: ValidationInfo) -> Any:
-        parameter = cls.parameters()[str(info.field_name)]
+        if (parameter := cls.parameters().get(str(info.field_name))) is None:
+            return value
         match parameter.kind:
+            case "image":
+                try:
+                    return as_picture(value, "data" if parameter.role == "data" else "color")
+                except FileError as error:
+                    raise InputError(str(error)) from None
             case "color":
                 return parse_color(value)
             case "choice" if isinstance(value, str):

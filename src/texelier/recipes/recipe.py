@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import json
+import re
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar, Literal, Self
@@ -23,6 +24,7 @@ from texelier.recipes.surface import Surface, with_uniform_scales
 from texelier.recipes.weathering import Weathering
 
 Family = Literal["surface", "card", "sprite"]
+Rows = list[tuple[str, Parameter, Any]]
 
 
 class Recipe(Parameters):
@@ -67,7 +69,11 @@ class Recipe(Parameters):
         """A digest of the generator's name and the values, the same in any process on any platform."""
         # Adding 0.0 turns -0.0 into 0.0.
         values = {
-            path: value + 0.0 if isinstance(value, float) else value
+            path: value._digest
+            if parameter.kind == "image"
+            else value + 0.0
+            if isinstance(value, float)
+            else value
             for path, parameter, value in self.flat()
             if not (parameter.added and value == parameter.default)
         }
@@ -151,7 +157,7 @@ class VariedSpriteRecipe(SpriteRecipe):
     variant_cols: int = param.integer(2, 1, 16, "Columns of variants in the atlas.")
 
 
-def _draw(recipe: Recipe, p: Inputs, uv: UV) -> Surface:
+def draw(recipe: Recipe, p: Inputs, uv: UV) -> Surface:
     if inspect.isfunction(inspect.getattr_static(recipe, "surface")):
         raise InputError(
             f"{type(recipe).__name__}.surface must be a @staticmethod that takes (p, uv) and no self"
@@ -168,11 +174,11 @@ def trace(recipe: Recipe, uv: UV) -> Surface:
     """Record the recipe's fields over the whole image. They read `as_variables(recipe)` when they run."""
     p = as_inputs(recipe)
     if recipe.family != "sprite":
-        return _draw(recipe, p, uv)
+        return draw(recipe, p, uv)
     grid = uv.scaled(p.variant_cols, p.variant_rows)
     column, row = steady_floor(grid.u), floor(grid.v)
     cell = grid.shifted(-column, -row)
-    sprite = _draw(recipe, p.replace(seed=scramble(p.seed, row * p.variant_cols + column)), cell)
+    sprite = draw(recipe, p.replace(seed=scramble(p.seed, row * p.variant_cols + column)), cell)
     # A cell's outermost texels stay clear, so that filtering never reaches into the next.
     texels_inside = minimum((0.5 - abs(cell.u - 0.5)) / cell.du, (0.5 - abs(cell.v - 0.5)) / cell.dv)
     alpha = clamp(sprite.alpha) * clamp(2 * texels_inside - 2)
@@ -180,22 +186,30 @@ def trace(recipe: Recipe, uv: UV) -> Surface:
 
 
 def weathering_layers(recipe: Recipe) -> tuple[str, ...]:
-    return recipe.weathering.active_layers() if isinstance(recipe, SurfaceRecipe) else ()
+    weathering = vars(recipe).get("weathering")
+    return weathering.active_layers() if isinstance(weathering, Weathering) else ()
 
 
-def in_use(recipe: Recipe) -> list[tuple[str, Parameter, Any]]:
-    """`recipe.flat()` without its real size, which is not a look, and the weathering that is off."""
-    layers = weathering_layers(recipe)
-    live = {*layers, "seed"} if layers else ()
+def _weathering_in_use(rows: Rows) -> set[str]:
+    """The dotted names of the weathering layers that are on, at any depth, and of their seeds."""
+    found = (re.fullmatch(r"((?:.*\.)?weathering\.)(\w+)\.amount", path) for path, _, value in rows if value)
+    return {match[1] + name for match in found if match for name in (match[2], "seed")}
+
+
+def in_use(recipe: Recipe) -> Rows:
+    """`recipe.flat()` without its real sizes and images, which are not a look, and weathering that is off."""
+    rows = list(recipe.flat())
+    live = _weathering_in_use(rows)
     return [
         (path, parameter, value)
-        for path, parameter, value in recipe.flat()
-        if not path.startswith("weathering.") or path.split(".")[1] in live
-        if parameter.kind != "tile" and not (parameter.added and path.endswith("feature_size"))
+        for path, parameter, value in rows
+        if not (layer := re.match(r"(.*\.)?weathering\.\w+", path)) or layer[0] in live
+        if parameter.kind not in ("tile", "image") and not parameter.unit
     ]
 
 
 def structure(recipe: Recipe) -> Hashable:
     """All that decides the traced graph. Recipes that agree in it differ only in run-time numbers."""
-    choices = tuple(value for _, parameter, value in recipe.flat() if parameter.kind in ("choice", "switch"))
-    return type(recipe), choices, weathering_layers(recipe)
+    rows = list(recipe.flat())
+    choices = tuple(value for _, parameter, value in rows if parameter.kind in ("choice", "switch"))
+    return type(recipe), choices, frozenset(_weathering_in_use(rows))

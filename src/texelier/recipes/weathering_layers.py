@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from texelier.field import UV, Field, Image, clamp, exp2, mix, scramble, smoothstep
-from texelier.field.image import storage_of
-from texelier.patterns import blur, fractal, noise, patches, warm
+from texelier.field import UV, Field, clamp, exp2, mix, scramble, smoothstep
+from texelier.patterns import fractal, noise, patches, warm
 from texelier.patterns.filters import NEAR_RADIUS
 from texelier.recipes.inputs import Inputs
 from texelier.recipes.relief import Relief
@@ -29,7 +28,7 @@ def _edge_wear(below: Surface, p: Inputs, uv: UV, seed: Field, relief: Relief) -
 
 def _corrosion(below: Surface, p: Inputs, uv: UV, seed: Field, relief: Relief) -> Surface:
     crevice = relief.stored(clamp(relief.hollow * 0.6))
-    creep = blur(crevice, NEAR_RADIUS + p.spread * 0.15) - blur(crevice, 0.2)
+    creep = relief.blurred(crevice, NEAR_RADIUS + p.spread * 0.15) - relief.blurred(crevice, 0.2)
     grit, mottle = _grit(uv, seed), fractal(uv, p.barrier_scale * 4, 3, seed + 3, gain=0.65)
     attack = 0.75 * fractal(uv, p.barrier_scale, 3, seed + 2) + 0.4 * mottle + 0.25 * grit + 1.1 * creep
     crust = patches(attack, p.coverage, 0.07)
@@ -80,9 +79,8 @@ _LAYERS: dict[str, Callable[[Surface, Inputs, UV, Field, Relief], Surface]] = {
 }
 
 
-def weather(surface: Surface, height: Image, p: Inputs, layers: Sequence[str], uv: UV) -> Surface:
-    """`surface` under some of the four layers. `height` is its own, stored."""
-    relief = Relief(height, 65535 if storage_of(height.node) == "uint16" else 1)
+def weather(surface: Surface, relief: Relief, p: Inputs, layers: Sequence[str], uv: UV) -> Surface:
+    """`surface` under some of the four layers."""
     for name in layers:
         surface = _LAYERS[name](surface, getattr(p, name), uv, scramble(p.seed), relief)
     return surface
