@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from texelier.catalog import load_recipe as load_recipe
     from texelier.catalog import recipe as recipe
     from texelier.catalog import save_recipe as save_recipe
+    from texelier.catalog import stack as stack
     from texelier.errors import TexelierError as TexelierError
     from texelier.export.exporter import save_maps as save_maps
     from texelier.formats import compress as compress
@@ -43,6 +44,7 @@ _HOMES = {
     "resize": "texture.resizing",
     "recipe": "catalog",
     "save_recipe": "catalog",
+    "stack": "catalog",
     "save": "formats",
     "save_maps": "export.exporter",
 }

@@ -44,7 +44,9 @@ def declared(parameter):
 def test_keeps_the_names_defaults_and_ranges_that_saved_settings_rely_on(name):
     if not SPECIFICATION.exists():
         pytest.skip("the list of compatible parameters is not beside the checkout")
-    listed, recipe = json.loads(SPECIFICATION.read_text())["generators"][name], tx.recipe(name)
+    listed, recipe = json.loads(SPECIFICATION.read_text())["generators"].get(name), tx.recipe(name)
+    if listed is None:
+        pytest.skip("symbios-texture has no such generator")
     assert recipe.family == listed["family"]
     assert {key: declared(recipe.parameters()[key]) for key in listed["parameters"]} == listed["parameters"]
 

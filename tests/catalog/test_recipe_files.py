@@ -36,7 +36,7 @@ def test_symbios_texture_settings_load(tmp_path):
     [
         ("a.toml", "generator = ", "not valid TOML"),
         ("a.toml", "seed = 1", "names no generator"),
-        ("a.toml", 'generator = "brick"\nversion = 2', "version 2"),
+        ("a.toml", 'generator = "brick"\nversion = 3', "version 3"),
         ("a.toml", 'generator = "brick"'.encode("utf-16"), "UTF-8"),
         ("a.json", "[]", "must be a table"),
         ("a.json", '{"generator": "brick", "bevel": NaN}', "bevel"),

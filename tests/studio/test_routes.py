@@ -141,7 +141,7 @@ def test_every_choice_in_the_download_form_works(studio):
     ("route", "body", "cause"),
     [
         ("check", {"recipe": BRICK | {"bevel": 7}}, "bevel: must be a number from 0 to 1"),
-        ("check", {"recipe": BRICK | {"version": 2}}, "version 2 is unknown"),
+        ("check", {"recipe": BRICK | {"version": 3}}, "version 3 is unknown"),
         ("check", {"recipe": {"generator": "brik"}}, "did you mean 'brick'"),
         ("check", {"recipe": []}, "recipe:"),
         ("check", b"{", "Invalid JSON"),

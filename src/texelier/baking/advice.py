@@ -1,38 +1,63 @@
 """Warnings about a bake that worked but is not what was meant."""
 
 import math
+import re
 import warnings
-from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from texelier.field import Field, to_float
-from texelier.field.program import Program
-from texelier.patterns.grids import Rounding
+from texelier.baking.plan import plan_for
+from texelier.catalog.lookup import is_built_in
 from texelier.recipes import Recipe
+from texelier.recipes.inputs import as_variables
 from texelier.recipes.lengths import format_length, format_tile
-from texelier.recipes.sizing import classic_side, feature_count
+from texelier.recipes.scan import Scan
+from texelier.recipes.sizing import chosen_tile, classic_side, feature_count, tile_of
+from texelier.recipes.stack import Stack
 from texelier.texture import Maps
 
 _MOST_ROUNDING = 0.05
 _SEAM_LINES, _FEWEST_TEXELS = 96, 32
 
 
-def rounding_program(roundings: Iterable[Rounding]) -> Program:
-    """Gives four numbers for each layout that is the same all over the tile: wanted, then got."""
-    rows = dict.fromkeys(tuple(to_float(count).node for count in (*r.wanted, *r.got)) for r in roundings)
-    nodes = [node for row in rows if not any(node.varies_with for node in row) for node in row]
-    return Program({}, {str(index): Field(node) for index, node in enumerate(nodes)})
+def advise(recipe: Recipe, maps: Maps) -> None:
+    for source in _tiled_sources(recipe):
+        if maps.tile != tile_of(source) or chosen_tile(source):
+            _warn_of_rounding(source, maps.tile)
+    own = [source for source in _tiled_sources(recipe) if not is_built_in(type(source))]
+    for source in own:
+        _warn_of_unused_weathering(source)
+    if own:
+        _warn_of_seam(" or ".join(source.generator_name() for source in own), maps)
 
 
-def warn_of_rounding(
-    recipe: Recipe, tile: tuple[float, float], layouts: Program, variables: Mapping[str, float]
-) -> None:
+def _tiled_sources(recipe: Recipe) -> list[Recipe]:
+    """The generators that are laid over the whole tile."""
+    if not isinstance(recipe, Stack):
+        return [recipe] if recipe.family == "surface" and not isinstance(recipe, Scan) else []
+    tiled = (layer.source for layer in recipe.layers if not (layer.scatter or layer.decal))
+    return [source for inner in tiled for source in _tiled_sources(inner)]
+
+
+def _warn_of_unused_weathering(recipe: Recipe) -> None:
+    read = {node.detail for kernel in plan_for(recipe).program.kernels for node in kernel.variables}
+    for path, _, value in recipe.flat():
+        if re.fullmatch(r".+\.weathering\.\w+\.amount", path) and value and f"p.{path}" not in read:
+            group = path.partition(".weathering.")[0]
+            warnings.warn(
+                f"{path} has no effect: the generator must call surface_of(p.{group}, uv)",
+                stacklevel=5,
+            )
+
+
+def _warn_of_rounding(recipe: Recipe, tile: tuple[float, float]) -> None:
     """Say so if the layout of the recipe's main feature had to stretch its pieces to fit the tile."""
     features, side = feature_count(recipe), classic_side(recipe)
-    counts = np.reshape(list(layouts.numbers(variables).values()), (-1, 2, 2))
+    counts = np.reshape(
+        list(plan_for(recipe).layouts.numbers(as_variables(recipe, tile)).values()), (-1, 2, 2)
+    )
     sizes = [
         (side / asked, side / fitted)
         for wanted, got in counts
@@ -47,7 +72,7 @@ def warn_of_rounding(
         warnings.warn(
             f"{recipe.generator_name()}: rounding to whole pieces on a tile of {format_tile(tile)} changes "
             f"their size by {abs(got / wanted - 1):.0%}, from {before} to {after}",
-            stacklevel=4,
+            stacklevel=5,
         )
 
 
@@ -59,7 +84,7 @@ def _seam_step(texels: NDArray[Any]) -> float:
     return float(steps[-1]) if steps[-1] > 1.8 * steps[:-1].max() + 2 else 0.0
 
 
-def warn_of_seam(recipe: Recipe, maps: Maps) -> None:
+def _warn_of_seam(culprit: str, maps: Maps) -> None:
     if min(maps.albedo.width, maps.albedo.height) < _FEWEST_TEXELS:
         return
     step, name, edges = max(
@@ -70,8 +95,8 @@ def warn_of_seam(recipe: Recipe, maps: Maps) -> None:
     )
     if step:
         warnings.warn(
-            f"{recipe.generator_name()} has a seam: its {name} steps by {step:.0f} levels of 255 between the "
+            f"{culprit} has a seam: its {name} steps by {step:.0f} levels of 255 between the "
             f"{edges} edges. Patterns tile only under a uv that is shifted, warped, swapped, rescaled, or "
             "scaled by whole numbers",
-            stacklevel=4,
+            stacklevel=5,
         )

@@ -4,19 +4,17 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from texelier.baking.advice import warn_of_rounding, warn_of_seam
+from texelier.baking.advice import advise
 from texelier.baking.finish import ROLES
 from texelier.baking.memory import explaining_memory
-from texelier.baking.plan import plan_for
+from texelier.baking.running import run
 from texelier.baking.sizes import Size, size_for
 from texelier.catalog import recipe as recipe_by_name
-from texelier.catalog.lookup import is_built_in
 from texelier.errors import InputError
 from texelier.field.evaluation import array_backend
 from texelier.field.kernel import Backend
 from texelier.recipes import Recipe
-from texelier.recipes.inputs import as_variables
-from texelier.recipes.sizing import check_takes_tile, chosen_tile, tile_of
+from texelier.recipes.sizing import check_takes_tile, tile_of
 from texelier.texture import Maps, Texture
 
 if TYPE_CHECKING:
@@ -40,9 +38,8 @@ def with_tile(recipe: Recipe, tile: object) -> Recipe:
 
 
 def bake_on(backend: Backend[Any], recipe: Recipe, size: tuple[int, int]) -> Maps:
-    plan, variables = plan_for(recipe), as_variables(recipe)
     with explaining_memory(recipe, size):
-        planes, numbers = plan.program.run(backend, size, variables), plan.program.numbers(variables)
+        plan, planes, numbers, _ = run(backend, recipe, size)
     if numbers["emissive_intensity"] == 0:
         planes.pop("emissive", None)
     textures = {
@@ -62,10 +59,7 @@ def bake_on(backend: Backend[Any], recipe: Recipe, size: tuple[int, int]) -> Map
 
 def _bake_and_advise(backend: Backend[Any], recipe: Recipe, size: tuple[int, int]) -> Maps:
     maps = bake_on(backend, recipe, size)
-    if tile := chosen_tile(recipe):
-        warn_of_rounding(recipe, tile, plan_for(recipe).layouts, as_variables(recipe))
-    if recipe.family == "surface" and not is_built_in(type(recipe)):
-        warn_of_seam(recipe, maps)
+    advise(recipe, maps)
     return maps
 
 

@@ -8,11 +8,10 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import DTypeLike
 
-from texelier.baking.plan import plan_for
+from texelier.baking.running import Baked, run
 from texelier.errors import TexelierError
 from texelier.field.kernel import Backend
 from texelier.recipes import Recipe
-from texelier.recipes.inputs import as_variables
 
 
 class OutOfMemory(TexelierError, MemoryError):
@@ -28,7 +27,10 @@ class _Tally:
         self.held = self.peak = 0
 
     def allocate(self, width: int, height: int, storage: DTypeLike) -> "_Share":
-        return _Share(self, width * height * np.dtype(storage).itemsize)
+        return _Share(self, (height, width), np.dtype(storage).itemsize)
+
+    def size_of(self, buffer: Any) -> tuple[int, int]:
+        return buffer.shape[1], buffer.shape[0]
 
     def execute(self, *_: object) -> None:
         self.peak = max(self.peak, self.held)
@@ -38,9 +40,9 @@ class _Tally:
 
 
 class _Share:
-    def __init__(self, tally: _Tally, size: int) -> None:
-        self._tally, self._size = tally, size
-        tally.held += size
+    def __init__(self, tally: _Tally, shape: tuple[int, int], itemsize: int) -> None:
+        self._tally, self.shape, self._size = tally, shape, math.prod(shape) * itemsize
+        tally.held += self._size
 
     def __del__(self) -> None:
         self._tally.held -= self._size
@@ -49,8 +51,13 @@ class _Share:
 def peak_bytes(recipe: Recipe, size: tuple[int, int]) -> int:
     """The most that a bake's images hold at once."""
     tally = _Tally()
-    plan_for(recipe).program.run(cast("Backend[Any]", tally), size, as_variables(recipe))
+    run(cast("Backend[Any]", tally), recipe, size)
     return tally.peak
+
+
+def dry_run(recipe: Recipe, size: tuple[int, int]) -> Baked:
+    """Which images and numbers a bake would give. Nothing is compiled or computed."""
+    return run(cast("Backend[Any]", _Tally()), recipe, size)
 
 
 @contextmanager

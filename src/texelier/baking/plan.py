@@ -1,28 +1,36 @@
 """A generator's bake as one program, traced once for all its recipes that differ only in numbers."""
 
 from collections import OrderedDict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from typing import Any, TypeVar
 
-from texelier.baking.advice import rounding_program
 from texelier.baking.finish import Finish, Weather, finish
-from texelier.field import UV, texel_uv
+from texelier.field import UV, Field, texel_uv, to_float
 from texelier.field.program import Program
 from texelier.forking import new_lock
-from texelier.patterns.grids import recording_roundings
+from texelier.patterns.grids import Rounding, recording_roundings
 from texelier.recipes import Inputs, Recipe
 from texelier.recipes.inputs import as_inputs
 from texelier.recipes.recipe import structure, trace, weathering_layers
 from texelier.recipes.relief import Relief
 from texelier.recipes.weathering_layers import weather
 
-_MOST_PLANS = 256
+T = TypeVar("T")
+
+_MOST_KEPT = 512
 
 
 @dataclass(frozen=True)
 class Plan(Finish):
     layouts: Program
-    """For `warn_of_rounding`."""
+    """Gives four numbers for each layout that is the same all over the tile: a `Rounding`'s."""
+
+
+def _layouts(roundings: Sequence[Rounding]) -> Program:
+    rows = dict.fromkeys(tuple(to_float(count).node for count in (*r.wanted, *r.got)) for r in roundings)
+    nodes = [node for row in rows if not any(node.varies_with for node in row) for node in row]
+    return Program({}, {str(index): Field(node) for index, node in enumerate(nodes)})
 
 
 def ageing_of(p: Inputs, layers: Sequence[str], uv: UV) -> Weather:
@@ -37,19 +45,23 @@ def make_plan(recipe: Recipe, uv: UV) -> Plan:
     finished = finish(
         surface, "repeat" if recipe.family == "surface" else "clamp", recipe.translucent, ageing
     )
-    return Plan(**vars(finished), layouts=rounding_program(roundings))
+    return Plan(**vars(finished), layouts=_layouts(roundings))
 
 
-_plans: OrderedDict[Hashable, Plan] = OrderedDict()
+_traced: OrderedDict[Hashable, Any] = OrderedDict()
 _lock = new_lock()
+
+
+def traced_once(key: Hashable, make: Callable[[], T]) -> T:
+    with _lock:
+        if key not in _traced:
+            _traced[key] = make()
+            if len(_traced) > _MOST_KEPT:
+                _traced.popitem(last=False)
+        found: T = _traced[key]
+        return found
 
 
 def plan_for(recipe: Recipe) -> Plan:
     """The recipe's plan, traced once for all recipes that differ only in numbers."""
-    key = structure(recipe)
-    with _lock:
-        if key not in _plans:
-            _plans[key] = make_plan(recipe, texel_uv())
-            if len(_plans) > _MOST_PLANS:
-                _plans.popitem(last=False)
-        return _plans[key]
+    return traced_once(structure(recipe), lambda: make_plan(recipe, texel_uv()))

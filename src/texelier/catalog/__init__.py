@@ -7,6 +7,7 @@ from texelier.catalog.lookup import generators as generators
 from texelier.catalog.lookup import recipe as recipe
 from texelier.catalog.recipe_files import load_recipe as load_recipe
 from texelier.catalog.recipe_files import save_recipe as save_recipe
+from texelier.catalog.recipe_files import stack as stack
 
 # For editors and type checkers. At run time a generator is imported when it is first used.
 if TYPE_CHECKING:
@@ -42,6 +43,7 @@ if TYPE_CHECKING:
     from texelier.catalog.surfaces.concrete import Concrete as Concrete
     from texelier.catalog.surfaces.corrugated import Corrugated as Corrugated
     from texelier.catalog.surfaces.cracked_earth import CrackedEarth as CrackedEarth
+    from texelier.catalog.surfaces.dust import Dust as Dust
     from texelier.catalog.surfaces.enamel import Enamel as Enamel
     from texelier.catalog.surfaces.encaustic import Encaustic as Encaustic
     from texelier.catalog.surfaces.fabric import Fabric as Fabric
@@ -55,6 +57,7 @@ if TYPE_CHECKING:
     from texelier.catalog.surfaces.metal import Metal as Metal
     from texelier.catalog.surfaces.moss import Moss as Moss
     from texelier.catalog.surfaces.obsidian import Obsidian as Obsidian
+    from texelier.catalog.surfaces.paint import Paint as Paint
     from texelier.catalog.surfaces.parquet import Parquet as Parquet
     from texelier.catalog.surfaces.pavers import Pavers as Pavers
     from texelier.catalog.surfaces.plank import Plank as Plank
@@ -67,6 +70,7 @@ if TYPE_CHECKING:
     from texelier.catalog.surfaces.thatch import Thatch as Thatch
     from texelier.catalog.surfaces.truchet import Truchet as Truchet
     from texelier.catalog.surfaces.wainscoting import Wainscoting as Wainscoting
+    from texelier.catalog.surfaces.water import Water as Water
 
 __all__ = [class_name(name) for name in generators()]
 

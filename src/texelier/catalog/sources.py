@@ -1,6 +1,6 @@
 """What a command line or project may give as a recipe: a name, a preset, a recipe file or a script."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,6 +18,7 @@ from texelier.field import texel_uv
 from texelier.recipes import Recipe
 from texelier.recipes.param import snake_case
 from texelier.recipes.recipe import trace
+from texelier.recipes.stack import files_of, generators_in
 
 
 class Named(NamedTuple):
@@ -37,11 +38,12 @@ def source_files(source: str) -> list[str]:
     return [source] if names_recipe_file(source) else []
 
 
-def files_read(*sources: str) -> list[str]:
-    """Every file that resolving the sources has read."""
+def files_read(*sources: str, recipes: Iterable[Recipe] = ()) -> list[str]:
+    """Every file that resolving the sources, into `recipes`, has read."""
     scripts = [script[0] for script in map(split_script_name, sources) if script]
     modules = [str(file) for script in scripts for file in imported_files(script)]
-    return [*(file for source in sources for file in source_files(source)), *modules]
+    nested = [str(file) for recipe in recipes for file in files_of(recipe)]
+    return [*(file for source in sources for file in source_files(source)), *modules, *nested]
 
 
 def _named(found: Recipe, preset: str) -> Named:
@@ -65,7 +67,8 @@ def resolve(source: str, changes: Mapping[str, Any] | None = None) -> Named:
         with blaming_script(script[0]), own_imports(script[0]):
             named = _from_script(*script, changes)
             # Traced now, so that a mistake is reported with its line before any work starts.
-            trace(named.recipe, texel_uv())
+            for generator in generators_in(named.recipe):
+                trace(generator, texel_uv())
         return named
     if names_recipe_file(source):
         return Named(Path(source).stem, load_recipe(source).replace(**changes))

@@ -134,7 +134,7 @@ def _frame_recipes(recipe: Recipe, args: argparse.Namespace) -> list[Recipe]:
 def _write_maps(name: str, frames: Iterator[Maps], origin: str, args: argparse.Namespace) -> dict[str, Any]:
     _refuse(args, "an animated picture, as with -o rust.gif", "fps", "show")
     exporter = exporter_for(format=args.format, codec=args.codec, quality=args.quality, zstd=args.zstd)
-    format, inputs = exporter.format, files_read(args.source)
+    format, inputs = exporter.format, args.inputs
     folder = args.output or Path("." if args.flipbook else f"{name}_frames")
 
     def claim(stems: list[str]) -> None:
@@ -197,7 +197,7 @@ def _write_picture(frames: Iterator[Maps], args: argparse.Namespace) -> dict[str
         raise InputError(
             f"an animated picture holds {_MOST_PICTURE_PIXELS:,} pixels in all; lower --size or --frames"
         )
-    claim_outputs([args.output], files_read(args.source))
+    claim_outputs([args.output], args.inputs)
     make_folder(args.output.parent)
     encode = write_gif if args.output.suffix.lower() == ".gif" else write_apng
     write_file(args.output, encode((_shown(maps, args.show or "albedo") for maps in frames), fps))
@@ -207,6 +207,7 @@ def _write_picture(frames: Iterator[Maps], args: argparse.Namespace) -> dict[str
 def run(args: argparse.Namespace) -> None:
     name, recipe = recipe_from(args.source, args)
     recipes = _frame_recipes(recipe, args)
+    args.inputs = files_read(args.source, recipes=recipes)
     # All frames have the first one's size, even where a varied parameter moves the classic tile's metres.
     size = args.size = size_for_codec(recipes[0], args.size, args.density, args.codec)
     frames = (

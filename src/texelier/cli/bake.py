@@ -65,7 +65,10 @@ def run(args: argparse.Namespace) -> None:
     if args.output.suffix[1:].lower() in FORMATS and not args.output.is_dir():
         raise InputError(f"-o takes a folder, since a bake is several maps, and {args.output} names a file")
     jobs = recipes_from(sources, args)
-    exporter, inputs = exporter_for(**target_options(args)), files_read(*sources)
+    exporter, inputs = (
+        exporter_for(**target_options(args)),
+        files_read(*sources, recipes=[job.recipe for job in jobs]),
+    )
     sizes = [size_for_codec(recipe, args.size, args.density, args.codec) for _, recipe in jobs]
     claim_outputs([args.output / file for file in _check_names([job.name for job in jobs], exporter)], inputs)
     folder, report = make_folder(args.output), []

@@ -84,7 +84,7 @@ def _breed(parents: Sequence[Named], args: argparse.Namespace, count: int, rate:
     columns_for(count, size)
     picture = args.output / f"{name}_sheet.png"
     files = [args.output / f"{name}_{number:02}.toml" for number in range(1, count + 1)]
-    claim_outputs([picture, *files], files_read(*args.sources))
+    claim_outputs([picture, *files], files_read(*args.sources, recipes=stock))
     make_folder(args.output)
     with _progress("Baking") as progress:
         save(sheet(children, size, progress=progress), picture)
@@ -104,7 +104,10 @@ def _match(starts: Sequence[Named], args: argparse.Namespace, **options: Any) ->
     if len({name.casefold() for name, _ in starts}) < len(starts):
         raise InputError("two recipes have the same name, and their matches would be the same files")
     files = {name: [args.output / f"{name}_match.{kind}" for kind in ("toml", "png")] for name, _ in starts}
-    claim_outputs([file for pair in files.values() for file in pair], [*files_read(*args.sources), args.like])
+    claim_outputs(
+        [file for pair in files.values() for file in pair],
+        [*files_read(*args.sources, recipes=[recipe for _, recipe in starts]), args.like],
+    )
     make_folder(args.output)
     report = []
     for start in starts:

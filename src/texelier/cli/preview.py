@@ -99,7 +99,7 @@ def _picture(args: argparse.Namespace, lighting: gpu.Lighting) -> tuple[str, Pat
         raise InputError(f"{source} is one image; give the folder of a material's maps, or FOLDER/NAME")
     else:
         name, recipe = recipe_from(source, args)
-        output = _claim(args, name, files_read(source))
+        output = _claim(args, name, files_read(source, recipes=[recipe]))
         side = 512 if max(args.size) <= 384 else 1024 if max(args.size) <= 1024 else 2048
         maps = bake(recipe, side if args.density is None else size_at_density(recipe, args.density))
     return (

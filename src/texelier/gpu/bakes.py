@@ -27,24 +27,32 @@ def bake_into(
     They are baked on the library's device when first used, and again after they are dropped or it is lost.
     """
     # Imported here, as a program that only draws should not load the catalogue.
-    from texelier.baking.finish import ROLES
+    from texelier.baking.finish import ROLES, Finish
     from texelier.baking.maps import check_recipe
+    from texelier.baking.memory import dry_run
     from texelier.baking.plan import plan_for
+    from texelier.baking.running import run
     from texelier.baking.sizes import size_for
-    from texelier.gpu.recorded import bake_maps
+    from texelier.gpu.recorded import bake_maps, bake_recorded
     from texelier.recipes.inputs import as_variables
+    from texelier.recipes.stack import Stack
 
     recipe = check_recipe(recipe)
     sides = size_for(recipe, size)
-    plan, variables = plan_for(recipe), as_variables(recipe)
-    glow = plan.program.numbers(variables)["emissive_intensity"]
+    plan: Finish
+    if isinstance(recipe, Stack) or any(parameter.kind == "image" for _, parameter, _ in recipe.flat()):
+        # These are recorded whole, since their numbers decide which steps run and what is uploaded.
+        plan, _, numbers, _ = dry_run(recipe, sides)
+        bake = partial(bake_recorded, recipe, sides, lambda recorder: run(recorder, recipe, sides).images, {})
+    else:
+        plan, variables = plan_for(recipe), as_variables(recipe)
+        numbers, bake = plan.program.numbers(variables), partial(bake_maps, plan.program, sides, variables)
+    glow = numbers["emissive_intensity"]
     alphas: dict[str, Alpha] = {
         **dict.fromkeys(ROLES, "straight"),
         "albedo": plan.alpha,
         "emissive": "opaque",
     }
-    bake = partial(bake_maps, plan.program, sides, variables)
-
     formats = {"color": "rgba8unorm-srgb", "normal": "rgba8unorm", "data": "rgba8unorm"}
     textures = {
         key: BakedMap(

@@ -1,7 +1,8 @@
 """A bake as lists of commands, with the images that they use. Other numbers change only its uniforms."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
+from typing import Any
 
 import numpy as np
 import wgpu
@@ -23,14 +24,14 @@ from texelier.texture.mips import mip_chain
 from texelier.texture.pixels import mip_count, mip_size
 
 Variables = Mapping[str, float]
+Run = Callable[[Recorder], Mapping[str, Any]]
+"""Records some passes, and gives their images by name."""
 
 
 class _RecordedBake:
-    def __init__(
-        self, device: SafeDevice, program: Program, size: tuple[int, int], variables: Variables
-    ) -> None:
+    def __init__(self, device: SafeDevice, size: tuple[int, int], run: Run) -> None:
         self._device, self._recorder = device, Recorder(device)
-        self._planes = program.run(self._recorder, size, variables)
+        self._planes = run(self._recorder)
         self._passes, self._uniforms = self._recorder.take()
         self._baked: Variables | None = None
         """The numbers whose maps the planes hold."""
@@ -83,7 +84,7 @@ def _mips_agree(device: SafeDevice) -> bool:
     program = Program({"card": materialize(pack_bytes(x, y, 1 - x * y, (x + y * y) / 2), storage="int32")})
     bake = partial(bake_maps, program, size, {})
     card = BakedMap(*size, mip_count(*size), "rgba8unorm-srgb", "color", "mask", key="card", bake=bake)
-    (texture,) = _RecordedBake(device, program, size, {}).make({}, [card])
+    (texture,) = _RecordedBake(device, size, partial(program.run, size=size)).make({}, [card])
 
     top = program.run(ReferenceBackend(), size)["card"][..., None].view(np.uint8)
     for level, wanted in enumerate(mip_chain(top, "color", "mask", 0.5, ReferenceBackend())):
@@ -114,7 +115,20 @@ def bake_maps(
     # A number, such as a blur's radius, may set the size of an image. The commands then differ.
     given = {**CLASSIC_PERIOD, **variables, "size.width": size[0], "size.height": size[1]}
     sides = _image_sides(program)(given, *size)
+    run = partial(program.run, size=size, variables=variables)
+    return bake_recorded((program, sides), size, run, variables, device, scratch, maps)
+
+
+def bake_recorded(
+    key: Hashable,
+    size: tuple[int, int],
+    run: Run,
+    variables: Variables,
+    device: SafeDevice,
+    scratch: Scratch,
+    maps: Sequence[BakedMap],
+) -> list[wgpu.GPUTexture]:
+    """As `bake_maps`, for any passes. Bakes with one `key` may differ only in `variables`."""
     with device.working():
         check_once(device, "mips", lambda: _mips_agree(device))
-        bake = scratch.get((program, size, sides), lambda: _RecordedBake(device, program, size, variables))
-        return bake.make(variables, maps)
+        return scratch.get((key, size), lambda: _RecordedBake(device, size, run)).make(variables, maps)

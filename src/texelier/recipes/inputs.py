@@ -6,7 +6,7 @@ from texelier.errors import InputError, unknown_name
 from texelier.field import RGB, to_float, to_int, variable
 from texelier.recipes.lengths import Tile
 from texelier.recipes.parameters import Parameters
-from texelier.recipes.pictures import picture_variables
+from texelier.recipes.pictures import picture_form, picture_variables
 from texelier.recipes.sampling import Sampler
 from texelier.recipes.sizing import period_variables
 
@@ -50,7 +50,7 @@ def as_inputs(values: Parameters, prefix: str = "p.") -> Inputs:
             case "choice" | "switch":
                 members[name] = getattr(values, name)
             case "image":
-                members[name] = Sampler(path, parameter.role == "color")
+                members[name] = Sampler(path, parameter.role == "color", picture_form(getattr(values, name)))
             case "tile":
                 pass
             case _:

@@ -13,7 +13,8 @@ from texelier.recipes.lengths import format_length, format_tile, parse_length
 from texelier.texture.pixels import srgb_to_linear
 
 __all__ = [
-    "choice", "color", "feature_size", "group", "image", "integer", "normal_strength", "number", "seed", "switch",
+    "choice", "color", "feature_size", "group", "image", "integer", "normal_strength", "number", "seed",
+    "switch",
 ]  # fmt: skip
 
 Color = tuple[float, float, float]
@@ -174,7 +175,7 @@ def switch(default: bool, help: str, **notes: Unpack[Notes]) -> Any:
 
 
 def image(help: str, role: Literal["color", "data"] = "color", **notes: Unpack[Notes]) -> Any:
-    """A `Picture`, which is plain white until it is given. A `data` image is read as grey, as it is stored."""
+    """A `Picture`, plain white until it is given. A `data` image is read as grey, as it is stored."""
     check_choice("image role", role, ("color", "data"))
     return declare("image", None, help, {"role": role, **notes})
 

@@ -60,8 +60,10 @@ def _describe(owner: type[BaseModel], name: str, info: FieldInfo) -> Parameter:
 
 
 @cache
-def _declarations(owner: type[BaseModel]) -> Mapping[str, Parameter]:
-    return MappingProxyType({name: _describe(owner, name, info) for name, info in owner.model_fields.items()})
+def declarations(owner: type[BaseModel], others: tuple[str, ...] = ()) -> Mapping[str, Parameter]:
+    """Of all the fields but `others`."""
+    fields = {name: info for name, info in owner.model_fields.items() if name not in others}
+    return MappingProxyType({name: _describe(owner, name, info) for name, info in fields.items()})
 
 
 def _explain(error: Mapping[str, Any], declared: Mapping[str, Parameter]) -> ParameterError:
@@ -92,7 +94,7 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
         value = {rest: value} if dot else value
         if isinstance(value, Mapping):
             inner = result.get(name)
-            inner = inner.model_dump() if isinstance(inner, BaseModel) else inner
+            inner = dict(inner) if isinstance(inner, BaseModel) else inner
             value = merge(inner if isinstance(inner, Mapping) else {}, value)
         result[name] = value
     return result
@@ -110,7 +112,7 @@ class Parameters(BaseModel):
     @classmethod
     def parameters(cls) -> Mapping[str, Parameter]:
         """The declarations by name, in order."""
-        return _declarations(cls)
+        return declarations(cls)
 
     @field_validator("*", mode="before")
     @classmethod
@@ -133,6 +135,8 @@ class Parameters(BaseModel):
                 return parameter.default.replace(**value) if value else parameter.default
             case "number" | "integer" | "seed" if isinstance(value, bool):
                 raise ValueError(f"must be a number, not {value}")
+            case "number" if parameter.default is None and str(value).lower() == "none":
+                return None
             case "number" if parameter.unit == "m":
                 return parse_length(value)
             case "tile":

@@ -14,9 +14,9 @@ from pydantic_core import core_schema
 from texelier.errors import InputError
 from texelier.files import read_file
 from texelier.recipes.paths import located
-from texelier.recipes.sampling import mip_atlas
+from texelier.recipes.sampling import Form, mip_atlas
 from texelier.texture import Texture
-from texelier.texture.channels import to_dtype, to_rgba
+from texelier.texture.channels import has_transparency, to_dtype, to_rgba
 from texelier.texture.pixels import from_unit, to_unit
 
 PictureRole = Literal["color", "data"]
@@ -41,17 +41,19 @@ class _Texels:
     """sRGB RGBA8 for a colour, and 16-bit grey for data."""
 
     def __init__(self, texture: Texture, role: PictureRole) -> None:
-        from texelier.formats import decompress
-
         if max(texture.width, texture.height) > LARGEST_PICTURE:
-            raise InputError(
-                f"an image in a recipe may be {LARGEST_PICTURE} texels a side, not {texture.width}×{texture.height}"
-            )
-        plain = decompress(texture)
+            size = f"{texture.width}×{texture.height}"
+            raise InputError(f"an image in a recipe may be {LARGEST_PICTURE} texels a side, not {size}")
+        plain = texture
+        if texture.compressed:
+            from texelier.formats import decompress
+
+            plain = decompress(texture)
         if role == "color":
             self.texture = Texture(to_dtype(to_rgba(plain.levels[0], "color"), "color", np.uint8))
         else:
             self.texture = Texture(_grey(plain), "data")
+        self.is_cutout = role == "color" and has_transparency(self.texture.levels[0], role)
 
     @cached_property
     def atlas(self) -> NDArray[Any]:
@@ -94,8 +96,6 @@ def is_blank(picture: Picture) -> bool:
 
 
 def as_picture(value: object, role: PictureRole) -> Picture:
-    from texelier.formats.reading import MAX_FILE_BYTES, load
-
     if isinstance(value, Picture):
         return value
     if value is None or (isinstance(value, str) and value.strip().lower() in ("", "none")):
@@ -106,6 +106,9 @@ def as_picture(value: object, role: PictureRole) -> Picture:
         return Picture(digest, None, _Texels(value, role))
     if not isinstance(value, str | os.PathLike):
         raise InputError(f"must be the path of an image, or a Texture, not {value!r:.60}")
+    from texelier.formats.reading import load
+    from texelier.formats.stored import MAX_FILE_BYTES
+
     path = located(value)
     content = read_file(path, MAX_FILE_BYTES)
     digest = hashlib.sha256(role.encode() + content).hexdigest()
@@ -115,6 +118,10 @@ def as_picture(value: object, role: PictureRole) -> Picture:
         texture = load(content, None if is_container else "color", name=str(path))
         texels = _decoded[digest] = _Texels(texture, role)
     return Picture(digest, path, texels)
+
+
+def picture_form(picture: Picture) -> Form:
+    return "blank" if is_blank(picture) else "cutout" if picture._texels.is_cutout else "opaque"
 
 
 def picture_size(picture: Picture) -> tuple[int, int]:

@@ -20,6 +20,7 @@ from texelier.recipes.inputs import Inputs, as_inputs, as_variables
 from texelier.recipes.lengths import Tile
 from texelier.recipes.param import Parameter, snake_case
 from texelier.recipes.parameters import Parameters, merge
+from texelier.recipes.pictures import picture_form
 from texelier.recipes.surface import Surface, with_uniform_scales
 from texelier.recipes.weathering import Weathering
 
@@ -212,4 +213,6 @@ def structure(recipe: Recipe) -> Hashable:
     """All that decides the traced graph. Recipes that agree in it differ only in run-time numbers."""
     rows = list(recipe.flat())
     choices = tuple(value for _, parameter, value in rows if parameter.kind in ("choice", "switch"))
-    return type(recipe), choices, frozenset(_weathering_in_use(rows))
+    images = tuple(picture_form(value) for _, parameter, value in rows if parameter.kind == "image")
+    layers = (recipe._shape(), tuple(row[0] for row in rows)) if hasattr(recipe, "_shape") else None
+    return type(recipe), choices, images, frozenset(_weathering_in_use(rows)), layers

@@ -4,7 +4,7 @@ All levels lie in one plane: the first at the left, and the others down a column
 """
 
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,9 @@ from texelier.field.color import decode_srgb, unpack_bytes
 from texelier.field.expression import to_float, to_int, variable
 from texelier.field.image import Border, source_image
 from texelier.patterns.grids import grid, wrapped
+
+Form = Literal["blank", "opaque", "cutout"]
+"""What decides the code that reads an image."""
 
 _Sums = tuple[Value, ...]
 
@@ -32,9 +35,10 @@ def mip_atlas(levels: Sequence[NDArray[Any]]) -> NDArray[Any]:
 
 
 class Sampler:
-    """An image parameter, as a generator sees it."""
+    """An image parameter, as a generator sees it. `given` is False while it has no image, and reads white."""
 
-    def __init__(self, name: str, is_color: bool) -> None:
+    def __init__(self, name: str, is_color: bool, form: Form) -> None:
+        self.given, self._is_cutout = form != "blank", form == "cutout"
         self._atlas = source_image(name, "int32" if is_color else "uint16")
         self._width, self._height = variable(f"{name}.columns", "int"), variable(f"{name}.rows", "int")
         self._is_color = is_color
@@ -75,6 +79,8 @@ class Sampler:
 
     def _trilinear(self, uv: UV, wrap: Border) -> _Sums:
         check_choice("wrap mode", wrap, get_args(Border))
+        if not self.given:
+            return (1.0,) * (4 if self._is_color else 1)
         at = grid(uv, 1).at if wrap == "repeat" else uv
         last = floor(log2(to_float(maximum(self._width, self._height))) + 1e-5)
         # The bias keeps a texel-for-texel read from touching the second level.
@@ -97,7 +103,7 @@ class Sampler:
         return RGB(*(decode_srgb(clamp(sqrt(channel / alpha))) for channel in channels))
 
     def alpha(self, uv: UV, wrap: Border = "repeat") -> Field:
-        return clamp(self._trilinear(uv, wrap)[-1] - 1e-4) if self._is_color else to_float(1)
+        return clamp(self._trilinear(uv, wrap)[-1] - 1e-4) if self._is_cutout else to_float(1)
 
     def value(self, uv: UV, wrap: Border = "repeat") -> Field:
         """The grey level of a data image as it is stored, or a colour image's luminance."""

@@ -20,6 +20,17 @@ def _feature(recipe: Parameters) -> FeatureCount | None:
     return next((rule for rule in info.metadata if isinstance(rule, FeatureCount)), None) if info else None
 
 
+def _first_source(recipe: Parameters) -> Parameters | None:
+    """Of a stack, whose size follows its first layer's."""
+    first: Parameters | None = recipe._first_source() if hasattr(recipe, "_first_source") else None
+    return first
+
+
+def picture_aspect(recipe: Parameters) -> float | None:
+    """Width over height, for a recipe that is a picture."""
+    return float(recipe._aspect()) if hasattr(recipe, "_aspect") else None
+
+
 def feature_count(recipe: Parameters) -> float:
     """How many of its main features span the classic tile."""
     count = feature.count if (feature := _feature(recipe)) else 1.0
@@ -28,6 +39,8 @@ def feature_count(recipe: Parameters) -> float:
 
 def classic_side(recipe: Parameters) -> float:
     """The classic tile's side in metres. It is 1 where nothing says otherwise."""
+    if base := _first_source(recipe):
+        return classic_side(base)
     size = vars(recipe)["feature_size"] if _feature(recipe) else 1.0
     return float(f"{size * feature_count(recipe):.12g}")
 
@@ -42,7 +55,11 @@ def chosen_tile(recipe: Parameters) -> Tile | None:
 
 
 def tile_of(recipe: Parameters) -> Tile:
-    return chosen_tile(recipe) or (classic_side(recipe),) * 2
+    if tile := chosen_tile(recipe):
+        return tile
+    if base := _first_source(recipe):
+        return tile_of(base)
+    return classic_side(recipe), classic_side(recipe) / (picture_aspect(recipe) or 1)
 
 
 def check_takes_tile(recipe: Parameters, name: str) -> None:

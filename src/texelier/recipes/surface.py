@@ -1,6 +1,6 @@
 """`Surface`: what a generator says about one texel."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from numbers import Real
 
 from texelier.errors import InputError
@@ -40,6 +40,14 @@ class Surface:
                     raise InputError(f"{name} must be a field or a number, not {given}")
             elif not isinstance(value, RGB) and (name == "albedo" or value is not None):
                 raise InputError(f"{name} must be a colour, as in RGB(red, green, blue), not {given}")
+
+
+LAID_CHANNELS = tuple(
+    member.name
+    for member in fields(Surface)
+    if member.name not in ("alpha", "piece", "bump", "height_scale", "emissive_intensity")
+)
+"""What a layer of a stack may change."""
 
 
 def is_opaque(surface: Surface) -> bool:

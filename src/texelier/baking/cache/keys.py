@@ -10,6 +10,7 @@ from texelier.baking.plan import Plan, plan_for
 from texelier.catalog.lookup import is_built_in
 from texelier.field.node import Node, walk
 from texelier.recipes import Recipe
+from texelier.recipes.stack import Stack, generators_in
 
 
 def _digest(value: object) -> str:
@@ -38,6 +39,8 @@ def generator_digest(recipe: Recipe) -> str:
     the graph that the code traces, so edits to the helpers and constants that it uses count, in any file, and
     edits to comments do not.
     """
+    if isinstance(recipe, Stack):
+        return _digest([recipe.revision, *map(generator_digest, generators_in(recipe))])
     kind = type(recipe)
     return _digest([texelier.__version__, kind.revision, is_built_in(kind) or _plan_digest(plan_for(recipe))])
 

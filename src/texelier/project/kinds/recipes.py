@@ -17,6 +17,8 @@ from texelier.project.items import Item, ItemPlan
 from texelier.project.kinds._options import check_variants, export, exporter
 from texelier.recipes import Recipe
 from texelier.recipes.genes import from_genes, to_genes
+from texelier.recipes.paths import paths_from
+from texelier.recipes.stack import files_of
 
 
 def _size(recipe: Recipe, options: Options) -> tuple[int, int]:
@@ -59,7 +61,8 @@ def _under(root: Path, source: str) -> str:
 
 def _named(item: Item, root: Path) -> Named:
     options, seed = item.options, item.options.get("seed", item.seed)
-    name, recipe = resolve(_under(root, item.source), options.get("set"))
+    with paths_from(root):
+        name, recipe = resolve(_under(root, item.source), options.get("set"))
     if recipe.family == "surface":
         recipe = with_tile(recipe, options.get("tile"))
     spans = options.get("sample", {})
@@ -86,11 +89,12 @@ def plan(item: Item, root: Path) -> ItemPlan:
     _size(recipe, item.options)
     # Which maps a recipe has does not depend on the size.
     outputs = exporter(item.options)._file_names(name, bake(recipe, 4, threads=1), bool(atlas_grid(recipe)))
-    return ItemPlan([*source_files(item.source), *_modules(item.source, root)], outputs, name)
+    nested = [relative(file, root) for file in files_of(recipe)]
+    return ItemPlan([*source_files(item.source), *_modules(item.source, root), *nested], outputs, name)
 
 
 def make(item: Item, root: Path, into: Path, threads: int) -> dict[str, Any]:
     name, recipe = _named(item, root)
     maps = bake(recipe, _size(recipe, item.options), threads=threads)
     export(item, maps, name, atlas_grid(recipe), into, threads)
-    return recipe_to_dict(recipe)
+    return recipe_to_dict(recipe, root)
