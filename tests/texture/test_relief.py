@@ -29,3 +29,13 @@ def test_a_tiling_map_has_no_seam():
 def test_the_scale_must_be_a_number():
     with pytest.raises(tx.TexelierError, match="height scale"):
         normals(np.zeros((2, 2)), float("nan"))
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf])
+@pytest.mark.parametrize("channels", [1, 3])
+def test_a_texel_that_is_no_number_leaves_a_slope_as_it_was(bad, channels):
+    slope = np.repeat(np.indices((8, 8), np.float32)[1, ..., None] / 8, channels, axis=2)
+    spoiled = slope.copy()
+    spoiled[3, 4, 0] = bad
+    with pytest.warns(UserWarning, match="1 texel holds NaN"):
+        assert np.array_equal(normals(spoiled, 0.5), normals(slope, 0.5))

@@ -4,6 +4,7 @@ import math
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from texelier.errors import InputError
 from texelier.field import sqrt, variable
@@ -12,7 +13,7 @@ from texelier.field.evaluation import array_backend
 from texelier.field.image import Border, materialize, source_image
 from texelier.field.program import Program
 from texelier.patterns.filters import normals
-from texelier.texture.pixels import to_unit
+from texelier.texture.pixels import finite_for_filtering, to_unit
 from texelier.texture.texture import Texture
 
 
@@ -27,6 +28,18 @@ def _program(border: Border) -> Program:
     return Program({"normal": materialize(packed, storage="int32")})
 
 
+def _heights(texture: Texture) -> NDArray[np.float32]:
+    samples = texture.levels[0][..., : 3 if texture.channels > 2 else 1]
+    finite = finite_for_filtering(samples)
+    plane: NDArray[np.float32] = to_unit(finite).mean(axis=2)
+    if finite is not samples:
+        # That fill leans to one side, and would dent a slope. The mean of both sides lies on it.
+        padded = np.pad(plane, 1, "wrap" if texture.wrap == "repeat" else "edge")
+        around = (padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]) / 4
+        plane = np.where(np.isfinite(samples).all(axis=2), plane, around)
+    return plane
+
+
 def normal_from_height(height: Texture, height_scale: float = 0.02) -> Texture:
     """The normals of a height map whose white lies `height_scale` image widths above its black.
 
@@ -35,7 +48,7 @@ def normal_from_height(height: Texture, height_scale: float = 0.02) -> Texture:
     height._need_pixels("make the normal map")
     if not math.isfinite(height_scale):
         raise InputError(f"the height scale must be a number, not {height_scale}")
-    plane = to_unit(height.levels[0][..., : 3 if height.channels > 2 else 1]).mean(axis=2)
+    plane = _heights(height)
     program = _program("repeat" if height.wrap == "repeat" else "clamp")
     size = height.width, height.height
     packed = program.run(array_backend("cpu"), size, {"height_scale": height_scale}, {"height": plane})[
