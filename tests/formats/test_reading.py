@@ -156,9 +156,10 @@ def test_role_is_the_argument_then_the_container_then_the_name():
     assert tx.load(png).role == "color"
 
 
-def tga_bytes(kind, bits, alpha_bits, texels, palette=b"", alpha_kind=None):
-    """Two texels in a row, with a 32-bit palette and TGA 2's kind of alpha if they are given."""
-    header = (bool(palette), kind, len(palette) // 4, 32 * bool(palette), 2, 1, bits, alpha_bits)
+def tga_bytes(kind, bits, alpha_bits, texels, palette=b"", alpha_kind=None, palette_bits=32):
+    """Two texels in a row, with a palette and TGA 2's kind of alpha if they are given."""
+    count = len(palette) * 8 // palette_bits
+    header = (bool(palette), kind, count, palette_bits * bool(palette), 2, 1, bits, alpha_bits)
     content = struct.pack("<xBB2xHB4x2H2B", *header) + palette + bytes(texels)
     if alpha_kind is None:
         return content
@@ -188,6 +189,27 @@ def test_a_tga_palette_keeps_its_alpha(kind, indices, alpha_kind):
     assert np.asarray(tx.load(padded)).tolist() == [[[4, 5, 6], [1, 2, 3]]]
     with pytest.raises(tx.TexelierError, match="palette lacks"):
         tx.load(tga_bytes(kind, 8, 0, indices, bytes(4), alpha_kind))
+
+
+@pytest.mark.parametrize("storage", ["plain", "rle", "palette"])
+@pytest.mark.parametrize(
+    ("alpha_bits", "alpha_kind", "set_bits", "alphas"),
+    [
+        (1, None, (1, 0), [255, 0]),
+        (0, 3, (0, 1), [0, 255]),
+        (1, None, (0, 0), [255, 255]),
+        (0, None, (1, 0), [255, 255]),
+    ],
+    ids=["in the header", "in the extension", "never set", "not declared"],
+)
+def test_the_alpha_bit_of_a_16_bit_tga(storage, alpha_bits, alpha_kind, set_bits, alphas):
+    colors = struct.pack("<2H", set_bits[0] << 15 | 31 << 10, set_bits[1] << 15 | 31)
+    content = {
+        "plain": tga_bytes(2, 16, alpha_bits, colors, alpha_kind=alpha_kind),
+        "rle": tga_bytes(10, 16, alpha_bits, b"\1" + colors, alpha_kind=alpha_kind),
+        "palette": tga_bytes(1, 8, alpha_bits, [0, 1], colors, alpha_kind, palette_bits=16),
+    }[storage]
+    assert rgba(tx.load(content)).tolist() == [[[255, 0, 0, alphas[0]], [0, 0, 255, alphas[1]]]]
 
 
 @pytest.mark.parametrize("rows", ["-Y 2", "+Y 2"])
