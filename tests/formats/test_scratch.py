@@ -9,6 +9,7 @@ import pytest
 
 import texelier as tx
 from tests.support.images import noise
+from tests.support.projects import build, files_in, sources_with, write_project
 
 # Each format is written under limits from far too small to one byte too small, and then with room.
 WRITE_UNDER_LIMITS = """
@@ -52,3 +53,27 @@ def test_a_full_folder_leaves_the_old_output(cli, tmp_path, monkeypatch, suffix)
     status, _, error = cli("convert", tmp_path / "in.png", output)
     assert (status, error.count("\n"), output.read_bytes()) == (2, 1, b"old")
     assert "set TMPDIR" in error
+
+
+def on_a_small_disk(folder, *command):
+    """Run a command whose TMPDIR is a 40 kB tmpfs, which only that command sees."""
+    script = 'mount -t tmpfs -o size=40k tmpfs "$0" && TMPDIR="$0" exec "$@"'
+    words = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, folder, *command]
+    return subprocess.run(words, capture_output=True, text=True, timeout=120)
+
+
+def test_a_build_records_nothing_that_a_full_disk_spoiled(cli, tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    if not shutil.which("unshare") or on_a_small_disk(disk, "true").returncode:
+        pytest.skip("needs to mount a tmpfs in a namespace of its own")
+    # KTX2 is read without a temporary file, so it is the writers that fail.
+    formats = ("jpg", "tga", "webp")
+    for format in formats:
+        tx.save(tx.Texture(noise((256, 256, 3))), tmp_path / f"to_{format}.ktx2")
+    entry = '[[images]]\nsource = "to_{0}.ktx2"\nmips = false\nformat = "{0}"\n'
+    write_project(tmp_path, "".join(map(entry.format, formats)))
+    done = on_a_small_disk(disk, sys.executable, "-m", "texelier", "build", tmp_path, "--jobs", "1")
+    assert done.returncode == 1
+    assert ["set TMPDIR" in line for line in done.stderr.splitlines()] == [True] * 3, done.stderr
+    assert set(files_in(tmp_path / "out")) == {"texelier-report.json"}
+    assert len(sources_with(build(cli, tmp_path), "built")) == 3
