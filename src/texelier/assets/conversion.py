@@ -10,9 +10,9 @@ from texelier.files import PathLike
 from texelier.formats.block_encoding import Quality
 from texelier.formats.names import names_directx_normal
 from texelier.formats.reading import read
-from texelier.formats.stored import MAX_SIDE
 from texelier.formats.writing import CONTAINERS, blocks_of, check_options, check_size_for
 from texelier.texture import Texture, pixels
+from texelier.texture.pixels import MAX_SIDE
 from texelier.texture.roles import Alpha, Role, Wrap
 
 

@@ -10,10 +10,9 @@ from texelier.errors import InputError
 from texelier.texture import Texture
 from texelier.texture.channels import gpu_channels, to_rgba
 from texelier.texture.codecs import CODECS, level_bytes
-from texelier.texture.pixels import mip_count, mip_size
+from texelier.texture.pixels import MAX_SIDE, mip_count, mip_size
 from texelier.texture.roles import Alpha, Role, Wrap
 
-MAX_SIDE = 16384
 # The largest texture, four floats a texel with mips, is 5.3 GiB.
 MAX_FILE_BYTES = 6 << 30
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from texelier.errors import InputError, unknown_name
-from texelier.texture.pixels import mip_count, mip_size
+from texelier.texture.pixels import MAX_SIDE, mip_count, mip_size
 from texelier.texture.roles import Role
 
 Family = Literal["bc", "etc2", "astc"]
@@ -49,10 +49,11 @@ class Codec:
         return width % self.block[0] == 0 and height % self.block[1] == 0
 
     def nearest_sizes(self, width: int, height: int) -> list[tuple[int, int]]:
-        """The whole-block sizes just below and just above an extent."""
+        """The whole-block sizes just below and just above an extent, none of them past `MAX_SIDE`."""
         (wide, high), (across, down) = self.block, self.blocks(width, height)
         below = max(1, width // wide) * wide, max(1, height // high) * high
-        return sorted({below, (across * wide, down * high)})
+        widest, highest = MAX_SIDE // wide * wide, MAX_SIDE // high * high
+        return sorted({(min(w, widest), min(h, highest)) for w, h in (below, (across * wide, down * high))})
 
     def check_fits(self, width: int, height: int) -> None:
         if not self.fits(width, height):

@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from texelier.errors import InputError
 
+MAX_SIDE = 16384
+
 __all__ = [
     "invert_green",
     "linear_to_srgb",

@@ -9,11 +9,17 @@ from numpy.typing import NDArray
 from texelier.errors import InputError
 from texelier.texture.channels import to_rgba
 from texelier.texture.coverage import keep_coverage, mask_coverage
-from texelier.texture.pixels import finite_for_filtering, from_unit, linear_to_srgb, srgb_to_linear, to_unit
+from texelier.texture.pixels import (
+    MAX_SIDE,
+    finite_for_filtering,
+    from_unit,
+    linear_to_srgb,
+    srgb_to_linear,
+    to_unit,
+)
 from texelier.texture.roles import Wrap
 from texelier.texture.texture import Texture
 
-_LARGEST_SIDE = 16384
 # Below this opacity, dividing by it would magnify the filter's ripples into false colour.
 _FAINTEST_WEIGHT = 1e-3
 _SHORTEST_NORMAL = 0.02
@@ -94,8 +100,8 @@ def resize(texture: Texture, size: int | tuple[int, int]) -> Texture:
     """Level 0 at another size, by a Catmull-Rom filter that reads past the sides as the texture wraps."""
     texture._need_pixels("resize")
     width, height = size if isinstance(size, tuple | list) else (size, size)
-    if not all(isinstance(side, int | np.integer) and 1 <= side <= _LARGEST_SIDE for side in (width, height)):
-        raise InputError(f"a size must be from 1 to {_LARGEST_SIDE} a side, not {width}×{height}")
+    if not all(isinstance(side, int | np.integer) and 1 <= side <= MAX_SIDE for side in (width, height)):
+        raise InputError(f"a size must be from 1 to {MAX_SIDE} a side, not {width}×{height}")
     if (width, height) == (texture.width, texture.height):
         return texture.without_mips()
     texture = texture._with_levels([finite_for_filtering(texture.levels[0])])

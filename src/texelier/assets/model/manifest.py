@@ -9,8 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from texelier.assets.model.model import Node
 from texelier.errors import InputError
 from texelier.formats.gltf.json_paths import Json, parse_object
-from texelier.formats.stored import MAX_SIDE
 from texelier.texture import Material
+from texelier.texture.pixels import MAX_SIDE
 from texelier.texture.roles import Alpha, Role
 
 VERSION = 1
