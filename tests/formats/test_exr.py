@@ -1,11 +1,13 @@
 """The picture in files that OpenEXR itself wrote: layers, parts and windows."""
 
 import numpy as np
-import OpenEXR
 import pytest
 
 import texelier as tx
 from tests.support.images import noise
+from tests.support.needs import need_module
+
+OpenEXR = need_module("OpenEXR")
 
 
 def planes(values, dtype=np.float16):
