@@ -8,10 +8,7 @@ __version__ = "0.1.0"
 if TYPE_CHECKING:
     from texelier.baking import bake as bake
     from texelier.catalog import generators as generators
-    from texelier.catalog import load_recipe as load_recipe
     from texelier.catalog import recipe as recipe
-    from texelier.catalog import save_recipe as save_recipe
-    from texelier.catalog import stack as stack
     from texelier.errors import TexelierError as TexelierError
     from texelier.export.exporter import save_maps as save_maps
     from texelier.formats import compress as compress
@@ -19,6 +16,9 @@ if TYPE_CHECKING:
     from texelier.formats import encode as encode
     from texelier.formats import load as load
     from texelier.formats import save as save
+    from texelier.sources.recipe_files import load_recipe as load_recipe
+    from texelier.sources.recipe_files import save_recipe as save_recipe
+    from texelier.sources.recipe_files import stack as stack
     from texelier.texture import Maps as Maps
     from texelier.texture import Texture as Texture
     from texelier.texture import level_bytes as level_bytes
@@ -38,13 +38,13 @@ _HOMES = {
     "load": "formats",
     "bake": "baking",
     "generators": "catalog",
-    "load_recipe": "catalog",
+    "load_recipe": "sources.recipe_files",
     "normal_from_height": "texture.relief",
     "pixels": "texture",
     "resize": "texture.resizing",
     "recipe": "catalog",
-    "save_recipe": "catalog",
-    "stack": "catalog",
+    "save_recipe": "sources.recipe_files",
+    "stack": "sources.recipe_files",
     "save": "formats",
     "save_maps": "export.exporter",
 }

@@ -12,7 +12,7 @@ from texelier.baking.cache import Cache, FileStore, MemoryStore, pack_entry, unp
 from texelier.baking.cache.keys import generator_digest
 from texelier.baking.cache.lookup import as_cache
 from texelier.catalog import Brick
-from texelier.catalog.scripts import script_generator
+from texelier.sources.scripts import script_generator
 
 ROOT = Path(__file__).parents[2]
 ENTRY = len(pack_entry("0", noise_maps(0)))

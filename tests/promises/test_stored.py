@@ -16,11 +16,11 @@ from tests.support.exports import noise_maps
 from tests.support.projects import build, write_image
 from texelier.assets import Loader
 from texelier.assets.model import load_model
-from texelier.catalog.recipe_files import recipe_to_dict
 from texelier.export import Exporter
 from texelier.project import jobs
 from texelier.project.entries import read_project
 from texelier.project.items import Item, list_items
+from texelier.sources.recipe_files import recipe_to_dict
 
 SAMPLES = Path(__file__).with_name("samples")
 QUARTERS = np.array([[(255, 0, 0, 255), (0, 255, 0, 255)], [(0, 0, 255, 255), (255, 255, 255, 0)]], np.uint8)

@@ -126,6 +126,16 @@ def test_nothing_public_is_gone():
     assert only_in(recorded(), current()) == []
 
 
+def test_names_that_moved_are_still_where_they_were_released():
+    from texelier import evolution, live
+    from texelier.baking.cache import Cache
+    from texelier.catalog import load_recipe, save_recipe
+    from texelier.live import evolution as released
+
+    assert (load_recipe, save_recipe) == (tx.load_recipe, tx.save_recipe)
+    assert (released.match, live.Cache) == (evolution.match, Cache)
+
+
 def test_nothing_became_public_unnoticed():
     assert only_in(current(), recorded()) == [], __doc__
 

@@ -2,12 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
+import texelier
 from texelier.catalog.lookup import class_name, generator
 from texelier.catalog.lookup import generators as generators
 from texelier.catalog.lookup import recipe as recipe
-from texelier.catalog.recipe_files import load_recipe as load_recipe
-from texelier.catalog.recipe_files import save_recipe as save_recipe
-from texelier.catalog.recipe_files import stack as stack
 
 # For editors and type checkers. At run time a generator is imported when it is first used.
 if TYPE_CHECKING:
@@ -76,6 +74,8 @@ __all__ = [class_name(name) for name in generators()]
 
 
 def __getattr__(name: str) -> Any:
+    if name in ("load_recipe", "save_recipe"):  # Released programs may import them from here.
+        return getattr(texelier, name)
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     return generator(name)

@@ -5,10 +5,10 @@ import warnings
 from collections.abc import Sequence
 
 from texelier.baking.maps import with_tile
-from texelier.catalog.sources import Named, resolve
 from texelier.cli._common import parse_bake_size
 from texelier.errors import InputError
 from texelier.recipes.parameters import without_effect
+from texelier.sources.resolving import Named, resolve
 
 SOURCE_HELP = "a generator (brick), a preset (brick.old), a recipe file (wall.toml) or file.py:ClassName"
 

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from texelier.baking.finish import ROLES
 from texelier.baking.maps import bake
 from texelier.baking.sizes import LARGEST_SIDE, size_for_codec
-from texelier.catalog.sources import files_read
 from texelier.cli._common import add_json_flag, print_json, with_progress
 from texelier.cli._encoding import add_encoding_arguments
 from texelier.cli._recipes import (
@@ -37,6 +36,7 @@ from texelier.live.flipbooks import flipbook
 from texelier.outputs import claim_outputs
 from texelier.recipes import Recipe
 from texelier.recipes.sizing import tile_of
+from texelier.sources.resolving import files_read
 from texelier.texture import Maps
 from texelier.texture.channels import to_dtype, to_rgba
 

@@ -7,7 +7,6 @@ from texelier.baking.maps import bake
 from texelier.baking.memory import explaining_memory
 from texelier.baking.sizes import size_for_codec
 from texelier.catalog.lookup import generators
-from texelier.catalog.sources import files_read
 from texelier.cli._common import add_json_flag, print_json, with_progress
 from texelier.cli._encoding import add_encoding_arguments
 from texelier.cli._recipes import (
@@ -26,6 +25,7 @@ from texelier.export.targets import PLAIN_MAPS
 from texelier.files import make_folder
 from texelier.formats.writing import FORMATS, MAP_FORMATS
 from texelier.outputs import claim_outputs
+from texelier.sources.resolving import files_read
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,8 +11,6 @@ import numpy as np
 from rich.console import Console
 from rich.progress import Progress
 
-from texelier.catalog.recipe_files import save_recipe
-from texelier.catalog.sources import Named, files_read
 from texelier.cli._common import add_json_flag, print_json
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipes_from
 from texelier.errors import InputError
@@ -21,6 +19,8 @@ from texelier.evolution.sheets import columns_for
 from texelier.files import make_folder
 from texelier.formats.writing import save
 from texelier.outputs import claim_outputs
+from texelier.sources.recipe_files import save_recipe
+from texelier.sources.resolving import Named, files_read
 
 _BREEDING = {"count": 16, "rate": 0.5, "size": 256}
 _MATCHING = {"tiles": 1.0, "exposure": 1.0, "effort": 1.0}

@@ -10,7 +10,6 @@ from texelier.assets.model.opening import is_model, model_files
 from texelier.baking.maps import bake
 from texelier.baking.sizes import size_at_density
 from texelier.catalog.lookup import generators
-from texelier.catalog.sources import files_read
 from texelier.cli._common import add_json_flag, parse_size, print_json
 from texelier.cli._recipes import SOURCE_HELP, add_density_flag, add_recipe_flags, recipe_from
 from texelier.errors import InputError
@@ -20,6 +19,7 @@ from texelier.formats.writing import FORMATS, format_of, save
 from texelier.gpu.models import preview_model
 from texelier.gpu.previews import Shape, check_picture_size
 from texelier.outputs import claim_outputs
+from texelier.sources.resolving import files_read
 from texelier.texture import Texture
 
 

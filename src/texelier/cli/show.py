@@ -2,12 +2,12 @@
 
 import argparse
 
-from texelier.catalog.recipe_files import format_recipe
 from texelier.cli._common import add_json_flag, print_json
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
 from texelier.recipes.lengths import format_tile
 from texelier.recipes.parameters import without_effect
 from texelier.recipes.sizing import tile_of
+from texelier.sources.recipe_files import format_recipe
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,13 +7,13 @@ from typing import IO, Any
 from zipfile import ZipFile
 
 from texelier.baking.maps import bake_on
-from texelier.catalog.recipe_files import format_recipe
 from texelier.errors import FileError, InputError
 from texelier.export import TARGETS, atlas_grid
 from texelier.export.exporter import exporter_for
 from texelier.field.backends.cpu import CpuBackend
 from texelier.formats.writing import check_size_for
 from texelier.recipes import Recipe
+from texelier.sources.recipe_files import format_recipe
 from texelier.studio.messages import Download
 
 _CHUNK_BYTES = 1 << 20

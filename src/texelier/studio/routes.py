@@ -18,9 +18,9 @@ from starlette.types import ASGIApp
 
 from texelier.baking.maps import bake_on
 from texelier.baking.sizes import size_for
-from texelier.catalog.recipe_files import LARGEST_FILE, parse_recipe
 from texelier.errors import TexelierError
 from texelier.field.backends.cpu import Cancelled, CpuBackend
+from texelier.sources.recipe_files import LARGEST_FILE, parse_recipe
 from texelier.studio import archives
 from texelier.studio.breeding import breed
 from texelier.studio.frames import frame_response

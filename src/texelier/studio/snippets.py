@@ -5,9 +5,9 @@ import shlex
 import sys
 from typing import Any
 
-from texelier.catalog.recipe_files import format_recipe
 from texelier.recipes import Recipe
 from texelier.recipes.parameters import merge
+from texelier.sources.recipe_files import format_recipe
 from texelier.studio.tables import changes
 
 

@@ -6,14 +6,14 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-from texelier.catalog.local_imports import content_digest
 from texelier.catalog.lookup import generator, generators
-from texelier.catalog.recipe_files import recipe_from_dict
-from texelier.catalog.scripts import blaming_script, imported_files, split_script_name
-from texelier.catalog.sources import resolve
 from texelier.errors import InputError, TexelierError
 from texelier.forking import new_lock
 from texelier.recipes import Recipe
+from texelier.sources.local_imports import content_digest
+from texelier.sources.recipe_files import recipe_from_dict
+from texelier.sources.resolving import resolve
+from texelier.sources.scripts import blaming_script, imported_files, split_script_name
 
 
 class Workspace:

@@ -6,9 +6,6 @@ from typing import Any
 
 from texelier.baking.maps import bake, with_tile
 from texelier.baking.sizes import check_density, check_size, size_for_codec
-from texelier.catalog.recipe_files import recipe_to_dict
-from texelier.catalog.scripts import imported_files, split_script_name
-from texelier.catalog.sources import Named, resolve, source_files
 from texelier.errors import InputError, check_choice
 from texelier.export import atlas_grid
 from texelier.formats.writing import check_size_for
@@ -19,6 +16,9 @@ from texelier.recipes import Recipe
 from texelier.recipes.genes import from_genes, to_genes
 from texelier.recipes.paths import paths_from
 from texelier.recipes.stack import files_of
+from texelier.sources.recipe_files import recipe_to_dict
+from texelier.sources.resolving import Named, resolve, source_files
+from texelier.sources.scripts import imported_files, split_script_name
 
 
 def _size(recipe: Recipe, options: Options) -> tuple[int, int]:

@@ -19,7 +19,7 @@ from tests.support.projects import (
     write_palette,
     write_project,
 )
-from texelier.catalog.sources import resolve
+from texelier.sources.resolving import resolve
 
 LIB = "sys.path.insert(0, os.path.join(os.path.dirname(__file__), 'lib'))"
 # Where the palette lies, and the lines that import it at the top and inside `surface`.

@@ -11,13 +11,13 @@ from typing import Any
 import tomli_w
 
 from texelier.catalog.lookup import UnknownGenerator, is_built_in, is_same_name, recipe
-from texelier.catalog.stack_files import Reader, plain_value, refusing_cycles, stack_from_dict, stack_to_dict
 from texelier.errors import InputError, TexelierError
 from texelier.files import PathLike, read_file, write_file
 from texelier.recipes import Recipe
 from texelier.recipes.parameters import Parameters
 from texelier.recipes.paths import paths_from
 from texelier.recipes.stack import Stack, blaming
+from texelier.sources.stack_files import Reader, plain_value, refusing_cycles, stack_from_dict, stack_to_dict
 
 FORMAT_VERSION, STACK_VERSION = 1, 2
 SUFFIXES = (".toml", ".json")

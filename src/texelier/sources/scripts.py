@@ -11,10 +11,10 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from types import ModuleType
 
-from texelier.catalog.local_imports import LocalImports, content_digest
 from texelier.errors import InputError, TexelierError, unknown_name
 from texelier.files import PathLike, read_file
 from texelier.recipes import Recipe
+from texelier.sources.local_imports import LocalImports, content_digest
 
 _LARGEST_SCRIPT = 1 << 22
 

@@ -5,8 +5,13 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from texelier.catalog.lookup import recipe
-from texelier.catalog.recipe_files import SUFFIXES, load_recipe
-from texelier.catalog.scripts import (
+from texelier.field import texel_uv
+from texelier.recipes import Recipe
+from texelier.recipes.param import snake_case
+from texelier.recipes.recipe import trace
+from texelier.recipes.stack import files_of, generators_in
+from texelier.sources.recipe_files import SUFFIXES, load_recipe
+from texelier.sources.scripts import (
     blaming_script,
     imported_files,
     own_imports,
@@ -14,11 +19,6 @@ from texelier.catalog.scripts import (
     script_generators,
     split_script_name,
 )
-from texelier.field import texel_uv
-from texelier.recipes import Recipe
-from texelier.recipes.param import snake_case
-from texelier.recipes.recipe import trace
-from texelier.recipes.stack import files_of, generators_in
 
 
 class Named(NamedTuple):
