@@ -4,14 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy import ndimage
 
 import texelier as tx
+from tests.support.needs import need_module
 from tests.support.recipes import WEATHERED, arrays, output
 from tests.support.stacks import BLUE, Disc, Dunes, Flat, Wall, laid, metres, red
 from texelier.errors import InputError
 from texelier.field import RGB
 from texelier.field.backends.llvm import jit
+
+ndimage = need_module("scipy.ndimage")
 
 
 def test_a_stack_of_one_layer_is_its_source():

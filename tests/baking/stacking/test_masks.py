@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
-from scipy import ndimage
 
 import texelier as tx
+from tests.support.needs import need_module
 from tests.support.stacks import BLUE, Dunes, Flat, Wall, laid, metres, red
+
+ndimage = need_module("scipy.ndimage")
 
 SHARES = ("patches", "cavity", "edges", "low", "high", "ledges", "streaks", "cracks")
 
