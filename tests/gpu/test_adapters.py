@@ -13,10 +13,11 @@ from texelier.gpu import recorded
 
 ON_OPENGL = """
 import gc
+from contextlib import suppress
 import numpy as np
 import texelier as tx
 from tests.gpu.test_bakes import Specks, levels_of
-from tests.support.gpu import draw, solid, unlit
+from tests.support.gpu import draw, read_back, solid, unlit
 from texelier import gpu
 from texelier.baking.maps import bake_on
 from texelier.field.backends.wgsl.backend import WgslBackend
@@ -26,6 +27,9 @@ try:
 except gpu.NoAdapter:
     raise SystemExit(77)
 assert device.raw.adapter.info["backend_type"] == "OpenGL"
+"""
+
+BAKE = """
 recipe, size, library = Specks(), (48, 32), gpu.Library(device)
 gpu.bake_into(library, "m", recipe, size)
 # Six square tiles, which OpenGL would take for a cube map.
@@ -43,10 +47,36 @@ library.put("flat", solid((9, 99, 200, 255)))
 assert (draw(library, unlit("flat")) == (9, 99, 200, 255)).all()
 """
 
+# wgpu reads blocks back from OpenGL as zeros, so they are judged by what they draw.
+DRAW = """
+library, rng = gpu.Library(device), np.random.default_rng(0)
+noise = tx.Texture(rng.integers(0, 256, (24, 24, 3), np.uint8)).with_mips()
+for codec in ("bc1", "bc7", "etc2", "astc6x6"):
+    packed = tx.compress(noise, codec, "fast")
+    try:
+        library.put("blocks", packed)
+        library.view("blocks")
+    except gpu.UnsupportedFormat:
+        continue
+    for level in tx.decompress(packed).levels:
+        assert np.abs(draw(library, unlit("blocks"), len(level))[..., :3] - level[..., :3]).max() <= 2, codec
 
-def test_opengl_bakes_the_right_maps(pytestconfig):
+heights = rng.integers(0, 65536, (7, 13, 1), np.uint16)
+library.put("height", tx.Texture(heights, "data"))
+if (held := library.view("height").texture).format == "r16float":
+    np.testing.assert_allclose(read_back(device, held, np.float16, 1), heights / 65535, atol=2**-12)
+
+library.put("cut", tx.Texture(np.array([[[9, 99, 200, 255], [9, 99, 200, 0]]], np.uint8)))
+with suppress(gpu.GpuError):
+    row = draw(library, unlit("cut", alpha_mode="mask"))[4]
+    assert row[[1, 6]].tolist() == [[9, 99, 200, 255], [0, 0, 0, 255]]
+"""
+
+
+@pytest.mark.parametrize("script", [BAKE, DRAW], ids=["bake", "draw"])
+def test_opengl_is_right_or_refuses(pytestconfig, script):
     done = subprocess.run(
-        [sys.executable, "-c", ON_OPENGL],
+        [sys.executable, "-c", ON_OPENGL + script],
         env=os.environ | {"WGPU_BACKEND_TYPE": "OpenGL"},
         cwd=pytestconfig.rootpath,
         capture_output=True,
