@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from texelier.formats import encode as encode
     from texelier.formats import load as load
     from texelier.formats import save as save
+    from texelier.formats.map_set import load_maps as load_maps
     from texelier.sources.recipe_files import load_recipe as load_recipe
     from texelier.sources.recipe_files import save_recipe as save_recipe
     from texelier.sources.recipe_files import stack as stack
@@ -38,6 +39,7 @@ _HOMES = {
     "load": "formats",
     "bake": "baking",
     "generators": "catalog",
+    "load_maps": "formats.map_set",
     "load_recipe": "sources.recipe_files",
     "normal_from_height": "texture.relief",
     "pixels": "texture",

@@ -16,7 +16,8 @@ EXAMPLE = Path(__file__).parents[2] / "examples/terrazzo.py"
 
 def assert_holds(folder, name, recipe, size):
     expected = arrays(recipe, size)
-    assert {path.name for path in folder.iterdir()} == {f"{name}_{kind}.png" for kind in expected}
+    files = {f"{name}.material.json", *(f"{name}_{kind}.png" for kind in expected)}
+    assert {path.name for path in folder.iterdir()} == files
     for kind, texels in expected.items():
         image = Image.open(folder / f"{name}_{kind}.png")
         found = np.asarray(image)[..., None] if kind == "height" else np.asarray(image.convert("RGBA"))

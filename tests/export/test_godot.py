@@ -1,8 +1,12 @@
 """The `.tres`, read by an outside parser."""
 
-import pytest
+from dataclasses import replace
 
-from tests.support.exports import AWKWARD_NAMES, noise_maps
+import numpy as np
+import pytest
+from PIL import Image
+
+from tests.support.exports import AWKWARD_NAMES, extra_maps, noise_maps
 from tests.support.needs import need_module
 from texelier.export import export_maps
 
@@ -19,7 +23,9 @@ def material(folder, maps, name="a"):
     assert {texture.header["type"] for texture in textures} == {"Texture2D"}
     paths = {texture.header["id"]: folder / texture.header["path"] for texture in textures}
     assert all(path.is_file() for path in paths.values())
-    return {key: paths[v.id] if key.endswith("_texture") else v for key, v in resource.properties.items()}
+    return {
+        key: paths[v.id] if key.endswith(("_texture", "map")) else v for key, v in resource.properties.items()
+    }
 
 
 @pytest.mark.parametrize("name", AWKWARD_NAMES)
@@ -49,3 +55,19 @@ def test_a_card_shows_both_sides_and_has_no_parallax(look, transparency, thresho
     assert (found["transparency"], found.get("alpha_scissor_threshold")) == (transparency, threshold)
     assert (found["cull_mode"], found["texture_repeat"]) == (2, False)
     assert not [key for key in found if key.startswith(("heightmap", "emission"))]
+
+
+@pytest.mark.filterwarnings("ignore:a is exported")
+def test_a_coat_brushing_and_backlight(tmp_path):
+    even = material(tmp_path, replace(extra_maps(), anisotropy_rotation=None))
+    assert even["clearcoat_enabled"] and even["anisotropy_enabled"] and even["backlight_enabled"]
+    assert (even["clearcoat"], even["clearcoat_roughness"], even["anisotropy"]) == (0.6, 0.2, 0.7)
+    assert even["backlight"].r == pytest.approx(0.7354, abs=1e-4) and "clearcoat_texture" not in even
+
+    maps = extra_maps(["clearcoat", "diffuse_transmission"])
+    mapped = material(tmp_path, maps)
+    assert (mapped["clearcoat"], mapped["clearcoat_roughness"], mapped["anisotropy"]) == (1, 1, 1)
+    coat, flow = (np.asarray(Image.open(mapped[key])) for key in ("clearcoat_texture", "anisotropy_flowmap"))
+    assert (coat[..., :1] == np.asarray(maps.clearcoat)).all() and (coat[..., 1] == 51).all()
+    np.testing.assert_allclose(flow[0, 0, [0, 1, 3]], (127.5, 255, 178.5), atol=1)
+    assert "backlight" not in mapped and mapped["backlight_texture"].name == "a_diffuse_transmission.png"

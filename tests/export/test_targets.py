@@ -9,7 +9,7 @@ import pytest
 from PIL import Image
 
 import texelier as tx
-from tests.support.exports import AWKWARD_NAMES, LOOKS, assert_image, noise_maps, planes
+from tests.support.exports import AWKWARD_NAMES, LOOKS, MAPPED, assert_image, extra_maps, noise_maps, planes
 from tests.support.ktx2 import BC7, RGBA8, RGBA8_SRGB, ktx2_parts
 from texelier.export import TARGETS, Exporter, atlas_grid, export_maps
 
@@ -51,7 +51,7 @@ def test_each_channel_lands_where_the_engine_reads_it(target, tmp_path):
 
 def test_opaque_maps_without_glow_get_no_alpha_and_no_emissive(tmp_path):
     names = {path.stem for path in export_maps(noise_maps(), tmp_path, "a", "blender")}
-    assert names == set(SEPARATE) - {"a_alpha", "a_emissive"}
+    assert names == {"a.material", *SEPARATE} - {"a_alpha", "a_emissive"}
     assert_image(export_maps(noise_maps(), tmp_path, "a", "godot")[0], noise_maps(), "r g b")
 
 
@@ -65,14 +65,14 @@ def test_bevy_gets_mips_and_a_depth_map_with_black_on_top():
         "a_orm.ktx2": (RGBA8, np.dstack([known["o"], known["ro"], known["m"], full])),
         "a_depth.ktx2": (R8, np.rint(255 - known["h"] / 257).astype(np.uint8)),
     }
-    assert set(files) == set(expected)
+    assert set(files) == {*expected, "a.material.json"}
     for name, (vk_format, texels) in expected.items():
         file = ktx2_parts(files[name])
         assert (file.vk_format, file.level_count) == (vk_format, 5)
         start, length, _ = file.index[0]
         assert files[name][start : start + length] == np.asarray(texels).tobytes()
     coded = Exporter("bevy", codec="auto").encode(maps, "a")
-    assert [ktx2_parts(content).vk_format for content in coded.values()] == [BC7_SRGB, BC5, BC7, R8]
+    assert [ktx2_parts(content).vk_format for content in map(coded.get, expected)] == [BC7_SRGB, BC5, BC7, R8]
 
 
 def test_gltf_is_one_file_with_the_name_as_text():
@@ -89,12 +89,15 @@ def test_unreal_names_hold_only_what_an_asset_name_may(name, stem):
     assert Exporter("unreal").file_names(name)[0] == f"T_{stem}_BC.png"
 
 
+@pytest.mark.filterwarnings("ignore:a is exported")
 @pytest.mark.parametrize("target", TARGETS)
 def test_file_names_foretell_what_is_written(target, tmp_path):
     exporter = Exporter(target, pack={"own": "height,metallic"})
     paths = exporter.write(noise_maps("smoke", glows=True), tmp_path, "a", grid=(2, 2))
     assert sorted(paths) == sorted(tmp_path.iterdir())
-    assert sorted(path.name for path in paths) == sorted(exporter.file_names("a"))
+    unfilmed = [name for name in MAPPED if not name.startswith("iridescence")]
+    others = [file for mapped in (MAPPED, unfilmed) for file in exporter.encode(extra_maps(mapped, []), "a")]
+    assert sorted({*(path.name for path in paths), *others}) == sorted(exporter.file_names("a"))
     for look in LOOKS:
         assert set(exporter.encode(noise_maps(look), "a")) < set(exporter.file_names("a"))
 

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support.exports import AWKWARD_NAMES, LOOKS, noise_maps
+from tests.support.exports import AWKWARD_NAMES, LOOKS, extra_maps, noise_maps
 from tests.support.needs import need_module
 from texelier.export import export_maps
 
@@ -132,3 +132,64 @@ def test_one_name_in_two_folders_of_a_project_does_not_clash(tmp_path):
     walls, floors, clone = (set(guids(folder).values()) for folder in folders)
     assert walls == clone
     assert walls.isdisjoint(floors)
+
+
+@pytest.mark.parametrize(
+    ("target", "mapped", "only", "keyword", "settings"),
+    [
+        (
+            "urp",
+            "",
+            "clearcoat clearcoat_roughness",
+            "_CLEARCOAT",
+            {"_ClearCoatMask": 0.6, "_ClearCoatSmoothness": 0.8},
+        ),
+        (
+            "urp",
+            "clearcoat_roughness",
+            "clearcoat",
+            "_CLEARCOATMAP",
+            {"_ClearCoatMask": 1, "_ClearCoatMap": "a_coatmap.png"},
+        ),
+        (
+            "hdrp",
+            "clearcoat",
+            "",
+            "_MATERIAL_FEATURE_CLEAR_COAT",
+            {"_CoatMask": 1, "_CoatMaskMap": "a_clearcoat.png"},
+        ),
+        (
+            "hdrp",
+            "",
+            "anisotropy anisotropy_rotation",
+            "_TANGENTMAP",
+            {"_MaterialID": 2, "_Anisotropy": 0.7, "_TangentMap": "a_flowmap.png"},
+        ),
+        (
+            "hdrp",
+            "iridescence_thickness",
+            "iridescence",
+            "_IRIDESCENCE_THICKNESSMAP",
+            {"_MaterialID": 3, "_IridescenceMask": 0.9},
+        ),
+        (
+            "hdrp",
+            "",
+            "transmission ior",
+            "_REFRACTION_THIN",
+            {"_SurfaceType": 1, "_Ior": 1.31, "_BaseColor": {"r": 1, "g": 1, "b": 1, "a": 0.2}},
+        ),
+        (
+            "hdrp",
+            "transmission",
+            "volume_thickness",
+            "_REFRACTION_PLANE",
+            {"_Thickness": 0.05, "_BaseColorMap": "a_glassmap.png"},
+        ),
+    ],
+)
+def test_extras(target, mapped, only, keyword, settings, tmp_path):
+    export_maps(extra_maps(mapped.split(), only.split()), tmp_path, "a", f"unity-{target}")
+    found = material(tmp_path / "a.mat")
+    assert keyword in found["m_ValidKeywords"] and {key: found[key] for key in settings} == settings
+    assert (found["m_Shader"]["guid"] == "ee7e4c9a5f6364b688a332c67fc32cca") == (target == "urp")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.exports import AWKWARD_NAMES, LOOKS, noise_maps
+from tests.support.exports import AWKWARD_NAMES, LOOKS, extra_maps, noise_maps
 from tests.support.needs import need_module
 from texelier.export import export_maps
 
@@ -43,3 +43,13 @@ def test_it_passes_every_validator_and_reads_each_map(look, name, tmp_path):
     assert value(surface, "opacityThreshold") == (0.25 if look == "cut-out" else None)
     if look == "tile":
         assert value(source(surface, "displacement"), "scale")[0] == pytest.approx(0.03)
+
+
+def test_a_coat_and_an_index_of_refraction(tmp_path):
+    export_maps(extra_maps(["clearcoat"], ["clearcoat_roughness", "ior"]), tmp_path, "a", "usd")
+    stage = Usd.Stage.Open(str(tmp_path / "a.usda"))
+    validators = UsdValidation.ValidationRegistry().GetOrLoadAllValidators()
+    assert not UsdValidation.ValidationContext(validators).Validate(stage)
+    surface = UsdShade.Material(stage.GetDefaultPrim()).ComputeSurfaceSource()[0]
+    assert (tmp_path / "a_clearcoat.png").samefile(value(source(surface, "clearcoat"), "file").resolvedPath)
+    assert (value(surface, "clearcoatRoughness"), value(surface, "ior")) == pytest.approx((0.2, 1.31))

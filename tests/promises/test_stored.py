@@ -129,3 +129,11 @@ def test_an_old_build_folder_is_known_as_a_builds_own(cli, tmp_path):
     (new,) = json.loads((folder / "out/texelier-report.json").read_bytes())["items"]
     assert new.keys() >= old.keys()
     assert new["outputs"][0].keys() >= old["outputs"][0].keys() == {"file", "sha256"}
+
+
+def test_saved_maps_keep_their_settings():
+    maps = tx.load_maps(SAMPLES / "maps")
+    assert (maps.tile, maps.height_scale, maps.emissive_strength) == ((2, 0.5), 0.02, 2.5)
+    assert meaning(maps.albedo) == ("color", "clamp", "mask", 0.25)
+    assert maps.factors() == {"clearcoat": 0.5, "sheen": (0.5, 0.25, 0.125)}
+    np.testing.assert_array_equal(maps.clearcoat_roughness, PICTURE[..., :1])

@@ -1,6 +1,7 @@
 """Maps of noise for the export tests. No two channels agree, so a swapped one shows."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 from PIL import Image
@@ -49,3 +50,38 @@ def assert_image(path, maps, channels):
         np.testing.assert_array_equal(
             found[..., place], ~plane if name[0] == "-" else plane, f"{path} {name}"
         )
+
+
+FACTORS = {
+    "transmission": 0.8,
+    "ior": 1.31,
+    "volume_thickness": 0.05,
+    "attenuation_color": (0.25, 0.5, 1.0),
+    "attenuation_distance": 0.2,
+    "clearcoat": 0.6,
+    "clearcoat_roughness": 0.2,
+    "sheen": (0.5, 0.25, 0.125),
+    "sheen_roughness": 0.4,
+    "anisotropy": 0.7,
+    "anisotropy_rotation": 0.25,
+    "diffuse_transmission": 0.5,
+    "diffuse_transmission_color": (0.2, 0.9, 0.1),
+    "iridescence": 0.9,
+    "iridescence_thickness": 0.05,
+    "iridescence_ior": 1.8,
+}
+MAPPED = [name for name in FACTORS if not re.search("ior$|^volume|^attenuation", name)]
+
+
+def extra_maps(mapped=(), only=FACTORS, look="tile"):
+    """Maps with the extras in `only`: noise for those in `mapped`, and factors for the rest."""
+    rng, members, wrap = np.random.default_rng(2), {name: FACTORS[name] for name in only}, LOOKS[look][0]
+    for name in mapped:
+        texels = rng.integers(0, 256, (8, 16, 4), np.uint8) | np.uint8([0, 0, 0, 255])
+        is_color = isinstance(FACTORS[name], tuple)
+        members[name] = (
+            Texture(texels, "color", wrap, alpha="opaque")
+            if is_color
+            else Texture(texels[..., 0], "data", wrap)
+        )
+    return replace(noise_maps(look), **members)

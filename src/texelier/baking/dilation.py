@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from texelier.baking.stored import Stored, Texels, pack, store
 from texelier.field import Field, Image, Value, loop, maximum, minimum, select, to_float, to_int, when
+from texelier.field.bundles import map_bundles
 from texelier.field.color import pack_bytes, quantize, unpack_bytes
 from texelier.field.coordinates import FULL_SIZE, TEXEL_X, TEXEL_Y
 from texelier.field.image import Border, materialize_together
@@ -25,8 +26,8 @@ _BANDS = (FULL_SIZE[0], _GRID[1])
 
 def only_visible(surface: Surface) -> Texels:
     """Packed texels with nothing worked out under alpha 0, which `dilate` fills."""
-    nothing = to_int(0)
-    return when(quantize(surface.alpha, 255) > 0, pack(surface), Texels(nothing, nothing, nothing))
+    texels = pack(surface)
+    return when(quantize(surface.alpha, 255) > 0, texels, map_bundles(lambda _: to_int(0), texels))
 
 
 def _alpha(albedo: Field) -> Field:
@@ -34,7 +35,7 @@ def _alpha(albedo: Field) -> Field:
 
 
 def _rim_in_bands(surface: Stored, wrap: Border) -> list[Image]:
-    """Down each column of a band of rows: the share of rim texels, then their colour, ORM and height."""
+    """Down each column of a band of rows: the share of rim texels, then their maps' values."""
     top, rows = (
         TEXEL_Y * FULL_SIZE[1] // _GRID[1] - _NEAR_REACH,
         FULL_SIZE[1] // _GRID[1] + 2 * _NEAR_REACH + 2,
@@ -48,15 +49,16 @@ def _rim_in_bands(surface: Stored, wrap: Border) -> list[Image]:
         beside = [surface.albedo.load(*at, wrap) for at in ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))]
         is_rim = when(_alpha(albedo) > 0, minimum(*map(_alpha, beside)) == 0, False)
         values = (to_float(1), *unpack_bytes(albedo)[:3], *unpack_bytes(orm)[1:3], height * (1 / 65535))
+        values += tuple(part for image in surface.extras for part in unpack_bytes(image.load(x, y, wrap)))
         added: tuple[Value, ...] = tuple(total + value for total, value in zip(sums, values, strict=True))
         return when(is_rim, added, sums)
 
-    start: tuple[Value, ...] = (0.0,) * 7
+    start: tuple[Value, ...] = (0.0,) * (7 + 4 * len(surface.extras))
     return resampling.store([to_float(total) * (1 / rows) for total in loop(rows, add_row, start)], _BANDS)
 
 
 def _rim_means(bands: list[Image], wrap: Border) -> list[Field]:
-    """For a pass of `_GRID`: red, green, blue, roughness, metallic and height of the rim nearby."""
+    """For a pass of `_GRID`: red, green, blue, roughness, metallic, height and extras of the rim nearby."""
 
     def read(x: Field, y: Field) -> Sequence[Field]:
         values = tuple(image.load(x, y, wrap) for image in bands)
@@ -82,12 +84,13 @@ def _rim_means(bands: list[Image], wrap: Border) -> list[Field]:
 def _far_fill(surface: Stored, wrap: Border) -> tuple[Texels, Field]:
     """What lies far from the silhouette, and whether the rim may be near."""
     bands = _rim_in_bands(surface, wrap)
-    red, green, blue, roughness, metallic, level = _rim_means(bands, wrap)
-    colors, finishes, levels = materialize_together(
+    red, green, blue, roughness, metallic, level, *others = _rim_means(bands, wrap)
+    colors, finishes, levels, *extras = materialize_together(
         [
             (pack_bytes(red, green, blue, 0.0), "int32"),
             (pack_bytes(1.0, roughness, metallic, 1.0), "int32"),
             (level, "float32"),
+            *((pack_bytes(*others[first : first + 4]), "int32") for first in range(0, len(others), 4)),
         ],
         _GRID,
     )
@@ -96,14 +99,14 @@ def _far_fill(surface: Stored, wrap: Border) -> tuple[Texels, Field]:
     near_rim = maximum(*(bands[0].near(right, 0, wrap) for right in _NEAR_STEPS)) > 0
     widened = (
         colors.load(column, TEXEL_Y, "clamp") | near_rim << 24,
-        finishes.load(column, TEXEL_Y, "clamp"),
+        *(image.load(column, TEXEL_Y, "clamp") for image in (finishes, *extras)),
     )
-    flagged, orm = (
+    flagged, orm, *rest = (
         image.load(TEXEL_X, TEXEL_Y * _GRID[1] // FULL_SIZE[1], "clamp")
         for image in materialize_together([(field, "int32") for field in widened], _BANDS)
     )
     height = quantize(resampling.enlarge([levels], wrap)[0], 65535)
-    return Texels(flagged & 0xFFFFFF, orm, height), _alpha(flagged) > 0
+    return Texels(flagged & 0xFFFFFF, orm, height, tuple(rest)), _alpha(flagged) > 0
 
 
 def _nearest_visible(surface: Stored, otherwise: Texels, wrap: Border) -> Texels:
@@ -124,4 +127,4 @@ def dilate(surface: Stored, wrap: Border) -> Stored:
     here, (far, near_rim) = surface.at(), _far_fill(surface, wrap)
     clear = _alpha(here.albedo) == 0
     fill = when(clear & near_rim, _nearest_visible(surface, far, wrap), far)
-    return replace(store(when(clear, fill, here)), emissive=surface.emissive)
+    return replace(store(when(clear, fill, here)), glow=surface.glow)

@@ -2,10 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from texelier.baking.advice import advise
-from texelier.baking.finish import ROLES
 from texelier.baking.memory import explaining_memory
 from texelier.baking.running import run
 from texelier.baking.sizes import Size, size_for
@@ -15,7 +12,7 @@ from texelier.field.evaluation import array_backend
 from texelier.field.kernel import Backend
 from texelier.recipes import Recipe
 from texelier.recipes.sizing import check_takes_tile, tile_of
-from texelier.texture import Maps, Texture
+from texelier.texture import Maps
 
 if TYPE_CHECKING:
     from texelier.baking.cache.lookup import CacheLike
@@ -40,21 +37,8 @@ def with_tile(recipe: Recipe, tile: object) -> Recipe:
 def bake_on(backend: Backend[Any], recipe: Recipe, size: tuple[int, int]) -> Maps:
     with explaining_memory(recipe, size):
         plan, planes, numbers, _ = run(backend, recipe, size)
-    if numbers["emissive_intensity"] == 0:
-        planes.pop("emissive", None)
-    textures = {
-        name: Texture.from_levels(
-            [np.asarray(plane) if name == "height" else np.asarray(plane)[..., None].view(np.uint8)],
-            ROLES[name],
-            plan.wrap,
-            alpha=plan.alpha if name == "albedo" else "opaque" if name == "emissive" else "straight",
-            copy=False,
-        )
-        for name, plane in planes.items()
-    }
-    strength = max(numbers["emissive_intensity"], 1.0)
     tile = tile_of(recipe) if recipe.family == "surface" else (1.0, size[1] / size[0])
-    return Maps(**textures, height_scale=numbers["height_scale"], emissive_strength=strength, tile=tile)
+    return plan.maps(planes, numbers, tile)
 
 
 def _bake_and_advise(backend: Backend[Any], recipe: Recipe, size: tuple[int, int]) -> Maps:

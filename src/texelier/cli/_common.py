@@ -5,7 +5,10 @@ import json
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from texelier.texture import Maps
 
 T = TypeVar("T")
 
@@ -39,6 +42,12 @@ def add_threads_flag(parser: argparse._ActionsContainer) -> None:
 
 def print_json(report: object) -> None:
     print(json.dumps(report, indent=2))
+
+
+def maps_report(maps: "Maps") -> dict[str, object]:
+    """What `--json` says of a material, beside its files."""
+    numbers = {name: getattr(maps, name) for name in ("tile", "height_scale", "emissive_strength")}
+    return numbers | {"factors": maps.factors()}
 
 
 def with_progress(items: Sequence[T], label: str) -> Iterator[T]:

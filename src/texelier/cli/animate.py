@@ -12,10 +12,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from texelier.baking.finish import ROLES
 from texelier.baking.maps import bake
 from texelier.baking.sizes import LARGEST_SIDE, size_for_codec
-from texelier.cli._common import add_json_flag, print_json, with_progress
+from texelier.cli._common import add_json_flag, maps_report, print_json, with_progress
 from texelier.cli._encoding import add_encoding_arguments
 from texelier.cli._recipes import (
     SOURCE_HELP,
@@ -38,7 +37,9 @@ from texelier.recipes import Recipe
 from texelier.recipes.sizing import tile_of
 from texelier.sources.resolving import files_read
 from texelier.texture import Maps
+from texelier.texture.channel_table import MAP_ROLES
 from texelier.texture.channels import to_dtype, to_rgba
+from texelier.texture.maps import texels_of
 
 _CURVES = ("linear", "ease-in", "ease-out", "ease-in-out", "stepped")
 _PICTURE_SUFFIXES = (".gif", ".png", ".apng")
@@ -83,7 +84,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     picture.add_argument(
         "--show",
         type=str.lower,
-        choices=(*ROLES, "lit"),
+        choices=(*MAP_ROLES, "lit"),
+        metavar="MAP",
         help="a map, or lit for what 'texelier preview' draws (default: albedo)",
     )
 
@@ -144,12 +146,7 @@ def _write_maps(name: str, frames: Iterator[Maps], origin: str, args: argparse.N
     def save(maps: Maps, stem: str, into: MaterialFiles) -> dict[str, Any]:
         exporter._write(maps, into, stem, None, args.threads)
         files = {kind: str(path) for kind, path in exporter._image_paths(maps, folder, stem).items()}
-        return {
-            "tile": maps.tile,
-            "height_scale": maps.height_scale,
-            "emissive_strength": maps.emissive_strength,
-            "files": files,
-        }
+        return {**maps_report(maps), "files": files}
 
     if not args.flipbook:
         _refuse(args, "--flipbook", "columns")
@@ -179,9 +176,7 @@ def _shown(maps: Maps, show: str) -> NDArray[np.uint8]:
         from texelier.gpu import preview
 
         return np.asarray(preview(maps, size))
-    if (texture := maps.textures().get(show)) is None:
-        return np.full((*size[::-1], 4), (0, 0, 0, 255), np.uint8)  # This frame does not glow.
-    return to_rgba(to_dtype(texture.levels[0], texture.role, np.uint8), texture.role)
+    return to_rgba(to_dtype(texels_of(maps, show), MAP_ROLES[show], np.uint8), MAP_ROLES[show])
 
 
 def _write_picture(frames: Iterator[Maps], args: argparse.Namespace) -> dict[str, Any]:

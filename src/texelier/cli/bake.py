@@ -7,7 +7,7 @@ from texelier.baking.maps import bake
 from texelier.baking.memory import explaining_memory
 from texelier.baking.sizes import size_for_codec
 from texelier.catalog.lookup import generators
-from texelier.cli._common import add_json_flag, print_json, with_progress
+from texelier.cli._common import add_json_flag, maps_report, print_json, with_progress
 from texelier.cli._encoding import add_encoding_arguments
 from texelier.cli._recipes import (
     SOURCE_HELP,
@@ -79,7 +79,8 @@ def run(args: argparse.Namespace) -> None:
             written = exporter._write(maps, files, name, atlas_grid(recipe), args.threads)
         if exporter.target is PLAIN_MAPS:
             paths = exporter._image_paths(maps, folder, name)
-            summary = f"{folder / name}_{{{','.join(paths)}}}{written[0].suffix}"
+            summary = f"{folder / name}_{{{','.join(maps.textures())}}}{written[0].suffix}"
+            summary += f" and {name}_mask_{{{','.join(maps.masks)}}}.png" if maps.masks else ""
         else:
             paths, summary = {path.name: path for path in written}, listing(folder, written)
         report.append(
@@ -87,9 +88,7 @@ def run(args: argparse.Namespace) -> None:
                 "name": name,
                 "fingerprint": recipe.fingerprint(),
                 "size": size,
-                "tile": maps.tile,
-                "height_scale": maps.height_scale,
-                "emissive_strength": maps.emissive_strength,
+                **maps_report(maps),
                 "files": {kind: str(path) for kind, path in paths.items()},
             }
         )

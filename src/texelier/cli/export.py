@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from texelier.cli._common import add_json_flag, parse_size, print_json
+from texelier.cli._common import add_json_flag, maps_report, parse_size, print_json
 from texelier.cli._encoding import add_encoding_arguments
 from texelier.cli._targets import add_target_flags, listing, target_options
 from texelier.errors import InputError
@@ -56,8 +56,7 @@ def run(args: argparse.Namespace) -> None:
             {
                 "name": name,
                 "size": size,
-                "tile": maps.tile,
-                "height_scale": maps.height_scale,
+                **maps_report(maps),
                 "sources": {kind: str(path) for kind, path in found.files.items()},
                 "neutral": neutral,
                 "files": {path.name: str(path) for path in paths},

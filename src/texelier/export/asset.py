@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from typing import Any
 
 from texelier.texture import Maps, Material
 
@@ -22,6 +23,13 @@ class Asset:
     @property
     def material(self) -> Material:
         return Material.from_maps(self.maps, self.name)
+
+    def factor(self, channel: str, slot: str = "") -> Any:
+        """An extra's factor, or 1 where an image holds it: the one in `slot`, or else its own."""
+        return 1.0 if (slot or channel) in self.images else getattr(self.material, channel)
+
+    def uses(self, channel: str) -> bool:
+        return getattr(self.maps, channel) is not None
 
     @property
     def repeats(self) -> bool:

@@ -1,9 +1,10 @@
 """Maps and a target in, files out. All that writes a material does it through here."""
 
+import warnings
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import KW_ONLY, dataclass, fields, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,14 +17,16 @@ from texelier.export.storing import Encoding
 from texelier.export.targets import OWN_PACKING, PLAIN_MAPS, TARGETS, VARIANTS, Target
 from texelier.export.unity import guids_in, meta_file, new_guid
 from texelier.files import PathLike
+from texelier.formats import material_file
 from texelier.formats.block_encoding import Quality
 from texelier.formats.compression import BASIS_CODECS, decompress, thread_count
 from texelier.formats.names import check_name
-from texelier.formats.writing import check_maps, check_options, maps_format
+from texelier.formats.writing import check_maps, check_options, encode, maps_format
+from texelier.outputs import claim_outputs
 from texelier.texture import Maps
+from texelier.texture.channel_table import EXTRAS, MAP_ROLES
 
 _LONGEST_FILE_NAME = 255
-_MAP_KINDS = tuple(field.name for field in fields(Maps) if not field.kw_only)
 
 
 class _Image(NamedTuple):
@@ -40,6 +43,19 @@ def _plain(maps: Maps) -> Maps:
         sizes = ", ".join(f"{kind} {t.width}×{t.height}" for kind, t in textures.items())
         raise InputError(f"the maps must be of one size, not {sizes}")
     return replace(maps, **textures)
+
+
+def _carried(row: Target, maps: Maps) -> Maps:
+    """`maps` without the extras that a target has no place for."""
+    kept = row.carries(maps)
+    lacking: dict[str, Any] = {name: None for name in EXTRAS if name not in kept}
+    return replace(maps, **lacking) if lacking else maps
+
+
+def _left_out(maps: Maps, carried: Maps) -> list[str]:
+    """What describes a channel is not named beside it."""
+    lost = [name for name in EXTRAS if getattr(maps, name) is not None and getattr(carried, name) is None]
+    return [name for name in lost if EXTRAS[name].part_of not in lost]
 
 
 @dataclass(frozen=True)
@@ -97,40 +113,64 @@ class Exporter:
             slot: (suffix, Packing.parse(packing)) for slot, (suffix, packing) in row.images.items()
         }
         if row.whole_maps:
-            pictures = {kind: (kind, WholeMap(kind)) for kind in (maps.textures() if maps else _MAP_KINDS)}
-        unneeded = {slot for slot, (_, picture) in pictures.items() if maps and not picture.is_needed(maps)}
+            pictures = {kind: (kind, WholeMap(kind)) for kind in (maps.textures() if maps else MAP_ROLES)}
+        maps = maps and _carried(row, maps)
+        # Few materials have an extra, so its suffix is free for a packing until one does.
+        needed = {slot: image for slot, image in pictures.items() if maps is None or image[1].is_needed(maps)}
+        held = {
+            slot: suffix.casefold()
+            for slot, (suffix, picture) in pictures.items()
+            if not picture.is_extra or (maps and slot in needed)
+        }
         for suffix, packing in (self.pack or {}).items():
             check_name("suffix", suffix)
-            if suffix in pictures or suffix.casefold() in (
-                taken.casefold() for taken, _ in pictures.values()
-            ):
+            if suffix in held or suffix.casefold() in held.values():
                 raise InputError(f"the suffix {suffix!r} is taken by another image; choose another")
-            pictures[suffix] = suffix, Packing.parse(packing)
+            held[suffix] = suffix.casefold()
+            needed[suffix] = suffix, Packing.parse(packing)
         images = {}
-        for slot, (suffix, picture) in pictures.items():
-            if slot not in unneeded:
-                stem = f"{row.stem(name)}_{suffix}"
-                images[slot] = _Image(stem, picture, row.storage.names(stem, picture, self._format))
+        for slot, (suffix, picture) in needed.items():
+            stem = f"{row.stem(name)}_{suffix}"
+            images[slot] = _Image(stem, picture, row.storage.names(stem, picture, self._format))
         return images
+
+    def _mask_files(self, name: str, maps: Maps | None) -> dict[str, str]:
+        """By layer. They are PNG for any target, as they are for an artist's own use."""
+        files: dict[str, str] = {}
+        for layer in maps.masks if maps else ():
+            check_name("layer's name", layer)
+            if (file := f"{self._mask_prefix(name)}{layer}.png").casefold() in map(
+                str.casefold, files.values()
+            ):
+                raise InputError(f"two layers' masks would both be {file}; rename one")
+            files[layer] = file
+        return files
+
+    def _mask_prefix(self, name: str) -> str:
+        return f"{self._row.stem(name)}_mask_"
 
     def _file_names(self, name: str, maps: Maps | None = None, has_grid: bool = True) -> list[str]:
         """The files that `maps` give, or that any maps could. Every check of names starts from here."""
         check_name("name", name)
         row = self._row
         names = [file for image in self._images(name, maps).values() for file in image.files]
-        names += [f"{name}.{row.material[0]}"] if row.material else [f"{name}.glb"] if row.is_glb else []
+        names += [name + ending for ending in (*row.materials, *[".glb"] * row.is_glb)]
+        names += [row.stem(name) + material_file.SUFFIX] if row.has_settings else []
         names += [f"{name}_atlas.json"] if has_grid and not row.whole_maps else []
         names += [f"{file}.meta" for file in names if row.has_metas]
+        names = list(dict.fromkeys([*names, *self._mask_files(name, maps).values()]))
         if max(len(file.encode()) for file in names) > _LONGEST_FILE_NAME:
             raise InputError(f"the name {name[:40]!r}… makes file names of over {_LONGEST_FILE_NAME} bytes")
         return names
 
     def file_names(self, name: str) -> list[str]:
-        """Every file that exporting under `name` may write. Glow, alpha and atlas files are not always."""
+        """Every file that exporting under `name` may write. Most maps give fewer, and masks add to them."""
         return self._file_names(name)
 
     def _image_paths(self, maps: Maps, folder: PathLike, name: str) -> dict[str, Path]:
-        return {slot: Path(folder) / image.files[0] for slot, image in self._images(name, maps).items()}
+        files = {slot: image.files[0] for slot, image in self._images(name, maps).items()}
+        files |= {f"mask_{layer}": file for layer, file in self._mask_files(name, maps).items()}
+        return {slot: Path(folder) / file for slot, file in files.items()}
 
     def _files_with_guids(self, name: str) -> list[str]:
         return [file.removesuffix(".meta") for file in self.file_names(name) if file.endswith(".meta")]
@@ -160,12 +200,16 @@ class Exporter:
         self, maps: Maps, into: MaterialFiles, name: str, grid: Grid | None, threads: int | None
     ) -> list[Path]:
         guids = guids_in(into.folder, self._files_with_guids(name))
-        return into.write(self._encode(maps, name, grid, threads, guids), self.file_names(name))
+        files = self._encode(maps, name, grid, threads, guids)
+        if maps.masks:
+            claim_outputs((into.folder / file for file in self._mask_files(name, maps).values()), into.inputs)
+        return into.write(files, self.file_names(name), self._mask_prefix(name))
 
     def _encode(
         self, maps: Maps, name: str, grid: Grid | None, threads: int | None, guids: Mapping[str, str]
     ) -> dict[str, bytes]:
         check_maps(maps)
+        self._file_names(name, maps)
         row = self._row
         maps = maps if row.whole_maps else _plain(maps)
         images = self._images(name, maps)
@@ -174,8 +218,17 @@ class Exporter:
             for slot, image in images.items()
             if isinstance(image.picture, Packing) and image.picture.role == "color"
         }
-        asset = Asset(name, maps, {slot: image.files[0] for slot, image in images.items()}, colors, guids)
-        texts = {f"{name}.{row.material[0]}": row.material[1](asset)} if row.material else {}
+        carried = _carried(row, maps)
+        if lost := _left_out(maps, carried):
+            warnings.warn(f"{name} is exported for {self.target} without: {', '.join(lost)}", stacklevel=3)
+        asset = Asset(name, carried, {slot: image.files[0] for slot, image in images.items()}, colors, guids)
+        # A packing of the user's own is no part of the material, whatever its suffix.
+        own = replace(
+            asset, images={k: file for k, file in asset.images.items() if k not in (self.pack or {})}
+        )
+        texts = {name + ending: write(own) for ending, write in row.materials.items()}
+        if row.has_settings:
+            texts[row.stem(name) + material_file.SUFFIX] = material_file.material_json(carried)
         if grid is not None and not row.whole_maps:
             texts[f"{name}_atlas.json"] = atlas_json(asset, grid)
         if row.has_metas:
@@ -189,6 +242,8 @@ class Exporter:
         with ThreadPoolExecutor(thread_count(threads)) as pool:
             encoded = (map if self._block_codec else pool.map)(encode_image, images.values())
             files = {file: content for image in encoded for file, content in image.items()}
+        for layer, file in self._mask_files(name, maps).items():
+            files[file] = encode(maps.masks[layer].without_mips(), "png")
         if row.is_glb:
             from texelier.export.gltf import encode_glb
 
@@ -243,6 +298,7 @@ def save_maps(
 ) -> dict[str, Path]:
     """Write `NAME_albedo.png` and the rest, and return their paths by map. None is written unless all encode.
 
+    `NAME.material.json` beside them keeps what `load_maps` could not tell from the images.
     `format` is `png`, or `ktx2` or `dds`, which get full mip chains; with a `codec` the default is `ktx2`.
     Height stays 16-bit in any codec, as 8 bits would show as terraces. A map that was saved here before and
     that `maps` lack is removed, unless it was edited.

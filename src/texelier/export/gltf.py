@@ -1,5 +1,8 @@
 """Baked maps as a GLB: the material on a mesh."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from texelier.errors import InputError
@@ -13,6 +16,7 @@ from texelier.formats.gltf.recoding import Format, Recoding
 from texelier.formats.gltf.writer import INDICES, VERTICES, Writer, with_sources
 from texelier.formats.writing import check_maps
 from texelier.texture import Maps, Material, Mesh
+from texelier.texture.slot_layout import slot_textures
 
 __all__ = ["encode_glb"]
 
@@ -80,9 +84,10 @@ def encode_glb(
     writer = Writer({"asset": {"version": "2.0", "generator": "Texelier"}, "scene": 0})
     refs, textures = {ref.texture: ref for ref in material.textures().values()}, {}
     samplers = list(dict.fromkeys(ref.sampler for ref in refs.values()))
-    for kind, texture in maps.textures().items():
+    plain: dict[str, Any] = {kind: decompress(t.without_mips()) for kind, t in maps.textures().items()}
+    for kind, texture in slot_textures(replace(maps, **plain)).items():
         if ref := refs.get(f"{name}/{kind}"):
-            image = recoding.encode(decompress(texture.without_mips()))
+            image = recoding.encode(texture, shows_clear=texture.role == "data")
             index = writer.add("images", {"name": f"{name}_{kind}", **writer.image(image)})
             entry = with_sources({"sampler": samplers.index(ref.sampler)}, [(image, index)])
             textures[ref.texture] = writer.add("textures", entry)

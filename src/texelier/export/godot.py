@@ -1,10 +1,30 @@
 """A Godot 4 `ORMMaterial3D` as a text resource. Its paths are relative, so the folder can go anywhere."""
 
+import numpy as np
+
 from texelier.export.asset import Asset, number, quoted
+from texelier.texture.pixels import linear_to_srgb
 
 _ALPHA, _ALPHA_SCISSOR = 1, 2
 _CULL_DISABLED = 2
 _LARGEST_HEIGHTMAP_SCALE = 16
+_TEXTURE_KEYS = {"flow": "anisotropy_flowmap"}
+
+
+def _extras(asset: Asset) -> dict[str, object]:
+    properties: dict[str, object] = {}
+    if asset.uses("clearcoat"):
+        properties["clearcoat_enabled"] = True
+        properties |= {name: asset.factor(name, "clearcoat") for name in ("clearcoat", "clearcoat_roughness")}
+    if asset.uses("anisotropy"):
+        properties |= {"anisotropy_enabled": True, "anisotropy": asset.factor("anisotropy", "flow")}
+    if asset.uses("diffuse_transmission"):
+        properties["backlight_enabled"] = True
+        # The texture is added to this colour, which is sRGB and black unless set.
+        if "backlight" not in asset.images:
+            grey = number(float(linear_to_srgb(np.float32(asset.material.diffuse_transmission), np.float32)))
+            properties["backlight"] = f"Color({grey}, {grey}, {grey}, 1)"
+    return properties
 
 
 def _properties(asset: Asset) -> dict[str, object]:
@@ -24,7 +44,7 @@ def _properties(asset: Asset) -> dict[str, object]:
         # Godot counts depth in hundredths of a UV unit.
         scale = min(100.0 * asset.parallax, float(_LARGEST_HEIGHTMAP_SCALE))
         properties |= {"heightmap_enabled": True, "heightmap_scale": scale, "heightmap_deep_parallax": True}
-    return properties | {"texture_repeat": asset.repeats}
+    return properties | _extras(asset) | {"texture_repeat": asset.repeats}
 
 
 def _literal(value: object) -> str:
@@ -34,7 +54,16 @@ def _literal(value: object) -> str:
 
 
 def material_file(asset: Asset) -> str:
-    slots = ["albedo", "normal", "orm", "emission", *(["heightmap"] if asset.has_relief else [])]
+    slots = [
+        "albedo",
+        "normal",
+        "orm",
+        "emission",
+        *["heightmap"] * asset.has_relief,
+        "clearcoat",
+        "flow",
+        "backlight",
+    ]
     images = {slot: asset.images[slot] for slot in slots if slot in asset.images}
     return "\n".join(
         [
@@ -47,7 +76,7 @@ def material_file(asset: Asset) -> str:
             "",
             "[resource]",
             *(f"{key} = {_literal(value)}" for key, value in _properties(asset).items()),
-            *(f'{slot}_texture = ExtResource("{slot}")' for slot in images),
+            *(f'{_TEXTURE_KEYS.get(slot, f"{slot}_texture")} = ExtResource("{slot}")' for slot in images),
             "",
         ]
     )

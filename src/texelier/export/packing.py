@@ -8,8 +8,11 @@ from numpy.typing import NDArray
 
 from texelier.errors import InputError, unknown_name
 from texelier.texture import Maps, Texture
+from texelier.texture.channel_table import CHANNELS, EXTRAS, MAP_ROLES, OPTIONAL_MAPS, place_of
 from texelier.texture.channels import full_scale, to_dtype, to_rgba
+from texelier.texture.maps import texels_of
 from texelier.texture.roles import Role
+from texelier.texture.slot_layout import direction_texels
 
 
 class _Channel(NamedTuple):
@@ -19,27 +22,33 @@ class _Channel(NamedTuple):
     inverted: bool = False
 
 
-def _vector(name: str, axes: str) -> dict[str, tuple[_Channel, ...]]:
-    channels = tuple(_Channel(name, place) for place in range(3))
+# Not a map of a material, but made from one: `anisotropy_rotation` as unit vectors, stored as normals are.
+_DIRECTION = "anisotropy_direction"
+
+
+def _sources(name: str, map: str, first: int, axes: str) -> dict[str, tuple[_Channel, ...]]:
+    """A channel as a whole, and each of its `axes` alone."""
+    channels = tuple(_Channel(map, first + place) for place in range(len(axes) or 1))
     each = {f"{name}.{axis}": (channels[place],) for place, axis in enumerate(axes)}
-    return {name: channels, f"{name}.{axes}": channels, **each}
+    return {name: channels, **({f"{name}.{axes}": channels} if axes else {}), **each}
 
 
+_AXES = {"color": "rgb", "normal": "xyz", "data": ""}
 SOURCES = {
-    **_vector("albedo", "rgb"),
-    **_vector("emissive", "rgb"),
-    **_vector("normal", "xyz"),
+    **{
+        source: channels
+        for row in CHANNELS.values()
+        if row.has_map
+        for source, channels in _sources(row.name, *place_of(row), _AXES[row.role]).items()
+    },
+    **_sources(_DIRECTION, _DIRECTION, 0, "xyz"),
     "normal_dx": (_Channel("normal", 0), _Channel("normal", 1, inverted=True), _Channel("normal", 2)),
-    "alpha": (_Channel("albedo", 3),),
-    "occlusion": (_Channel("orm", 0),),
-    "roughness": (_Channel("orm", 1),),
     "smoothness": (_Channel("orm", 1, inverted=True),),
-    "metallic": (_Channel("orm", 2),),
-    "height": (_Channel("height"),),
     "depth": (_Channel("height", inverted=True),),
     "0": (_Channel(None),),
     "1": (_Channel(None, inverted=True),),
 }
+_COLORS = [SOURCES[row.name] for row in CHANNELS.values() if row.has_map and row.role == "color"]
 
 
 def _channels(source: str) -> list[_Channel]:
@@ -68,7 +77,7 @@ class Packing:
             raise InputError(f"{text!r} makes {len(channels)} channels, and an image holds 4")
         role: Role = "data"
         places = [(channel.map, channel.place) for channel in channels]
-        if tuple(channels[:3]) in (SOURCES["albedo"], SOURCES["emissive"]):
+        if tuple(channels[:3]) in _COLORS:
             role = "color"
         elif len(places) > 1 and places == [("normal", place) for place in range(len(places))]:
             role = "normal"
@@ -79,11 +88,20 @@ class Packing:
     def is_relief(self) -> bool:
         return all(channel.map == "height" for channel in self.channels)
 
+    @property
+    def is_extra(self) -> bool:
+        return any(channel.map in (*EXTRAS, _DIRECTION) for channel in self.channels)
+
     def is_needed(self, maps: Maps) -> bool:
-        """False for the glow of maps that have none, and for the alpha of opaque ones."""
+        """False for the alpha of opaque maps, and where its optional channels are absent or only factors."""
         if self.channels == SOURCES["alpha"]:
             return maps.albedo.alpha != "opaque"
-        return maps.emissive is not None or any(channel.map != "emissive" for channel in self.channels)
+        read = {channel.map for channel in self.channels}
+        # The engines that take directions have no factor for them.
+        if _DIRECTION in read and maps.anisotropy_rotation is not None:
+            return True
+        optional = read & {*OPTIONAL_MAPS, _DIRECTION}
+        return not optional or bool(optional & maps.textures().keys())
 
     def pack(self, maps: Maps) -> Texture:
         """The image, from maps that are plain and of one size."""
@@ -91,11 +109,7 @@ class Packing:
         is_cut_out = self.role == "color" and channels[3:] == SOURCES["alpha"]
         if is_cut_out and albedo.alpha == "opaque":
             channels, is_cut_out = channels[:3], False
-        levels = {
-            name: self._samples(texture, name)
-            for name, texture in maps.textures().items()
-            if any(channel.map == name for channel in channels)
-        }
+        levels = {name: self._samples(maps, name) for name in {c.map for c in channels} if name}
         pixels = np.empty((albedo.height, albedo.width, len(channels)), self.dtype)
         for place, channel in enumerate(channels):
             plane = levels[channel.map][..., channel.place] if channel.map in levels else 0
@@ -107,9 +121,12 @@ class Packing:
             [pixels], self.role, albedo.wrap, alpha="straight" if alpha_is_data else "opaque", copy=False
         )
 
-    def _samples(self, texture: Texture, name: str) -> NDArray[Any]:
-        level = to_dtype(texture.levels[0], texture.role, self.dtype)
-        return level if name == "height" else to_rgba(level, texture.role)
+    def _samples(self, maps: Maps, name: str) -> NDArray[Any]:
+        if name == _DIRECTION:
+            return direction_texels(texels_of(maps, "anisotropy_rotation"))
+        role = maps.textures()[name].role if name in maps.textures() else MAP_ROLES[name]
+        level = to_dtype(texels_of(maps, name), role, self.dtype)
+        return level if name == "height" else to_rgba(level, role)
 
     def with_mips(self, packed: Texture) -> Texture:
         """A full chain for what `pack` gave."""
@@ -130,6 +147,10 @@ class WholeMap:
     @property
     def is_relief(self) -> bool:
         return self.kind == "height"
+
+    @property
+    def is_extra(self) -> bool:
+        return self.kind in EXTRAS
 
     def is_needed(self, maps: Maps) -> bool:
         return self.kind in maps.textures()

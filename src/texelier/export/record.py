@@ -70,10 +70,11 @@ class MaterialFiles:
     def __init__(
         self, folder: PathLike, name: str, origin: str | None = None, inputs: Iterable[PathLike] = ()
     ) -> None:
-        self.folder, self._origin, self._inputs = Path(folder), origin, list(inputs)
+        self.folder, self._origin, self.inputs = Path(folder), origin, list(inputs)
         self._record = _record_path(self.folder, name)
         self._new: dict[str, _Entry] = {}
         self._unwritten: set[str] = set()
+        self._prefixes: tuple[str, ...] = ()
 
     def __enter__(self) -> "MaterialFiles":
         return self
@@ -84,8 +85,12 @@ class MaterialFiles:
         elif self._new:
             self._save(_read(self._record))
 
-    def write(self, files: Mapping[str, bytes], possible: Collection[str]) -> list[Path]:
-        """`possible` also has the names that other maps would have given, such as that of a glow."""
+    def write(self, files: Mapping[str, bytes], possible: Collection[str], prefix: str = "") -> list[Path]:
+        """`possible` also has the names that other maps would have given, such as that of a glow.
+
+        The masks' names cannot be listed, so `prefix` is how they begin.
+        """
+        self._prefixes += (prefix,) if prefix else ()
         for file, content in files.items():
             write_file(self.folder / file, content)
             self._new[file] = _Entry(sha256(content).hexdigest(), self._origin)
@@ -94,14 +99,15 @@ class MaterialFiles:
 
     def _is_outdated(self, file: str, entry: _Entry) -> bool:
         """What one recipe gave for another target or format is still good."""
-        return file in self._unwritten or bool(self._origin and entry.origin not in (None, self._origin))
+        is_lacking = file in self._unwritten or file.startswith(self._prefixes)
+        return is_lacking or bool(self._origin and entry.origin not in (None, self._origin))
 
     def _remove_outdated(self, old: Mapping[str, _Entry]) -> dict[str, _Entry]:
         """Returns the old entries that stay."""
         others = {file: entry for file, entry in old.items() if file not in self._new}
         outdated = {file for file, entry in others.items() if self._is_outdated(file, entry)}
         # Where letter case does not count, an old name may lead to a new file.
-        spared = identities([*self._inputs, *(self.folder / file for file in self._new)] if outdated else [])
+        spared = identities([*self.inputs, *(self.folder / file for file in self._new)] if outdated else [])
         for file in sorted(outdated | self._unwritten):
             path = self.folder / file
             # Unity rewrites a .meta, which therefore goes with its file and not by its hash.

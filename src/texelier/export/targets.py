@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
 
@@ -10,6 +10,8 @@ from texelier.export import godot, materialx, unity, usd
 from texelier.export.asset import Asset
 from texelier.export.storing import DeviceVariants, OneFile
 from texelier.formats.writing import MAP_FORMATS
+from texelier.texture import Maps
+from texelier.texture.channel_table import EXTRAS
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,12 @@ class Target:
     """What its images can be stored as. The first is the default."""
     stem: Callable[[str], str] = str
     """How the images' names begin, given the material's."""
-    material: tuple[str, Callable[[Asset], str]] | None = None
-    """The extension and the writer of its material file."""
+    materials: Mapping[str, Callable[[Asset], str]] = field(default_factory=dict)
+    """The writer of each material file, by what follows the material's name in the file's."""
+    has_settings: bool = False
+    """Whether it has no material file, so that `NAME.material.json` must say what the images do not."""
+    carries: Callable[[Maps], Collection[str]] = lambda _: EXTRAS
+    """The extras that it has a place for, in a material with these maps."""
     has_metas: bool = False
     """Whether each file gets a Unity `.meta` beside it."""
     is_glb: bool = False
@@ -42,6 +48,16 @@ def _named(*sources: str) -> dict[str, tuple[str, str]]:
     return {source: (source, source) for source in sources}
 
 
+def _only(*extras: str) -> Callable[[Maps], Collection[str]]:
+    return lambda _: extras
+
+
+def _all_but(*lacking: str) -> Callable[[Maps], Collection[str]]:
+    return _only(*(name for name, row in EXTRAS.items() if not {name, row.part_of} & {*lacking}))
+
+
+_EXTRA_MAPS = [name for name, row in EXTRAS.items() if row.has_map]
+_COAT = "clearcoat", "clearcoat_roughness"
 _ORM = "occlusion,roughness,metallic"
 # Alpha has a file of its own. Cycles darkens a colour by an alpha that it holds and is not asked for.
 _SEPARATE = {"albedo": ("albedo", "albedo.rgb")} | _named(
@@ -57,19 +73,32 @@ TARGETS: Mapping[str, Target] = MappingProxyType(
         "godot": Target(
             "Godot 4: ORM maps and a .tres material",
             _named("albedo", "normal")
-            | {"orm": ("orm", _ORM), "heightmap": ("height", "height"), "emission": ("emissive", "emissive")},
-            material=("tres", godot.material_file),
+            | {"orm": ("orm", _ORM), "heightmap": ("height", "height"), "emission": ("emissive", "emissive")}
+            | {
+                "clearcoat": ("coatmap", "clearcoat,clearcoat_roughness,0"),
+                "flow": ("flowmap", "anisotropy_direction,anisotropy"),
+                "backlight": ("diffuse_transmission", "diffuse_transmission"),
+            },
+            materials={".tres": godot.material_file},
+            carries=_only(*_COAT, "anisotropy", "anisotropy_rotation", "diffuse_transmission"),
         ),
         "unity-urp": Target(
             "Unity URP: metallic, occlusion and smoothness in one map, .mat and .meta",
-            _UNITY,
-            material=("mat", unity.urp_material),
+            _UNITY | {"coat": ("coatmap", "clearcoat,1-clearcoat_roughness,0")},
+            materials={".mat": unity.urp_material},
+            carries=_only(*_COAT),
             has_metas=True,
         ),
         "unity-hdrp": Target(
             "Unity HDRP: a mask map, .mat and .meta",
-            _UNITY,
-            material=("mat", unity.hdrp_material),
+            _UNITY
+            | _named("clearcoat", "anisotropy", "iridescence", "iridescence_thickness")
+            | {
+                "tangent": ("flowmap", "anisotropy_direction"),
+                "glass": ("glassmap", "albedo.rgb,1-transmission"),
+            },
+            materials={".mat": unity.hdrp_material},
+            carries=unity.hdrp_extras,
             has_metas=True,
         ),
         "unreal": Target(
@@ -80,24 +109,42 @@ TARGETS: Mapping[str, Target] = MappingProxyType(
                 "orm": ("ORM", _ORM),
                 "height": ("H", "height"),
                 "emissive": ("E", "emissive"),
+                **{name: (name.title().replace("_", ""), name) for name in _EXTRA_MAPS},
             },
             stem=_unreal_stem,
+            has_settings=True,
         ),
-        "blender": Target("Blender: a map per channel, named for Node Wrangler", _SEPARATE),
+        "blender": Target(
+            "Blender: a map per channel, named for Node Wrangler",
+            _SEPARATE | _named(*(name for name in _EXTRA_MAPS if not name.startswith("diffuse"))),
+            has_settings=True,
+            carries=_all_but("diffuse_transmission"),
+        ),
         "bevy": Target(
             "Bevy: ORM and depth maps as KTX2 with mips",
-            _named("albedo", "normal") | {"orm": ("orm", _ORM)} | _named("depth", "emissive"),
+            _named("albedo", "normal")
+            | {"orm": ("orm", _ORM)}
+            | _named("depth", "emissive", "transmission", "clearcoat")
+            # Bevy reads these from the channels that glTF does.
+            | {
+                "clearcoat_roughness": ("clearcoat_roughness", ",".join(["clearcoat_roughness"] * 3)),
+                "diffuse_transmission": ("diffuse_transmission", ",".join(["diffuse_transmission"] * 4)),
+                "flow": ("flowmap", "anisotropy_direction.x,anisotropy_direction.y,anisotropy"),
+            },
             formats=("ktx2",),
+            has_settings=True,
+            carries=_all_but("sheen", "iridescence", "diffuse_transmission_color"),
         ),
         "materialx": Target(
-            "MaterialX: a map per channel and a .mtlx material",
-            _SEPARATE,
-            material=("mtlx", materialx.material_file),
+            "MaterialX: a map per channel and .mtlx materials, as Standard Surface and OpenPBR",
+            _SEPARATE | _named(*_EXTRA_MAPS),
+            materials={"_openpbr.mtlx": materialx.open_pbr_file, ".mtlx": materialx.standard_surface_file},
         ),
         "usd": Target(
             "USD: a map per channel and a .usda preview surface",
-            _SEPARATE,
-            material=("usda", usd.material_file),
+            _SEPARATE | _named(*_COAT),
+            materials={".usda": usd.material_file},
+            carries=_only(*_COAT, "ior"),
         ),
         "gltf": Target(
             "glTF: one .glb with the material on a cube or card", formats=("png", "ktx2"), is_glb=True
@@ -107,5 +154,11 @@ TARGETS: Mapping[str, Target] = MappingProxyType(
 
 # These are chosen by other options than a target's name. See `exporter_for`.
 OWN_PACKING = Target("Only the images that the user packs", formats=MAP_FORMATS)
-PLAIN_MAPS = Target("A file for each map", formats=MAP_FORMATS, whole_maps=True)
-VARIANTS = Target("Device variants of each map", formats=("ktx2",), whole_maps=True, storage=DeviceVariants())
+PLAIN_MAPS = Target("A file for each map", formats=MAP_FORMATS, whole_maps=True, has_settings=True)
+VARIANTS = Target(
+    "Device variants of each map",
+    formats=("ktx2",),
+    whole_maps=True,
+    has_settings=True,
+    storage=DeviceVariants(),
+)

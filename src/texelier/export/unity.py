@@ -6,14 +6,21 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+import numpy as np
+
 from texelier.errors import FileError
 from texelier.export.asset import Asset, number, quoted
 from texelier.files import read_file
+from texelier.texture import Maps
+from texelier.texture.pixels import linear_to_srgb
 
 # Changing this would break every scene that uses an exported material.
 _GUID_NAMESPACE = uuid.UUID("0f8d6c1e-5b1a-4c59-9d53-7e3a2b64c7a1")
 _LARGEST_META = 1 << 24
 _URP_LIT, _HDRP_LIT = "933532a4fcc9baf4fa0491de14d08ed7", "6e4ae4064600d784cac1e41a9e6f2e59"
+_URP_COMPLEX_LIT = "ee7e4c9a5f6364b688a332c67fc32cca"
+_ANISOTROPIC, _IRIDESCENT = 2, 3
+_PLANAR, _THIN = 1, 3
 _MATERIAL, _TEXTURE, _SHADER = 2100000, 2800000, 4800000
 _BAKED_EMISSIVE, _EMISSIVE_IS_BLACK = 2, 4
 _ONE, _SOURCE_ALPHA, _ONE_MINUS_SOURCE_ALPHA = 1, 5, 10
@@ -69,7 +76,7 @@ TextureImporter:
   nPOTScale: {int(asset.repeats)}
   alphaUsage: 1
   alphaIsTransparency: {int(has_outline)}
-  textureType: {int(slot == "normal")}
+  textureType: {int(slot in ("normal", "tangent"))}
   textureShape: 1
   platformSettings:
   - serializedVersion: 3
@@ -100,6 +107,7 @@ class _Lit:
     shader: str
     queues: Mapping[str, int]
     """The render queue for each alpha mode."""
+    alpha_mode: str
     keywords: set[str] = field(default_factory=set)
     slots: dict[str, str] = field(default_factory=dict)
     floats: dict[str, float] = field(default_factory=dict)
@@ -126,7 +134,7 @@ class _Lit:
         )
         floats = "".join(f"    - {name}: {number(value)}\n" for name, value in sorted(self.floats.items()))
         colors = "".join(
-            "    - {}: {{r: {}, g: {}, b: {}, a: 1}}\n".format(name, *map(number, color))
+            "    - {}: {{r: {}, g: {}, b: {}, a: {}}}\n".format(name, *map(number, (*color, 1)))
             for name, color in {"_BaseColor": (1, 1, 1), **self.colors}.items()
         )
         return f"""\
@@ -142,9 +150,9 @@ Material:
 {keywords}  m_InvalidKeywords: []
   m_LightmapFlags: {_BAKED_EMISSIVE if "emissive" in asset.images else _EMISSIVE_IS_BLACK}
   m_DoubleSidedGI: {int(material.double_sided)}
-  m_CustomRenderQueue: {self.queues[material.alpha_mode]}
+  m_CustomRenderQueue: {self.queues[self.alpha_mode]}
   stringTagMap:
-    RenderType: {_RENDER_TYPES[material.alpha_mode]}
+    RenderType: {_RENDER_TYPES[self.alpha_mode]}
   disabledShaderPasses: []
   m_SavedProperties:
     serializedVersion: 3
@@ -156,7 +164,8 @@ Material:
 
 
 def urp_material(asset: Asset) -> str:
-    material, lit = asset.material, _Lit(_URP_LIT, {"opaque": -1, "mask": 2450, "blend": 3000})
+    material = asset.material
+    lit = _Lit(_URP_LIT, {"opaque": -1, "mask": 2450, "blend": 3000}, material.alpha_mode)
     lit.use("_NORMALMAP", _BaseMap="albedo", _BumpMap="normal")
     # The map's alpha is multiplied by _Smoothness, whose default is one half.
     lit.use("_METALLICSPECGLOSSMAP", _MetallicGlossMap="mask", _Metallic=1, _Smoothness=1)
@@ -166,6 +175,16 @@ def urp_material(asset: Asset) -> str:
     if "emissive" in asset.images:
         lit.use("_EMISSION", _EmissionMap="emissive")
         lit.colors["_EmissionColor"] = (material.emissive_strength,) * 3
+    if asset.uses("clearcoat"):
+        lit.shader, is_mapped = _URP_COMPLEX_LIT, "coat" in asset.images
+        smoothness = 1 if is_mapped else 1 - material.clearcoat_roughness
+        lit.use(
+            _ClearCoat=1, _ClearCoatMask=asset.factor("clearcoat", "coat"), _ClearCoatSmoothness=smoothness
+        )
+        if is_mapped:
+            lit.use("_CLEARCOATMAP", _ClearCoatMap="coat")
+        else:
+            lit.use("_CLEARCOAT")
     if material.double_sided:
         lit.use(_Cull=_CULL_OFF)
     if material.alpha_mode == "mask":
@@ -178,9 +197,52 @@ def urp_material(asset: Asset) -> str:
     return lit.text(asset)
 
 
+def hdrp_extras(maps: Maps) -> list[str]:
+    """A Lit material is iridescent or anisotropic, not both. Its refraction takes the place of alpha."""
+    film, brushing = ["iridescence", "iridescence_thickness"], ["anisotropy", "anisotropy_rotation"]
+    glass = ["transmission", "ior", "volume_thickness", "attenuation_color", "attenuation_distance"]
+    refracts = maps.transmission is not None and maps.albedo.alpha == "opaque"
+    return ["clearcoat", *(brushing if maps.iridescence is None else film), *glass * refracts]
+
+
+def _use_hdrp_extras(lit: _Lit, asset: Asset) -> None:
+    def mapped(slot: str, name: str, *keywords: str) -> None:
+        if slot in asset.images:
+            lit.use(*keywords, **{name: slot})
+
+    material = asset.material
+    if asset.uses("clearcoat"):
+        lit.use("_MATERIAL_FEATURE_CLEAR_COAT", _CoatMask=material.clearcoat)
+        mapped("clearcoat", "_CoatMaskMap")
+    if asset.uses("anisotropy"):
+        lit.use("_MATERIAL_FEATURE_ANISOTROPY", _MaterialID=_ANISOTROPIC, _Anisotropy=material.anisotropy)
+        mapped("anisotropy", "_AnisotropyMap", "_ANISOTROPYMAP")
+        mapped("tangent", "_TangentMap", "_TANGENTMAP")
+    if asset.uses("iridescence"):
+        lit.use(
+            "_MATERIAL_FEATURE_IRIDESCENCE", _MaterialID=_IRIDESCENT, _IridescenceMask=material.iridescence
+        )
+        lit.use(_IridescenceThickness=material.iridescence_thickness)
+        mapped("iridescence", "_IridescenceMaskMap")
+        mapped("iridescence_thickness", "_IridescenceThicknessMap", "_IRIDESCENCE_THICKNESSMAP")
+    if asset.uses("transmission"):
+        is_solid = material.volume_thickness > 0
+        lit.use("_REFRACTION_PLANE" if is_solid else "_REFRACTION_THIN", _Ior=material.ior)
+        lit.use(_RefractionModel=_PLANAR if is_solid else _THIN, _Thickness=material.volume_thickness)
+        # What alpha leaves of the surface is what refracts.
+        lit.colors["_BaseColor"] = 1, 1, 1, 1 if "glass" in asset.images else 1 - material.transmission
+        mapped("glass", "_BaseColorMap")
+        if material.attenuation_distance:
+            lit.use(_ATDistance=material.attenuation_distance)
+            tint = linear_to_srgb(np.array(material.attenuation_color), np.float32)
+            lit.colors["_TransmittanceColor"] = tuple(tint.tolist())
+
+
 def hdrp_material(asset: Asset) -> str:
     """HDRP upgrades a material that names no version, and so fills in its stencil and pass settings."""
-    material, lit = asset.material, _Lit(_HDRP_LIT, {"opaque": 2225, "mask": 2475, "blend": 3000})
+    material = asset.material
+    mode = "blend" if asset.uses("transmission") else material.alpha_mode
+    lit = _Lit(_HDRP_LIT, {"opaque": 2225, "mask": 2475, "blend": 3000}, mode)
     lit.use("_NORMALMAP", "_NORMALMAP_TANGENT_SPACE", _BaseColorMap="albedo", _NormalMap="normal")
     # The upgrade copies _Metallic, whose default is 0, over the top of the map's metallic range.
     lit.use("_MASKMAP", _MaskMap="mask", _Metallic=1, _MetallicRemapMax=1, _SmoothnessRemapMax=1)
@@ -196,10 +258,11 @@ def hdrp_material(asset: Asset) -> str:
         lit.colors["_EmissiveColor"] = (material.emissive_strength,) * 3
     if material.double_sided:
         lit.use("_DOUBLESIDED_ON", _DoubleSidedEnable=1, _CullMode=_CULL_OFF, _CullModeForward=_CULL_OFF)
-    if material.alpha_mode == "blend":
+    _use_hdrp_extras(lit, asset)
+    if mode == "blend":
         lit.use("_SURFACE_TYPE_TRANSPARENT", "_ENABLE_FOG_ON_TRANSPARENT", _SurfaceType=1, _ZWrite=0)
         lit.use(_SrcBlend=_ONE, _DstBlend=_ONE_MINUS_SOURCE_ALPHA, _AlphaDstBlend=_ONE_MINUS_SOURCE_ALPHA)
-        lit.use(_EnableBlendModePreserveSpecularLighting=0)
+        lit.use(_EnableBlendModePreserveSpecularLighting=int(asset.uses("transmission")))
     else:
         lit.use(_ZTestDepthEqualForOpaque=_EQUAL)
     if material.alpha_mode == "mask":

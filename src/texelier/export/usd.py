@@ -14,6 +14,8 @@ _INPUTS = {
     "occlusion": ("occlusion", "float"),
     "alpha": ("opacity", "float"),
     "height": ("displacement", "float"),
+    "clearcoat": ("clearcoat", "float"),
+    "clearcoat_roughness": ("clearcoatRoughness", "float"),
 }
 
 
@@ -57,6 +59,12 @@ def material_file(asset: Asset) -> str:
         output = "r" if type == "float" else "rgb"
         inputs.append(f"{type} inputs:{port}.connect = <{path}/{slot}.outputs:{output}>")
         textures.append(_texture(asset, slot, output))
+    # The coat's roughness is stated even at 0, which is not its default here.
+    factors = ["clearcoat", "clearcoat_roughness"] * asset.uses("clearcoat")
+    for name in (name for name in factors if name not in asset.images):
+        inputs.append(f"float inputs:{_INPUTS[name][0]} = {number(asset.factor(name))}")
+    if asset.uses("ior"):
+        inputs.append(f"float inputs:ior = {number(material.ior)}")
     if material.alpha_mode == "mask":
         inputs.append(f"float inputs:opacityThreshold = {number(material.alpha_cutoff)}")
 

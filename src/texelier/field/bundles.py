@@ -2,7 +2,8 @@
 
 A dataclass may say more of a member in its field's metadata: `absent` is what None stands for beside a
 value, `discrete` marks a label, such as an id, that may be picked but not averaged, and `bounded` keeps plain
-numbers in the graph, where `bounds.largest` can find them.
+numbers in the graph, where `bounds.largest` can find them. A member that `follows` another only describes it:
+a bundle that has neither takes the other bundle's description.
 """
 
 from collections.abc import Callable, Mapping
@@ -31,6 +32,16 @@ def _map_member(function: Function, discrete: Function | None, row: Any, notes: 
     return map_bundles(discrete if discrete and notes.get("discrete") else function, *row, discrete=discrete)
 
 
+def _lent(row: Any, bundles: Any, notes: Mapping[str, Any]) -> Any:
+    if "follows" not in notes:
+        return row
+    known = next((member for member in row if member is not None), None)
+    return [
+        known if member is None and getattr(bundle, notes["follows"], None) is None else member
+        for member, bundle in zip(row, bundles, strict=True)
+    ]
+
+
 def map_bundles(function: Function, *bundles: Any, discrete: Function | None = None) -> Any:
     """Apply `function` to matching members. A lone field or number stands for every member."""
     template = next((bundle for bundle in bundles if _is_bundle(bundle)), None)
@@ -47,7 +58,9 @@ def map_bundles(function: Function, *bundles: Any, discrete: Function | None = N
         return getattr(template, "_make", tuple)(_map_member(function, discrete, row, {}) for row in rows)
     result = copy(template)
     for declared, row in zip(fields(template), rows, strict=True):
-        object.__setattr__(result, declared.name, _map_member(function, discrete, row, declared.metadata))
+        notes = declared.metadata
+        member = _map_member(function, discrete, _lent(row, bundles, notes), notes)
+        object.__setattr__(result, declared.name, member)
     return result
 
 
@@ -73,5 +86,8 @@ def widened(bundle: Any, other: Any) -> Any:
     for declared, own, theirs in zip(fields(bundle), _members(bundle), _members(other), strict=True):
         is_missing = own is None and theirs is not None
         member = declared.metadata.get("absent") if is_missing else widened(own, theirs)
+        if is_missing and not any(to_float(part).node.varies_with for part in flatten(theirs)):
+            lent = _lent((own, theirs), (bundle, other), declared.metadata)[0]
+            member = member if lent is None else lent
         object.__setattr__(result, declared.name, member)
     return result

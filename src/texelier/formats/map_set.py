@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,10 +11,13 @@ from numpy.typing import DTypeLike, NDArray
 
 from texelier.errors import FileError, InputError
 from texelier.files import PathLike
+from texelier.formats import material_file
 from texelier.formats.compression import decompress, warn_if_clipped
-from texelier.formats.names import MAP_KINDS, READ_SUFFIXES, MapKind
+from texelier.formats.gltf.json_paths import located
+from texelier.formats.names import BASE_KINDS, MAP_KINDS, READ_SUFFIXES, MapKind
 from texelier.formats.reading import load
 from texelier.texture import Maps, Texture
+from texelier.texture.channel_table import CHANNELS, EXTRAS, OPTIONAL_MAPS, default_texel
 from texelier.texture.channels import full_scale, to_dtype, to_rgba
 from texelier.texture.pixels import invert_green, to_unit
 from texelier.texture.resizing import resize
@@ -28,12 +31,13 @@ _AFTER_SUFFIX = re.compile(r"(var)?\d+(k|x|px|bit|x\d+)?|map|png|jpg|exr")
 _USUAL_HEIGHT_SCALE = 0.02
 
 
-def _parse(stem: str) -> tuple[str, MapKind] | None:
+def _parse(stem: str, extras: bool = False) -> tuple[str, MapKind] | None:
     """The set's name and the kind of map in a stem such as `brick_nor_gl_2k` or `WallBaseColor`."""
     words = list(_WORD.finditer(stem))
     while words:
         for count in range(min(3, len(words)), 0, -1):
-            if kind := _BY_SUFFIX.get("".join(word[0] for word in words[-count:]).lower()):
+            kind = _BY_SUFFIX.get("".join(word[0] for word in words[-count:]).lower())
+            if kind and (extras or kind in BASE_KINDS):
                 return stem[: words[-count].start()].rstrip("_-. "), kind
         if not _AFTER_SUFFIX.fullmatch(words.pop()[0].lower()):
             break
@@ -45,12 +49,48 @@ def _listed(names: Iterable[str], most: int = 8) -> str:
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
-def sets_in(folder: Path) -> dict[str, dict[Path, MapKind]]:
+def _kinds(paths: list[Path]) -> dict[Path, tuple[str, MapKind]]:
+    """An extra's name is a suffix only in a set that has base maps: `red_sheen_roughness` may be either."""
+    parsed = {path: found for path in paths if (found := _parse(path.stem, extras=True))}
+    names = {name.casefold() for name, kind in parsed.values() if kind in BASE_KINDS}
+    kinds = {}
+    for path, found in parsed.items():
+        as_base = _parse(path.stem)
+        if as_base and (as_base[0].casefold() in names or found[0].casefold() not in names):
+            kinds[path] = as_base
+        elif found[0].casefold() in names:
+            kinds[path] = found
+    return kinds
+
+
+def _settings_files(paths: Iterable[Path]) -> dict[str, Path]:
+    """By the name of each one's set, in lower case."""
+    names, end = {path.name.casefold(): path for path in paths}, material_file.SUFFIX
+    return {name.removesuffix(end): path for name, path in names.items() if name.endswith(end)}
+
+
+def _listing(folder: Path) -> list[Path]:
     try:
-        paths = [p for p in sorted(folder.iterdir()) if p.suffix.lower() in _IMAGES and p.name[0] != "."]
+        return [path for path in sorted(folder.iterdir()) if path.name[0] != "."]
     except OSError as error:
         raise FileError(f"cannot read the folder {folder}: {error.strerror}") from error
-    parsed = {path: found for path in paths if (found := _parse(path.stem))}
+
+
+def settings_in(folder: Path) -> dict[str, Path]:
+    return _settings_files(_listing(folder))
+
+
+def sets_in(folder: Path) -> dict[str, dict[Path, MapKind]]:
+    paths = _listing(folder)
+    saved = _settings_files(paths)
+
+    def is_mask(path: Path, name: str) -> bool:
+        """`wall_mask_metal.png` is where a layer of the wall shows, not a metallic map."""
+        owner, mark, _ = path.stem.casefold().partition("_mask_")
+        return bool(mark) and owner in saved and name.casefold() not in saved
+
+    kinds = _kinds([path for path in paths if path.suffix.lower() in _IMAGES])
+    parsed = {path: found for path, found in kinds.items() if not is_mask(path, found[0])}
     spellings = {name.casefold(): name for name, _ in parsed.values()}
     sets: dict[str, dict[Path, MapKind]] = {}
     for path, (name, kind) in parsed.items():
@@ -64,7 +104,7 @@ def sets_in(folder: Path) -> dict[str, dict[Path, MapKind]]:
 class MapSet:
     name: str
     files: Mapping[str, Path]
-    """The file of each of albedo, alpha, normal, occlusion, roughness, metallic, height and emissive."""
+    """The file of each channel that it has, and under `material` its `NAME.material.json`."""
 
     @property
     def is_directx(self) -> bool:
@@ -73,41 +113,68 @@ class MapSet:
         return found is not None and "~normal" in found[1].gives
 
     def load(self) -> Maps:
-        """The maps as a bake gives them, at the largest size found. A missing one takes its neutral value."""
-        kinds = {path: found[1] for path in self.files.values() if (found := _parse(path.stem))}
+        """The maps as a bake gives them, at the largest size found. A missing one takes its default."""
+        path = self.files.get("material")
+        settings = material_file.read_settings(path) if path else material_file.Settings()
+        maps = self._load_images(settings)
+        tile = settings.tile or maps.tile
+        scale = maps.height_scale if settings.depth is None else settings.depth / tile[0]
+        factors = {name: value for name, value in settings.factors.items() if name not in self.files}
+        with located(str(path or "")):
+            return replace(
+                maps,
+                **factors,
+                tile=tile,
+                height_scale=scale if "height" in self.files else 0.0,
+                emissive_strength=settings.emissive_strength,
+            )
+
+    def _load_images(self, settings: material_file.Settings) -> Maps:
+        kinds = {
+            path: found[1]
+            for name, path in self.files.items()
+            if name in CHANNELS and (found := _parse(path.stem, extras=name in EXTRAS))
+        }
         textures = {path: decompress(load(path, kind.role)) for path, kind in kinds.items()}
-        for name in sorted(self.files.keys() & {"height", "emissive"}):
+        for name in sorted(self.files.keys() & {"height", *OPTIONAL_MAPS}):
             warn_if_clipped(textures[self.files[name]], f"{self.files[name].name}: a material's {name} map")
         size = max(((t.width, t.height) for t in textures.values()), key=lambda size: size[0] * size[1])
         levels = {path: resize(texture, size).levels[0] for path, texture in textures.items()}
 
-        def part(name: str, neutral: tuple[int, ...], dtype: DTypeLike = np.uint8) -> NDArray[Any]:
-            if name not in self.files:
-                return np.full((*size[::-1], len(neutral)), neutral, dtype)
-            return _extract(name, kinds[self.files[name]], levels[self.files[name]], dtype)
+        def part(name: str, dtype: DTypeLike = np.uint8) -> NDArray[Any]:
+            if name in self.files:
+                return _extract(name, kinds[self.files[name]], levels[self.files[name]], dtype)
+            row = CHANNELS[name]
+            texel = (32768,) if name == "height" else row.texel() if row.count == 1 else default_texel(name)
+            return np.full((*size[::-1], len(texel)), texel, dtype)
 
-        albedo, normal = part("albedo", (255,) * 4), part("normal", (128, 128, 255, 255))
+        albedo, normal, height = part("albedo"), part("normal"), part("height", np.uint16)
         if "alpha" in self.files:
-            albedo = np.dstack([albedo[..., :3], part("alpha", (255,))])
-        orm = [part("occlusion", (255,)), part("roughness", (255,)), part("metallic", (0,))]
-        height = part("height", (32768,), np.uint16)
-        wrap, alpha = _outline(albedo[..., 3])
-        cutoff, emissive = 0.5, None
+            albedo = np.dstack([albedo[..., :3], part("alpha")])
+        orm = np.dstack([part(name) for name in ("occlusion", "roughness", "metallic")])
+        (wrap, alpha), cutoff = _outline(albedo[..., 3]), 0.5
+        # What a container states counts for more than a guess from the texels, and the settings for most.
         if "albedo" in self.files:
-            # What a container states counts for more than a guess from the texels.
             stored = textures[self.files["albedo"]]
             wrap = wrap if stored.wrap == "repeat" else stored.wrap
             if stored.alpha != "straight" and "alpha" not in self.files:
                 alpha, cutoff = stored.alpha, stored.cutoff
-        if "emissive" in self.files:
-            emissive = Texture(part("emissive", ()), "color", wrap, alpha="opaque")
+        wrap, cutoff = settings.wrap or wrap, cutoff if settings.cutoff is None else settings.cutoff
+        # Only the image's own format can say whether its colours are premultiplied.
+        if settings.alpha and "premultiplied" not in (alpha, settings.alpha):
+            alpha = settings.alpha
+        optional: dict[str, Any] = {
+            name: Texture(part(name), role, wrap, alpha="opaque" if role == "color" else "straight")
+            for name in OPTIONAL_MAPS
+            if name in self.files and (role := CHANNELS[name].role)
+        }
         return Maps(
             Texture(albedo, "color", wrap, alpha=alpha, cutoff=cutoff),
             Texture(normal, "normal", wrap),
-            Texture(to_rgba(np.dstack(orm), "data"), "data", wrap),
+            Texture(to_rgba(orm, "data"), "data", wrap),
             Texture(height, "data", wrap),
-            emissive,
-            height_scale=_height_scale(height[..., 0], normal) if "height" in self.files else 0.0,
+            **optional,
+            height_scale=_height_scale(height[..., 0], normal) if settings.depth is None else 0.0,
         )
 
 
@@ -131,7 +198,7 @@ def _outline(alpha: NDArray[Any]) -> tuple[Wrap, Alpha]:
 
 
 def _height_scale(height: NDArray[Any], normal: NDArray[Any]) -> float:
-    """Files do not say how deep a height map is, but the normal map's slopes do."""
+    """An image does not say how deep a height map is, but the normal map's slopes do."""
     rows = np.s_[:: max(1, len(height) // 256)]
     unit, vector = to_unit(height[rows]), to_unit(normal[rows, 1:-1]) * 2 - 1
     rise = (unit[:, 2:] - unit[:, :-2]).astype(np.float64) * (height.shape[1] / 2)
@@ -165,4 +232,14 @@ def find_maps(source: PathLike) -> MapSet:
             names = _listed(path.name for path in rivals)
             raise InputError(f"{folder}: {names} could each be the {parts[0]} map; keep one")
         chosen |= {part: path for part in parts for path in rivals}
+    if settings := settings_in(folder).get(name.casefold()):
+        chosen["material"] = settings
     return MapSet(name or folder.resolve().name, chosen)
+
+
+def load_maps(source: PathLike) -> Maps:
+    """The material whose maps are in a folder, or `FOLDER/NAME` for one of several, as a bake gives it.
+
+    Maps are found by their usual name suffixes. `NAME.material.json` gives the rest, if it is there.
+    """
+    return find_maps(source).load()

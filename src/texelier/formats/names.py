@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from texelier.errors import InputError
+from texelier.texture.channel_table import CHANNELS, EXTRAS
 from texelier.texture.roles import Role
 
 READ_SUFFIXES = (".png", ".jpg", ".jpeg", ".tga", ".webp", ".exr", ".hdr", ".ktx2", ".dds")
@@ -20,16 +21,9 @@ class MapKind(NamedTuple):
 
 
 # Where two kinds give the same thing, as sets often hold both normal conventions, the earlier is taken.
-MAP_KINDS = (
-    MapKind("albedo basecolor basecolour color colour col bc", ("albedo",), "color"),
-    MapKind("diffuse diff", ("albedo",), "color"),
-    MapKind("emissive emission emit emissivecolor e", ("emissive",), "color"),
-    MapKind("normalgl normalogl normalopengl norgl nrmgl", ("normal",), "normal"),
-    MapKind("normal normals nor norm nrm nrml nml n", ("normal",), "normal"),
+BASE_KINDS = (
+    *(MapKind(words, (row.name,), row.role) for row in CHANNELS.values() for words in row.suffixes),
     MapKind("normaldx normaldirectx nordx nrmdx", ("~normal",), "normal"),
-    MapKind("ao occlusion ambientocclusion mixedao", ("occlusion",)),
-    MapKind("rough roughness rgh", ("roughness",)),
-    MapKind("metal metallic metalness mtl", ("metallic",)),
     MapKind("orm arm occlusionroughnessmetallic", ("occlusion", "roughness", "metallic")),
     MapKind("rma", ("roughness", "metallic", "occlusion")),
     MapKind("mra", ("metallic", "roughness", "occlusion")),
@@ -37,19 +31,21 @@ MAP_KINDS = (
     MapKind("maskmap", ("metallic", "occlusion", "", "~roughness")),
     MapKind("metallicsmoothness", ("metallic", "", "", "~roughness")),
     MapKind("gloss glossiness smoothness", ("~roughness",)),
-    MapKind("disp16", ("height",)),
-    MapKind("height disp displacement h", ("height",)),
     MapKind("depth", ("~height",)),
     MapKind("bump", ("height",)),
-    MapKind("opacity alpha", ("alpha",)),
 )
-# Away from a material's other maps, `_e`, `_h` and `_alpha` often mean east, horizontal and a cut-out.
+MAP_KINDS = (
+    *BASE_KINDS,
+    *(MapKind(name.replace("_", ""), (name,), row.role) for name, row in EXTRAS.items() if row.has_map),
+)
+# Away from a material's other maps, `_e`, `_h`, `_alpha` and `_transmission` often mean east, horizontal, a
+# cut-out and a gearbox.
 _ROLES: dict[str, Role] = {
     **{
         word: kind.role
         for kind in MAP_KINDS
         for word in kind.suffixes.split()
-        if word not in ("e", "h", "alpha")
+        if word not in ("e", "h", "alpha", "transmission")
     },
     **dict.fromkeys(["heightmap", "mask", "cavity", "curvature"], "data"),
     "normalmap": "normal",
@@ -68,6 +64,8 @@ def role_from_name(name: str) -> Role | None:
     for words in _words(name), _words(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)):
         while words and _TRAILING.fullmatch(words[-1]):
             words.pop()
+        if len(words) > 2 and "".join(words[-2:]) in _ROLES:
+            return _ROLES["".join(words[-2:])]
         # Short words count only as suffixes: `n.png` may be a letter.
         if words and words[-1] in _ROLES and (len(words) > 1 or len(words[-1]) > 2 or words == ["ao"]):
             return _ROLES[words[-1]]

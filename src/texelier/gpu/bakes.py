@@ -6,8 +6,10 @@ from typing import TYPE_CHECKING
 from texelier.gpu.library import Library
 from texelier.gpu.upload import BakedMap
 from texelier.texture import Material
+from texelier.texture.channel_table import MAP_ROLES, Factor
 from texelier.texture.pixels import mip_count
 from texelier.texture.roles import Alpha
+from texelier.texture.slot_layout import texture_key
 
 if TYPE_CHECKING:
     from texelier.field.image import Border
@@ -15,8 +17,10 @@ if TYPE_CHECKING:
 
 
 @lru_cache(maxsize=64)
-def _material(name: str, keys: tuple[str, ...], wrap: "Border", alpha: Alpha, glow: float) -> Material:
-    return Material._for_maps(name, dict.fromkeys(keys, wrap), alpha, 0.5, glow)
+def _material(
+    name: str, keys: tuple[str, ...], wrap: "Border", alpha: Alpha, glow: float, **factors: Factor
+) -> Material:
+    return Material._for_maps(name, dict.fromkeys(keys, wrap), alpha, 0.5, glow, factors)
 
 
 def bake_into(
@@ -27,7 +31,7 @@ def bake_into(
     They are baked on the library's device when first used, and again after they are dropped or it is lost.
     """
     # Imported here, as a program that only draws should not load the catalogue.
-    from texelier.baking.finish import ROLES, Finish
+    from texelier.baking.finish import Finish
     from texelier.baking.maps import check_recipe
     from texelier.baking.memory import dry_run
     from texelier.baking.plan import plan_for
@@ -47,25 +51,19 @@ def bake_into(
     else:
         plan, variables = plan_for(recipe), as_variables(recipe)
         numbers, bake = plan.program.numbers(variables), partial(bake_maps, plan.program, sides, variables)
-    glow = numbers["emissive_intensity"]
-    alphas: dict[str, Alpha] = {
-        **dict.fromkeys(ROLES, "straight"),
-        "albedo": plan.alpha,
-        "emissive": "opaque",
-    }
+    names, factors, glow = plan.contents(numbers)
     formats = {"color": "rgba8unorm-srgb", "normal": "rgba8unorm", "data": "rgba8unorm"}
     textures = {
-        key: BakedMap(
+        f"{name}/{texture_key(key)}": BakedMap(
             *sides,
             mip_count(*sides),
-            "r32float" if key == "height" else formats[role],
-            role,
-            alphas[key],
+            "r32float" if key == "height" else formats[MAP_ROLES[key]],
+            MAP_ROLES[key],
+            plan.alpha_of(key),
             key=key,
             bake=bake,
         )
-        for key, role in ROLES.items()
-        if key in plan.program.outputs and (key != "emissive" or glow)
+        for key in names
     }
-    library._commit({f"{name}/{key}": texture for key, texture in textures.items()})
-    return _material(name, tuple(textures), plan.wrap, plan.alpha, max(glow, 1.0))
+    library._commit(textures)
+    return _material(name, tuple(names), plan.wrap, plan.alpha, glow, **factors)

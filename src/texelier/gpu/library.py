@@ -18,6 +18,7 @@ from texelier.gpu.slots import MAGENTA, TEXELS, Resolved, resolve, sampled
 from texelier.gpu.upload import BakedMap, Source, gpu_format
 from texelier.texture import Maps, Material, Sampler, Texture
 from texelier.texture.checks import check_type
+from texelier.texture.slot_layout import slot_textures
 
 ColorSpace = Literal["srgb", "linear"]
 
@@ -124,7 +125,7 @@ class Library:
     def put_maps(self, name: str, maps: Maps) -> Material:
         """Add `maps` as `name/albedo` and so on, and return the material that draws them."""
         material = Material.from_maps(maps, name)
-        self._commit({f"{name}/{key}": texture for key, texture in maps.textures().items()})
+        self._commit({f"{name}/{key}": texture for key, texture in slot_textures(maps).items()})
         return material
 
     def remove(self, key: str) -> None:

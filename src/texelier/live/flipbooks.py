@@ -6,44 +6,57 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from texelier.texture import Maps
+from texelier.texture import Maps, Texture
+from texelier.texture.channel_table import MAP_ROLES, default_texel
+from texelier.texture.maps import texels_of
 from texelier.texture.pixels import linear_to_srgb, srgb_to_linear
+from texelier.texture.roles import Alpha
 
-_EMPTY_CELLS = {"normal": (128, 128, 255, 255), "orm": (255, 255, 0, 255), "emissive": (0, 0, 0, 255)}
 
-
-def _with_common_scales(maps: Maps, height_scale: float, emissive_strength: float) -> dict[str, NDArray[Any]]:
-    """The pixels that mean what `maps` do under scales that are at least their own."""
-    pixels = {name: np.asarray(texture) for name, texture in maps.textures().items()}
-    if maps.height_scale < height_scale:
-        pixels["height"] = np.rint(pixels["height"] * (maps.height_scale / height_scale)).astype(np.uint16)
-    if maps.emissive is not None and maps.emissive_strength < emissive_strength:
-        share = maps.emissive_strength / emissive_strength
+def _with_common_scales(maps: Maps, name: str, height_scale: float, strength: float) -> NDArray[Any]:
+    """The texels that mean what a map does under scales that are at least its own."""
+    texels = texels_of(maps, name)
+    if name == "height" and maps.height_scale < height_scale:
+        return np.asarray(np.rint(texels * (maps.height_scale / height_scale)), np.uint16)
+    if name == "emissive" and (share := maps.emissive_strength / strength) < 1:
         dimmed = linear_to_srgb(srgb_to_linear(np.arange(256, dtype=np.uint8)) * share, np.uint8)
-        pixels["emissive"] = np.dstack([dimmed[pixels["emissive"][..., :3]], pixels["emissive"][..., 3]])
-    return pixels
+        return np.dstack([dimmed[texels[..., :3]], texels[..., 3]])
+    return texels
+
+
+def _needs_a_map(frames: Sequence[Maps], name: str) -> bool:
+    """A factor that changes from frame to frame needs one too."""
+    values = [getattr(frame, name) for frame in frames]
+    return any(isinstance(value, Texture) for value in values) or len(set(values)) > 1
 
 
 def flipbook(frames: Sequence[Maps], columns: int) -> Maps:
     """One set of maps for all `frames`. Its `height_scale` is in widths of the whole atlas."""
-    rows, width, height = -(-len(frames) // columns), frames[0].albedo.width, frames[0].albedo.height
+    first, rows = frames[0], -(-len(frames) // columns)
+    width, height = first.albedo.width, first.albedo.height
     height_scale = max(frame.height_scale for frame in frames)
     strength = max(frame.emissive_strength for frame in frames)
-    kinds = {name: texture for frame in frames for name, texture in frame.textures().items()}
-    sheets = {
-        name: np.full(
-            (rows * height, columns * width, kind.channels), _EMPTY_CELLS.get(name, 0), kind.levels[0].dtype
-        )
-        for name, kind in kinds.items()
+
+    def sheet(name: str) -> Texture:
+        sample, role = texels_of(first, name), MAP_ROLES[name]
+        texels = np.zeros((rows * height, columns * width, sample.shape[2]), sample.dtype)
+        if name == "albedo":
+            texels[..., 3] = 255 * (first.albedo.alpha == "opaque")
+        elif name != "height":
+            texels[:] = default_texel(name)
+        for index, frame in enumerate(frames):
+            top, left = index // columns * height, index % columns * width
+            cell = _with_common_scales(frame, name, height_scale, strength)
+            texels[top : top + height, left : left + width] = cell
+        if name == "albedo":
+            return first.albedo._with_levels([texels], wrap="clamp")
+        alpha: Alpha = "opaque" if role == "color" else "straight"
+        return Texture.from_levels([texels], role, "clamp", alpha=alpha, copy=False)
+
+    # What can only be a factor, such as an index of refraction, is that of the first frame to have it.
+    members: dict[str, Any] = {
+        name: value for frame in frames[::-1] for name, value in frame.factors().items()
     }
-    if kinds["albedo"].alpha == "opaque":
-        sheets["albedo"][..., 3] = 255
-    for index, frame in enumerate(frames):
-        top, left = index // columns * height, index % columns * width
-        for name, pixels in _with_common_scales(frame, height_scale, strength).items():
-            sheets[name][top : top + height, left : left + width] = pixels
-    textures: dict[str, Any] = {
-        name: kinds[name]._with_levels([sheet], wrap="clamp") for name, sheet in sheets.items()
-    }
-    tile = frames[0].tile[0] * columns, frames[0].tile[1] * rows
-    return Maps(**textures, height_scale=height_scale / columns, emissive_strength=strength, tile=tile)
+    members |= {name: sheet(name) for name in MAP_ROLES if _needs_a_map(frames, name)}
+    tile = first.tile[0] * columns, first.tile[1] * rows
+    return Maps(**members, height_scale=height_scale / columns, emissive_strength=strength, tile=tile)

@@ -19,6 +19,7 @@ from texelier.texture import Maps, Material, Texture
 from texelier.texture.checks import check_type
 from texelier.texture.pixels import linear_to_srgb
 from texelier.texture.roles import Alpha, Wrap
+from texelier.texture.slot_layout import texture_key
 
 if TYPE_CHECKING:
     from texelier.gpu import Library
@@ -89,7 +90,7 @@ class LiveMaterial:
             self._job, self._asked = self._baker.submit(self._wanted, self._size), self._wanted
 
     def _show(self, maps: Maps) -> None:
-        ids = frozenset(f"{self.name}/{key}" for key in maps.textures())
+        ids = frozenset(f"{self.name}/{texture_key(name)}" for name in maps.textures())
         self._library._commit({}, self._ids - ids)
         self._library.put_maps(self.name, maps)
         self._material, self._ids = self._factors.over(maps), ids

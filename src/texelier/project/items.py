@@ -35,7 +35,7 @@ class Item(NamedTuple):
     seed: int | None = None
     """One of an entry's `seeds`."""
     members: tuple[str, ...] = ()
-    """The images of a set of maps."""
+    """The files of a set of maps."""
 
     def key(self) -> str:
         """A digest of all that decides its outputs, apart from what its input files hold."""
@@ -118,12 +118,13 @@ def _sources(project: Project, entry: Entry, written: Container[str]) -> dict[st
 
 def _map_sets(entry: Entry, sources: dict[str, str], root: Path) -> list[Item]:
     """A target packs several images into one material, so each set with an image in `sources` is one item."""
-    from texelier.formats.map_set import sets_in
+    from texelier.formats.map_set import sets_in, settings_in
 
     items = []
     for parent in dict.fromkeys(map(posixpath.dirname, sources)):
+        settings = settings_in(root / parent)
         for name, files in sets_in(root / parent).items():
-            members = tuple(join(parent, path.name) for path in files)
+            members = tuple(join(parent, p.name) for p in (*files, settings.get(name.casefold())) if p)
             if folder := next((sources[member] for member in members if member in sources), None):
                 items.append(Item("maps", join(parent, name), folder, entry.options, members=members))
     if not items:

@@ -8,7 +8,7 @@ from texelier.patterns import fractal, noise, patches, warm
 from texelier.patterns.filters import NEAR_RADIUS
 from texelier.recipes.inputs import Inputs
 from texelier.recipes.relief import Relief
-from texelier.recipes.surface import Surface
+from texelier.recipes.surface import Surface, dulled
 
 
 def _grit(uv: UV, seed: Field) -> Field:
@@ -21,7 +21,10 @@ def _edge_wear(below: Surface, p: Inputs, uv: UV, seed: Field, relief: Relief) -
     exposure = sharpness * clamp(0.8 + 1.6 * gaps, 0, 2) + 0.15 * gaps + 0.22 * _grit(uv, seed)
     worn = smoothstep(-0.08, 0.22, exposure - p.threshold * 1.2) * p.amount
     bare = replace(
-        below, albedo=p.color * exp2(0.4 * _grit(uv, seed)), roughness=p.roughness, metallic=p.metallic
+        dulled(below),
+        albedo=p.color * exp2(0.4 * _grit(uv, seed)),
+        roughness=p.roughness,
+        metallic=p.metallic,
     )
     return mix(below, bare, worn)
 
@@ -38,7 +41,7 @@ def _corrosion(below: Surface, p: Inputs, uv: UV, seed: Field, relief: Relief) -
     stained = replace(below, albedo=mix(below.albedo, p.color, 0.5 * stain * p.amount))
     height = below.height + p.relief * (0.6 + 0.4 * age + 1.6 * grit)
     scab = replace(
-        below, height=height, albedo=color, roughness=p.roughness + 0.08 * grit, metallic=p.metallic
+        dulled(below), height=height, albedo=color, roughness=p.roughness + 0.08 * grit, metallic=p.metallic
     )
     return mix(stained, scab, crust * p.amount)
 
@@ -49,7 +52,7 @@ def _crevice_dirt(below: Surface, p: Inputs, uv: UV, seed: Field, relief: Relief
     grit, uneven = _grit(uv, seed), fractal(uv, 5, 4, seed + 4, gain=0.6)
     gathered = (recess + lip + 0.1) * (1 + 1.3 * uneven) + 0.3 * grit
     dirty = replace(
-        below,
+        dulled(below),
         albedo=p.color * exp2(0.8 * grit),
         roughness=p.roughness,
         metallic=0.0,
@@ -66,7 +69,7 @@ def _streaks(below: Surface, p: Inputs, uv: UV, seed: Field, relief: Relief) -> 
     runnels = fractal(drift, (36, 2), 4, seed + 7, gain=0.7)
     soaked = smoothstep(-0.02, 1.35, flow * (0.75 + 1.5 * runnels + 0.35 * _grit(uv, seed)))
     stained = replace(
-        below, albedo=p.color * (below.albedo * 1.3 + 0.15), roughness=p.roughness, metallic=0.0
+        dulled(below), albedo=p.color * (below.albedo * 1.3 + 0.15), roughness=p.roughness, metallic=0.0
     )
     return mix(below, stained, 0.95 * soaked * p.amount)
 

@@ -5,11 +5,12 @@ import json
 from starlette.responses import Response
 
 from texelier.texture import Maps
+from texelier.texture.channel_table import BASE_MAPS
 
 
 def frame_response(maps: Maps, bake_ms: float) -> Response:
-    """The body is each map's levels in turn: 4 bytes a texel, but 2 (little-endian) for height."""
-    textures = maps.textures()
+    """The body is each base map's levels in turn: 4 bytes a texel, but 2 (little-endian) for height."""
+    textures = {name: texture for name, texture in maps.textures().items() if name in BASE_MAPS}
     layout = {
         "size": max(maps.albedo.width, maps.albedo.height),
         "width": maps.albedo.width,

@@ -1,16 +1,18 @@
 """`Material`: glTF's metallic-roughness model as a hashable value that names its textures by id."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from types import MappingProxyType
 from typing import Any, Literal, Self, get_args
 
 from texelier.errors import InputError, check_choice
+from texelier.texture.channel_table import CHANNELS, EXTRAS, Factor, place_of
 from texelier.texture.checks import check_type, settle
 from texelier.texture.maps import Maps
 from texelier.texture.roles import Alpha, Role, Wrap
 from texelier.texture.sampler import Sampler, map_sampler
+from texelier.texture.slot_layout import texture_key
 
 AlphaMode = Literal["opaque", "mask", "blend"]
 
@@ -27,18 +29,22 @@ class Slot:
     """The texel that stands in when the slot is empty, and leaves the slot's factor as it is."""
 
 
-_WHITE = (255, 255, 255, 255)
+def _slots(names: Iterable[str | None]) -> Mapping[str, Slot]:
+    slots = {}
+    for name in filter(None, names):
+        rows = [row for row in CHANNELS.values() if row.slot == name]
+        places = "".join(sorted((c for row in rows if row.gltf for c in row.gltf.places), key="rgba".index))
+        slots[name] = Slot(rows[0].role, places, _NEUTRAL_VECTORS.get(name, (255, 255, 255, 255)))
+    return MappingProxyType(slots)
 
-# Slot `name` is the material's field `name_texture`.
-SLOTS: Mapping[str, Slot] = MappingProxyType(
-    {
-        "base_color": Slot("color", "rgba", _WHITE),
-        "metallic_roughness": Slot("data", "gb", _WHITE),
-        "normal": Slot("normal", "rgb", (128, 128, 255, 255)),
-        "occlusion": Slot("data", "r", _WHITE),
-        "emissive": Slot("color", "rgb", _WHITE),
-    }
-)
+
+_NEUTRAL_VECTORS = {"normal": (128, 128, 255, 255), "anisotropy": (255, 128, 255, 255)}
+
+# Slot `name` is the material's field `name_texture`. These are in the order that the shaders bind them.
+SLOTS = _slots(["base_color", "metallic_roughness", "normal", "occlusion", "emissive"])
+ALL_SLOTS = _slots([*SLOTS, *(row.slot for row in EXTRAS.values())])
+"""Those, and the slots of the extras."""
+_SLOT_FIELDS = tuple((slot, f"{slot}_texture") for slot in ALL_SLOTS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,7 +90,11 @@ class TextureRef:
 
 @dataclass(frozen=True, kw_only=True)
 class Material:
-    """Linear factors, each multiplied by its slot's texture if it has one. The defaults are glTF's."""
+    """Linear factors, each multiplied by its slot's texture if it has one. The defaults are glTF's.
+
+    From `transmission` on, the factors and their units are those of a `Surface`. The anisotropy texture's
+    directions are turned by `anisotropy_rotation`.
+    """
 
     name: str = ""
     base_color: tuple[float, float, float, float] = (1.0, 1.0, 1.0, 1.0)
@@ -103,6 +113,35 @@ class Material:
     normal_texture: TextureRef | None = None
     occlusion_texture: TextureRef | None = None
     emissive_texture: TextureRef | None = None
+    transmission: float = 0.0
+    ior: float = 1.5
+    volume_thickness: float = 0.0
+    attenuation_color: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    attenuation_distance: float = 0.0
+    clearcoat: float = 0.0
+    clearcoat_roughness: float = 0.0
+    sheen: tuple[float, float, float] = (0.0, 0.0, 0.0)
+    sheen_roughness: float = 0.0
+    anisotropy: float = 0.0
+    anisotropy_rotation: float = 0.0
+    diffuse_transmission: float = 0.0
+    diffuse_transmission_color: tuple[float, float, float] = (1.0, 1.0, 1.0)
+    iridescence: float = 0.0
+    iridescence_thickness: float = 0.4
+    iridescence_ior: float = 1.3
+    iridescence_thickness_min: float = 0.1
+    """What black stands for in the thickness texture. White is `iridescence_thickness`."""
+    transmission_texture: TextureRef | None = None
+    volume_thickness_texture: TextureRef | None = None
+    clearcoat_texture: TextureRef | None = None
+    clearcoat_roughness_texture: TextureRef | None = None
+    sheen_texture: TextureRef | None = None
+    sheen_roughness_texture: TextureRef | None = None
+    anisotropy_texture: TextureRef | None = None
+    diffuse_transmission_texture: TextureRef | None = None
+    diffuse_transmission_color_texture: TextureRef | None = None
+    iridescence_texture: TextureRef | None = None
+    iridescence_thickness_texture: TextureRef | None = None
 
     def __post_init__(self) -> None:
         settle(self, "base_color", 4, 0, 1)
@@ -110,15 +149,18 @@ class Material:
         settle(self, "normal_scale", 1)
         for name in ("metallic", "roughness", "occlusion_strength"):
             settle(self, name, 1, 0, 1)
-        for name in ("emissive_strength", "alpha_cutoff"):
+        for name in ("emissive_strength", "alpha_cutoff", "iridescence_thickness_min"):
             settle(self, name, 1, 0)
+        for name, row in EXTRAS.items():
+            if getattr(self, name) is not getattr(Material, name):
+                settle(self, name, row.count, 0, row.high)
         check_choice("alpha mode", self.alpha_mode, get_args(AlphaMode))
         for slot, ref in self.textures().items():
             check_type(f"{slot}_texture", ref, TextureRef, "a TextureRef or None")
 
     def textures(self) -> dict[str, TextureRef]:
-        """The slots that are filled, by their names in `SLOTS`."""
-        return {slot: ref for slot in SLOTS if (ref := getattr(self, f"{slot}_texture")) is not None}
+        """The slots that are filled, by their names in `ALL_SLOTS`."""
+        return {slot: ref for slot, name in _SLOT_FIELDS if (ref := getattr(self, name)) is not None}
 
     @classmethod
     def from_maps(cls, maps: Maps, name: str, *, uv_scale: tuple[float, float] = (1.0, 1.0)) -> Self:
@@ -129,7 +171,13 @@ class Material:
         check_type("maps", maps, Maps, "Maps, as `bake` returns")
         wraps = {key: texture.wrap for key, texture in maps.textures().items()}
         return cls._for_maps(
-            name, wraps, maps.albedo.alpha, maps.albedo.cutoff, maps.emissive_strength, uv_scale
+            name,
+            wraps,
+            maps.albedo.alpha,
+            maps.albedo.cutoff,
+            maps.emissive_strength,
+            maps.factors(),
+            uv_scale,
         )
 
     @classmethod
@@ -140,25 +188,29 @@ class Material:
         alpha: Alpha,
         cutoff: float,
         emissive_strength: float,
+        factors: Mapping[str, Factor],
         uv_scale: tuple[float, float] = (1.0, 1.0),
     ) -> Self:
         """`from_maps`, for maps whose pixels may exist only on a GPU."""
-        refs = {
-            key: TextureRef(f"{name}/{key}", map_sampler(wrap), transform=UVTransform(scale=uv_scale))
-            for key, wrap in wraps.items()
-        }
+        members: dict[str, Any] = dict(factors)
+        for row in CHANNELS.values():
+            if row.slot and (key := place_of(row)[0]) in wraps:
+                sampler, transform = map_sampler(wraps[key]), UVTransform(scale=uv_scale)
+                ref = TextureRef(f"{name}/{texture_key(key)}", sampler, transform=transform)
+                members[f"{row.slot}_texture"] = ref
+                # A map's factor must leave it as it is, and an angle's is added.
+                if row.name in (*EXTRAS, "emissive") and row.blend != "pick":
+                    members[row.name] = 1 if row.count == 1 else (1, 1, 1)
+        if "emissive" in members:
+            members["emissive_strength"] = emissive_strength
+        if "iridescence_thickness" in members:
+            members["iridescence_thickness_min"] = 0
         is_card = wraps["albedo"] == "clamp"
         blends = is_card and alpha != "opaque"
-        glow: dict[str, Any] = {"emissive": (1, 1, 1), "emissive_strength": emissive_strength}
         return cls(
             name=name,
             alpha_mode="mask" if alpha == "mask" else "blend" if blends else "opaque",
             alpha_cutoff=cutoff,
             double_sided=is_card or alpha == "mask",
-            base_color_texture=refs["albedo"],
-            metallic_roughness_texture=refs["orm"],
-            normal_texture=refs["normal"],
-            occlusion_texture=refs["orm"],
-            emissive_texture=refs.get("emissive"),
-            **(glow if "emissive" in refs else {}),
+            **members,
         )

@@ -196,14 +196,14 @@ def test_only_basis_data_goes_under_its_extension(format):
 
 
 def test_what_is_left_out_is_named_in_one_warning():
-    model = textured(extensions={"KHR_materials_clearcoat": {}}, extras={"extensions": {"mine": 1}})
+    model = textured(extensions={"KHR_materials_specular": {}}, extras={"extensions": {"mine": 1}})
     model.quad()["mode"] = 1
     model.quad()["targets"] = [{"POSITION": 0}]
     model.update(skins=[{"joints": [0]}], animations=[{}])
     with pytest.warns(UserWarning) as caught:
         assert len(list(import_model(model.glb()).parts())) == 2
     assert [str(warning.message).partition(": ")[2] for warning in caught] == [
-        "KHR_materials_clearcoat, skins, animations, lines, morph targets"
+        "KHR_materials_specular, skins, animations, lines, morph targets"
     ]
 
 

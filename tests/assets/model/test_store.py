@@ -105,7 +105,7 @@ def first_primitive(tree):
         (lambda t: t["materials"][0].update(base_color_texture=None), "no primitive uses it"),
         (lambda t: t["materials"][0].update(alpha_mode="blend"), "prepared for another use"),
         (lambda t: t["materials"][0].update(roughness=2), r"materials\[0\]: roughness"),
-        (lambda t: t["materials"][0].update(sheen=1), r"materials\[0\].sheen"),
+        (lambda t: t["materials"][0].update(lustre=1), r"materials\[0\].lustre"),
     ],
 )
 def test_broken_structure_is_caught_under_new_hashes(manifest, change, complaint):

@@ -21,12 +21,14 @@ _PREFIX = struct.Struct("<8sIII")
 _SAMPLE_TYPES = {"uint8": "u1", "uint16": "<u2", "float16": "<f2", "float32": "<f4"}
 _MEANING = ("role", "wrap", "alpha", "cutoff")
 _ALIGNMENT = 64
+_MASK = "mask/"
 
 
 def entry_parts(key: str, maps: Maps) -> list[bytes | memoryview]:
     """The pieces of `pack_entry`, which a file can take without joining them."""
     described, body = {}, []
-    for name, texture in maps.textures().items():
+    masks = {_MASK + layer: mask for layer, mask in maps.masks.items()}
+    for name, texture in (maps.textures() | masks).items():
         if texture.compressed:
             raise InputError(f"a cache entry holds plain pixels, and {name} is {texture.compressed}")
         samples = texture.levels[0].dtype.name
@@ -38,7 +40,11 @@ def entry_parts(key: str, maps: Maps) -> list[bytes | memoryview]:
         for level in texture.levels:
             stored = level.astype(_SAMPLE_TYPES[samples], copy=False).reshape(-1).view(np.uint8)
             body += [stored.data, memoryview(bytes(-stored.size % _ALIGNMENT))]
-    numbers = {"height_scale": maps.height_scale, "emissive_strength": maps.emissive_strength}
+    numbers = {
+        "height_scale": maps.height_scale,
+        "emissive_strength": maps.emissive_strength,
+        **maps.factors(),
+    }
     header = json.dumps({"key": key, "numbers": numbers, "tile": maps.tile, "maps": described}).encode()
     header += b" " * (-(_PREFIX.size + len(header)) % _ALIGNMENT)
     checksum = deflate.crc32(header)
@@ -69,7 +75,10 @@ def _read(key: str, content: memoryview) -> Maps | None:
         textures[name] = Texture.from_levels(levels, **meaning, copy=False)
     if (header["key"], offset) != (key, len(content)):
         return None
-    return Maps(**textures, **header["numbers"], tile=tuple(header["tile"]))
+    masks = {
+        name.removeprefix(_MASK): textures.pop(name) for name in list(textures) if name.startswith(_MASK)
+    }
+    return Maps(**textures, **header["numbers"], masks=masks, tile=tuple(header["tile"]))
 
 
 def unpack_entry(key: str, content: bytes | NDArray[np.uint8]) -> Maps | None:

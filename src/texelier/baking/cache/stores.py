@@ -23,7 +23,8 @@ def check_count(name: str, value: int, least: int = 0) -> int:
 
 
 def _bytes_of(maps: Maps) -> int:
-    return sum(level.nbytes for texture in maps.textures().values() for level in texture.levels)
+    textures = *maps.textures().values(), *maps.masks.values()
+    return sum(level.nbytes for texture in textures for level in texture.levels)
 
 
 class MemoryStore:

@@ -34,6 +34,9 @@ def _extensions(document: Document) -> Findings:
 def left_out(document: Document) -> Findings:
     """What is in the file and will not be in the imported model."""
     yield from ((path, name) for path, name in _extensions(document) if name not in SUPPORTED)
+    for path, name, content in extensions_in(document.tree):
+        if name in SUPPORTED and isinstance(content, dict) and "clearcoatNormalTexture" in content:
+            yield path, "a clearcoat's own normal map"
     yield from ((key, key) for key in ("skins", "animations", "cameras") if document.tree.get(key))
     if len(document.gltf.scenes) > 1:
         yield "scenes", "scenes other than the default"

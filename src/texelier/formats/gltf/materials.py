@@ -2,14 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
+
+import numpy as np
 
 from texelier.errors import InputError
 from texelier.formats.gltf import schema
 from texelier.formats.gltf.images import Preparation
 from texelier.formats.gltf.json_paths import Json, located
 from texelier.texture import Material, Sampler, TextureRef, UVTransform
-from texelier.texture.material import SLOTS, UV_SETS, AlphaMode
+from texelier.texture.channel_table import CHANNELS, EXTRAS
+from texelier.texture.material import ALL_SLOTS, UV_SETS, AlphaMode
 from texelier.texture.roles import Wrap
 from texelier.texture.sampler import Filter, MipFilter
 
@@ -25,25 +29,42 @@ _MIN_FILTERS: dict[int, tuple[Filter, MipFilter]] = {
 }
 _ALPHA_MODES: dict[str, AlphaMode] = {"OPAQUE": "opaque", "MASK": "mask", "BLEND": "blend"}
 _PBR = "pbrMetallicRoughness"
+_NANOMETRES = 1000
+
+
+def _path(owner: str, key: str) -> tuple[str, ...]:
+    return (key,) if not owner else (owner, key) if owner == _PBR else ("extensions", owner, key)
+
+
 SLOT_PATHS = {
-    "base_color": (_PBR, "baseColorTexture"),
-    "metallic_roughness": (_PBR, "metallicRoughnessTexture"),
-    "normal": ("normalTexture",),
-    "occlusion": ("occlusionTexture",),
-    "emissive": ("emissiveTexture",),
+    row.slot: _path(row.gltf.owner, row.gltf.texture) for row in CHANNELS.values() if row.gltf and row.slot
 }
 
 
 def slot_infos(material: schema.Material) -> dict[str, schema.TextureInfo]:
-    owners = {
-        slot: material.pbr_metallic_roughness if _PBR in path else material
-        for slot, path in SLOT_PATHS.items()
+    owners = {_PBR: material.pbr_metallic_roughness, "extensions": material.extra_channels}
+    infos = {
+        slot: getattr(owners.get(SLOT_PATHS[slot][0], material), f"{slot}_texture", None)
+        for slot in ALL_SLOTS
     }
-    return {slot: info for slot, owner in owners.items() if (info := getattr(owner, f"{slot}_texture"))}
+    return {slot: info for slot, info in infos.items() if info}
+
+
+def _extra_factors(source: schema.Material) -> dict[str, Any]:
+    """Held to their ranges, as viewers do."""
+    factors: dict[str, Any] = {}
+    for name, place in schema.EXTRA_PLACES.items():
+        if (given := getattr(source.extra_channels, name, None)) is not None:
+            value = np.divide(given, place.scale)
+            is_angle = EXTRAS[name].blend == "pick"
+            factors[name] = (value % 1 if is_angle else np.clip(value, 0, EXTRAS[name].high)).tolist()
+    if (thinnest := getattr(source.extra_channels, "iridescence_thickness_min", None)) is not None:
+        factors["iridescence_thickness_min"] = max(thinnest, 0) / _NANOMETRES
+    return factors
 
 
 def preparation_for(material: Material, slot: str) -> Preparation:
-    role = SLOTS[slot].role
+    role = ALL_SLOTS[slot].role
     if role != "color":
         return Preparation(role)
     if slot != "base_color" or material.alpha_mode == "opaque":
@@ -88,6 +109,7 @@ def read_factors(source: schema.Material, **textures: Any) -> Material:
         double_sided=source.double_sided,
         unlit=source.extensions.unlit is not None,
         **values,
+        **_extra_factors(source),
         **textures,
     )
 
@@ -141,9 +163,17 @@ def sampler_json(sampler: Sampler) -> Json:
 def material_json(material: Material, textures: Mapping[str, int]) -> Json:
     """A baked material, given the glTF texture for each id. Factors of 1 and plain UVs are the defaults."""
     tree: Json = {"name": material.name, _PBR: {}}
+
+    def put(path: tuple[str, ...], value: object) -> None:
+        reduce(lambda owner, key: owner.setdefault(key, {}), path[:-1], tree)[path[-1]] = value
+
     for slot, ref in material.textures().items():
-        *owner, key = SLOT_PATHS[slot]
-        (tree[_PBR] if owner else tree)[key] = {"index": textures[ref.texture]}
+        put(SLOT_PATHS[slot], {"index": textures[ref.texture]})
+    for name, place in schema.EXTRA_PLACES.items():
+        if (value := getattr(material, name)) != EXTRAS[name].default:
+            put(_path(place.owner, place.factor), np.multiply(value, place.scale).tolist())
+    if material.iridescence_thickness_min != Material.iridescence_thickness_min:
+        put(_path(schema.IRIDESCENCE, schema.THINNEST_FILM), material.iridescence_thickness_min * _NANOMETRES)
     if material.alpha_mode != "opaque":
         tree["alphaMode"] = _code(_ALPHA_MODES, material.alpha_mode)
     if material.alpha_mode == "mask":
@@ -153,5 +183,5 @@ def material_json(material: Material, textures: Mapping[str, int]) -> Json:
     if any(material.emissive):
         tree["emissiveFactor"] = material.emissive
     if material.emissive_strength != 1:
-        tree["extensions"] = {schema.EMISSIVE_STRENGTH: {"emissiveStrength": material.emissive_strength}}
+        put(_path(schema.EMISSIVE_STRENGTH, "emissiveStrength"), material.emissive_strength)
     return tree

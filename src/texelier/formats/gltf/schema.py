@@ -1,16 +1,32 @@
 """Typed views of the parts of a glTF that are read. Validating one also checks every index in it."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, FailFast, Field, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    AliasPath,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    FailFast,
+    Field,
+    ValidationInfo,
+    create_model,
+)
 from pydantic.alias_generators import to_camel
 
 from texelier.formats.gltf.json_paths import Json
+from texelier.texture.channel_table import EXTRAS
 
 BASISU, WEBP = "KHR_texture_basisu", "EXT_texture_webp"
 TRANSFORM, UNLIT = "KHR_texture_transform", "KHR_materials_unlit"
 EMISSIVE_STRENGTH = "KHR_materials_emissive_strength"
-SUPPORTED = frozenset({BASISU, WEBP, TRANSFORM, UNLIT, EMISSIVE_STRENGTH, "KHR_mesh_quantization"})
+IRIDESCENCE, THINNEST_FILM = "KHR_materials_iridescence", "iridescenceThicknessMinimum"
+EXTRA_PLACES = {name: row.gltf for name, row in EXTRAS.items() if row.gltf}
+SUPPORTED = frozenset(
+    {BASISU, WEBP, TRANSFORM, UNLIT, EMISSIVE_STRENGTH, "KHR_mesh_quantization"}
+    | {place.owner for place in EXTRA_PLACES.values()}
+)
 
 T = TypeVar("T")
 
@@ -174,6 +190,24 @@ class _MaterialExtensions(_View):
     unlit: Json | None = Field(default=None, validation_alias=UNLIT)
 
 
+def _extra_fields() -> dict[str, Any]:
+    def at(kind: Any, *path: str) -> Any:
+        return kind | None, Field(default=None, validation_alias=AliasPath(path[0], path[1]))
+
+    fields = {"iridescence_thickness_min": at(float, IRIDESCENCE, THINNEST_FILM)}
+    for name, place in EXTRA_PLACES.items():
+        fields[name] = at(float if EXTRAS[name].count == 1 else Vector3, place.owner, place.factor)
+        if place.texture:
+            fields[f"{EXTRAS[name].slot}_texture"] = at(TextureInfo, place.owner, place.texture)
+    return fields
+
+
+if TYPE_CHECKING:
+    _Extras = Any
+else:
+    _Extras = create_model("_Extras", __base__=_View, **_extra_fields())
+
+
 class Material(_Named):
     pbr_metallic_roughness: Pbr = Field(default_factory=Pbr)
     normal_texture: TextureInfo | None = None
@@ -184,6 +218,8 @@ class Material(_Named):
     alpha_cutoff: float = 0.5
     double_sided: bool = False
     extensions: _MaterialExtensions = Field(default_factory=_MaterialExtensions)
+    extra_channels: _Extras = Field(default=None, validation_alias="extensions")
+    """The same object again: each extra's factor and texture under its name in a `Material`, or None."""
 
 
 class Primitive(_View):

@@ -8,6 +8,7 @@ from texelier.formats.gltf import schema
 from texelier.formats.gltf.images import Preparation
 from texelier.formats.gltf.json_paths import Json, extensions_in, located, objects_in
 from texelier.formats.gltf.materials import SLOT_PATHS, preparation_for, read_factors, slot_infos
+from texelier.texture.material import SLOTS
 
 _NORMAL, _DATA, _COLOR = Preparation("normal", "opaque"), Preparation("data"), Preparation("color", "opaque")
 # Khronos's other material extensions. Many keep a parameter in alpha, so data keeps all four channels.
@@ -44,6 +45,8 @@ def _core_uses(tree: Json, gltf: schema.Gltf) -> Iterator[Use]:
         with located(f"materials[{index}]"):
             material = read_factors(source)
         for slot, view in slot_infos(source).items():
+            if slot not in SLOTS:
+                continue
             info, preparation = tree["materials"][index], preparation_for(material, slot)
             for key in SLOT_PATHS[slot]:
                 info = info[key]
