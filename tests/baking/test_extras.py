@@ -207,3 +207,18 @@ def test_a_bake_on_the_device_is_laid_out_as_one_that_was_uploaded():
         places = ["rgba".index(place) for place in ALL_SLOTS[slot].channels]
         found, wanted = np.frombuffer(raw, np.uint8).reshape(16, 16, 4), np.asarray(slot_textures(maps)[slot])
         np.testing.assert_allclose(found[..., places].astype(int), wanted[..., places], atol=1, err_msg=slot)
+
+
+@pytest.mark.parametrize(
+    "laying", [{"mask": {"band": 0.5}}, {"decal": {"size": 0.5}}, {"scatter": {"count": 2, "size": 0.4}}]
+)
+def test_a_stack_keeps_factors_beyond_1_and_covers_what_is_below(laying):
+    layers = {"name": "wood", "source": Varnished()}, {"name": "glass", "source": Even(), **laying}
+    maps = tx.bake(tx.stack(*layers), 16, backend="reference")
+    assert {name: getattr(maps, name) for name in EXTRAS if not EXTRAS[name].has_map} == {
+        name: value for name, value in FACTORS.items() if name not in MAPPED
+    }
+    assert (maps.anisotropy_rotation, maps.iridescence_thickness) == (0.25, 0.05)
+    covered = np.asarray(maps.transmission) / (255 * 0.8)
+    assert covered.min() == 0 and covered.max() == pytest.approx(1)
+    np.testing.assert_allclose(np.asarray(maps.clearcoat) / 255, 1 - 0.4 * covered, atol=0.01)

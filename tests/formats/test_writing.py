@@ -115,7 +115,9 @@ def test_python_saves_the_files_that_the_command_does(cli, tmp_path, codec):
     cli("bake", "brick", "--size", 16, "-o", tmp_path, *(["--codec", codec] if codec else []))
     expected = {path: path.read_bytes() for path in tmp_path.iterdir()}
     paths = tx.save_maps(tx.bake("brick", 16), tmp_path, "brick", codec=codec)
-    assert {path: path.read_bytes() for path in paths.values()} == expected
+    assert {
+        path: path.read_bytes() for path in (*paths.values(), tmp_path / "brick.material.json")
+    } == expected
 
 
 @pytest.mark.parametrize(

@@ -164,8 +164,9 @@ def test_prune_removes_only_untouched_files_that_builds_wrote(cli, project):
     (project / "out" / "notes.txt").write_text("mine")
     (project / "out" / "odd_orm.png").write_text("painted over")
     write_project(project, PROJECT.replace(', "odd.py"', "") + '[[images]]\nsource = "out/odd_height.png"')
-    assert build(cli, project)["leftovers"] == ["odd_albedo.png", "odd_normal.png"]
-    assert build(cli, project, "--prune")["removed"] == ["odd_albedo.png", "odd_normal.png"]
+    old = ["odd.material.json", "odd_albedo.png", "odd_normal.png"]
+    assert build(cli, project)["leftovers"] == old
+    assert build(cli, project, "--prune")["removed"] == old
     left = {name for name in files_in(project / "out") if name.startswith(("odd", "notes"))}
     assert left == {"notes.txt", "odd_orm.png", "odd_height.png", "odd_height.ktx2"}
 
@@ -235,7 +236,7 @@ def test_a_materials_old_files_go_when_it_is_built_again(cli, tmp_path, no_worke
     build(cli, write_project(tmp_path, WALL.format("lava", "wall", 8, before)))
     (tmp_path / "out/wall_notes.txt").write_text("mine")
     report = build(cli, write_project(tmp_path, WALL.format("brick", "wall", 8, "")))
-    maps = {f"wall_{kind}.png" for kind in ("albedo", "normal", "orm", "height")}
+    maps = {f"wall_{kind}.png" for kind in ("albedo", "normal", "orm", "height")} | {"wall.material.json"}
     assert set(files_in(tmp_path / "out")) == {*maps, "wall_notes.txt", "texelier-report.json"}
     assert any("emissive" in name for name in report["removed"])
     assert report["leftovers"] == []
@@ -245,7 +246,7 @@ def test_a_materials_old_files_go_when_it_is_built_again(cli, tmp_path, no_worke
 def test_prune_follows_a_change_of_letter_case(cli, tmp_path, no_workers, size):
     build(cli, write_project(tmp_path, WALL.format("brick", "wall", 8, "")))
     build(cli, write_project(tmp_path, WALL.format("brick", "Wall", size, "")), "--prune")
-    maps = {f"Wall_{kind}.png" for kind in ("albedo", "normal", "orm", "height")}
+    maps = {f"Wall_{kind}.png" for kind in ("albedo", "normal", "orm", "height")} | {"Wall.material.json"}
     spelled = str.lower if UNDER_WINE else str  # Wine ignores a rename that changes only letter case.
     assert set(map(spelled, files_in(tmp_path / "out"))) == {*map(spelled, maps), "texelier-report.json"}
 

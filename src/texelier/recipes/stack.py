@@ -164,7 +164,11 @@ class Stack(Recipe):
         return type(self)(**merge(dict(self), own) | {"layers": tuple(layers.values())})
 
     def fingerprint(self) -> str:
-        layers = [(layer.source.fingerprint(), layer.channels) for layer in self.layers]
+        # All the channels are not listed, so that a new one changes no fingerprint.
+        layers = [
+            (each.source.fingerprint(), each.channels != LAID_CHANNELS and each.channels)
+            for each in self.layers
+        ]
         return hashlib.sha256(json.dumps([super().fingerprint(), layers]).encode()).hexdigest()
 
     def crossover(self, other: Recipe, rng: np.random.Generator) -> Recipe:

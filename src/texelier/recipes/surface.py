@@ -129,6 +129,11 @@ def with_uniform_scales(surface: Surface) -> Surface:
         share = surface.emissive_intensity / maximum(brightest, 1e-12)
         glow = surface.emissive and surface.emissive * share
         surface = replace(surface, emissive=glow, emissive_intensity=brightest)
+    return with_uniform_factors(surface)
+
+
+def with_uniform_factors(surface: Surface) -> Surface:
+    """What can only be one number, such as an index of refraction, is the largest that a mix gave."""
     for name, value in extras_of(surface).items():
         if EXTRAS[name].blend == "largest" and varies(value):
             surface = replace(surface, **{name: map_bundles(partial(largest, name=name), value)})

@@ -11,6 +11,8 @@ from tests.support.images import noise, pillow_bytes, quadrants, worst_differenc
 from tests.support.needs import need
 from texelier.assets.model import Limits, import_model, importing
 from texelier.formats.gltf.images import EncodedImage
+from texelier.texture import Material
+from texelier.texture.channel_table import EXTRAS
 
 STRIPES = np.tile([[0, 255]], (2, 1))
 ONE_RED = [[(255, 0, 0, 255), (0, 0, 0, 0)], [(0, 0, 0, 0)] * 2]
@@ -45,7 +47,9 @@ def test_every_factor_and_setting_arrives():
         )
     )
     material = vars(only_part(import_model(model.glb())).material)
+    unstated = vars(Material())
     assert {key: value for key, value in material.items() if not key.endswith("_texture")} == {
+        **{key: unstated[key] for key in (*EXTRAS, "iridescence_thickness_min")},
         "name": "wall",
         "base_color": (0.1, 0.2, 0.3, 0.4),
         "metallic": 0.5,

@@ -22,7 +22,7 @@ from texelier.field import (
     to_float,
     variable,
 )
-from texelier.field.bundles import map_bundles, widened
+from texelier.field.bundles import map_bundles
 from texelier.field.coordinates import PERIOD
 from texelier.field.image import source_image
 from texelier.patterns import blur, dome, fractal, quantile
@@ -129,7 +129,7 @@ def lay_step(way: Way, over: Over | None) -> Step:
     shown = cover * variable("opacity")
     top = over(below, top, depth) if over else top
 
-    mixed = mix(widened(below, top), widened(top, below), shown)
+    mixed = mix(below, top, shown)
     changed = {name: getattr(mixed, name) for name in way.channels if name != "height"}
     laid = replace(below, **changed)
     if "height" in way.channels:

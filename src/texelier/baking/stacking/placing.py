@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import ceil, gcd, sqrt
 from typing import Any
 
-from texelier.baking.stacking.planes import Members, Step, plane, read, written
+from texelier.baking.stacking.planes import Members, Step, plane, read, read_factors, without_factors, written
 from texelier.field import (
     PI,
     UV,
@@ -48,7 +48,11 @@ def _piece_at(members: Members, at: UV, cell: tuple[Value, Value]) -> Surface:
 
     def tap(right: int, down: int) -> Surface:
         column, row = to_int(floor(x)) + right, to_int(floor(y)) + down
-        texel = read("piece", members - {"piece", "bump"}, lambda image: image.load(column, row, "clamp"))
+        texel = read(
+            "piece",
+            without_factors(members) - {"piece", "bump"},
+            lambda image: image.load(column, row, "clamp"),
+        )
         weight = (fract(x) if right else 1 - fract(x)) * (fract(y) if down else 1 - fract(y))
         return _times(replace(texel, alpha=1.0), weight * inside * texel.alpha)
 
@@ -61,10 +65,10 @@ def _times(surface: Surface, factor: Value) -> Surface:
     return scaled
 
 
-def _stored(weighted: Surface, depth: Value) -> Step:
+def _stored(weighted: Surface, depth: Value, members: Members) -> Step:
     plain = _times(weighted, 1 / maximum(weighted.alpha, 1e-6))
     scales: dict[str, Any] = {"height_scale": depth, "emissive_intensity": variable("piece.glow")}
-    return written(replace(plain, alpha=weighted.alpha, **scales))
+    return written(replace(plain, alpha=weighted.alpha, **scales, **read_factors("piece", members)))
 
 
 @lru_cache(maxsize=32)
@@ -77,7 +81,7 @@ def decal_step(members: Members) -> Step:
     )
     at = uv.at(u, v).rotated(variable("decal.angle") * (PI / 180)).scaled(1 / size)
     piece = _piece_at(members, at, (0.0, 0.0))
-    return _stored(when(_within(at), piece, _nothing(piece)), variable("piece.depth"))
+    return _stored(when(_within(at), piece, _nothing(piece)), variable("piece.depth"), members)
 
 
 def _within(at: UV) -> Field:
@@ -149,4 +153,5 @@ def scatter_step(members: Members, masked: bool) -> Step:
             variable("span.u", "int"), lambda column, below: drop(left + column, top + row, below), heap
         )
 
-    return _stored(loop(variable("span.v", "int"), drop_row, _nothing(_piece_at(members, uv, (0, 0)))), depth)
+    heap = loop(variable("span.v", "int"), drop_row, _nothing(_piece_at(members, uv, (0, 0))))
+    return _stored(heap, depth, members)

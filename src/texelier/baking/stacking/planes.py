@@ -12,10 +12,12 @@ from texelier.field.image import Storage, materialize_together, source_image
 from texelier.field.kernel import Backend
 from texelier.field.program import Program
 from texelier.recipes import Surface
-from texelier.recipes.surface import is_opaque
+from texelier.recipes.surface import is_opaque, varies, with_uniform_factors
+from texelier.texture.channel_table import EXTRAS
 
 Members = frozenset[str]
-"""Which of a surface's optional members it has."""
+"""Which of a surface's optional members it has. An extra that is the same everywhere is `NAME=`: it
+has numbers in place of planes."""
 
 _SCALES = ("height_scale", "emissive_intensity")
 _OPTIONAL = {f.name: f.metadata["absent"] for f in fields(Surface) if "absent" in f.metadata} | {"alpha": 1.0}
@@ -29,7 +31,7 @@ class Planes:
     buffers: Mapping[str, Any]
     members: Members
     numbers: Mapping[str, float]
-    """`depth`, the metres that no height passes, and `glow`, the strength of the emissive planes."""
+    """`depth`, the metres that no height passes; `glow`, the strength of the emissive planes; and factors."""
 
     def named(self, name: str) -> tuple[dict[str, Any], dict[str, float]]:
         """The sources and the variables that `read(name, ...)` needs."""
@@ -39,8 +41,15 @@ class Planes:
         )
 
 
+def _factors_in(surface: Surface) -> dict[str, Any]:
+    return {
+        name: value for name in EXTRAS if (value := getattr(surface, name)) is not None and not varies(value)
+    }
+
+
 def members_of(surface: Surface) -> Members:
-    present = {name for name in _OPTIONAL if getattr(surface, name) is not None}
+    factors = _factors_in(surface)
+    present = {name + "=" * (name in factors) for name in _OPTIONAL if getattr(surface, name) is not None}
     return frozenset(present - {"alpha"} if is_opaque(surface) else present)
 
 
@@ -72,6 +81,18 @@ def plane(name: str, member: str, part: int = 0) -> Image:
     return source_image(f"{name}.{member}.{part}", _storage(member))
 
 
+def read_factors(name: str, members: Members) -> dict[str, Any]:
+    return {
+        member: refill(blank, [variable(f"{name}.{member}.{i}") for i in range(len(flatten(blank)))])
+        for member, blank in _OPTIONAL.items()
+        if f"{member}=" in members
+    }
+
+
+def without_factors(members: Members) -> Members:
+    return frozenset(member for member in members if not member.endswith("="))
+
+
 def read(name: str, members: Members, texel: Callable[[Image], Field] = Image.near) -> Surface:
     """The planes called `name`. The height is in metres, and `height_scale` is the most that it can be."""
     blanks = _ALWAYS | {member: blank for member, blank in _OPTIONAL.items() if member in members}
@@ -81,6 +102,7 @@ def read(name: str, members: Members, texel: Callable[[Image], Field] = Image.ne
         )
         for member, blank in blanks.items()
     }
+    values |= read_factors(name, members)
     return Surface(
         **values, height_scale=variable(f"{name}.depth"), emissive_intensity=variable(f"{name}.glow")
     )
@@ -130,7 +152,7 @@ def written(
     size: Size = FULL_SIZE,
 ) -> Step:
     """The step that stores `surface`, whose height is in metres, and `also` some masks as bytes."""
-    members = members_of(surface)
+    members = members_of(surface := with_uniform_factors(surface))
     parts = {
         f"{member}.{index}": (_encoded(member, value), _storage(member))
         for member in (*_ALWAYS, *(name for name in _OPTIONAL if name in members))
@@ -140,4 +162,6 @@ def written(
     values, storages = zip(*parts.values(), strict=True)
     images = materialize_together(list(zip(only_where(values), storages, strict=True)), size)
     numbers = {"depth": surface.height_scale, "glow": surface.emissive_intensity}
+    for member, factor in _factors_in(surface).items():
+        numbers |= {f"{member}.{index}": to_float(value) for index, value in enumerate(flatten(factor))}
     return Step(Program(dict(zip(parts, images, strict=True)), numbers), members)
