@@ -134,6 +134,5 @@ def test_the_preview_is_not_stretched():
 
     wide = noise_maps(size=(16, 4))
     stacked = {name: t._with_levels([np.vstack([t.levels[0]] * 4)]) for name, t in wide.textures().items()}
-    assert np.abs(picture(wide, "cube") - picture(tx.Maps(**stacked), "cube")).mean() < 1
-    drawn = picture(wide, "plane")[..., 3] > 127
-    assert drawn[48].sum() / drawn.any(axis=1).sum() == pytest.approx(4 / np.sin(np.radians(52)), rel=0.1)
+    for shape in "cube", "plane":
+        assert np.abs(picture(wide, shape) - picture(tx.Maps(**stacked), shape)).mean() < 1

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import texelier as tx
+from tests.support.gpu import QUADRANTS
 
 pytestmark = pytest.mark.usefixtures("device")
 
@@ -27,8 +28,48 @@ def test_a_folder_of_maps_on_each_shape(preview, tmp_path, shape):
     save_color(tmp_path / "set" / "Paint_BaseColor.png", [[[20, 200, 20]]])
     picture = preview(tmp_path / "set", "--shape", shape, "--size", "40x32", "--transparent")
     red, green, blue, alpha = picture[16, 20]
-    assert picture.shape == (32, 40, 4) and picture[0, 0, 3] == 0
+    assert picture.shape == (32, 40, 4) and picture[0, 0, 3] == (255 if shape == "plane" else 0)
     assert alpha == 255 and green > 2 * max(red, blue)
+
+
+@pytest.mark.parametrize(
+    ("size", "camera"), [("32", "0 90"), ("48x16", "0 90"), ("16x48", "30 90"), ("40x24", "-70 30")]
+)
+def test_the_plane_fills_the_frame(preview, size, camera):
+    words = "--size", size, "--camera", *camera.split(), "--relief", 4, "--density", 32
+    assert preview("brick", "--shape", "plane", "--transparent", *words)[..., 3].min() == 255
+
+
+def test_the_plane_shows_whole_tiles_upright_and_the_camera_turns_and_zooms(preview, tmp_path):
+    save_color(tmp_path / "set" / "four_albedo.png", QUADRANTS.repeat(16, 0).repeat(16, 1))
+
+    def colors(*words):
+        """Of every eighth texel, as bits for red, green and blue."""
+        picture = preview(tmp_path / "set", "--shape", "plane", *words)
+        return (picture[4::8, 4::8, :3] > 120) @ [1, 2, 4]
+
+    tile = np.array([[1, 2], [4, 3]])
+    np.testing.assert_array_equal(colors("--size", "32x16"), np.tile(tile, (1, 2)))
+    np.testing.assert_array_equal(colors("--camera", 90, 90), np.tile(np.rot90(tile, -1), (2, 2)))
+    np.testing.assert_array_equal(colors("--zoom", 2), tile[::-1, ::-1].repeat(2, 0).repeat(2, 1))
+
+
+@pytest.mark.parametrize(
+    ("words", "side"),
+    [
+        ("--light 80 0", (0, 1)),
+        ("--light -80 0", (0, -1)),
+        ("--light 0 -80 --environment dark.exr", (1, 0)),
+        ("--light 80 0 --camera 160 0", (0, -1)),
+    ],
+)
+def test_the_lit_side_faces_the_lamp(preview, tmp_path, monkeypatch, words, side):
+    monkeypatch.chdir(tmp_path)
+    save_color(tmp_path / "set" / "grey_albedo.png", [[[160] * 3]])
+    tx.save(tx.Texture(np.zeros((4, 8, 3), np.float32)), "dark.exr")
+    picture = preview("set", "--transparent", *words.split())[..., 1]
+    lit, unlit = (picture[16 + steps * side[0], 16 + steps * side[1]] for steps in (10, -10))
+    assert lit > unlit + 30
 
 
 def test_a_baked_folder_looks_like_its_recipe(cli, preview, tmp_path):
@@ -72,6 +113,7 @@ def test_a_model_and_its_imported_folder_draw_alike(cli, preview, tmp_path):
     (tmp_path / "sail.gltf").write_text(json.dumps(document))
     picture = preview(tmp_path / "sail.gltf")
     assert picture[16, 16, 2] > 3 * picture[16, 16, 0]
+    assert preview(tmp_path / "sail.gltf", "--camera", 180, 0, "--transparent")[..., 3].max() == 0
     assert cli("model", "import", tmp_path / "sail.gltf", "-o", tmp_path / "imported")[0] == 0
     assert np.array_equal(preview(tmp_path / "imported"), picture)
 
@@ -82,6 +124,9 @@ def test_a_model_and_its_imported_folder_draw_alike(cli, preview, tmp_path):
         ("brik", "did you mean 'brick'"),
         ("brick --size 5000", "1 to 4096"),
         ("brick --size 8 --tiles 0", "tiles"),
+        ("brick --camera 0 91", "--camera: elevation"),
+        ("brick --light nan 0", "--light: azimuth"),
+        ("brick --zoom 0", "zoom"),
         ("brick -o a.txt", "a.txt"),
         ("brick --environment sky.hdr", "sky.hdr"),
         (". --seed 1", "not one"),

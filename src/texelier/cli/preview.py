@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, get_args
 
@@ -16,8 +17,11 @@ from texelier.errors import InputError
 from texelier.files import PathLike
 from texelier.formats.map_set import find_maps
 from texelier.formats.writing import FORMATS, format_of, save
+from texelier.gpu.camera import heading
+from texelier.gpu.environment import KEY_HEADING
 from texelier.gpu.models import preview_model
 from texelier.gpu.previews import Shape, check_picture_size
+from texelier.gpu.staging import View
 from texelier.outputs import claim_outputs
 from texelier.sources.resolving import files_read
 from texelier.texture import Texture
@@ -38,6 +42,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--relief", type=float, default=1.0, metavar="X", help="how far height moves the surface (default: 1)"
     )
+    angles: dict[str, Any] = {"type": float, "nargs": 2, "metavar": ("AZIMUTH", "ELEVATION")}
+    parser.add_argument("--camera", **angles, help="where it stands, in degrees to the right and up")
+    parser.add_argument("--zoom", type=float, default=1.0, metavar="X", help="magnify (default: 1)")
+    parser.add_argument("--light", **angles, help="where the lamp stands (default: -48 42)")
     parser.add_argument(
         "--environment", type=Path, metavar="HDR", help="light with this panorama, not the studio"
     )
@@ -51,10 +59,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_json_flag(parser)
 
 
+def _heading(flag: str, angles: list[float]) -> View:
+    try:
+        return View(*angles)
+    except InputError as error:
+        raise InputError(f"{flag}: {error}") from None
+
+
+def _view(args: argparse.Namespace) -> dict[str, Any]:
+    """The camera's arguments, checked before anything is baked."""
+    view = _heading("--camera", args.camera or [0, 0]).turned(None, None, args.zoom)
+    return asdict(view) if args.camera else {"zoom": view.zoom}
+
+
 def _lighting(args: argparse.Namespace) -> gpu.Lighting:
     changes: dict[str, Any] = {"background": (0, 0, 0, 0)} if args.transparent else {}
     if args.environment:
         changes |= {"environment": gpu.Environment.load(args.environment), "light": None}
+    if args.light:
+        lamp = _heading("--light", args.light)
+        changes["light"] = gpu.Light(heading(lamp.azimuth, lamp.elevation))
+        if not args.environment:
+            # The studio's main softbox stands where the lamp does, and goes round with it.
+            changes["environment_rotation"] = lamp.azimuth - KEY_HEADING[0]
     return gpu.Lighting(exposure=args.exposure, **changes)
 
 
@@ -80,7 +107,8 @@ def _claim(args: argparse.Namespace, name: str, inputs: Iterable[PathLike]) -> P
     return output
 
 
-def _picture(args: argparse.Namespace, lighting: gpu.Lighting) -> tuple[str, Path, Texture]:
+def _picture(args: argparse.Namespace) -> tuple[str, Path, Texture]:
+    setting = _view(args) | {"lighting": _lighting(args)}
     # `bake brick -o brick` must not change what `preview brick` means.
     source, is_generator = args.source, args.source in generators()
     if not is_generator and is_model(source):
@@ -88,7 +116,7 @@ def _picture(args: argparse.Namespace, lighting: gpu.Lighting) -> tuple[str, Pat
         _refuse(args, "a material", shape=args.shape, tiles=args.tiles is not None, relief=args.relief != 1)
         name = Path(source).resolve().stem.removesuffix(".model")
         output = _claim(args, name, model_files(source, root=args.root))
-        return name, output, preview_model(source, args.size, lighting=lighting, root=args.root)
+        return name, output, preview_model(source, args.size, root=args.root, **setting)
     _refuse(args, "a model", root=args.root)
     if not is_generator and _names_maps(source):
         _refuse_recipe_flags(args)
@@ -102,13 +130,8 @@ def _picture(args: argparse.Namespace, lighting: gpu.Lighting) -> tuple[str, Pat
         output = _claim(args, name, files_read(source, recipes=[recipe]))
         side = 512 if max(args.size) <= 384 else 1024 if max(args.size) <= 1024 else 2048
         maps = bake(recipe, side if args.density is None else size_at_density(recipe, args.density))
-    return (
-        name,
-        output,
-        gpu.preview(
-            maps, args.size, shape=args.shape, tiles=args.tiles, relief=args.relief, lighting=lighting
-        ),
-    )
+    picture = gpu.preview(maps, args.size, shape=args.shape, tiles=args.tiles, relief=args.relief, **setting)
+    return name, output, picture
 
 
 def run(args: argparse.Namespace) -> None:
@@ -116,7 +139,7 @@ def run(args: argparse.Namespace) -> None:
     if args.output:
         format_of(args.output)
         claim_outputs([args.output], filter(None, [args.environment]))
-    name, output, picture = _picture(args, _lighting(args))
+    name, output, picture = _picture(args)
     save(picture, output)
     adapter = gpu.default_device().name
     if args.json:

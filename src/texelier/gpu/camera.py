@@ -31,6 +31,12 @@ def axes(back: ArrayLike, up: ArrayLike = (0, 1, 0)) -> Points:
     return np.stack([right, np.cross(back, right), back])
 
 
+def heading_axes(azimuth: float, elevation: float) -> Points:
+    """The `axes` of a camera at that heading. Straight above or below, the azimuth still turns it."""
+    up = heading(azimuth, elevation + 90) if abs(elevation) == 90 else (0, 1, 0)
+    return axes(heading(azimuth, elevation), up)
+
+
 @dataclass(frozen=True)
 class Camera:
     """Looks from `position` at `target`. `fov` is the vertical angle in degrees.
@@ -71,7 +77,7 @@ class Camera:
         for name, value in {"aspect": aspect, "fov": fov, "fill": fill}.items():
             if not 0 < value < math.inf:
                 raise InputError(f"{name} must be above 0, not {value}")
-        frame = axes(heading(azimuth, elevation))
+        frame = heading_axes(azimuth, elevation)
         clouds = [placement._to_world(placement.mesh.positions) @ frame.T for placement in placements]
         if not clouds:
             raise InputError("nothing is placed, so there is nothing to frame")

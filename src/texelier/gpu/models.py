@@ -14,12 +14,12 @@ from texelier.formats.gltf.limits import Limits, check_limit
 from texelier.formats.gltf.tangents import normalized
 from texelier.formats.inspection import gpu_bytes
 from texelier.formats.reading import Source
-from texelier.gpu.camera import Camera
 from texelier.gpu.device import Device
 from texelier.gpu.library import Library
 from texelier.gpu.lighting import Lighting
 from texelier.gpu.placement import Placement, bounds
-from texelier.gpu.previews import check_picture_size, on_floor, still
+from texelier.gpu.previews import check_picture_size, still
+from texelier.gpu.staging import View, on_floor
 from texelier.texture import Texture
 
 __all__ = ["Catalogue", "preview_model"]
@@ -93,6 +93,7 @@ def preview_model(
     *,
     azimuth: float | None = None,
     elevation: float | None = None,
+    zoom: float = 1.0,
     lighting: Lighting | None = None,
     device: Device | None = None,
     limits: Limits | None = None,
@@ -101,6 +102,7 @@ def preview_model(
     """A lit picture that frames a `Model`, a glTF or an imported folder.
 
     The camera's heading is in degrees. Unless told, it faces a flat model and looks down on any other.
+    `zoom` magnifies.
     """
     width, height = check_picture_size(size)
     catalogue = Catalogue({"model": open_model(source, limits, root)}, limits=limits)
@@ -112,14 +114,8 @@ def preview_model(
     wide, tall, deep = high - low
     upright, lying = deep < _FLAT * min(wide, tall), tall < _FLAT * min(wide, deep)
     usual = (180 * _faces_away(subject), 0) if upright else (0, 55) if lying else (30, 18)
-    camera = Camera.framing(
-        subject,
-        width / height,
-        azimuth=usual[0] if azimuth is None else azimuth,
-        elevation=usual[1] if elevation is None else elevation,
-        fov=24,
-        fill=0.92 if upright else 0.84,
-    )
+    view = View(*usual).turned(azimuth, elevation, zoom)
+    camera = view.framing(subject, width / height, 0.92 if upright else 0.84)
     library = Library(device)
     catalogue.upload(library)
     standing = not (upright or lying) and camera.position[1] > low[1]
