@@ -3,6 +3,7 @@
 import math
 import re
 import warnings
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -22,15 +23,14 @@ _MOST_ROUNDING = 0.05
 _SEAM_LINES, _FEWEST_TEXELS = 96, 32
 
 
-def advise(recipe: Recipe, maps: Maps) -> None:
+def advise(recipe: Recipe, maps: Maps, bake_alone: Callable[[Recipe], Maps]) -> None:
+    """`bake_alone` bakes one layer's source, whose seam the other layers may hide or mimic."""
     for source in _tiled_sources(recipe):
         if maps.tile != tile_of(source) or chosen_tile(source):
             _warn_of_rounding(source, maps.tile)
-    own = [source for source in _tiled_sources(recipe) if not is_built_in(type(source))]
-    for source in own:
-        _warn_of_unused_weathering(source)
-    if own:
-        _warn_of_seam(" or ".join(source.generator_name() for source in own), maps)
+        if not is_built_in(type(source)):
+            _warn_of_unused_weathering(source)
+            _warn_of_seam(source.generator_name(), maps if source is recipe else bake_alone(source))
 
 
 def _tiled_sources(recipe: Recipe) -> list[Recipe]:

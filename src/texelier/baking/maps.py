@@ -1,5 +1,6 @@
 """Recipe in, maps out."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from texelier.baking.advice import advise
@@ -11,11 +12,13 @@ from texelier.errors import InputError
 from texelier.field.evaluation import array_backend
 from texelier.field.kernel import Backend
 from texelier.recipes import Recipe
-from texelier.recipes.sizing import check_takes_tile, tile_of
-from texelier.texture import Maps
+from texelier.recipes.sizing import check_takes_tile, takes_tile, tile_of
+from texelier.texture import Maps, Texture
 
 if TYPE_CHECKING:
     from texelier.baking.cache.lookup import CacheLike
+
+_SEAM_SIDE = 96
 
 
 def check_recipe(recipe: Recipe | str) -> Recipe:
@@ -34,16 +37,22 @@ def with_tile(recipe: Recipe, tile: object) -> Recipe:
     return recipe.replace(tile=tile)
 
 
-def bake_on(backend: Backend[Any], recipe: Recipe, size: tuple[int, int]) -> Maps:
+def bake_on(backend: Backend[Any], recipe: Recipe, size: tuple[int, int], masks: bool = False) -> Maps:
     with explaining_memory(recipe, size):
-        plan, planes, numbers, _ = run(backend, recipe, size)
+        plan, planes, numbers, covers = run(backend, recipe, size, masks)
     tile = tile_of(recipe) if recipe.family == "surface" else (1.0, size[1] / size[0])
-    return plan.maps(planes, numbers, tile)
+    maps = plan.maps(planes, numbers, tile)
+    return replace(maps, masks={name: Texture(cover, "data") for name, cover in covers.items()}) if covers else maps
 
 
-def _bake_and_advise(backend: Backend[Any], recipe: Recipe, size: tuple[int, int]) -> Maps:
-    maps = bake_on(backend, recipe, size)
-    advise(recipe, maps)
+def _bake_and_advise(backend: Backend[Any], recipe: Recipe, size: tuple[int, int], masks: bool = False) -> Maps:
+    maps = bake_on(backend, recipe, size, masks)
+
+    def bake_alone(source: Recipe) -> Maps:
+        sized = source.replace(tile=maps.tile) if takes_tile(source) else source
+        return bake_on(array_backend("reference"), sized, (_SEAM_SIDE, _SEAM_SIDE))
+
+    advise(recipe, maps, bake_alone)
     return maps
 
 
@@ -55,6 +64,7 @@ def bake(
     threads: int | None = None,
     backend: str = "cpu",
     cache: "CacheLike" = None,
+    masks: bool = False,
 ) -> Maps:
     """Bake one tile of a recipe, or of a generator or preset given by name.
 
@@ -62,11 +72,12 @@ def bake(
     in place of the recipe's own. `threads` defaults to every core and does not change the bytes.
     `backend` is `cpu`, `gpu` for compute shaders, or `reference` for the slow NumPy one.
     `cache` is True for the user's cache folder, another folder, a store or a `Cache`.
+    `masks` also keeps what each layer of a stack covers, as `Maps.masks`. Such a bake is not cached.
     """
     recipe = with_tile(check_recipe(recipe), tile)
     size = size_for(recipe, size)
-    if cache is None or cache is False:
-        return _bake_and_advise(array_backend(backend, threads), recipe, size)
+    if cache is None or cache is False or masks:
+        return _bake_and_advise(array_backend(backend, threads), recipe, size, masks)
     from texelier.baking.cache.lookup import as_cache
 
     stores = as_cache(cache)

@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, default=Path(), metavar="DIR", help="default: here")
     add_size_flags(parser, 1024)
     add_recipe_flags(parser)
+    parser.add_argument("--masks", action="store_true", help="also write NAME_mask_LAYER.png for a stack")
     add_target_flags(parser)
     parser.add_argument(
         "--format",
@@ -73,7 +74,7 @@ def run(args: argparse.Namespace) -> None:
     claim_outputs([args.output / file for file in _check_names([job.name for job in jobs], exporter)], inputs)
     folder, report = make_folder(args.output), []
     for (name, recipe), size in with_progress(list(zip(jobs, sizes, strict=True)), "Baking"):
-        maps = bake(recipe, size, threads=args.threads, backend=args.backend)
+        maps = bake(recipe, size, threads=args.threads, backend=args.backend, masks=args.masks)
         files = MaterialFiles(folder, name, recipe.fingerprint(), inputs)
         with explaining_memory(recipe, size, writing=True), files:
             written = exporter._write(maps, files, name, atlas_grid(recipe), args.threads)

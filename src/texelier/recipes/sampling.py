@@ -54,7 +54,7 @@ class Sampler:
             return (stored * (1 / 65535),)
         # Squares stand in for linear light between neighbours, and give each texel back exactly.
         *color, alpha = unpack_bytes(stored)
-        return (*(channel * channel * (alpha + 1e-4) for channel in color), alpha + 1e-4)
+        return (*(channel * channel * (alpha + 1e-6) for channel in color), alpha + 1e-6)
 
     def _bilinear(self, uv: UV, level: Field, wrap: Border) -> _Sums:
         width, height = (to_float(maximum(side >> level, 1)) for side in (self._width, self._height))
@@ -103,7 +103,7 @@ class Sampler:
         return RGB(*(decode_srgb(clamp(sqrt(channel / alpha))) for channel in channels))
 
     def alpha(self, uv: UV, wrap: Border = "repeat") -> Field:
-        return clamp(self._trilinear(uv, wrap)[-1] - 1e-4) if self._is_cutout else to_float(1)
+        return clamp(self._trilinear(uv, wrap)[-1] - 1e-6) if self._is_cutout else to_float(1)
 
     def value(self, uv: UV, wrap: Border = "repeat") -> Field:
         """The grey level of a data image as it is stored, or a colour image's luminance."""

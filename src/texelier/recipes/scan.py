@@ -1,5 +1,6 @@
 """`Scan`: an image, or a set of maps, as a recipe. It then takes a size, weathering and other layers."""
 
+import warnings
 from functools import cache
 from typing import Any
 
@@ -18,6 +19,7 @@ from texelier.recipes.pictures import Picture, picture_size
 from texelier.recipes.recipe import SurfaceRecipe
 from texelier.recipes.surface import Surface
 from texelier.texture import Maps, Texture
+from texelier.texture.channel_table import EXTRAS
 from texelier.texture.pixels import from_unit, to_unit
 
 _STEEPEST = 8
@@ -85,6 +87,8 @@ def _extra_slopes(normal: NDArray[Any], height: NDArray[Any], relief: float) -> 
 
 def scan_of(maps: Maps) -> Scan:
     """The recipe that bakes back to `maps`."""
+    if extras := [name for name in EXTRAS if getattr(maps, name) is not None]:
+        warnings.warn(f"maps that are used as a layer lose their {', '.join(extras)}", stacklevel=2)
     height, normal, orm = to_unit(maps.height.levels[0][..., 0]), maps.normal.levels[0], maps.orm.levels[0]
     values: dict[str, Any] = {"albedo_map": maps.albedo, "emissive_map": maps.emissive}
     if np.ptp(height):

@@ -127,11 +127,8 @@ def _layer(given: Any, index: int, taken: list[str], reader: Reader) -> Layer:
     values = merge({}, given) if isinstance(given, Mapping) else {"source": given}
     name, source = values.pop("name", None), given.get("source") if isinstance(given, Mapping) else given
     values.pop("source", None)
-    label = (
-        f"layer {name!r:.60}"
-        if name
-        else f"layer {index + 1}" + (f" ({source:.60})" * isinstance(source, str))
-    )
+    label = f"layer {name!r:.60}" if name else f"layer {index + 1}"
+    label += f" ({source:.60})" if isinstance(source, str) and not name else ""
     with blaming(label):
         for key in values:
             check_choice("layer key", key, ("name", "source", *LAYER_KEYS))

@@ -8,7 +8,6 @@ from functools import cached_property, lru_cache
 
 from texelier.baking.stacking.planes import plane
 from texelier.field import (
-    UV,
     Field,
     Value,
     clamp,
@@ -30,9 +29,11 @@ from texelier.field.image import materialize_together
 from texelier.field.program import Program
 from texelier.patterns import cracks, facets, flood_fill, fractal, noise, patches, quantile
 from texelier.patterns.filters import FAR_RADIUS
+from texelier.patterns.grids import across_tile
 from texelier.recipes.inputs import as_inputs
 from texelier.recipes.laying import Mask
 from texelier.recipes.relief import Relief
+from texelier.recipes.sampling import Sampler
 
 _CRISP_RAMP = 0.025
 """Half the share of the area over which a crisp mask rises. The relief settles the border there."""
@@ -140,9 +141,7 @@ def _band(ground: _Ground) -> Field:
 
 
 def _image(ground: _Ground) -> Field:
-    uv = ground.uv
-    tile = uv.scaled(1 / to_float(uv.period[0]), 1 / to_float(uv.period[1]))
-    return to_float(ground.p.image.value(UV(tile.u, tile.v, tile.du, tile.dv)))
+    return Sampler("mask.image", is_color=False, form="opaque").value(across_tile(ground.uv))
 
 
 _OTHERS = {"pieces": _pieces, "band": _band, "image": _image}
