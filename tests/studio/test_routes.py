@@ -142,6 +142,8 @@ def test_every_choice_in_the_download_form_works(studio):
     [
         ("check", {"recipe": BRICK | {"bevel": 7}}, "bevel: must be a number from 0 to 1"),
         ("check", {"recipe": BRICK | {"version": 3}}, "version 3 is unknown"),
+        ("check", {"recipe": {"layers": [{"source": "brick"}]}}, "edits one generator"),
+        ("check", {"recipe": {"layers": [{"source": "secret.png"}]}}, "may not name a file"),
         ("check", {"recipe": {"generator": "brik"}}, "did you mean 'brick'"),
         ("check", {"recipe": []}, "recipe:"),
         ("check", b"{", "Invalid JSON"),

@@ -6,6 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+from texelier.catalog.search import search
 from texelier.errors import InputError, unknown_name
 from texelier.recipes import Recipe
 from texelier.recipes.param import snake_case
@@ -50,7 +51,15 @@ def generator(name: str) -> type[Recipe]:
         if is_same_name(known, name):
             found: type[Recipe] = getattr(import_module(module), class_name(known))
             return found
-    raise UnknownGenerator(unknown_name("generator", name, _modules()) + " (see 'texelier list')")
+    raise UnknownGenerator(_unknown(name) + " (see 'texelier list')")
+
+
+def _unknown(name: str) -> str:
+    """Offer what the words find, or else the nearest spelling."""
+    found = search(name[:200], map(generator, generators()))[:3]
+    if not found:
+        return unknown_name("generator", name, _modules())
+    return f"unknown generator {name!r:.60}; did you mean {' or '.join(map(repr, found))}?"
 
 
 def recipe(name: str, /, **values: Any) -> Recipe:

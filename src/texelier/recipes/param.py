@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypedDict, Unpack, overload
+from typing import Any, Literal, NamedTuple, TypedDict, Unpack, overload
 
 import numpy as np
 from pydantic import Field
@@ -14,7 +14,7 @@ from texelier.texture.pixels import srgb_to_linear
 
 __all__ = [
     "choice", "color", "feature_size", "group", "image", "integer", "normal_strength", "number", "seed",
-    "switch",
+    "switch", "tags",
 ]  # fmt: skip
 
 Color = tuple[float, float, float]
@@ -92,6 +92,16 @@ class Parameter:
 @dataclass(frozen=True)
 class FeatureCount:
     count: float | Callable[[Any], float]
+
+
+class Tags(NamedTuple):
+    words: str
+    presets: Mapping[str, str]
+
+
+def tags(words: str, /, **presets: str) -> Any:
+    """For a class attribute `tags`: the words that find a generator, the best first, and more for presets."""
+    return Tags(words, presets)
 
 
 def declare(kind: Kind, default: Any, help: str, notes: Mapping[str, Any], **rules: Any) -> Any:

@@ -10,7 +10,7 @@ from pydantic.fields import FieldInfo
 
 from texelier.errors import FileError, InputError, unknown_name
 from texelier.recipes.lengths import parse_length, parse_tile
-from texelier.recipes.param import Parameter, parse_color, snake_case
+from texelier.recipes.param import Parameter, Tags, parse_color, snake_case
 from texelier.recipes.pictures import as_picture
 
 
@@ -101,7 +101,7 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
 
 
 class Parameters(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, ignored_types=(Tags,))
 
     def __init__(self, /, **values: Any) -> None:
         try:

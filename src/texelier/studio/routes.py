@@ -28,7 +28,7 @@ from texelier.studio.guard import own_page_only
 from texelier.studio.messages import About, Bake, Breed, Download, Snippets, read_message
 from texelier.studio.snippets import snippets
 from texelier.studio.tables import generator_table, recipe_table
-from texelier.studio.workspace import Workspace
+from texelier.studio.workspace import Workspace, check_editable
 
 _PREVIEWS_AT_ONCE = 3
 
@@ -80,7 +80,9 @@ class _Api:
 
     async def open(self, request: Request) -> Response:
         suffix = ".json" if request.headers.get("content-type") == "application/json" else ".toml"
-        return JSONResponse(recipe_table(parse_recipe(await request.body(), suffix, self._workspace.custom)))
+        return JSONResponse(
+            recipe_table(check_editable(parse_recipe(await request.body(), suffix, self._workspace.custom)))
+        )
 
     async def snippets(self, request: Request) -> Response:
         order = read_message(Snippets, await request.body())

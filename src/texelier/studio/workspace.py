@@ -10,10 +10,17 @@ from texelier.catalog.lookup import generator, generators
 from texelier.errors import InputError, TexelierError
 from texelier.forking import new_lock
 from texelier.recipes import Recipe
+from texelier.recipes.stack import Stack
 from texelier.sources.local_imports import content_digest
 from texelier.sources.recipe_files import recipe_from_dict
 from texelier.sources.resolving import resolve
 from texelier.sources.scripts import blaming_script, imported_files, split_script_name
+
+
+def check_editable(recipe: Recipe) -> Recipe:
+    if isinstance(recipe, Stack) or any(parameter.kind == "image" for _, parameter, _ in recipe.flat()):
+        raise InputError("the studio edits one generator without images; see this with 'texelier preview'")
+    return recipe
 
 
 class Workspace:
@@ -34,6 +41,7 @@ class Workspace:
 
     def _load(self) -> Recipe:
         recipe = resolve(self.source).recipe
+        check_editable(recipe)
         # The gallery lists the presets, so a bad one is a mistake to report now.
         for name in recipe.presets:
             try:
@@ -54,7 +62,7 @@ class Workspace:
 
     def recipe(self, table: Any) -> Recipe:
         with self.blaming():
-            return recipe_from_dict(table, self.custom)
+            return check_editable(recipe_from_dict(table, self.custom))
 
     @contextmanager
     def blaming(self) -> Iterator[None]:
