@@ -40,6 +40,10 @@ source = "brick"
 size = 16
 target = "unity-urp"
 
+[[recipes]]
+source = "sign.toml"
+size = 16
+
 [[images]]
 source = "../art/**/*.png"
 variants = true
@@ -86,6 +90,8 @@ def test_same_bytes_with_no_shared_disk_and_a_worker_killed_midway(cli, tmp_path
         project / "odd.py", f"{first_time} and (Path({str(killed)!r}).touch(), os.kill(os.getpid(), 9))"
     )
     write_image(disk / "art" / "deep" / "a.png"), write_image(project / "albedo.png")
+    layers = '[[layers]]\nsource = "dust"\n[[layers]]\nsource = "../art/deep/a.png"\ndecal = { size = 0.2 }'
+    (project / "sign.toml").write_text(layers)
     model = textured()
     model["images"][0] = {"uri": "skin.png"}
     (disk / "models").mkdir(), model.save(disk / "models" / "a.glb")
@@ -95,12 +101,12 @@ def test_same_bytes_with_no_shared_disk_and_a_worker_killed_midway(cli, tmp_path
 
     preload = f"{inspect.getsource(forbid_reading)}\nforbid_reading({str(disk)!r})"
     with start_cluster(tmp_path / "dask", n_workers=2, preload=[preload]) as cluster:
-        assert build(cli, project, "--scheduler", cluster.scheduler_address)["built"] == 16
+        assert build(cli, project, "--scheduler", cluster.scheduler_address)["built"] == 17
         with cluster.get_client() as client, pytest.raises(PermissionError):
             client.submit((project / "odd.py").read_bytes).result()
     assert killed.exists()
     assert files_in(project / "out") == files_in(disk / "local")
-    assert build(cli, project)["unchanged"] == 16
+    assert build(cli, project)["unchanged"] == 17
 
 
 def test_a_job_that_kills_its_workers_fails_alone(cli, tmp_path):

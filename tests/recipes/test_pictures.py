@@ -26,6 +26,7 @@ class Poster(SurfaceRecipe):
         )
 
 
+@pytest.mark.filterwarnings("ignore:.*has a seam")
 def test_an_image_comes_back_texel_for_texel(tmp_path):
     Image.fromarray(NOISE).save(tmp_path / "art.png")
     steps = np.arange(48 * 64, dtype=np.uint16).reshape(48, 64) * 21

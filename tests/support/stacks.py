@@ -3,6 +3,7 @@
 import numpy as np
 
 import texelier as tx
+from tests.support.recipes import WEATHERED
 from texelier.field import RGB, TAU, cos, select
 from texelier.patterns import bricks, dot, grid
 from texelier.recipes import CardRecipe, Color, Surface, SurfaceRecipe, param
@@ -58,3 +59,15 @@ def metres(maps):
 
 def laid(base, size=256, backend="cpu", **layer):
     return tx.bake(tx.stack(base, {"source": Flat(), **layer}), size, backend=backend)
+
+
+def everything():
+    inner = tx.stack(Flat(), {"source": Dunes(**WEATHERED), "mask": {"patches": 0.5}})
+    return tx.stack(
+        Wall(),
+        {"name": "coat", "source": inner, "thickness": "4mm", "mask": {"patches": 0.5}},
+        {"source": "water", "fill": 0.2},
+        {"source": Disc(), "scatter": {"count": 9, "size": "20cm"}},
+        {"source": Disc(), "decal": {"at": [0.02, 0.98]}},
+        tile="1.5x1m",
+    )

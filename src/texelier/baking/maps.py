@@ -42,10 +42,16 @@ def bake_on(backend: Backend[Any], recipe: Recipe, size: tuple[int, int], masks:
         plan, planes, numbers, covers = run(backend, recipe, size, masks)
     tile = tile_of(recipe) if recipe.family == "surface" else (1.0, size[1] / size[0])
     maps = plan.maps(planes, numbers, tile)
-    return replace(maps, masks={name: Texture(cover, "data") for name, cover in covers.items()}) if covers else maps
+    return (
+        replace(maps, masks={name: Texture(cover, "data") for name, cover in covers.items()})
+        if covers
+        else maps
+    )
 
 
-def _bake_and_advise(backend: Backend[Any], recipe: Recipe, size: tuple[int, int], masks: bool = False) -> Maps:
+def _bake_and_advise(
+    backend: Backend[Any], recipe: Recipe, size: tuple[int, int], masks: bool = False
+) -> Maps:
     maps = bake_on(backend, recipe, size, masks)
 
     def bake_alone(source: Recipe) -> Maps:

@@ -1,6 +1,7 @@
 """Find generators by name. A built-in one is a module of that name, imported when it is first asked for."""
 
 import pkgutil
+from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -55,8 +56,9 @@ def generator(name: str) -> type[Recipe]:
 
 
 def _unknown(name: str) -> str:
-    """Offer what the words find, or else the nearest spelling."""
-    found = search(name[:200], map(generator, generators()))[:3]
+    """Offer a spelling that is very near, or what the words find, or else the nearest spelling."""
+    misspelt = get_close_matches(name.lower()[:200], _modules(), n=1, cutoff=0.85)
+    found = misspelt or search(name[:200], map(generator, generators()))[:3]
     if not found:
         return unknown_name("generator", name, _modules())
     return f"unknown generator {name!r:.60}; did you mean {' or '.join(map(repr, found))}?"

@@ -8,7 +8,7 @@ import pytest
 import texelier as tx
 from tests.support.needs import need_module
 from tests.support.recipes import WEATHERED, arrays, output
-from tests.support.stacks import BLUE, Disc, Dunes, Flat, Wall, laid, metres, red
+from tests.support.stacks import BLUE, Disc, Dunes, Flat, Wall, everything, laid, metres, red
 from texelier.errors import InputError
 from texelier.field import RGB
 from texelier.field.backends.llvm import jit
@@ -109,18 +109,6 @@ def test_a_decal_has_its_place_and_size_and_wraps():
     assert ndimage.find_objects(cover(at=[0.25, 0.3]).astype(int)) == [(slice(20, 40), slice(30, 70))]
     assert ndimage.find_objects(cover(angle=90).astype(int)) == [(slice(30, 70), slice(90, 110))]
     np.testing.assert_array_equal(cover(at=[0, 0]), np.roll(cover(), (50, 100), (0, 1)))
-
-
-def everything():
-    inner = tx.stack(Flat(), {"source": Dunes(**WEATHERED), "mask": {"patches": 0.5}})
-    return tx.stack(
-        Wall(),
-        {"name": "coat", "source": inner, "thickness": "4mm", "mask": {"patches": 0.5}},
-        {"source": "water", "fill": 0.2},
-        {"source": Disc(), "scatter": {"count": 9, "size": "20cm"}},
-        {"source": Disc(), "decal": {"at": [0.02, 0.98]}},
-        tile="1.5x1m",
-    )
 
 
 def test_a_stack_tiles():

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import texelier as tx
+from tests.support.projects import build, write_project
 from tests.support.recipes import output
 from tests.support.stacks import Flat
 from texelier.cli import main
@@ -210,3 +211,33 @@ def test_each_example_is_short_and_shows_all_its_layers(path):
     assert {
         name: 0.005 < np.asarray(mask).mean() / 255 < 0.995 for name, mask in masks.items()
     } == dict.fromkeys(masks, True)
+
+
+def test_masks_are_written_on_request_and_do_not_outlive_it(wall, tmp_path, cli):
+    assert cli("bake", wall, "--size", 64, "--masks", "-o", tmp_path / "out")[0] == 0
+    assert np.asarray(tx.load(tmp_path / "out/wall_mask_plaster.png")).mean() / 255 == pytest.approx(
+        0.55, abs=0.04
+    )
+    assert len(list((tmp_path / "out").glob("wall_mask_*"))) == 5
+    assert cli("bake", wall, "--size", 64, "-o", tmp_path / "out")[0] == 0
+    assert not list((tmp_path / "out").glob("wall_mask_*"))
+
+
+def test_the_cache_notices_a_changed_image(wall, tmp_path):
+    def baked(**options):
+        return np.asarray(tx.bake(tx.load_recipe(wall), 32, **options).albedo)
+
+    before = baked(cache=tmp_path / "cache")
+    picture(wall.parent / "parts/logo.png", 250)
+    assert np.any(before != baked())
+    np.testing.assert_array_equal(baked(cache=tmp_path / "cache"), baked())
+
+
+def test_a_build_follows_nested_files_and_samples_a_layer(wall, tmp_path, cli):
+    entry = '[[recipes]]\nsource = "art/wall.toml"\nsize = 16\nseeds = "1..2"\n'
+    project = write_project(tmp_path, entry + 'sample = { "layers.water.fill" = [0.1, 0.2] }')
+    assert [build(cli, project)["built"] for _ in range(2)] == [2, 0]
+    picture(wall.parent / "parts/logo.png", 250)
+    assert build(cli, project)["built"] == 2
+    (wall.parent / "parts/coat.toml").write_text('generator = "dust"')
+    assert build(cli, project)["built"] == 2
