@@ -108,7 +108,7 @@ def _claim(args: argparse.Namespace, name: str, inputs: Iterable[PathLike]) -> P
 
 
 def _picture(args: argparse.Namespace) -> tuple[str, Path, Texture]:
-    setting = _view(args) | {"lighting": _lighting(args)}
+    setting: dict[str, Any] = _view(args) | {"lighting": _lighting(args)}
     # `bake brick -o brick` must not change what `preview brick` means.
     source, is_generator = args.source, args.source in generators()
     if not is_generator and is_model(source):
