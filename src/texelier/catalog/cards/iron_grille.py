@@ -1,38 +1,42 @@
 from dataclasses import replace
+from typing import NamedTuple
 
-from texelier.catalog.parts.cutouts import NOTHING, dice
-from texelier.catalog.parts.quick_noise import speckle
-from texelier.catalog.parts.rust import rusted
+from texelier.catalog.parts import NOTHING, rusted
 from texelier.field import (
+    RGB,
     UV,
+    Field,
     clamp,
     floor,
     maximum,
     minimum,
     mix,
+    random,
     scramble,
     select,
     smoothstep,
     sqrt,
-    to_int,
     when,
 )
-from texelier.field.expression import steady_floor
-from texelier.patterns import dome, fill, noise
+from texelier.patterns import dome, facets, fill, grid, noise, saturate, wave
 from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
 
 
 class IronGrille(CardRecipe):
     """Forged bars, round or flat, riveted where they cross, with rust at the joints."""
 
+    revision = 2
+
     seed: int = param.seed(71)
-    bars_x: int = param.integer(4, 1, 12, "Upright bars.")
-    bars_y: int = param.integer(6, 1, 12, "Level bars.")
-    bar_width: float = param.number(0.04, 0.01, 0.25, "Half a bar's width, held to what leaves an opening.")
+    bars_x: int = param.integer(4, 1, 12, "Upright bars.", limit=60, label="Upright bars")
+    bars_y: int = param.integer(6, 1, 12, "Level bars.", limit=60, label="Level bars")
+    bar_width: float = param.number(
+        0.04, 0.01, 0.25, "Half a bar's width, held to what leaves an opening.", limit=(0.002, 0.25)
+    )
     round_bars: bool = param.switch(True, "Round rods instead of flat straps.")
     rust_level: float = param.number(0.3, 0, 1, "How far rust has spread: 0 is none and 1 is everywhere.")
     color_iron: Color = param.color(0.14, 0.13, 0.13, "Colour of the iron.")
-    color_rust: Color = param.color(0.42, 0.22, 0.08, "Colour of the rust.")
+    color_rust: Color = param.color(0.42, 0.22, 0.08, "Colour of the rust.", needs="rust_level")
     normal_strength: float = param.normal_strength(3.5)
 
     presets = {
@@ -43,72 +47,110 @@ class IronGrille(CardRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         half = minimum(p.bar_width, 0.42 / maximum(p.bars_x, p.bars_y))
-        column, row = steady_floor(uv.u * p.bars_x), floor(uv.v * p.bars_y)
-        joint = scramble(p.seed, column, row)
-        forged = noise(uv, 0.5 / half, p.seed)
-        mottle = noise(uv, 46, p.seed + 1)
-        grit = 0.8 * noise(uv, 150, p.seed + 2) + 0.6 * speckle(uv, 400, p.seed)
-
-        # Lengths are in half-widths, from the nearest joint.
-        at = uv.shifted(-(column + 0.5) / p.bars_x, -(row + 0.5) / p.bars_y).scaled(1 / half)
-        # No two bars are quite as thick, or lie quite where they should.
-        post, rail = scramble(p.seed + to_int(column)), scramble(p.seed - 1 - to_int(row))
-        play = clamp(0.5 / (half * maximum(p.bars_x, p.bars_y)) - 1.25, 0, 0.3)
-        at = at.shifted(play * dice(post, 0, -1, 1), play * dice(rail, 0, -1, 1))
-        x, y = abs(at.u + 0.04 * forged), abs(at.v - 0.04 * forged)
-        upright_half = dice(post, 1, 0.84, 0.95)
-        level_half = dice(rail, 1, 0.7, 0.8) if p.round_bars else dice(rail, 1, 0.88, 0.95)
-        upright_edge, level_edge = upright_half + 0.015 * mottle - x, level_half + 0.015 * mottle - y
-        if p.round_bars:
-            upright = 0.1 + 0.85 * dome(upright_edge / upright_half * 0.95 + 0.05)
-            level = 0.85 + 0.75 * dome(level_edge / level_half * 0.95 + 0.05)
-            worn = 0.5 * smoothstep(0.5, 0, y) * clamp(0.5 + 2 * forged)
-        else:
-            upright = 0.3 + 0.3 * dome(upright_edge * 4 + 0.1)
-            level = 0.55 + 0.2 * smoothstep(2.4, 0.9, x) + 0.3 * dome(level_edge * 4 + 0.1)
-            worn = smoothstep(0.22, 0.05, level_edge) * clamp(level_edge * 20)
-        on_level = fill(-level_edge, at)
-        in_front = maximum(on_level, clamp((level_edge - upright_edge) * 8) * clamp(-8 * upright_edge))
-        # The level bar hides the sky from the upright, most of all just below it.
-        spread = minimum(select(at.v > 0, 1.3, 0.5), 0.5 / (half * p.bars_y) - level_half - play)
-        shadow = smoothstep(-spread, 0, level_edge)
-        shadow *= (1 - in_front) * clamp(4 * upright_edge + 1)
-
-        # Each rivet was hammered by hand, and a few have rusted out and left their hole.
-        head = at.shifted(dice(joint, 1, -0.25, 0.25), dice(joint, 2, -0.12, 0.12))
-        out = head.radius * dice(joint, 3, 1.7, 2.3) + 0.1 * mottle
-        is_lost = dice(joint, 4) < 0.12
-        rivet = when(out < 1, sqrt(maximum(1.1 - out * out, 0.1)) - 0.1**0.5, 0.0)
-        level += rivet * select(is_lost, -0.5, dice(joint, 4, 0.3, 0.6))
-        seat = select(is_lost, clamp(4 - 4 * out), 0.75 * clamp(1 - 5 * abs(out - 1.05)))
-        shadow = maximum(shadow, seat * on_level)
-        worn = maximum(worn, select(is_lost, 0.0, 1.3 * rivet))
-        pit = smoothstep(0.35, 0.9, 0.6 * mottle - 0.8 * grit)
-        dents = 0.14 * abs(forged) + 0.007 * mottle + 0.004 * grit - 0.016 * pit
-        iron = Surface(
-            height=(mix(upright, level, in_front) + dents) * 0.48,
-            albedo=p.color_iron
-            * (0.85 + 0.25 * (grit + mottle) + worn * (0.7 + forged) - 0.4 * pit)
-            * mix(dice(post, 2, 0.7, 1.05), dice(rail, 2, 0.85, 1.25), in_front),
-            roughness=0.52 + 0.12 * (mottle + grit) + 0.2 * pit - 0.1 * worn,
-            metallic=0.85,
-            alpha=maximum(on_level, fill(-upright_edge, at)),
-            occlusion=1 - 0.75 * shadow,
-            height_scale=p.normal_strength * half * (2 / 3.5),
+        grain = _Grain(
+            forged=noise(uv, 0.5 / half, p.seed),
+            scale=facets(uv, 1.3 / half, 3, scramble(p.seed, 1), gain=0.75),
+            grit=noise(uv, 260, scramble(p.seed, 2)),
         )
-        # Water sits in each joint, and hands keep the high spots clean.
+        joint = _crossing(p, uv, half, grain)
+        iron = _mill_scaled(_riveted(_bars(p, joint, half, grain), joint, grain), joint, grain)
+        iron = replace(iron, height_scale=p.normal_strength * half * (2 / 3.5))
+        # Water sits in each joint, and gets under the scale.
         reach_x, reach_y = (minimum(3.2, 0.5 / (half * bars)) for bars in (p.bars_x, p.bars_y))
-        near = smoothstep(reach_x, 0.3, x) * smoothstep(reach_y, 0.3, abs(at.v))
-        damp = near * dice(joint, 0, -0.1, 0.75) + 0.25 * shadow - 0.35 * worn - 0.4 * forged - 0.3
+        wet = smoothstep(reach_x, 0.3, abs(joint.at.u)) * smoothstep(reach_y, 0.3, abs(joint.at.v))
+        damp = wet * random(joint.id, 0, 0.0, 0.55) + 0.3 * (1 - iron.occlusion) + 0.45 * grain.scale - 0.27
         grille = rusted(
-            iron,
-            p.rust_level,
-            p.color_rust * 0.8,
-            prone=damp + 0.3 * mottle + 0.35 * grit + 0.2 * pit,
-            wet=damp + 0.15 * grit - 0.12,
-            mottle=mottle,
-            grit=grit,
-            depth=2 * half,
+            iron, uv, p.rust_level, p.seed, color=saturate(p.color_rust, 0.75) * 0.62, count=6, damp=damp
         )
-        near_a_bar = minimum(abs(at.u) - upright_half, abs(at.v) - level_half) < 0.07 + at.footprint
-        return replace(when(near_a_bar, grille, NOTHING), height_scale=grille.height_scale)
+        near_a_bar = minimum(abs(joint.at.u), abs(joint.at.v)) < 1.1 + joint.at.footprint
+        return replace(when(near_a_bar, grille, NOTHING), height_scale=iron.height_scale)
+
+
+class _Grain(NamedTuple):
+    """Signed noises, from coarse to fine."""
+
+    forged: Field
+    scale: Field
+    grit: Field
+
+
+class _Joint(NamedTuple):
+    id: Field
+    post: Field
+    rail: Field
+    """The seeds of the two bars that cross here."""
+    at: UV
+    """In half-widths of a bar."""
+    play: Field
+
+
+def _crossing(p: Inputs, uv: UV, half: Field, grain: _Grain) -> _Joint:
+    """The nearest one. No bar lies quite where it should, or is quite straight."""
+    places = grid(uv, (p.bars_x, p.bars_y))
+    column, row = floor(places.at.u), floor(places.at.v)
+    post, rail = scramble(p.seed, 3, column), scramble(p.seed, 4, row)
+    at = uv.shifted(-(column + 0.5) / p.bars_x, -(row + 0.5) / p.bars_y).scaled(1 / half)
+    play = clamp(0.5 / (half * maximum(p.bars_x, p.bars_y)) - 1.25, 0, 0.3)
+    bow_u = random(post, 3, -0.7, 0.7) + 0.2 * wave(uv.v + random(post), 0.0)
+    bow_v = random(rail, 3, -0.7, 0.7) + 0.2 * wave(uv.u + random(rail), 0.0)
+    at = at.shifted(play * bow_u + 0.025 * grain.forged, play * bow_v - 0.025 * grain.forged)
+    return _Joint(places.id(column, row, p.seed), post, rail, at, play)
+
+
+def _bars(p: Inputs, joint: _Joint, half: Field, grain: _Grain) -> Surface:
+    """Rails pass in front of posts, and a flat one is bent over each. Hands polish the high spots."""
+    at, x, y = joint.at, abs(joint.at.u), abs(joint.at.v)
+    post_half = random(joint.post, 1, 0.84, 0.95)
+    rail_half = random(joint.rail, 1, 0.7, 0.8) if p.round_bars else random(joint.rail, 1, 0.88, 0.95)
+    in_post, in_rail = post_half + 0.025 * grain.scale - x, rail_half + 0.025 * grain.scale - y
+    if p.round_bars:
+        post = 0.1 + 0.85 * dome(in_post / post_half * 0.95 + 0.05)
+        rail = 0.85 + 0.75 * dome(in_rail / rail_half * 0.95 + 0.05)
+        worn = 0.5 * smoothstep(0.5, 0, y) * clamp(0.5 + 2 * grain.forged)
+    else:
+        post = 0.3 + 0.3 * dome(in_post * 4 + 0.1)
+        rail = 0.55 + 0.2 * smoothstep(2.4, 0.9, x) + 0.3 * dome(in_rail * 4 + 0.1)
+        worn = smoothstep(0.22, 0.05, in_rail) * clamp(in_rail * 20) * clamp(0.6 - 2 * grain.scale)
+    on_rail = fill(-in_rail, at)
+    in_front = maximum(on_rail, clamp((in_rail - in_post) * 8) * clamp(-8 * in_post))
+    # The rail hides the sky from the post, most of all just below it.
+    spread = minimum(select(at.v > 0, 1.3, 0.5), 0.5 / (half * p.bars_y) - rail_half - joint.play)
+    shadow = smoothstep(-spread, 0, in_rail) * (1 - in_front) * clamp(4 * in_post + 1)
+    tint = mix(random(joint.post, 2, 0.7, 1.05), random(joint.rail, 2, 0.8, 1.15), in_front)
+    return Surface(
+        height=0.48 * mix(post, rail, in_front),
+        albedo=p.color_iron * tint * (0.85 + 0.7 * worn),
+        roughness=0.52 - 0.1 * worn,
+        metallic=0.85,
+        alpha=maximum(on_rail, fill(-in_post, at)),
+        occlusion=1 - 0.75 * shadow,
+    )
+
+
+def _riveted(bars: Surface, joint: _Joint, grain: _Grain) -> Surface:
+    """Each rivet was hammered by hand, and a few have rusted out and left their hole."""
+    head = joint.at.shifted(random(joint.id, 1, -0.25, 0.25), random(joint.id, 2, -0.12, 0.12))
+    out = head.radius * random(joint.id, 3, 1.7, 2.3) + 0.1 * grain.scale
+    luck, crown = random(joint.id, 4), sqrt(maximum(1.1 - out * out, 0.1)) - 0.1**0.5
+    is_lost = luck < 0.12
+    seat = select(is_lost, clamp(4 - 4 * out), 0.75 * clamp(1 - 5 * abs(out - 1.05)))
+    riveted = replace(
+        bars,
+        height=bars.height + crown * select(is_lost, -0.24, 0.14 + 0.15 * luck),
+        albedo=bars.albedo * (1 + crown * select(is_lost, -1.0, 0.6)),
+        occlusion=bars.occlusion * (1 - 0.75 * seat),
+    )
+    return when(out < 1.3, riveted, bars)
+
+
+def _mill_scaled(iron: Surface, joint: _Joint, grain: _Grain) -> Surface:
+    """The forge leaves hammer flats, and a blue-black skin that flakes off the pitted metal under it."""
+    bare = smoothstep(0.0, 0.04 + joint.at.footprint, grain.scale + 0.12 * grain.grit - 0.08)
+    pit = smoothstep(0.25, 0.7, grain.grit) * (0.3 + 0.7 * bare)
+    tint = mix(RGB(0.8, 0.86, 0.92), RGB(1.1, 1.05, 0.95), bare)
+    return replace(
+        iron,
+        height=iron.height + 0.06 * abs(grain.forged) - 0.012 * grain.scale - 0.008 * (bare + pit),
+        albedo=iron.albedo * tint * (1 + 0.3 * (grain.grit + grain.scale) - 0.5 * pit),
+        roughness=iron.roughness + 0.1 * (bare + grain.grit) + 0.2 * pit,
+    )

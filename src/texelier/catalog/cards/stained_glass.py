@@ -1,8 +1,8 @@
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from texelier.catalog.parts.cutouts import dice
-from texelier.catalog.parts.quick_noise import speckle, streaks
 from texelier.field import (
+    PI,
     RGB,
     TAU,
     UV,
@@ -24,16 +24,17 @@ from texelier.field import (
     to_int,
     when,
 )
-from texelier.field.color import pack_bytes, unpack_bytes
-from texelier.field.hashing import GOLDEN, ROOT_2, ROOT_3
 from texelier.patterns import (
     cells,
     dome,
     fill,
+    fractal,
     noise,
+    own_place,
+    pores,
     saturate,
     smooth_min,
-    visibility,
+    stroke,
     warm,
     warp,
     whole,
@@ -54,6 +55,43 @@ _PALETTE = (
 )
 _GLASS_ALPHA = 180 / 255
 _SOLDER_REACH = 0.014
+
+
+class StainedGlass(CardRecipe):
+    """Streaky, seeded panes of coloured glass in soldered lead, as a rose window or a mosaic."""
+
+    revision = 2
+    translucent = True
+
+    seed: int = param.seed(63)
+    layout: Literal["rose", "mosaic"] = param.choice(
+        "rose", "A flower in a roundel, or irregular panes only."
+    )
+    cell_count: int = param.integer(
+        12, 3, 30, "Petals of the rose, or how finely the mosaic is cut.", limit=400, label="Petals or panes"
+    )
+    lead_width: float = param.number(
+        0.05, 0.01, 0.15, "Width of the lead, as a share of a large pane.", limit=0.3
+    )
+    saturation: float = param.number(0.85, 0.3, 1, "How vivid the glass is.", limit=(0.15, 1))
+    glass_roughness: float = param.number(0.06, 0, 0.2, "How dull the clean glass is.", limit=0.8)
+    grime_level: float = param.number(0.12, 0, 0.6, "Dirt on the glass, mostly along the lead.", limit=1)
+    normal_strength: float = param.normal_strength(2.5)
+
+    presets = {
+        "mosaic": {"layout": "mosaic", "cell_count": 20},
+        "chapel": {"seed": 5, "cell_count": 8, "saturation": 0.7, "grime_level": 0.5},
+    }
+
+    @staticmethod
+    def surface(p: Inputs, uv: UV) -> Surface:
+        cut_by_hand = fractal(uv, 9, 2, p.seed, gain=0.6)
+        fine = noise(uv, 260, scramble(p.seed, 8))
+        at = uv.shifted(0.002 * cut_by_hand - 0.5, -0.002 * cut_by_hand - 0.5)
+        key = floor(random(p.seed, 7) * len(_PALETTE))
+        pane = _bordered(p, at, _rose(p, at, key) if p.layout == "rose" else _mosaic(p, uv), key)
+        glass = _blown_glass(p, uv, pane, cut_by_hand, fine)
+        return replace(_leaded(p, uv, glass, pane, cut_by_hand, fine), height_scale=p.normal_strength * 0.005)
 
 
 class _Pane(NamedTuple):
@@ -87,13 +125,14 @@ def _strip(seed: Value, position: Field, pieces: Value, length: Value, hues: tup
     """A band of `length` cut into `pieces` of alternating hue."""
     piece = floor(position * pieces)
     edge = (0.5 - abs(position * pieces - piece - 0.5)) * (length * (1 / pieces))
-    return _Pane(seed * ROOT_2 + to_int(piece), select(to_int(piece) & 1 == 0, *hues), edge, edge)
+    return _Pane(scramble(seed, piece), select(to_int(piece) & 1 == 0, *hues), edge, edge)
 
 
 def _rose(p: Inputs, at: UV, key: Field) -> _Pane:
+    """Two rings of lancet petals in a banded roundel, on a ground of rays with a jewel in each corner."""
     count, radius, turn = p.cell_count, at.radius, fract(at.angle * (1 / TAU) + 0.75)
     around = TAU * radius
-    between = _whole_pane((p.seed + 1) * ROOT_2 + to_int(fract(turn + 0.5 / count) * count), key + 4)
+    between = _whole_pane(scramble(p.seed + 1, fract(turn + 0.5 / count) * count), key + 4)
     petal = _strip(p.seed + 2, turn, count, around, (key, key))
     heart = _whole_pane(petal.id + 100, key + 2)
 
@@ -111,7 +150,7 @@ def _rose(p: Inputs, at: UV, key: Field) -> _Pane:
     flower = _inlay(_whole_pane(p.seed, key + 1), flower, radius - 0.06)
     band = _strip(p.seed + 3, turn, 2 * count, around, (3, key + 2))
     rays = _strip(p.seed + 4, fract(turn + 0.5 / 20), 20, around, (key + 6, key + 7))
-    jewel = _whole_pane((p.seed + 5) * ROOT_2 + to_int(turn * 4), key + 8)
+    jewel = _whole_pane(scramble(p.seed + 5, turn * 4), key + 8)
     corner = at.at(abs(at.u) - 0.348, abs(at.v) - 0.348).radius
     ground = _inlay(jewel, rays, corner - 0.058)
     # One lead circle cuts a pane at a time, so each ring of glass is worked out only where it lies.
@@ -121,12 +160,10 @@ def _rose(p: Inputs, at: UV, key: Field) -> _Pane:
 
 def _glass_color(hue: Value, saturation: Value) -> RGB:
     place = to_float(hue) - len(_PALETTE) * floor((hue + 0.5) * (1 / len(_PALETTE)))
-    # Choosing among packed colours is a third of the work.
-    choices = [pack_bytes(*saturate(color, 1 - 1.4 * (1 - saturation) ** 2), 0.0) for color in _PALETTE]
-    chosen = choices[0]
-    for index, following in enumerate(choices[1:]):
+    chosen = _PALETTE[0]
+    for index, following in enumerate(_PALETTE[1:]):
         chosen = select(place > index + 0.5, following, chosen)
-    return RGB(*unpack_bytes(chosen)[:3])
+    return saturate(chosen, clamp(1 - 1.4 * (1 - saturation) ** 2))
 
 
 def _mosaic(p: Inputs, uv: UV) -> _Pane:
@@ -136,82 +173,61 @@ def _mosaic(p: Inputs, uv: UV) -> _Pane:
     return _Pane(cell.id, floor(random(cell.id) * len(_PALETTE)), cell.edge / across, cell.edge / across)
 
 
-class StainedGlass(CardRecipe):
-    """Streaky, seeded panes of coloured glass in soldered lead, as a rose window or a mosaic."""
+def _bordered(p: Inputs, at: UV, field: _Pane, key: Field) -> _Pane:
+    """A fillet of short panes runs round the panel, with a square in each corner."""
+    far, near = maximum(abs(at.u), abs(at.v)), select(abs(at.u) > abs(at.v), at.v, at.u)
+    side = (at.u > at.v) * 1 + (at.u > -at.v) * 2
+    border = _strip(p.seed + 10 + side, near / 0.86 + 0.5, 7, 0.86, (key, key + 4))
+    border = _inlay(border, _whole_pane(p.seed + (at.u > 0) * 1 + (at.v > 0) * 2, 2), abs(near) - 0.43)
+    pane = when(far < 0.43, field, when(far >= 0.43, _cut(border, 0.494 - far), _NO_PANE))
+    return _cut(pane, abs(far - 0.43))
 
-    translucent = True
 
-    seed: int = param.seed(63)
-    layout: Literal["rose", "mosaic"] = param.choice(
-        "rose", "A flower in a roundel, or irregular panes only."
+def _blown_glass(p: Inputs, uv: UV, pane: _Pane, uneven: Field, fine: Field) -> Surface:
+    """Each pane is cut from its own sheet, with its own reams and seeds. Thick glass is deeper in colour."""
+    own = scramble(pane.id)
+    sheet = own_place(uv, own).rotated(random(own, 0, 0, PI)).shifted(0, 0.012 * uneven)
+    ripple = noise(sheet, (45, 70), p.seed)
+    reams = fractal(sheet.shifted(0, 0.002 * ripple), (5, 20), 4, scramble(p.seed, 7), gain=0.62)
+    seeds = pores(sheet, (75, 110), p.seed, random(own, 1, 0.1, 0.8))
+    thickness = random(own, 5, 0.4, 1.4) * reams + 0.2 * ripple + random(own, 2, -0.3, 0.45) - 0.6 * seeds
+    # One pane in seven is a later repair, in glass that does not quite match.
+    is_repair = random(own, 6) < 0.14
+    color = _glass_color(pane.hue, p.saturation * select(is_repair, 0.82, 1.0))
+    color = mix(color, color * color, clamp(thickness, -0.5, 0.9)) * (
+        random(own, 3, 0.7, 1.05) - 0.3 * thickness
     )
-    cell_count: int = param.integer(12, 3, 30, "Petals of the rose, or how finely the mosaic is cut.")
-    lead_width: float = param.number(0.05, 0.01, 0.15, "Width of the lead, as a share of a large pane.")
-    saturation: float = param.number(0.85, 0.3, 1, "How vivid the glass is.")
-    glass_roughness: float = param.number(0.06, 0, 0.2, "How dull the clean glass is.")
-    grime_level: float = param.number(0.12, 0, 0.6, "Dirt on the glass, mostly along the lead.")
-    normal_strength: float = param.normal_strength(2.5)
+    color = warm(color, random(own, 4, -0.12, 0.12)) + 0.18 * clamp(-thickness) ** 2
+    # The painter stipples a brown wash on toward the lead, and fires it in.
+    wash = smoothstep(0.022, 0.002, pane.edge + 0.01 * fine + 0.006 * uneven) * random(own, 7, 0.1, 0.6)
+    # Some have cracked since.
+    crack = stroke(fract(sheet.u * 5 + 0.08 * uneven) - 0.5, 0.0025, uv.scaled(5)) * (random(own, 8) < 0.2)
+    return Surface(
+        height=0.25 + 0.05 * ripple + 0.08 * reams + 0.02 * seeds - 0.04 * crack,
+        albedo=color * mix(RGB(1, 1, 1), RGB(0.3, 0.22, 0.14), maximum(wash, crack)),
+        roughness=p.glass_roughness + 0.15 * wash,
+        alpha=_GLASS_ALPHA,
+    )
 
-    presets = {
-        "mosaic": {"layout": "mosaic", "cell_count": 20},
-        "chapel": {"seed": 5, "cell_count": 8, "saturation": 0.7, "grime_level": 0.5},
-    }
 
-    @staticmethod
-    def surface(p: Inputs, uv: UV) -> Surface:
-        seed, cut_by_hand = p.seed, noise(uv, 9, p.seed)
-        at = uv.shifted(0.0018 * cut_by_hand - 0.5, -0.0018 * cut_by_hand - 0.5)
-        key = floor(random(seed, 7) * len(_PALETTE))
-        pane = _rose(p, at, key) if p.layout == "rose" else _mosaic(p, uv)
-
-        far, near = maximum(abs(at.u), abs(at.v)), select(abs(at.u) > abs(at.v), at.v, at.u)
-        side = (at.u > at.v) * 1 + (at.u > -at.v) * 2
-        border = _strip(seed + 10 + side, near * (1 / 0.86) + 0.5, 7, 0.86, (key, key + 4))
-        border = _inlay(border, _whole_pane(seed + (at.u > 0) * 1 + (at.v > 0) * 2, 2), abs(near) - 0.43)
-        pane = when(far < 0.43, pane, when(far >= 0.43, _cut(border, 0.494 - far), _NO_PANE))
-        pane = _cut(pane, abs(far - 0.43))
-
-        # Each pane is cut from its own sheet, with its streaks lying its own way.
-        own = scramble(pane.id)
-        lie = dice(own, 0, -1, 1)
-        sheet = uv.along(lie, 1 - abs(lie)).shifted(dice(own, 1), 0.014 * cut_by_hand)
-        ripple, fine = noise(sheet, (24, 60), seed + 7), speckle(uv, 240, seed + 8)
-        drawn = sheet.v + 0.007 * ripple
-        streak = streaks(drawn * 26, uv.footprint * 26, own) + 0.45 * streaks(
-            drawn * 130, uv.footprint * 130, own
-        )
-        grid = sheet.scaled(45, 70)
-        bubble = (to_int(floor(grid.u)) * GOLDEN ^ to_int(floor(grid.v)) * ROOT_2) * ROOT_3
-        off = (fract(grid.u) - dice(bubble, 3, 0.2, 0.8)) ** 2 + (
-            fract(grid.v) - dice(bubble, 2, 0.2, 0.8)
-        ) ** 2
-        seeds = clamp(dice(bubble, 4, -3, 1.2) - 35 * off) * visibility(uv.footprint * 200)
-        color = _glass_color(pane.hue, p.saturation)
-        # Thick glass is darker and deeper in colour, as absorption makes it.
-        thickness = 0.75 * streak + 0.35 * ripple + dice(own, 2, -0.3, 0.3) - 0.6 * seeds
-        color = mix(color, color * color, clamp(thickness, -0.5, 0.9)) * (
-            dice(own, 3, 0.85, 1.1) - 0.3 * thickness
-        )
-        color = warm(color, dice(own, 4, -0.08, 0.08)) + 0.22 * clamp(-thickness) ** 2
-
-        half = 0.33 * p.lead_width / sqrt(to_float(p.cell_count))
-        solder = clamp((pane.edge - pane.rounded_edge) * (4 / _SOLDER_REACH))
-        from_lead = mix(pane.edge, pane.rounded_edge, 0.6) - half
-        lead = fill(from_lead, uv)
-        settled = (0.5 + 4 * smoothstep(0.03, 0, from_lead)) * clamp(
-            1 + cut_by_hand + 0.6 * fine + 0.5 * ripple, 0, 2
-        )
-        grime = 1 - clamp(1 - 0.42 * p.grime_level * settled) ** 2
-        came = 0.45 + 0.35 * dome(from_lead * (-1 / half)) + 0.12 * solder + 0.02 * fine
-        return Surface(
-            height=mix(0.25 + 0.05 * ripple + 0.08 * streak + 0.02 * seeds, came, lead),
-            albedo=mix(
-                mix(color, RGB(0.045, 0.036, 0.025), 0.7 * grime),
-                RGB(0.055, 0.056, 0.06) * (1 + 0.85 * solder + 0.35 * (fine + cut_by_hand)),
-                lead,
-            ),
-            roughness=mix(mix(p.glass_roughness, 0.8, grime), 0.58 - 0.15 * solder + 0.1 * fine, lead),
-            metallic=0.8 * lead,
-            alpha=mix(_GLASS_ALPHA, 1, lead),
-            height_scale=p.normal_strength * 0.005,
-        )
+def _leaded(p: Inputs, uv: UV, glass: Surface, pane: _Pane, uneven: Field, fine: Field) -> Surface:
+    """Cames hold the panes, with a blob of solder at each joint. Soot and white oxide gather along them."""
+    half = 0.33 * p.lead_width / sqrt(to_float(p.cell_count)) * (1 + 0.18 * uneven + 0.03 * fine)
+    solder = clamp((pane.edge - pane.rounded_edge) * (4 / _SOLDER_REACH))
+    from_lead = mix(pane.edge, pane.rounded_edge, 0.6) - half
+    settled = (0.5 + 4 * smoothstep(0.03, 0, from_lead)) * clamp(1 + uneven + 0.8 * fine, 0, 2)
+    grime = 1 - clamp(1 - 0.42 * p.grime_level * settled) ** 2
+    sooty = replace(
+        glass,
+        albedo=mix(glass.albedo, RGB(0.045, 0.036, 0.025), 0.7 * grime),
+        roughness=mix(glass.roughness, 0.8, grime),
+        transmission=0.9 * (1 - 0.7 * grime),
+    )
+    oxide = smoothstep(0.2, 0.7, 0.7 * (fine - uneven) + 0.3 * from_lead / half + 0.2) * (1 - solder)
+    came = Surface(
+        height=0.45 + 0.35 * dome(-1.4 * from_lead / half) + 0.12 * solder + 0.02 * fine,
+        albedo=RGB(0.06, 0.061, 0.065) * (1 + 0.85 * solder + 0.35 * fine + 0.6 * oxide),
+        roughness=0.58 - 0.15 * solder + 0.1 * fine + 0.25 * oxide,
+        metallic=0.8 - 0.5 * oxide,
+    )
+    return mix(sooty, came, fill(from_lead, uv))

@@ -1,4 +1,6 @@
-from texelier.catalog.parts.stone import pores
+from dataclasses import replace
+from typing import NamedTuple
+
 from texelier.field import (
     RGB,
     UV,
@@ -18,18 +20,21 @@ from texelier.field import (
     sqrt,
     when,
 )
-from texelier.field.expression import steady_floor
 from texelier.patterns import (
     dot,
+    facets,
     fractal,
-    noise,
+    grid,
+    line_noise,
+    own_place,
+    pores,
     saturate,
+    scratches,
     smooth_min,
     stroke,
     vary,
     visibility,
     wave,
-    whole,
 )
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -37,25 +42,34 @@ from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 class Chitin(SurfaceRecipe):
     """Glossy, domed shell plates that overlap in pairs, with fine sutures, grooves and pits."""
 
+    revision = 2
+
     seed: int = param.seed(37)
-    scale: float = param.number(6.0, 2, 24, "Plates across the tile, snapped to pairs.")
-    jitter: float = param.number(0.75, 0, 1, "How irregular the plates are.")
+    scale: float = param.number(
+        6.0, 2, 24, "Plates across the tile, snapped to pairs.", limit=120, label="Plates"
+    )
+    jitter: float = param.number(0.75, 0, 1, "How irregular the plates are.", label="Irregularity")
     softness: float = param.number(
-        24.0, 2, 200, "Low melts the plates together, and high keeps them angular."
+        24.0, 2, 200, "Low melts the plates together, and high keeps them angular.", label="Angularity"
     )
     plate_fill: float = param.number(
         0.9, 0.05, 1, "How much of its place a plate fills. Membrane lies between."
     )
-    plate_relief: float = param.number(0.55, 0, 1.5, "How high the plates are domed.")
-    seam_width: float = param.number(0.006, 0.0005, 0.05, "Width of the sutures, as a share of the tile.")
+    plate_relief: float = param.number(0.55, 0, 1.5, "How high the plates are domed.", label="Doming")
+    seam_width: float = param.number(
+        0.006, 0.0005, 0.05, "Width of the sutures, as a share of the tile.", needs="seam_depth"
+    )
     seam_depth: float = param.number(0.75, 0, 1, "How deep and dark the sutures are.")
-    iridescence: float = param.number(0.22, 0, 0.6, "How far the hue shifts across and between plates.")
+    iridescence: float = param.number(
+        0.22, 0, 0.6, "How far the hue shifts across and between plates.", limit=1.5
+    )
     color: Color = param.color(0.2, 0.34, 0.2, "Colour of the plates.")
     color_deep: Color = param.color(0.05, 0.09, 0.07, "Colour of their margins and the membrane.")
     gloss_roughness: float = param.number(0.28, 0, 1, "Roughness of the plates.")
     metallic: float = param.number(0.45, 0, 1, "How metallic the plates are.")
-    pit_scale: float = param.number(40.0, 6, 96, "Pits across the tile.")
+    pit_scale: float = param.number(40.0, 6, 96, "Pits across the tile.", limit=600, label="Pits")
     normal_strength: float = param.normal_strength(2.0)
+    feature_size: float = param.feature_size("4cm", "Width of one plate of a pair.", count=lambda p: p.scale)
 
     presets = {
         "scarab": {
@@ -88,86 +102,156 @@ class Chitin(SurfaceRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        pairs, rows, seed = whole(p.scale / 2), whole(p.scale * 1.15), p.seed
-        count = 2 * pairs
-        sway = fractal(uv, (pairs, pairs), 2, seed, gain=0.25)
-        mottle = fractal(uv, count * 2.5, 4, seed + 1, gain=0.7)
-        leather = noise(uv, count * 36, seed + 2)
-
-        # Plates lie in mirrored pairs down a back, each riding over the next. Lengths are in plates.
-        across = fract(uv.u) * pairs + 0.2 * p.jitter * sway + 0.27
-        back = scramble(seed, steady_floor(across) % pairs)
-        side = 2 * fract(across) - 1
-        out = abs(side)
-        sweep = out * (0.75 - 1.7 * out + 0.55 * out * out)
-        down = (fract(uv.v) + random(back)) * rows - sweep * (1 + 1.2 * p.jitter * sway)
-        at = uv.scaled(count)
-
-        def hem(row: Field) -> Field:
-            return row + 1 + random(back, row % rows + 1, -0.27 * p.jitter, 0.27 * p.jitter)
-
-        def within(row: Field) -> Field:
-            """How far inside a plate's free edges the texel lies. Plates flare toward their hems."""
-            flank = 0.99 - out - 0.1 * clamp(hem(row) - down, 0, 1.5) ** 2 - 0.5 * (1 - p.plate_fill) ** 1.5
-            return smooth_min(hem(row) - down, flank + 0.045, minimum(0.05 + 5 / p.softness, 0.35))
-
-        upper = rounded(down) - 1
-        row = select(within(upper) > 0, upper, upper + 1)
-        plate, inside = scramble(back, row % rows), within(row)
-        under = -within(row - 1)
-        along = clamp(under / (under + maximum(hem(row) - down, 0) + 1e-3))
-        apart = 1 - clamp(2 / p.softness - 0.1)
-        shell = smoothstep(0, 0.008 + 1.5 * at.footprint, inside + 0.1 * (1 - apart))
-        rolled = 1 - apart * exp2(-20 * maximum(inside, 0))
-        tucked = apart * exp2(-9 * maximum(under, 0))
-
-        # Grooves run down each plate with a row of punctures in each, as on a beetle's wing case.
-        lanes = p.pit_scale / count * 1.1
-        lane = out * lanes * (1.06 - 0.14 * along) + 0.05 * mottle
-        off = (fract(lane) - 0.5) / lanes
-        engraved = smoothstep(0.04, 0.16, inside) * visibility(4 * lanes * at.footprint)
-        groove = smoothstep(0.45 / lanes, 0, abs(off)) ** 2 * engraved
-        beat = (down - hem(row)) * lanes * 2 + 0.4 * mottle + random(plate, floor(lane) + 9)
-        punch = at.at(off, (fract(beat) - 0.5) / (2 * lanes)).scaled(lanes)
-        size = clamp(0.085 + 0.12 * mottle, 0.02, 1)
-        pit = maximum(dot(punch, size) * engraved, 0.7 * pores(uv, p.pit_scale * 2.3, seed + 5, 0.6))
-        margin = stroke(inside - 0.07 - 0.01 * mottle, 0.005, at, 0.02)
-        half = 0.5 * p.seam_width * count
-        suture = (
-            apart
-            * p.seam_depth
-            * maximum(stroke(minimum(inside, under), 0.6 * half, at, 0.01), stroke(out, 0.5 * half, at, 0.01))
+        mottle = fractal(uv, p.scale * 2.5, 4, scramble(p.seed, 1), gain=0.7)
+        leather = fractal(uv, p.scale * 30, 2, scramble(p.seed, 2), gain=0.9)
+        plate = _overlapping_plates(p, uv, mottle)
+        shell = _scuffed(p, uv, _sculpted(p, uv, _cuticle(p, plate, mottle), plate, mottle), plate, leather)
+        body = when(plate.cover < 1, mix(_membrane(p, plate, mottle, leather), shell, plate.cover), shell)
+        return replace(
+            _sutured(p, body, plate),
+            height_scale=p.normal_strength * 0.45 / p.scale,
+            piece=select(plate.cover > 0.5, plate.id, 0),
+            # Only the most jewel-like shells also change colour with the angle of view.
+            iridescence=smoothstep(0.3, 0.7, p.iridescence),
         )
 
-        arch = (1 - out * out) * (1 - 0.12 * exp2(-14 * out))
-        swell = mix(0.7 + along * (1 - along), along * (1.55 - along) * 1.65, apart)
-        shift = random(plate, 5, -0.6, 0.6) + 4.4 * (0.58 - arch * swell) + 0.7 * mottle + 0.5 * groove
-        color = vary(_turn_hue(saturate(p.color, 1.6), -1.7 * p.iridescence * shift), plate, 0.25)
-        ripe = smoothstep(0.05, 1.1, swell * (0.35 + 0.65 * arch) + 0.2 * mottle - 0.14 * groove)
-        color = mix(p.color_deep * 0.3, color * 0.72, ripe)
-        # The hem is thin enough to show the horn's own amber.
-        horn = RGB(1.0, 0.6, 0.14) * p.color.luminance
-        color = mix(color, horn, 0.6 * apart * smoothstep(0.085, 0.01, inside + 0.04 * mottle) * along)
-        wrinkles = wave(down * 9 + mottle + 3 * out, 9 * at.footprint)
-        membrane = p.color_deep * exp2(0.4 * wrinkles + 0.5 * leather - 2.2)
-        relief = p.plate_relief * (0.3 * arch + 0.27 * swell * (0.4 + 0.6 * rolled) + 0.04 * rolled) + 0.02
-        relief += 0.003 * mottle + 0.0006 * leather - 0.0035 * groove - 0.004 * pit - 0.006 * margin
-        between = (0.006 * wrinkles + 0.17 * p.plate_relief * arch, membrane)
-        relief, color = when(shell < 1, mix(between, (relief, color), shell), (relief, color))
-        return Surface(
-            height=0.05 + relief - 0.03 * suture,
-            albedo=color * exp2(0.2 * leather - 1.5 * pit - 0.8 * margin - 2.5 * suture),
-            roughness=mix(
-                0.7, p.gloss_roughness + 0.08 * mottle + 0.2 * tucked + 0.3 * pit, shell * (1 - suture)
-            ),
-            metallic=p.metallic * shell * (1 - suture),
-            occlusion=1 - 0.5 * tucked,
-            height_scale=p.normal_strength * 0.45 / count,
-        )
+
+class _Plate(NamedTuple):
+    """Lengths are in plates."""
+
+    id: Field
+    back: Field
+    """The seed of the whole column of plates."""
+    at: UV
+    """From the midline, and from the hem."""
+    inside: Field
+    """How far inside its free edges the texel lies."""
+    under: Field
+    """How far it is from the plate that rides over this one."""
+    along: Field
+    """0 where it comes out from under that one, and 1 at its own hem."""
+    cover: Field
+    apart: Field
+    """0 where plates have melted together."""
+
+
+def _overlapping_plates(p: Inputs, uv: UV, mottle: Field) -> _Plate:
+    """Plates lie in mirrored pairs down a back, each riding over the next. No two backs are cut alike."""
+    sway = fractal(uv, p.scale / 2, 2, p.seed, gain=0.25)
+    backs = grid(uv.shifted((0.4 * p.jitter * sway + 0.54) / p.scale, 0), (p.scale / 2, 1))
+    back = backs.id(floor(backs.at.u), 0, p.seed)
+    side, texel = 2 * fract(backs.at.u) - 1, uv.footprint * p.scale
+    out = abs(side)
+    rows = grid(uv, (1, p.scale * 1.15 * exp2(p.jitter * random(back, 1, -0.3, 0.6))))
+    sweep = out * (random(back, 2, -0.5, 0.9) * (1 - out) - out * (0.9 - 0.5 * out))
+    down = rows.at.v + 7 * random(back) - sweep * (1 + 1.2 * p.jitter * sway) + 0.25 * p.jitter * side * sway
+    nicks = maximum(facets(uv, p.scale * 5, 2, scramble(p.seed, 3), gain=0.6) + 0.7 * mottle - 0.35, 0.0)
+
+    def edges(row: Field) -> tuple[Field, Field, Field]:
+        """A plate's id, and the distances to its hem and to all its free edges. It flares toward the hem."""
+        own = rows.id(0, row, back)
+        stray = random(own, 1, -0.27, 0.27) + 0.13 * wave(out * 0.9 + random(own, 2), 0.0)
+        hem = row + 1 + p.jitter * (stray - 0.22 * minimum(nicks, 0.4)) - down
+        flank = 1.035 - out - 0.1 * clamp(hem, 0, 1.5) ** 2 - 0.5 * (1 - p.plate_fill) ** 1.5
+        return own, hem, smooth_min(hem, flank, minimum(0.05 + 5 / p.softness, 0.35))
+
+    above, first, second = (edges(rounded(down) + step) for step in (-2, -1, 0))
+    (own, hem, inside), over = select(first[2] > 0, (first, above[2]), (second, first[2]))
+    apart = 1 - clamp(2 / p.softness - 0.1)
+    return _Plate(
+        id=own,
+        back=back,
+        at=UV(side, -hem, texel, texel),
+        inside=inside,
+        under=-over,
+        along=clamp(over / (over - maximum(hem, 0) - 1e-3)),
+        cover=clamp(0.5 + (inside + 0.1 * (1 - apart)) / (0.008 + 1.2 * texel)),
+        apart=apart,
+    )
+
+
+def _cuticle(p: Inputs, plate: _Plate, mottle: Field) -> Surface:
+    """A domed plate. Its colour comes from a stack of thin films, so the hue follows their thickness."""
+    out, along, apart = abs(plate.at.u), plate.along, plate.apart
+    rolled = 1 - apart * exp2(-20 * maximum(plate.inside, 0))
+    tucked = apart * exp2(-9 * maximum(plate.under, 0))
+    arch = (1 - out * out) * (1 - random(plate.back, 3, -0.1, 0.14) * exp2(-10 * out))
+    swell = mix(0.7 + along * (1 - along), along * (1.55 - along) * 1.65, apart)
+    seen = visibility(4 * plate.at.du)
+    film = random(plate.id, 5, -0.8, 0.8) + 3.4 * (0.58 - arch * mix(0.75, swell, seen)) + 1.1 * mottle
+    color = vary(_turn_hue(saturate(p.color, 1.45), -1.7 * p.iridescence * film), plate.id, 0.25)
+    ripe = smoothstep(-0.25, 1.05, mix(0.75, swell, seen) * (0.45 + 0.55 * arch) + 0.35 * mottle)
+    # The hem is thin enough to show the horn's own amber.
+    thin = 0.6 * apart * stroke(plate.inside + 0.06 * mottle, 0.048, plate.at, 0.06) * along
+    return Surface(
+        height=0.07 + p.plate_relief * (0.3 * arch + 0.27 * swell * (0.4 + 0.6 * rolled) + 0.04 * rolled),
+        albedo=mix(
+            mix(p.color_deep * 0.4, color * 0.48, ripe), RGB(0.8, 0.45, 0.1) * p.color.luminance, thin
+        ),
+        roughness=p.gloss_roughness + 0.1 * mottle + 0.2 * tucked,
+        metallic=p.metallic,
+        occlusion=1 - 0.5 * tucked,
+        iridescence_thickness=0.42 + 0.07 * film,
+    )
+
+
+def _sculpted(p: Inputs, uv: UV, shell: Surface, plate: _Plate, mottle: Field) -> Surface:
+    """Some plates are ruled with punctured grooves, as a wing case is. The others are pitted all over."""
+    at, lanes = plate.at, p.pit_scale / p.scale * random(plate.back, 4, 0.8, 1.4)
+    ruled = smoothstep(0.3, 0.6, random(plate.id, 6) + 0.3 * mottle)
+    lane = abs(at.u) * lanes * (1.06 - 0.14 * plate.along) + 0.08 * mottle
+    engraved = ruled * smoothstep(0.04, 0.16, plate.inside) * visibility(4 * lanes * at.du)
+    groove = smoothstep(0.45, 0, abs(fract(lane) - 0.5)) ** 2 * engraved
+    beat = at.v * lanes * 2 + 0.5 * mottle + random(plate.id, floor(lane) + 9)
+    punch = at.scaled(lanes).at(fract(lane) - 0.5, 0.5 * fract(beat) - 0.25)
+    loose = pores(own_place(uv, plate.id), p.pit_scale * 1.7, p.seed, clamp(0.95 - 0.7 * ruled + mottle))
+    pit = maximum(dot(punch, clamp(0.08 + 0.12 * mottle, 0.02, 1)) * engraved, loose)
+    margin = stroke(plate.inside - 0.07 - 0.015 * mottle, 0.005, at, 0.02)
+    growth = line_noise(plate.inside + 0.02 * mottle, 22, plate.id, at.du) * (1 - 0.7 * ruled)
+    return replace(
+        shell,
+        height=shell.height + 0.004 * (0.5 * mottle + 0.6 * growth - groove - pit) - 0.006 * margin,
+        albedo=shell.albedo * exp2(0.25 * growth - 0.4 * groove - 1.5 * pit - 0.8 * margin),
+        roughness=shell.roughness + 0.3 * pit,
+    )
+
+
+def _scuffed(p: Inputs, uv: UV, shell: Surface, plate: _Plate, leather: Field) -> Surface:
+    """Burrowing scratches the crowns, and packs soil in under the hems."""
+    scratch = scratches(own_place(uv, plate.id), p.scale * 1.2, p.seed, 2, 0.002 / p.scale)
+    packed = random(plate.id, 7) ** 3 * exp2(-7 * maximum(plate.under, 0)) * plate.apart
+    soil = smoothstep(0.25, 0.6, packed + 0.45 * leather * (0.7 + packed))
+    worn = maximum(0.35 * scratch, 0.6 * soil)
+    return replace(
+        shell,
+        height=shell.height + 0.0007 * leather + 0.003 * soil - 0.002 * scratch,
+        albedo=mix(shell.albedo * exp2(0.45 * leather), RGB(0.11, 0.09, 0.05), worn),
+        roughness=mix(shell.roughness + 0.06 * leather, 0.9, worn),
+        metallic=shell.metallic * (1 - worn),
+    )
+
+
+def _membrane(p: Inputs, plate: _Plate, mottle: Field, leather: Field) -> Surface:
+    wrinkles = wave(plate.at.v * 9 + mottle + 3 * abs(plate.at.u), 9 * plate.at.du)
+    return Surface(
+        height=0.05 + 0.006 * wrinkles + 0.17 * p.plate_relief * (1 - plate.at.u**2),
+        albedo=p.color_deep * exp2(0.4 * wrinkles + 0.7 * leather - 2),
+        roughness=0.7,
+        occlusion=0.7,
+    )
+
+
+def _sutured(p: Inputs, body: Surface, plate: _Plate) -> Surface:
+    half, at = 0.5 * p.seam_width * p.scale, plate.at
+    lines = maximum(
+        stroke(minimum(plate.inside, plate.under), 0.6 * half, at), stroke(at.u, 0.4 * half, at, 0.01)
+    )
+    seam = replace(body, height=body.height - 0.03, albedo=body.albedo * 0.1, roughness=0.7, metallic=0.0)
+    return mix(body, seam, plate.apart * p.seam_depth * lines)
 
 
 def _turn_hue(color: RGB, angle: Field) -> RGB:
-    """Rotate about the grey axis by roughly `angle` radians, as a film of changing thickness does."""
+    """Rotate about the grey axis by roughly `angle` radians."""
     grey = (color.r + color.g + color.b) * (1 / 3)
     ahead = RGB(color.b - color.g, color.r - color.b, color.g - color.r) * 3**-0.5
     turned = ((color - grey) + ahead * angle) * (1 / sqrt(1 + angle * angle)) + grey

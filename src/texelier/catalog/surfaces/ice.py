@@ -1,117 +1,66 @@
+from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.catalog.parts.cutouts import dice
-from texelier.catalog.parts.quick_noise import wander
-from texelier.catalog.parts.scattered import strew
-from texelier.catalog.parts.scratches import scratches
 from texelier.field import (
     RGB,
-    TAU,
     UV,
     Field,
     Value,
     clamp,
-    floor,
+    exp2,
     fract,
     loop,
     maximum,
     minimum,
     mix,
     random,
+    rounded,
     scramble,
-    to_int,
+    select,
+    sign,
     when,
 )
-from texelier.patterns import dot, fractal, noise, patches, spots, stroke, visibility, whole
+from texelier.patterns import (
+    cells,
+    dot,
+    facets,
+    fractal,
+    noise,
+    own_place,
+    patches,
+    scratches,
+    spots,
+    strew,
+    stroke,
+    visibility,
+    wave,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
-_VEILS = 7
-
-
-class _Cracks(NamedTuple):
-    line: Value = 0.0
-    """Where a crack breaks the surface."""
-    sheet: Value = 0.0
-    """The light that its face, slanting down into the ice, throws back."""
-    shade: Value = 0.0
-    """The clear, dark ice on its other side."""
-
-
-def _crack(found: _Cracks, at: UV, left: Field, reach: Value, width: Value, feather: Field) -> _Cracks:
-    """Add a crack along `at.v` = 0, which dies out as `left` falls to 0. Its face shows for `reach`."""
-    deep = at.v / (reach * left * (1 + 0.5 * feather) + 1e-5)
-    entered, strength = clamp(at.v / at.footprint + 0.5), clamp(left * 4)
-    face = clamp((1 - deep) * 2) * (0.7 - 0.55 * clamp(deep) + 0.4 * feather)
-    return _Cracks(
-        maximum(found.line, stroke(at.v, strength * width, at)),
-        found.sheet + entered * face * strength,
-        maximum(found.shade, (1 - entered) * clamp(1 + at.v / (2 * reach)) ** 2 * left),
-    )
-
-
-def _hackles(along: Field, seed: Value, uv: UV) -> Field:
-    """The signed stripes that run down a crack's face."""
-    return 0.6 * wander(along * 27, seed) + 0.45 * wander(along * 170, seed) * visibility(200 * uv.footprint)
-
-
-def _long_cracks(p: Inputs, uv: UV, jag: Field, feather: Field) -> _Cracks:
-    reach, width = 0.3 / p.vein_sharpness, 0.006 / p.vein_sharpness
-
-    def add_crack(index: Field, found: _Cracks) -> _Cracks:
-        key = scramble(p.seed, index)
-        right, down, turn = (dice(key, draw) for draw in range(3))
-        # Irrational steps spread the cracks' centres and headings evenly.
-        centred = uv.at(
-            fract(uv.u + index * 0.755 + 0.2 * right) - 0.5, fract(uv.v + index * 0.57 + 0.2 * down) - 0.5
-        )
-        at = centred.rotated((index * 0.382 + 0.15 * turn + random(p.seed)) * TAU).shifted(0, jag)
-        left = clamp(1 - 4.05 * (centred.u**2 + centred.v**2))
-        # Forks lean outward, one to a slanted slot, so that only this texel's own needs drawing.
-        slot = (abs(at.u) - 1.1 * abs(at.v) + 1.5 * jag) * 8
-        fork = scramble(key + to_int(floor(slot)) * 4 + (at.u > 0) * 2 + (at.v > 0))
-        out = abs(at.v) * 7
-        aside = (fract(slot) - 0.4 + dice(fork, 0, -0.5, 0.5) * (0.4 - 0.6 * out)) * (0.67 / 8)
-        fork_left = clamp(dice(fork, 1, -0.7, 1) - out) * left * (slot > 0)
-        forked = _crack(
-            found, at.at(at.u, aside), fork_left, 0.3 * minimum(reach, 0.04), 0.6 * width, feather
-        )
-        striped = 0.5 * feather + _hackles(at.u + 0.6 * at.v, key, uv)
-        split = when(abs(at.v) < 2 * reach, _crack(forked, at, left, reach, width, striped), forked)
-        return when((abs(at.v) < 0.145 + reach) & (left > 0), split, found)
-
-    return loop(whole(p.crack_density), add_crack, _Cracks())
-
-
-def _looked_into(p: Inputs, uv: UV, water: RGB, feather: Field) -> RGB:
-    """Old fractures hang inside the ice like veils: the deeper, the bluer and more blurred."""
-
-    def add_veil(layer: Field, behind: RGB) -> RGB:
-        shallow = layer * (1 / (_VEILS - 1))
-        veil = strew(uv, 2 + layer % 3, p.seed * 31 + layer, 0.9, 0.75)
-        along, left = veil.local.u, clamp(1 - veil.local.u**2 - veil.local.v**2)
-        down = veil.local.v + veil.trait(0, 0.3) * along * along + 0.15
-        sunk = down / (left * (0.42 + veil.trait(1, 0.25)) * (1 + 0.45 * feather) + 1e-3)
-        edge = clamp(0.5 + down / (veil.local.du + 0.14 * (1 - shallow) ** 2))
-        ribs = wander((along + veil.trait(2, 0.8) * down) * 13, veil.id) * shallow
-        face = clamp(1 - sunk) * (0.8 + 0.25 * ribs + 0.3 * feather) + 0.7 * shallow * clamp(1 - 12 * sunk)
-        light = p.color_ice * mix(RGB(0.2, 0.55, 0.7), RGB(0.85, 1, 1), shallow * clamp(1 - sunk))
-        seen = mix(behind, light, clamp(edge * face * clamp(2 * left) * (0.3 + 0.25 * shallow)))
-        return when(veil.within & (down > -0.1 - veil.local.du) & (sunk < 1), seen, behind)
-
-    return loop(_VEILS, add_veil, water)
+_DEEP = RGB(0.18, 0.57, 0.72)
+"""What is left of white light that returns from far down."""
 
 
 class Ice(SurfaceRecipe):
     """A clear, smooth sheet with long cracks, trapped bubbles and matte patches of frost."""
 
+    revision = 2
+
     seed: int = param.seed(117)
-    scale: float = param.number(3.0, 1, 8, "Frequency of the clouding and the frost patches.")
-    crack_density: float = param.number(4.0, 1, 8, "Long cracks in the tile. Each has forks.")
-    vein_sharpness: float = param.number(7.0, 2, 12, "Higher makes the cracks narrower.")
+    scale: float = param.number(
+        3.0, 1, 8, "Frequency of the clouding and the frost patches.", limit=(0.3, 40), label="Patches"
+    )
+    crack_density: float = param.number(
+        4.0, 1, 8, "Long cracks in the tile.", limit=(0, 24), label="Long cracks"
+    )
+    vein_sharpness: float = param.number(
+        7.0, 2, 12, "Higher makes the cracks narrower.", limit=(1, 40), label="Crack narrowness"
+    )
     frost_level: float = param.number(0.25, 0, 1, "How much of the ice is under frost.")
     color_ice: Color = param.color(0.72, 0.84, 0.94, "Colour where the ice is cloudy.")
     color_crack: Color = param.color(0.3, 0.44, 0.62, "Colour of the clear depths and beside the cracks.")
     normal_strength: float = param.normal_strength(1.5)
+    feature_size: float = param.feature_size("1m", "Length of a long crack.")
 
     presets = {
         "lake": {
@@ -129,51 +78,146 @@ class Ice(SurfaceRecipe):
             "normal_strength": 5.0,
         },
         "frosted": {"scale": 2.0, "frost_level": 0.7, "crack_density": 6.0},
+        "black": {
+            "tile": "3m",
+            "frost_level": 0.0,
+            "color_ice": (0.07, 0.13, 0.17),
+            "color_crack": (0.03, 0.05, 0.07),
+        },
+        "windswept": {"tile": "4m", "scale": 1.0, "frost_level": 0.5},
     }
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        seed = p.seed
-        cloud = fractal(uv, p.scale * 1.7, 3, seed + 2, gain=0.7)
-        rough = fractal(uv, 36, 2, seed + 3, gain=0.8)
-        fine = noise(uv, 260, seed + 4)
-        # Folded noise has corners, as a crack's path does.
-        bend = noise(uv, 7, seed + 5)
-        jag = 0.018 * abs(bend) + 0.002 * abs(rough) - 0.005
-        feather = 0.5 * rough + 0.3 * fine + 0.8 * bend
-        cracks = _long_cracks(p, uv, jag, feather)
-
-        def bubbles(count: int, share: float) -> Field:
-            bubble = spots(uv, count, seed + count, 0.6)
-            size = clamp((random(bubble.id) + 0.5 * bend - 1 + share) * (1 / share))
-            seen = (
-                dot(bubble.local, 0.19 * size)
-                * (0.25 + 0.5 * random(bubble.id, 1))
-                * (0.5 + 4 * bubble.local.radius)
-            )
-            return when(size > 0, seen, 0.0)
-
-        milk = clamp(0.2 + 0.55 * cloud + 0.03 * rough) ** 2
-        water = mix(
-            p.color_crack * RGB(0.07, 0.19, 0.25), p.color_ice * RGB(0.45, 0.8, 0.9), 0.02 + 0.7 * milk
+        grain = _Grain(
+            cloud=fractal(uv, p.scale * 1.3, 3, scramble(p.seed, 1), gain=0.6),
+            jag=facets(uv, 7, 2, scramble(p.seed, 2), gain=0.5),
+            feather=fractal(uv, 45, 2, scramble(p.seed, 3), gain=0.8),
+            fine=noise(uv, 370, scramble(p.seed, 4)),
         )
-        body = _looked_into(p, uv.shifted(jag, -0.7 * jag), water, feather) * (1 - 0.3 * cracks.shade)
-        white = mix(p.color_ice, RGB(0.88, 0.93, 0.96), 0.7)
-        trapped = maximum(bubbles(43, 0.08), bubbles(113, 0.25))
-        body = mix(body, white, clamp(0.42 * cracks.sheet + 0.6 * trapped + 0.9 * cracks.line))
-
-        # Frost starts along the cracks, as needles that lie every way, and thickens to a crust of grains.
-        needles = scratches(uv, seed + 6, 2, 0.0007, longest=27)
-        rime = 0.75 * cloud + 0.2 * bend + 0.16 * rough + 0.2 * fine + 0.6 * needles + 0.15 * cracks.shade
-        frost = patches(rime - 0.04, p.frost_level**1.3, 0.22 + 0.5 * p.frost_level)
-        swell = 0.5 + 0.1 * cloud + 0.2 * bend + 0.008 * rough
-        return Surface(
-            height=swell - 0.07 * cracks.line + frost * (0.04 + 0.008 * fine),
-            albedo=mix(
-                body,
-                white * (0.88 + 0.2 * fine + 0.2 * needles),
-                frost * clamp(0.25 + 0.35 * rime + 0.5 * p.frost_level),
-            ),
-            roughness=mix(0.07 + 0.08 * milk + 0.3 * cracks.line, 0.7 + 0.25 * fine, frost),
+        body = _bubbled(p, uv, _healed_fractures(p, uv, _depths(p, grain), grain), grain)
+        body, split = _long_cracks(p, uv, body, grain)
+        ice = Surface(
+            height=0.5 + 0.16 * grain.cloud + 0.03 * grain.jag + 0.006 * grain.feather - 0.07 * split,
+            albedo=body,
+            roughness=0.07 + 0.06 * clamp(grain.cloud + grain.feather) + 0.3 * split,
             height_scale=p.normal_strength * 0.01,
+            # Whatever is white in the ice scatters the light that would have passed.
+            transmission=0.8 * clamp(1 - 1.8 * body.r),
+            ior=1.31,
+            volume_thickness=0.1,
         )
+        return _frosted(p, uv, ice, split, grain)
+
+
+class _Grain(NamedTuple):
+    """Signed noises, from coarse to fine."""
+
+    cloud: Field
+    jag: Field
+    feather: Field
+    fine: Field
+
+
+def _white(p: Inputs) -> RGB:
+    return mix(p.color_ice, RGB(0.88, 0.93, 0.96), 0.7)
+
+
+def _depths(p: Inputs, grain: _Grain) -> RGB:
+    """Clear ice shows the dark water below. Where it froze fast it is milky."""
+    milk = clamp(0.5 + 0.3 * grain.cloud + 0.25 * grain.jag + 0.03 * (grain.feather + grain.fine)) ** 2
+    clear: RGB = p.color_crack * RGB(0.05, 0.13, 0.16)
+    return mix(clear, p.color_ice * RGB(0.5, 0.76, 0.86), 0.01 + 0.75 * milk)
+
+
+def _veil(down: Field, width: Field, blur: Field) -> Field:
+    """1 at a sharp top edge, fading to 0 at `width`, and averaged over `blur`."""
+    start, end = (clamp(down + side * blur, 0, width) for side in (-0.5, 0.5))
+    return (end - start) / blur * (1 - 0.5 * (start + end) / width)
+
+
+def _healed_fractures(p: Inputs, uv: UV, water: RGB, grain: _Grain) -> RGB:
+    """Old breaks hang in the ice like veils. The deeper they lie, the bluer and more blurred they are."""
+    jagged = uv.shifted(0.018 * grain.jag + 0.03 * grain.cloud, -0.014 * grain.jag)
+
+    def add_layer(layer: Field, behind: RGB) -> RGB:
+        key, shallow = scramble(p.seed, 5, layer), 0.2 + 0.8 * layer
+        shard = cells(own_place(jagged, key), 4 + 5 * layer, key)
+        fracture, texel = shard.id + shard.neighbor, shard.local.footprint
+        # A veil slants away under one of the two shards, and many have healed without trace.
+        width = random(fracture, 0, 0.04, 0.3) * (1 + 0.7 * grain.jag + 0.25 * grain.feather)
+        down = select(shard.id > shard.neighbor, shard.edge, -shard.edge)
+        face = _veil(down, maximum(width, 1e-3), 1.3 * texel + 0.05 * (1 - shallow) ** 3)
+        left = clamp(random(fracture, 1, -0.2, 1.2) + grain.cloud * (1.6 * shallow - 0.5))
+        gleam = face * (0.55 + 0.2 * grain.feather + 0.25 * shallow * grain.fine)
+        gleam += 0.8 * shallow * stroke(down, 0.005 * (1 + 2 * grain.feather), shard.local)
+        light = mix(p.color_ice * _DEEP, _white(p), 0.15 + 0.45 * shallow)
+        return mix(behind, light, mix(0.05, clamp(gleam * left), visibility(1.2 * texel)))
+
+    return loop(2, add_layer, water)
+
+
+def _long_cracks(p: Inputs, uv: UV, body: RGB, grain: _Grain) -> tuple[RGB, Value]:
+    """Each is a ribbon that twists down into the ice. Also gives where they break the surface."""
+    reach = minimum(0.75 / p.vein_sharpness, 0.25)
+
+    def add_crack(index: Field, seen: tuple[RGB, Value]) -> tuple[RGB, Value]:
+        crack, (behind, split) = strew(uv, 1, scramble(p.seed, 9, index), smallest=0.85), seen
+        at = crack.local.shifted(0, 0.035 * grain.jag + random(crack.id, 1, -0.15, 0.15) * crack.local.u**2)
+        left = clamp(2.5 - 2.5 * (crack.local.u**2 + crack.local.v**2)) * crack.sharpness
+        hackles = noise(at.shifted(0.5 * at.v, 0).scaled(0.5), (220, 14), crack.id) * (0.6 + grain.cloud)
+        lean = 0.42 * wave(0.45 * at.u + random(crack.id, 2), 0.0) + 0.3 * grain.jag + 0.15
+        width = reach * left * abs(lean) * (1 + 0.15 * grain.feather + 0.1 * hackles) + 1e-5
+        down = at.v * sign(lean)
+        face = clamp(0.5 + down / at.du) - clamp(0.5 + (down - width) / at.du)
+        sunk = mix(0.45, clamp(down / width), visibility(at.du / width))
+        # Each time the crack paused it left a rib along its face.
+        ribs = (fract(sunk * (2.5 + grain.jag) + 0.15 * grain.feather) - 0.5) * visibility(8 * at.du / width)
+        gleam = 0.62 - 0.48 * sunk + 0.2 * (ribs + hackles + grain.feather) + 0.12 * grain.fine
+        color = mix(behind, mix(p.color_ice * _DEEP, _white(p), (1 - sunk) ** 2), clamp(face * gleam * left))
+        line = stroke(at.v, left * (0.008 / p.vein_sharpness) * clamp(1 + 1.8 * grain.feather, 0, 3), at)
+        cracked = mix(color, _white(p), 0.85 * line), maximum(split, line)
+        return when(crack.within & (abs(at.v) < 1.2 * reach + 2 * at.du), cracked, seen)
+
+    start: tuple[RGB, Value] = (body, 0.0)
+    return loop(rounded(p.crack_density), add_crack, start)
+
+
+def _bubbled(p: Inputs, uv: UV, body: RGB, grain: _Grain) -> RGB:
+    """Gas rises in plumes and is caught as the ice grows down: a few flat discs among clouds of beads."""
+
+    def add_layer(layer: Field, behind: RGB) -> RGB:
+        key = scramble(p.seed, 6, layer)
+        bubble = spots(own_place(uv, key), 31 * exp2(1.6 * layer), key, 0.5)
+        plume = grain.cloud - 0.6 * grain.jag - 0.25 + 0.3 * layer
+        size = clamp((plume - random(bubble.id)) * 5) * random(bubble.id, 1, 0.08, 0.25)
+        depth = random(bubble.id, 2)
+        rim = 0.55 + 0.45 * clamp(bubble.local.radius / (size + 1e-4)) ** 3
+        light = mix(_white(p), p.color_ice * _DEEP, depth)
+        shown = dot(bubble.local, size) * rim * (0.9 - 0.6 * depth)
+        return when(plume > 0, mix(behind, light, shown * visibility(bubble.local.du)), behind)
+
+    return loop(2, add_layer, body)
+
+
+def _frosted(p: Inputs, uv: UV, ice: Surface, split: Value, grain: _Grain) -> Surface:
+    """Rime starts as single grains and needles, which close up into a thin crust with a ragged edge."""
+    ragged = fractal(uv, (p.scale * 5, p.scale * 8), 2, scramble(p.seed, 7), gain=0.8)
+    drift = 0.75 * grain.cloud + 0.3 * grain.jag + 0.4 * ragged + 0.25 * grain.feather
+    needles = scratches(uv, 17, scramble(p.seed, 8), 1, 0.0004)
+    share = p.frost_level**1.5
+    thick = patches(drift - 0.2, share, 0.6)
+    # Grains too fine to show blur the edge instead.
+    blur = 0.04 + minimum(25 * uv.footprint, 0.4)
+    crust = patches(drift + 0.4 * grain.fine + 0.6 * needles + 0.3 * split, share, blur)
+    opacity = (0.16 + (0.2 + 0.6 * p.frost_level) * thick) * (
+        1 + 0.25 * grain.feather + 0.5 * grain.fine
+    ) + 0.25 * needles
+    rime = replace(
+        ice,
+        height=ice.height + 0.02 + 0.04 * thick + 0.012 * grain.fine + 0.02 * needles,
+        albedo=mix(ice.albedo, _white(p) * RGB(0.8, 0.93, 1), clamp(opacity)),
+        roughness=0.7 + 0.25 * grain.fine,
+        transmission=0.0,
+    )
+    return mix(ice, rime, maximum(crust, 0.6 * needles))

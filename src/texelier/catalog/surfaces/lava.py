@@ -1,34 +1,64 @@
-from texelier.catalog.parts.stone import Face, lean, ledges, pores
+from typing import NamedTuple
+
 from texelier.field import (
     RGB,
     UV,
+    Field,
+    Value,
     clamp,
     exp2,
     maximum,
-    minimum,
     mix,
     power,
     random,
-    sin,
+    scramble,
+    select,
     smoothstep,
-    to_float,
+    sqrt,
     when,
 )
-from texelier.patterns import cells, dome, fill, fractal, noise, ridged, vary, warp, whole
+from texelier.patterns import (
+    cracks,
+    dome,
+    facets,
+    fill,
+    fractal,
+    noise,
+    own_place,
+    pores,
+    ridged,
+    vary,
+    warm,
+    warp,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
 class Lava(SurfaceRecipe):
     """Rough basalt plates adrift on molten rock, parted by glowing cracks."""
 
+    revision = 2
+
     seed: int = param.seed(666)
-    plate_scale: float = param.number(6.0, 3, 12, "Plates across the tile.")
-    crack_width: float = param.number(0.14, 0.02, 0.3, "Width of the cracks, as a share of a plate.")
-    glow_falloff: float = param.number(1.6, 0.5, 4, "Higher keeps the glow to the middle of the cracks.")
+    plate_scale: float = param.number(6.0, 3, 12, "Plates across the tile.", limit=(1, 100), label="Plates")
+    crack_width: float = param.number(
+        0.14, 0.02, 0.3, "Width of the cracks, as a share of a plate.", limit=(0, 0.6)
+    )
+    glow_falloff: float = param.number(
+        1.6,
+        0.5,
+        4,
+        "Higher keeps the glow to the middle of the cracks.",
+        limit=(0.2, 10),
+        needs="emissive_intensity",
+    )
     color_crust: Color = param.color(0.08, 0.07, 0.07, "Colour of the cooled rock.")
     color_glow: Color = param.color(1.0, 0.45, 0.06, "Colour of the melt. It deepens as it cools.")
-    emissive_intensity: float = param.number(1.0, 0, 4, "Brightness of the glow.")
+    emissive_intensity: float = param.number(1.0, 0, 4, "Brightness of the glow.", limit=100)
     normal_strength: float = param.normal_strength(4.0)
+    feature_size: float = param.feature_size(
+        "30cm", "Width of a plate of crust.", count=lambda p: p.plate_scale
+    )
 
     presets = {
         "molten": {"plate_scale": 7, "crack_width": 0.28, "glow_falloff": 1.4, "emissive_intensity": 2.5},
@@ -44,75 +74,114 @@ class Lava(SurfaceRecipe):
             "color_crust": (0.05, 0.055, 0.08),
             "color_glow": (0.12, 0.6, 1.0),
         },
+        "field": {"tile": "6m", "crack_width": 0.07, "glow_falloff": 2.0},
+        "basalt": {
+            "tile": "3m",
+            "crack_width": 0.04,
+            "emissive_intensity": 0.0,
+            "color_glow": (0.02, 0.01, 0.01),
+        },
     }
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        count, seed = whole(p.plate_scale), p.seed
-        drifted = warp(uv, 0.22 / count, seed, count * 0.7, 2, gain=0.55)
-        cloud = fractal(uv, count * 1.6, 2, seed + 20, gain=0.7)
-        face = Face(cloud, fractal(uv, count * 7, 3, seed + 21, gain=0.6), noise(uv, count * 55, seed + 22))
-        plate = cells(drifted, count * 0.75, seed)
-        clinker = 0.16 - 0.35 * ridged(uv, count * 3.5, 2, seed + 4, gain=0.6)
-
-        # Lengths are in plates. The crust pulls wide apart in places, and has all but healed in others.
-        strain = noise(uv, count * 0.6, seed + 2) + 0.3 * face.cloud
-        half = 0.25 * p.crack_width * exp2(clamp(2.6 * strain, -2.5, 1.2))
-        ragged = 0.016 * face.skin + 0.06 * (clinker - 0.16)
-        from_rift = plate.edge + ragged - half
-        near = 1 / (1 + maximum(from_rift, 0.0) / (0.03 + 2.5 * half)) ** 2
-        # Beside a wide rift the plate breaks up, and its shards drift off and melt.
-        opening = clamp(near + 0.6 * strain + 0.4 * face.cloud - 0.05)
-        shard = cells(drifted, count * 3, seed + 1)
-        crazing, loose = when(opening > 0, (shard.edge, random(shard.id)), (to_float(1), to_float(0)))
-        parted = opening**2 * (0.008 + half * (0.35 + 0.8 * loose)) - 0.003
-        adrift = from_rift + half * smoothstep(0.6, 0.3, loose) * smoothstep(0.03, 0.06, half) * 1.3
-        inside = minimum(
-            adrift, 0.25 * crazing + 0.6 * ragged * opening - parted + 0.1 * clamp(1 - 5 * opening)
-        )
-        molten = fill(inside, plate.local)
-
-        # Some plates were dragged into ropes while their skin was soft.
-        arc = plate.local.shifted(random(plate.id, 3, -0.8, 0.8), random(plate.id, 4, -0.8, 0.8)).radius
-        ropy = smoothstep(0.5, 0.95, random(plate.id, 5) + 0.6 * face.cloud)
-        ropes = when(ropy > 0, abs(sin(arc * 24 + 3 * face.cloud + 0.45 * face.skin)) - 0.64, 0.0)
-        pit = pores(uv.shifted(face.skin * 0.02 / count, 0), count * 14, seed, 0.9 - 0.7 * ropy)
-        relief = mix(0.55 * (clinker - 0.15), 0.13 * ropes, ropy) + 0.07 * face.skin + 0.025 * face.grain
-        top = (
-            0.62
-            + (random(plate.id, 8, -0.06, 0.06) + lean(plate.local, plate.id, 0.2)) * clamp(from_rift * 12)
-            + 0.045 * ledges(2.5 * face.cloud + 0.5 * face.skin + clinker)
-            + relief
-            - 0.06 * pit
-        )
-        top -= 0.2 * opening * opening
-
-        # The melt is hottest midstream. Toward the banks a skin forms, which tears along bright veins.
-        sunk = maximum(-inside, 0.0)
-        stream = sunk / (sunk + 0.022)
-        veins = minimum(abs(face.skin), 2.2 * abs(clinker - 0.16) + 0.04)
-        unbroken = clamp(0.15 + 5 * crazing + 0.4 * face.skin)
-        skinned = (
-            clamp(0.35 + 2.4 * veins + 0.3 * face.grain) * unbroken * clamp(0.9 - 0.7 * face.cloud, 0.65, 1.1)
-        )
-        melt = 0.42 + 0.7 * stream + 0.08 * face.grain - (0.05 + 0.72 * stream) * skinned
-        height = mix(0.16 + 0.05 * skinned, top, dome(inside / 0.07 + 0.02) * (1 - molten))
-        # The rock stays red for a while, longest in its hollows.
-        warmth = 1 / (1 + maximum(inside, 0.0) / (0.05 + minimum(3 * half, 0.14))) ** 2
-        bank = (0.26 + 0.2 * near) * warmth * (1 - 3.5 * relief + 0.3 * face.grain)
-        heat = power(mix(maximum(bank, pit * 0.6 * near), melt, molten), (p.glow_falloff / 1.6) ** 0.7)
-        # As with any hot body, the weaker channels die first: yellow, orange, deep red, black.
-        deepen = 0.9 / (0.08 + heat * heat * (0.75 + 0.55 * heat * heat))
-        glow = RGB(*(power(channel, deepen) for channel in p.color_glow)) * clamp(heat * 1.35) ** 3
-
-        glow = when(heat > 0.08, glow, RGB(0, 0, 0))
-        crust = face.tint(vary(p.color_crust * 0.3, plate.id, 0.4, 0.05), 0.7, 1.4)
-        crust = crust * exp2(5.5 * relief - 0.25 - 1.4 * pit - 0.9 * warmth)
+        flow = warp(uv, (0.55 / p.plate_scale, 0.3 / p.plate_scale), p.seed, p.plate_scale * 0.5, 2, gain=0.4)
+        raft = _torn_apart(p, flow)
+        skin = _dragged_skin(p, uv, flow, raft)
+        crust, melt = _basalt(p, uv, raft, skin), _melt(p, flow, raft, skin)
+        height, albedo, roughness, heat = when(raft.molten > 0, mix(crust, melt, raft.molten), crust)
+        glow = when(heat > 0.08, _incandescence(p, heat), RGB(0, 0, 0))
         return Surface(
             height=height,
-            albedo=mix(crust, p.color_crust * 0.15 + glow * 0.1, molten),
-            roughness=mix(0.88 - 0.22 * ropy + 0.2 * face.skin, 0.6, molten),
+            albedo=albedo + glow * 0.08,
+            roughness=roughness,
             emissive=glow,
             emissive_intensity=p.emissive_intensity,
-            height_scale=p.normal_strength * 0.05 / count,
+            height_scale=p.normal_strength * 0.05 / p.plate_scale,
+            piece=select(raft.molten < 0.5, raft.id, 0),
         )
+
+
+class _Raft(NamedTuple):
+    id: Field
+    inside: Field
+    """The distance in from the open melt, in plates."""
+    molten: Field
+    current: Field
+    """0 in still backwaters, and 1 midstream."""
+
+
+class _Skin(NamedTuple):
+    ropy: Field
+    """1 where it folded, and 0 where it broke up into clinker."""
+    folds: Field
+    rubble: Field
+    grit: Field
+
+
+class _Rock(NamedTuple):
+    height: Value
+    albedo: RGB
+    roughness: Value
+    heat: Value
+
+
+def _torn_apart(p: Inputs, flow: UV) -> _Raft:
+    """The current pulls the crust into rafts, which shrink and melt toward midstream."""
+    count = p.plate_scale
+    course = fractal(flow, (count * 0.34, count * 0.15), 3, scramble(p.seed, 1), gain=0.33)
+    current = smoothstep(0.42, -0.05, abs(course - 0.12))
+    width = p.crack_width * (0.35 + 3.2 * current**4)
+    rift = cracks(flow, (count * 1.75, count * 1.15), p.seed, width, 0.66 + 0.34 * current, jaggedness=0.85)
+    # Midstream, some rafts have foundered.
+    sunk = smoothstep(0.55, 1.0, current) * smoothstep(0.45, 0.9, random(rift.id, 2)) * 1.6 * p.crack_width
+    inside = rift.distance * count - sunk
+    return _Raft(rift.id, inside, maximum(rift.mask, fill(inside / count, flow) * clamp(sunk * 50)), current)
+
+
+def _dragged_skin(p: Inputs, uv: UV, flow: UV, raft: _Raft) -> _Skin:
+    """While it was soft the skin rucked up into ropes, which sag downstream in festoons."""
+    count, own = p.plate_scale, own_place(flow, raft.id)
+    rubble = facets(uv, count * 4, 4, scramble(p.seed, 2), gain=0.62)
+    lobe = noise(own, (count * 1.1, count * 0.4), scramble(p.seed, 3))
+    festooned = own.shifted(0, (0.018 * rubble - 0.9 * sqrt(lobe * lobe + 0.01)) / count)
+    folds = -ridged(festooned, (count * 0.8, count * 5), 2, scramble(p.seed, 4), gain=0.45)
+    ropy = smoothstep(0.25, 0.55, random(raft.id) + 0.6 * lobe + 0.3 * rubble)
+    return _Skin(ropy, folds, rubble, fractal(uv, count * 36, 2, scramble(p.seed, 5), gain=0.8))
+
+
+def _basalt(p: Inputs, uv: UV, raft: _Raft, skin: _Skin) -> _Rock:
+    """A silvery glaze that spalls off the black froth under it. Young rock is still red in its creases."""
+    spalled = smoothstep(0.02, -0.04, skin.rubble + 0.3 * skin.grit + 0.7 * skin.ropy - 0.35)
+    vesicle = pores(uv.shifted(skin.grit * 0.008 / p.plate_scale, 0), p.plate_scale * 13, p.seed, spalled)
+    relief = mix(0.3 * skin.rubble, 0.16 * skin.folds + 0.05 * skin.rubble, skin.ropy)
+    top = 0.62 + random(raft.id, 1, -0.09, 0.09) - 0.22 * raft.current + relief
+    top += (0.008 + 0.025 * spalled) * skin.grit - 0.02 * spalled - 0.04 * vesicle
+    color = vary(p.color_crust * 0.36, raft.id, 0.25, 0.04)
+    color = warm(color, 0.2 * spalled * (0.5 + skin.rubble) - 0.1) * exp2(
+        (0.4 + 1.2 * spalled) * skin.grit + 2.5 * relief - 0.7 * spalled - 1.5 * vesicle
+    )
+    bank = 1 / (1 + maximum(raft.inside, 0.0) / (0.025 + p.crack_width * (0.1 + 1.2 * raft.current))) ** 2
+    crease = smoothstep(-0.01, -0.13, relief + 0.02 * skin.grit)
+    heat = bank * (0.2 + 0.1 * raft.current + 0.06 * skin.grit) + crease * (0.25 * bank + 0.24 * raft.current)
+    height = mix(0.18, top, dome(raft.inside * 16 + 0.03))
+    return _Rock(height, color * (1 - 0.6 * bank), 0.52 + 0.4 * spalled + 0.15 * skin.grit, heat)
+
+
+def _melt(p: Inputs, flow: UV, raft: _Raft, skin: _Skin) -> _Rock:
+    """It chills as it is bared. The current draws the dark film out in threads and tears it at the banks."""
+    count, offshore = p.plate_scale, maximum(-raft.inside, 0.0)
+    drawn = flow.shifted((0.012 * skin.rubble + 0.25 * offshore) / count, 0)
+    threads = fractal(drawn, (count * 7, count * 0.9), 4, scramble(p.seed, 6), gain=0.75)
+    film = smoothstep(-0.55, 0.45, threads + 0.3 * skin.grit + 0.25 * skin.rubble) * clamp(
+        0.45 + offshore * 12
+    )
+    heat = (0.55 + 0.42 * offshore / (offshore + 0.015) + 0.1 * skin.rubble) * (1 - 0.72 * film)
+    return _Rock(0.16 + 0.025 * film, p.color_crust * 0.2, 0.5 + 0.2 * film, heat)
+
+
+def _incandescence(p: Inputs, heat: Value) -> RGB:
+    """As with any hot body, the weaker channels die first: yellow, orange, deep red, black."""
+    heat = power(maximum(heat, 0.0), (p.glow_falloff / 1.6) ** 0.7)
+    deepen = 0.9 / (0.08 + heat * heat * (0.75 + 0.55 * heat * heat))
+    return RGB(*(power(channel, deepen) for channel in p.color_glow)) * clamp(heat * 1.35) ** 3
