@@ -2,6 +2,7 @@
 
 import resource
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
@@ -26,9 +27,16 @@ def time_row(name):
     return f"{one / two:.2f}× | {large[0] / 16 / base:.2f}× | {large[1] / 64 / base:.2f}×"
 
 
+def cpu_ms(name, tile):
+    start = time.process_time()
+    tx.bake(name, 1024, tile=tile, threads=1)
+    return (time.process_time() - start) * 1e3
+
+
 def tile_row(name):
     side = tx.bake(name, 4).tile[0]
-    one, *large = best_in_turn_ms([partial(tx.bake, name, 1024, tile=side * n) for n in (1, 10, 100)], 7)
+    rounds = [[cpu_ms(name, side * count) for count in (1, 10, 100)] for _ in range(6)]
+    one, *large = map(min, zip(*rounds, strict=True))
     return f"{one / 1024**2 * 1e6:.0f} ns | {large[0] / one:.2f}× | {large[1] / one:.2f}×"
 
 
@@ -42,6 +50,8 @@ if __name__ == "__main__":
     )
     for name, ((peak, _), (large_peak, returned)) in memory.items():
         print(f"| {name} | {time_row(name)} | {peak:.0f} MB | {large_peak / returned:.2f}× |")
-    print("\n| Recipe, 1024² | Time per texel, 1 classic tile | 10 a side | 100 a side |\n|---|---|---|---|")
+    print(
+        "\n| Recipe, 1024² | CPU time per texel, 1 classic tile | 10 a side | 100 a side |\n|---|---|---|---|"
+    )
     for name in SURFACES:
         print(f"| {name} | {tile_row(name)} |")

@@ -8,7 +8,7 @@ import pytest
 
 import texelier as tx
 from tests.support.exports import LOOKS, MAPPED, extra_maps, noise_maps
-from tests.support.projects import build, write_project
+from tests.support.projects import build, write_image, write_project, write_script
 from texelier.export import export_maps
 
 
@@ -104,3 +104,12 @@ def test_masks_are_written_as_png_and_removed_when_stale(target, format, tmp_pat
     for layers, reason in (["../up"], "no slash"), (["Moss", "moss"], "would both be"):
         with pytest.raises(tx.TexelierError, match=reason):
             save(*layers)
+
+
+def test_a_build_knows_of_a_map_that_only_a_larger_bake_has(cli, tmp_path):
+    write_script(tmp_path / "odd.py")
+    script = (tmp_path / "odd.py").read_text().replace("height=uv.u,", "height=uv.u, clearcoat=uv.u < 0.05,")
+    (tmp_path / "odd.py").write_text(script)
+    write_image(tmp_path / "odd_clearcoat.png")
+    entries = '[[recipes]]\nsource = "odd.py"\n[[images]]\nsource = "odd_clearcoat.png"\nformat = "png"'
+    assert "would both write" in cli("build", write_project(tmp_path, entries), "--jobs", 1)[2]

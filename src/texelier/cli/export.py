@@ -63,8 +63,9 @@ def run(args: argparse.Namespace) -> None:
             }
         )
         return
+    width = max(10, *map(len, found.files))
     for kind, path in found.files.items():
-        print(f"{kind:<10} {path.name}")
+        print(f"{kind:<{width}} {path.name}")
     for kind in neutral:
-        print(f"{kind:<10} not found, so neutral")
+        print(f"{kind:<{width}} not found, so neutral")
     print(f"{listing(folder, paths)}  {size[0]}×{size[1]}")

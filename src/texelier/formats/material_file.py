@@ -39,7 +39,7 @@ def material_json(maps: Maps) -> str:
     settings = {
         "version": VERSION,
         "tile": list(map(float, maps.tile)),
-        "depth": float(maps.height_scale * maps.tile[0]),
+        "depth": float(f"{maps.height_scale * maps.tile[0]:.7g}"),
         "emissive_strength": float(maps.emissive_strength),
         "wrap": maps.albedo.wrap,
         "alpha": maps.albedo.alpha,

@@ -1,10 +1,12 @@
 """Recipes as items: their seeds and sampled parameters, and the files that they bake to."""
 
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Any
 
 from texelier.baking.maps import bake, with_tile
+from texelier.baking.memory import dry_run
 from texelier.baking.sizes import check_density, check_size, size_for_codec
 from texelier.errors import InputError, check_choice
 from texelier.export import atlas_grid
@@ -19,6 +21,8 @@ from texelier.recipes.stack import files_of
 from texelier.sources.recipe_files import recipe_to_dict
 from texelier.sources.resolving import Named, resolve, source_files
 from texelier.sources.scripts import imported_files, split_script_name
+from texelier.texture import Maps
+from texelier.texture.channel_table import EXTRAS
 
 
 def _size(recipe: Recipe, options: Options) -> tuple[int, int]:
@@ -84,11 +88,17 @@ def _modules(source: str, root: Path) -> list[str]:
     return names
 
 
+def _likeness(recipe: Recipe) -> Maps:
+    """Tiny maps with all that a bake of any size may have. An extra may vary only in larger ones."""
+    maps, (finish, _, numbers, _) = bake(recipe, 4, threads=1), dry_run(recipe, (4, 4))
+    extras: dict[str, Any] = {name: maps.orm for name in finish.contents(numbers)[0] if name in EXTRAS}
+    return replace(maps, **extras)
+
+
 def plan(item: Item, root: Path) -> ItemPlan:
     name, recipe = _named(item, root)
     _size(recipe, item.options)
-    # Which maps a recipe has does not depend on the size.
-    outputs = exporter(item.options)._file_names(name, bake(recipe, 4, threads=1), bool(atlas_grid(recipe)))
+    outputs = exporter(item.options)._file_names(name, _likeness(recipe), bool(atlas_grid(recipe)))
     nested = [relative(file, root) for file in files_of(recipe)]
     return ItemPlan([*source_files(item.source), *_modules(item.source, root), *nested], outputs, name)
 
