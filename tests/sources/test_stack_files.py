@@ -241,3 +241,9 @@ def test_a_build_follows_nested_files_and_samples_a_layer(wall, tmp_path, cli):
     assert build(cli, project)["built"] == 2
     (wall.parent / "parts/coat.toml").write_text('generator = "dust"')
     assert build(cli, project)["built"] == 2
+
+
+def test_a_name_may_have_its_accents_as_separate_marks():
+    assert tx.stack({"name": "cre\u0301pi", "source": "dust"}) == tx.stack(
+        {"name": "crépi", "source": "dust"}
+    )

@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from texelier.catalog.lookup import UnknownGenerator, is_built_in
 from texelier.errors import InputError, check_choice
@@ -134,10 +135,10 @@ def _layer(given: Any, index: int, taken: list[str], reader: Reader) -> Layer:
             check_choice("layer key", key, ("name", "source", *LAYER_KEYS))
         if source is None:
             raise InputError('it has no source; add one, as in source = "moss"')
-        if name is not None and not (isinstance(name, str) and _NAME.fullmatch(name)):
+        if name is not None and not (isinstance(name, str) and _NAME.fullmatch(normalize("NFC", name))):
             raise InputError("a name is up to 60 letters, digits, spaces, hyphens and underscores")
         own_name, origin = _source(source, reader)
-        name = name or _free_name(own_name, taken)
+        name = normalize("NFC", name or _free_name(normalize("NFC", own_name), taken))
         taken.append(name.casefold())
         assert origin.recipe
         return Layer(name, origin.recipe, origin, _blank_mask(name, index)).changed(values)

@@ -296,3 +296,14 @@ def test_the_corpus_imports(path):
         warnings.simplefilter("error")
         warnings.filterwarnings("ignore", ".*imported without")
         assert list(import_model(path).parts())
+
+
+@pytest.mark.parametrize(
+    "coat", [{"clearcoatFactor": "1"}, {"clearcoatTexture": {"index": 0, "texCoord": 3}}]
+)
+def test_a_faulty_material_extension_is_left_out_and_the_model_imports(coat):
+    model = textured(extensions={"KHR_materials_clearcoat": {"clearcoatFactor": 1.0} | coat})
+    with pytest.warns(UserWarning, match="imported without: KHR_materials_clearcoat"):
+        material = only_part(import_model(model.glb())).material
+    assert material.clearcoat == 0
+    assert list(material.textures()) == ["base_color"]

@@ -146,7 +146,13 @@ def plan_import(source: Source, strict: bool, limits: Limits, root: PathLike | N
         admission.check_required(document.gltf)
         if strict:
             admission.check_strict(document)
-        plan = _Import(document)
+        try:
+            plan = _Import(document)
+        except InputError:
+            # An extension's texture may want a UV set that is missing, or pass a limit. The rest still draws.
+            for material in document.gltf.materials:
+                material.extra_channels = None
+            plan = _Import(document)
     return Pending(plan.texture_bytes, plan.build)
 
 

@@ -8,7 +8,7 @@ from texelier.formats.gltf.geometry import TRIANGLES
 from texelier.formats.gltf.images import MIME_TYPES, Images
 from texelier.formats.gltf.json_paths import extensions_in
 from texelier.formats.gltf.materials import SLOT_PATHS, slot_infos
-from texelier.formats.gltf.schema import SUPPORTED, Gltf, Primitive
+from texelier.formats.gltf.schema import EXTRA_PLACES, SUPPORTED, Gltf, Primitive
 
 Findings = Iterator[tuple[str, str]]
 """JSON paths, each with the name of what is there."""
@@ -37,6 +37,11 @@ def left_out(document: Document) -> Findings:
     for path, name, content in extensions_in(document.tree):
         if name in SUPPORTED and isinstance(content, dict) and "clearcoatNormalTexture" in content:
             yield path, "a clearcoat's own normal map"
+    for index, material in enumerate(document.gltf.materials):
+        if material.extra_channels is None:
+            given = document.tree["materials"][index].get("extensions", {})
+            owners = dict.fromkeys(place.owner for place in EXTRA_PLACES.values())
+            yield from ((f"materials[{index}].extensions", name) for name in owners if name in given)
     yield from ((key, key) for key in ("skins", "animations", "cameras") if document.tree.get(key))
     if len(document.gltf.scenes) > 1:
         yield "scenes", "scenes other than the default"

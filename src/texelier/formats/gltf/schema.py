@@ -1,5 +1,6 @@
 """Typed views of the parts of a glTF that are read. Validating one also checks every index in it."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar
 
 from pydantic import (
@@ -10,7 +11,9 @@ from pydantic import (
     ConfigDict,
     FailFast,
     Field,
+    ValidationError,
     ValidationInfo,
+    WrapValidator,
     create_model,
 )
 from pydantic.alias_generators import to_camel
@@ -208,6 +211,14 @@ else:
     _Extras = create_model("_Extras", __base__=_View, **_extra_fields())
 
 
+def _or_none(value: object, validate: Callable[[object], object]) -> object:
+    """A material draws without its extensions, so a fault in one does not cost the model."""
+    try:
+        return validate(value)
+    except ValidationError:
+        return None
+
+
 class Material(_Named):
     pbr_metallic_roughness: Pbr = Field(default_factory=Pbr)
     normal_texture: TextureInfo | None = None
@@ -218,7 +229,9 @@ class Material(_Named):
     alpha_cutoff: float = 0.5
     double_sided: bool = False
     extensions: _MaterialExtensions = Field(default_factory=_MaterialExtensions)
-    extra_channels: _Extras = Field(default=None, validation_alias="extensions")
+    extra_channels: Annotated[_Extras, WrapValidator(_or_none)] = Field(
+        default=None, validation_alias="extensions"
+    )
     """The same object again: each extra's factor and texture under its name in a `Material`, or None."""
 
 
