@@ -1,17 +1,25 @@
-from texelier.field import TAU, UV, clamp, exp2, maximum, minimum, mix, random, select, smoothstep, when
+from dataclasses import replace
+from typing import NamedTuple
+
+from texelier.field import UV, Field, clamp, exp2, maximum, minimum, mix, random, scramble, select, smoothstep
 from texelier.patterns import (
+    Cell,
+    Cracks,
     cells,
+    clouds,
+    cracks,
+    facets,
     fill,
     fractal,
     noise,
+    own_place,
     patches,
+    pores,
     saturate,
-    smooth_min,
-    stroke,
+    tilt,
     vary,
     warm,
     warp,
-    whole,
 )
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -19,19 +27,26 @@ from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 class CrackedEarth(SurfaceRecipe):
     """Plates of dried mud with curled rims, parted by deep cracks that branch into fine ones."""
 
+    revision = 2
+
     seed: int = param.seed(11)
-    scale: float = param.number(7.0, 2, 20, "Plates across the tile.")
+    scale: float = param.number(7.0, 2, 20, "Plates across the tile.", limit=150, label="Plates")
     jitter: float = param.number(0.85, 0, 1, "How irregular the plates are. 0 is a grid.")
-    crack_width: float = param.number(0.01, 0.001, 0.03, "Width of the main cracks, in tile widths.")
+    crack_width: float = param.number(
+        0.01, 0.001, 0.03, "Width of the main cracks, in tile widths.", limit=(0.0001, 0.08)
+    )
     crack_depth: float = param.number(0.55, 0, 1.5, "Depth of the cracks.")
     curl: float = param.number(0.22, 0, 0.8, "How high the rims lift.")
-    curl_reach: float = param.number(0.035, 0.005, 0.12, "How far in the curl starts, in tile widths.")
+    curl_reach: float = param.number(
+        0.035, 0.005, 0.12, "How far in the curl starts, in tile widths.", limit=(0.0005, 0.3), needs="curl"
+    )
     plate_variance: float = param.number(0.1, 0, 0.4, "How much the plates differ in colour and level.")
-    grain_scale: float = param.number(26.0, 4, 64, "Frequency of the silt's grain.")
+    grain_scale: float = param.number(26.0, 4, 64, "Frequency of the silt's grain.", limit=500, label="Grain")
     grain_strength: float = param.number(0.12, 0, 0.5, "How gritty the plates are.")
     color_plate: Color = param.color(0.44, 0.33, 0.22, "Colour of the dry mud.")
     color_crack: Color = param.color(0.13, 0.09, 0.06, "Colour down in the cracks.")
     normal_strength: float = param.normal_strength(3.0)
+    feature_size: float = param.feature_size("150mm", "Width of a plate.", count=lambda p: p.scale)
 
     presets = {
         "playa": {
@@ -59,67 +74,111 @@ class CrackedEarth(SurfaceRecipe):
             "color_plate": (0.46, 0.21, 0.1),
             "weathering": {"crevice_dirt": {"amount": 0.4, "color": (0.4, 0.24, 0.13)}},
         },
+        "lakebed": {"tile": "3m", "feature_size": "220mm", "crack_width": 0.007, "color_plate": "#b0a698"},
+        "crust": {
+            "tile": "1.5m",
+            "feature_size": "70mm",
+            "crack_width": 0.005,
+            "curl": 0.1,
+            "grain_strength": 0.3,
+            "color_plate": "#a8906c",
+        },
     }
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        seed, count = p.seed, whole(p.scale)
-        bent = warp(uv, (0.04 + 0.12 * p.jitter) / count, seed, count, 5, gain=0.5)
-        plate = cells(bent, count, seed + 1, p.jitter, size_variance=p.jitter, rounding=0.05)
-        cloud = fractal(uv, count * 0.8, 3, seed + 2, gain=0.6)
-        own = uv.shifted(random(plate.id, 1), random(plate.id, 2))
-        skin = fractal(own, count * 3, 4, seed + 3, gain=0.6)
-        grain = fractal(uv, p.grain_scale * 5, 2, seed + 4, gain=0.9) * p.grain_strength
+        plate = _shrunk(p, uv)
+        later = _split(p, uv, plate)
+        mud = _curled(p, plate, later)
+        mud = _peeled(p, uv, mud, plate, later)
+        return _parted(p, uv, mud, plate, later)
 
-        # Lengths from here on are in plates. Crumbs have broken from the rims here and there.
-        half_width = 0.5 * minimum(p.crack_width * count, 0.35)
-        main = plate.edge - half_width * maximum(
-            0.85 + 1.2 * cloud + 1.3 * maximum(skin + 2 * grain - 0.15, 0), 0.25
-        )
 
-        # Later cracks start square to a rim and run inward, and many give out before they get across.
-        local = plate.local.rotated(random(plate.id, 3) * TAU)
-        across = local.v + random(plate.id, 4, -0.15, 0.15) + 0.035 * skin + 0.25 * local.u * local.u
-        along = local.u + random(plate.id, 5, -0.2, 0.2) - 0.035 * skin
-        first = clamp(random(plate.id, 6, -0.5, 0.8) + 0.9 * local.u + 0.4 * cloud, 0, 0.6)
-        second = clamp(random(plate.id, 7, -0.6, 0.2) + 1.1 * abs(across), 0, 0.35)
-        second = select(across < 0, second, 0.0)
-        split = maximum(
-            stroke(across, half_width * first * 0.8, local, 0.004),
-            stroke(along, half_width * second * 0.8, local, 0.004),
-        )
-        inside = smooth_min(main, abs(across) + 0.4 * (0.6 - first), 0.04)
-        crazing = cells(bent.shifted(0.03 / count * skin, 0), count * 3.4, seed + 5)
-        crazed = clamp(0.45 + 1.6 * noise(own, count * 1.5, seed + 6) - 1.2 * plate.edge)
-        hairline = when(crazed > 0, stroke(crazing.edge, 0.02 * crazed, crazing.local, 0.01), 0.0)
+class _Plate(NamedTuple):
+    """Lengths are in plates."""
 
-        lift = clamp(1 - inside / (p.curl_reach * count * 1.7)) ** 2 * (1.35 + 1.0 * cloud)
-        flaked = patches(skin + 0.25 * lift + 1.2 * grain, 0.22, 0.025)
-        tilt = p.plate_variance * (0.9 * local.u + random(plate.id, 8, -0.25, 0.25))
-        top = (
-            0.42
-            + 0.46 * p.curl / (0.4 + p.curl) * lift
-            + tilt
-            + 0.04 * cloud
-            + 0.036 * skin
-            + 0.1 * grain
-            - 0.032 * flaked
-        )
-        top -= 0.05 * smoothstep(0.025, 0, main) + 0.035 * hairline
-        gap = maximum(fill(main, local), 0.85 * split)
-        wall = maximum(smoothstep(0.004, -0.7 * half_width - local.footprint, main), 0.5 * split)
+    cell: Cell
+    inside: Field
+    """The distance in from its rim."""
+    half_gap: Field
+    depth: Field
+    """Signed: how thick the mud lay."""
+    skin: Field
+    """Signed and angular."""
 
-        mud = vary(p.color_plate, plate.id, 1.2 * p.plate_variance, 0.2 * p.plate_variance)
-        mud = saturate(mud, 1 - 0.15 * lift + 0.05 * flaked + 0.06 * cloud)
-        mud = warm(mud, 0.015 * skin) * exp2(
-            0.3 * lift - 0.25 * cloud + 0.18 * skin + 2.6 * grain - 0.2 * flaked - 0.2
-        )
-        opened = maximum(gap, 0.7 * hairline)
-        deep = p.color_crack * exp2(0.9 + 7 * grain + 1.4 * skin - 1.7 * wall)
-        return Surface(
-            height=top - wall * p.crack_depth * (0.4 + 0.15 * skin),
-            albedo=when(opened > 0, mix(mud, deep, opened), mud),
-            roughness=0.84 + 0.1 * maximum(flaked, gap) + 0.1 * skin + 0.5 * grain,
-            occlusion=1 - 0.6 * wall * clamp(2 * p.crack_depth),
-            height_scale=p.normal_strength * 0.13 / count,
-        )
+
+def _shrunk(p: Inputs, uv: UV) -> _Plate:
+    """The first cracks part the mud into plates. Each shrinks and slides, and crumbs break from its rim."""
+    bent = warp(uv, (0.04 + 0.15 * p.jitter) / p.scale, p.seed, p.scale * 0.8, 5, gain=0.52)
+    cell = cells(bent, p.scale, p.seed + 1, p.jitter, size_variance=p.jitter, rounding=0.035)
+    depth = fractal(uv, p.scale * 0.12, 4, p.seed + 2, gain=0.9)
+    skin = facets(own_place(uv, cell.id), p.scale * 5, 4, p.seed + 3, gain=0.7)
+    half_gap = 0.5 * minimum(p.crack_width * p.scale, 0.35)
+    shrinkage = maximum(0.72 + 0.8 * depth + tilt(cell.local, cell.id, 1.5) + 0.25 * skin, 0.12)
+    inside = cell.edge - half_gap * (shrinkage + 2.4 * maximum(skin - 0.25, 0.0))
+    return _Plate(cell, inside, half_gap, depth, skin)
+
+
+def _split(p: Inputs, uv: UV, plate: _Plate) -> Cracks:
+    """Later cracks start from a rim, and many give out on their way across. A few plates shatter."""
+    extent = (
+        0.42 + 0.45 * random(plate.cell.id, 1) ** 3 - 0.25 * plate.depth + 0.25 * clamp(1 - 4 * plate.inside)
+    )
+    own = own_place(uv, plate.cell.id).rescaled(p.scale)
+    return cracks(own, 3.2, p.seed + 4, width=0.025 + 1.5 * plate.half_gap, extent=clamp(extent))
+
+
+def _curled(p: Inputs, plate: _Plate, later: Cracks) -> Surface:
+    """The top dries first and lifts the rims, where salt then whitens the clay."""
+    own = plate.cell.id
+    rim = minimum(plate.inside, 1.6 * later.distance + 0.12)
+    lift = clamp(1 - rim / (p.curl_reach * p.scale * 1.7)) ** 2 * random(own, 2, 0.6, 1.8)
+    level = p.plate_variance * (tilt(plate.cell.local, scramble(own), 1.1) + random(own, 3, -0.25, 0.25))
+    color = vary(p.color_plate, own, 0.7 * p.plate_variance, 0.12 * p.plate_variance)
+    color = warm(saturate(color, 0.95 - 0.08 * lift + 0.07 * plate.depth), 0.025 * plate.depth)
+    return Surface(
+        height=0.48 + 0.42 * p.curl / (0.4 + p.curl) * lift + level + 0.07 * plate.depth,
+        albedo=color * exp2(0.13 * lift - 0.28 * plate.depth - 0.12),
+        roughness=0.8,
+        height_scale=p.normal_strength * 0.085 / p.scale,
+        piece=own,
+    )
+
+
+def _peeled(p: Inputs, uv: UV, mud: Surface, plate: _Plate, later: Cracks) -> Surface:
+    """The finest clay settled last, as a film. It peels from the gritty silt below, and rain pits it."""
+    wear = fractal(own_place(uv, plate.cell.id), p.scale * 1.8, 2, p.seed + 5, gain=0.7)
+    grain = clouds(uv, p.grain_scale * 5, 3, p.seed + 6, gain=1.1) * p.grain_strength
+    loose = wear + 0.55 * plate.skin + grain + random(later.id, 1, -0.15, 0.15)
+    bare = patches(loose, 0.24, 0.02 + 3 * p.scale * uv.footprint)
+    pits = pores(uv, p.scale * 9, p.seed + 7, clamp(0.25 + wear))
+    tone = 0.3 * plate.skin - 0.1 * wear + grain * (3.6 + 3 * bare) - 0.2 * bare - 0.6 * pits
+    return replace(
+        mud,
+        height=mud.height
+        + 0.022 * plate.skin
+        + 0.04 * wear
+        + grain * (0.09 + 0.14 * bare)
+        - 0.03 * (bare + pits),
+        albedo=warm(mud.albedo, 0.025 * bare) * exp2(tone),
+        roughness=mud.roughness + 0.14 * bare + 0.5 * grain,
+    )
+
+
+def _parted(p: Inputs, uv: UV, mud: Surface, plate: _Plate, later: Cracks) -> Surface:
+    """The gaps go down to damp soil, and are partly choked with crumbs."""
+    local = plate.cell.local
+    # Taken from both rims, so that a gap narrower than a texel fades.
+    gap = fill(plate.inside, local) - fill(2 * plate.cell.edge - plate.inside, local)
+    wall = smoothstep(0.004, -0.6 * plate.half_gap - local.footprint, plate.inside)
+    crumbs = smoothstep(0.0, 0.4, noise(uv, p.scale * 20, p.seed + 8) + 0.5 * plate.skin - 0.5 * plate.depth)
+    below = mix(p.color_crack * exp2(0.6 - 1.8 * wall), p.color_plate * 0.55, 0.5 * crumbs)
+    deep = maximum(wall * (1 - 0.4 * crumbs), 0.3 * later.mask)
+    return replace(
+        mud,
+        height=mud.height - 0.05 * smoothstep(0.025, 0, plate.inside) - 0.55 * p.crack_depth * deep,
+        albedo=mix(mix(mud.albedo, p.color_crack, 0.8 * later.mask), below, gap),
+        roughness=mix(mud.roughness, 0.96, gap),
+        occlusion=1 - 0.6 * deep * clamp(2 * p.crack_depth),
+        piece=select(plate.inside > 0, plate.cell.id, 0),
+    )

@@ -1,24 +1,50 @@
-from texelier.catalog.parts.scattered import Coat, Drawn, Strewn, heap, jostled, stone, strew
-from texelier.field import UV, Field, clamp, exp2, mix, select, smoothstep
-from texelier.patterns import fractal, ridged, saturate, warm
+from dataclasses import replace
+from typing import NamedTuple
+
+from texelier.field import UV, Field, clamp, exp2, minimum, mix, random, scramble, select, smoothstep
+from texelier.patterns import (
+    Drawn,
+    Strewn,
+    clouds,
+    facets,
+    fractal,
+    heap,
+    noise,
+    pebble,
+    saturate,
+    strew,
+    stroke,
+    warm,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
-_SHEETS = 8
+_SHEETS = 9
 
 
 class Ground(SurfaceRecipe):
     """Bare soil in damp and dry patches, with clods, crumbs and small pebbles."""
 
+    revision = 2
+
     seed: int = param.seed(13)
-    macro_scale: float = param.number(2.0, 0.5, 8, "Frequency of the swells and the damp patches.")
-    macro_octaves: int = param.integer(5, 1, 10, "Levels of detail in the patches.")
-    micro_scale: float = param.number(8.0, 1, 20, "Frequency of the clods and pebbles.")
-    micro_octaves: int = param.integer(4, 1, 10, "Levels of detail in the clods.")
-    micro_weight: float = param.number(0.35, 0, 1, "From trodden swells at 0 to broken clods at 1.")
+    macro_scale: float = param.number(
+        2.0, 0.5, 8, "Frequency of the swells and the damp patches.", limit=40, label="Patches"
+    )
+    macro_octaves: int = param.integer(5, 1, 10, "Levels of detail in the patches.", label="Patch detail")
+    micro_scale: float = param.number(
+        8.0, 1, 20, "Frequency of the clods and pebbles.", limit=100, label="Clods"
+    )
+    micro_octaves: int = param.integer(4, 1, 10, "Levels of detail in the clods.", label="Clod detail")
+    micro_weight: float = param.number(
+        0.35, 0, 1, "From trodden swells at 0 to broken clods at 1.", label="Looseness"
+    )
     pebbles: float = param.number(0.22, 0, 1, "Share of the loose pieces that are stone.")
     color_dry: Color = param.color(0.52, 0.4, 0.26, "Colour of dry soil.")
     color_moist: Color = param.color(0.28, 0.2, 0.12, "Colour of damp soil.")
     normal_strength: float = param.normal_strength(2.0)
+    feature_size: float = param.feature_size(
+        "120mm", "Distance between the largest clods and pebbles.", count=lambda p: p.micro_scale
+    )
 
     presets = {
         "loam": {
@@ -40,46 +66,123 @@ class Ground(SurfaceRecipe):
             "color_dry": (0.5, 0.43, 0.33),
             "color_moist": (0.3, 0.245, 0.18),
         },
+        "trail": {"tile": "2m", "micro_weight": 0.15, "color_dry": "#c4b39c", "color_moist": "#a08f7a"},
+        "scree": {
+            "tile": "2.5m",
+            "pebbles": 1,
+            "micro_weight": 1,
+            "color_dry": "#b4b4b0",
+            "color_moist": "#8a8782",
+        },
+        "mud": {
+            "tile": "2m",
+            "micro_weight": 0,
+            "pebbles": 0.05,
+            "color_dry": "#80694c",
+            "color_moist": "#574632",
+        },
+        "field": {
+            "tile": "3m",
+            "feature_size": "200mm",
+            "micro_weight": 1,
+            "pebbles": 0.06,
+            "color_dry": "#a57e5e",
+            "color_moist": "#75533b",
+        },
     }
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        seed, scale = p.seed, p.micro_scale
-        swell = fractal(uv, p.macro_scale * 2, p.macro_octaves, seed, gain=0.62)
-        loose = jostled(uv, scale * 5, seed + 3)
-        lumps = -ridged(loose, scale * 2, p.micro_octaves, seed + 1, gain=0.66)
-        grain = fractal(uv, scale * 22, 2, seed + 2, gain=0.9)
-        # Traffic packs the hollows smooth, and pushes loose soil to the rises.
-        broken = clamp(0.15 + p.micro_weight + 0.7 * swell)
-        level = 0.36 + 0.22 * (1 - 0.6 * p.micro_weight) * swell
-        rough = lumps * (0.035 + 0.1 * broken) + 0.016 * grain
+        soil = _soil(p, uv)
+        earth, sky = _littered(p, uv, soil, _crusted(p, uv, soil))
+        return replace(earth, albedo=earth.albedo * (0.55 + 0.45 * sky), occlusion=sky)
 
-        damp = smoothstep(0.85, -0.75, swell + 0.45 * lumps + 0.2 * grain)
-        speckle = exp2(0.5 * grain - 0.55)
-        soil = mix(p.color_dry, p.color_moist, damp) * (speckle * exp2(0.25 * lumps - 0.05))
 
-        def place(sheet: Field) -> Strewn:
-            share = (0.1 + 0.06 * sheet) * (0.45 + 1.3 * p.micro_weight)
-            return strew(loose, scale * 1.3 * exp2(0.46 * sheet), seed * 31 + sheet, share, 0.4)
+class _Soil(NamedTuple):
+    swell: Field
+    stony: Field
+    """Signed: where stones have gathered."""
+    lumps: Field
+    grain: Field
+    loose: Field
+    """0 where it is trodden hard, and 1 where it is broken up."""
+    level: Field
 
-        def draw(sheet: Field, piece: Strewn) -> Drawn[Coat]:
-            is_stone = piece.trait(16) < 2 * p.pebbles - 1
-            shape = stone(piece, 0.62, select(is_stone, 0.06, -0.3) * (lumps + 0.3 * grain))
-            proud = shape.crown - 0.35 + piece.trait(17, 0.2) + 0.3 * broken
-            showing = smoothstep(0, 0.15, proud) * piece.sharpness
-            height = level + piece.radius * scale * 1.1 * proud + rough * select(is_stone, 0.3, 0.9) + 0.03
-            clod = mix(soil, p.color_dry * speckle, 0.5 * shape.crown)
-            rock = warm(saturate(p.color_dry, 0.6), piece.trait(18, 0.1))
-            rock *= exp2(piece.trait(19, 0.8) - 0.85 + 0.6 * grain + 0.4 * lumps)
-            bare = is_stone * smoothstep(0, 0.45, proud + 0.3 * lumps)
-            coat = Coat(height, mix(clod, rock, bare), 0.95 - 0.25 * bare)
-            return Drawn(coat, shape.cover * showing, 0.5 * shape.shade * broken * piece.sharpness)
 
-        coat, sky = heap(_SHEETS, place, draw, Coat(level + rough, soil, 0.96 - 0.22 * damp))
-        return Surface(
-            height=coat.height,
-            albedo=coat.albedo * (0.5 + 0.5 * sky),
-            roughness=coat.roughness,
-            occlusion=sky,
-            height_scale=p.normal_strength * 0.25 / (scale + 1),
+def _soil(p: Inputs, uv: UV) -> _Soil:
+    """Traffic packs the hollows smooth, and pushes loose soil to the rises."""
+    swell = fractal(uv, p.macro_scale * 1.7, p.macro_octaves, p.seed, gain=0.68)
+    swell = 0.85 * swell + 0.5 * noise(uv, p.macro_scale * 0.25, p.seed + 1)
+    stony = fractal(uv, p.micro_scale * 0.55, 2, p.seed + 2, gain=0.8)
+    lumps = facets(uv, p.micro_scale * 4, p.micro_octaves, p.seed + 3, gain=0.75)
+    grain = clouds(uv, p.micro_scale * 19, 3, p.seed + 4, gain=1.05)
+    loose = clamp(0.15 + p.micro_weight + 0.7 * swell + 0.4 * stony)
+    return _Soil(swell, stony, lumps, grain, loose, 0.36 + 0.25 * (1 - 0.6 * p.micro_weight) * swell)
+
+
+def _crusted(p: Inputs, uv: UV, soil: _Soil) -> Surface:
+    """Rain seals the surface with a pale crust of silt, which breaks away from the damp soil under it."""
+    crust = smoothstep(
+        -0.03, 0.03 + 25 * uv.footprint, 0.55 - soil.loose + 0.75 * soil.lumps + 0.15 * soil.grain
+    )
+    damp = smoothstep(1.0, -0.8, soil.swell + 0.35 * soil.lumps + 0.3 * crust - 0.15)
+    color = saturate(mix(p.color_dry, p.color_moist, damp), 0.9 - 0.06 * crust + 0.1 * soil.stony)
+    color = warm(color, 0.06 * soil.grain - 0.05 * soil.stony) * exp2(
+        soil.grain * (0.95 - 0.3 * crust) + 0.2 * soil.lumps - 0.58
+    )
+    rough = soil.lumps * (0.025 + 0.06 * soil.loose) + soil.grain * (0.024 - 0.01 * crust)
+    return Surface(
+        height=soil.level + rough + 0.018 * crust,
+        albedo=color,
+        roughness=0.95 - 0.18 * damp,
+        height_scale=p.normal_strength * 0.21 / p.micro_scale,
+    )
+
+
+def _littered(p: Inputs, uv: UV, soil: _Soil, bare: Surface) -> tuple[Surface, Field]:
+    """A few large pieces and a great many crumbs, most of them sunk to their shoulders."""
+
+    def place(sheet: Field) -> Strewn:
+        share = (0.13 + 0.075 * sheet) * (0.6 + p.micro_weight)
+        return strew(
+            uv, p.micro_scale * 1.25 * exp2(0.44 * sheet), scramble(p.seed, sheet), share, smallest=0.4
         )
+
+    def draw(_: Field, piece: Strewn) -> Drawn[Surface]:
+        return _clod(p, piece, soil, bare)
+
+    def place_straw(sheet: Field) -> Strewn:
+        return strew(uv, p.micro_scale * (1.3 + 1.1 * sheet), scramble(p.seed, sheet, 1), 0.3, smallest=0.4)
+
+    earth, sky = heap(_SHEETS, place, draw, bare)
+    return heap(2, place_straw, lambda _, piece: _straw(p, piece, soil, earth), earth)[0], sky
+
+
+def _clod(p: Inputs, piece: Strewn, soil: _Soil, bare: Surface) -> Drawn[Surface]:
+    """A crumbling clod, or a stone whose top the rain has washed clean."""
+    is_stone = random(piece.id, 1) < p.pebbles * (1.6 - 0.6 * p.pebbles)
+    shape = pebble(piece, 0.75, roughen=select(is_stone, 0.1, 0.35) * (0.4 * soil.grain - soil.lumps))
+    gathered = select(is_stone, 0.15 + 0.9 * soil.stony, 0.8 * soil.loose - 0.35)
+    proud = shape.crown - random(piece.id, 2, 0.1, 0.5) + minimum(gathered, 0.25)
+    showing = smoothstep(0, 0.12, proud) * piece.sharpness
+    shade = random(piece.id, 3, -1, 1)
+    stone = warm(saturate(p.color_dry, 0.5), random(piece.id, 4, -0.06, 0.16))
+    stone *= exp2(0.8 * shade - 0.85 + 0.7 * soil.grain + 0.7 * soil.lumps)
+    washed = is_stone * smoothstep(0, 0.35, proud + 0.3 * soil.lumps)
+    coat = replace(
+        bare,
+        height=mix(bare.height, soil.level + 0.03, 0.6 * washed) + piece.radius * p.micro_scale * 1.2 * proud,
+        albedo=mix(bare.albedo * exp2(0.2 + 0.3 * shade), stone, washed),
+        roughness=0.95 - 0.25 * washed,
+    )
+    return Drawn(coat, shape.cover * showing, 0.7 * shape.shade * clamp(1 + 2 * gathered) * piece.sharpness)
+
+
+def _straw(p: Inputs, piece: Strewn, soil: _Soil, earth: Surface) -> Drawn[Surface]:
+    """A bit of dead stalk or root, bleached or rotted, and partly buried."""
+    x = piece.local.u
+    aside = piece.local.v - random(piece.id, 1, -0.3, 0.3) * x * x + 0.05 * soil.lumps
+    cover = stroke(aside, random(piece.id, 2, 0.012, 0.04), piece.local) * clamp(8 - 9 * abs(x))
+    color = saturate(p.color_dry, 0.8) * exp2(random(piece.id, 3, -2.8, 0.5))
+    coat = replace(earth, height=earth.height + 0.025, albedo=color, roughness=0.75)
+    return Drawn(coat, cover * smoothstep(0.35, 0.15, soil.lumps) * piece.sharpness)

@@ -1,39 +1,56 @@
+from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.catalog.parts.scattered import Coat, Drawn, Strewn, heap, jostled, strew
-from texelier.field import UV, Field, Value, clamp, exp2, fract, maximum, minimum, mix, select
-from texelier.field.expression import polynomial
-from texelier.patterns import cells, fractal, noise, patches, ridged, visibility, warm, warp
+from texelier.field import UV, Field, Value, clamp, exp2, fract, minimum, mix, random, scramble, smoothstep
+from texelier.patterns import (
+    Drawn,
+    Strewn,
+    cells,
+    clouds,
+    fractal,
+    heap,
+    patches,
+    ramp,
+    strew,
+    stroke,
+    visibility,
+    warm,
+    warp,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
-_SHEETS = 11
-
-
-class _Shoot(NamedTuple):
-    """Blended over the sheets, so that the colour is worked out only once."""
-
-    cover: Value
-    rise: Value
-    light: Value
-    thirst: Value
+_SHEETS = 18
 
 
 class Moss(SurfaceRecipe):
     """Soft cushions of tiny feathery shoots, some of them dried."""
 
+    revision = 2
+
     seed: int = param.seed(21)
-    cushion_scale: float = param.number(5.0, 0.5, 16, "Frequency of the cushions.")
-    cushion_octaves: int = param.integer(4, 1, 10, "Levels of smaller tufts on the cushions.")
-    filament_scale: float = param.number(34.0, 4, 64, "Frequency of the shoots.")
-    filament_octaves: int = param.integer(3, 1, 10, "Levels of detail in the undergrowth.")
-    filament_weight: float = param.number(0.45, 0, 1, "From a close velvet at 0 to shaggy shoots at 1.")
+    cushion_scale: float = param.number(
+        5.0, 0.5, 16, "Frequency of the cushions.", limit=100, label="Cushions"
+    )
+    cushion_octaves: int = param.integer(
+        4, 1, 10, "Levels of smaller tufts on the cushions.", label="Tuft detail"
+    )
+    filament_scale: float = param.number(34.0, 4, 64, "Frequency of the shoots.", limit=600, label="Shoots")
+    filament_octaves: int = param.integer(
+        3, 1, 10, "Levels of detail in the undergrowth.", label="Undergrowth detail"
+    )
+    filament_weight: float = param.number(
+        0.45, 0, 1, "From a close velvet at 0 to shaggy shoots at 1.", label="Shagginess"
+    )
     color_deep: Color = param.color(0.03, 0.09, 0.03, "Colour down between the shoots.")
     color_tip: Color = param.color(0.26, 0.44, 0.1, "Colour of the growing tips.")
     color_dry: Color = param.color(0.38, 0.34, 0.14, "Colour of dried shoots.")
     dry_patches: float = param.number(0.25, 0, 1, "Share of the moss that has dried.")
-    dry_scale: float = param.number(2.5, 0.5, 12, "Frequency of the dry patches.")
+    dry_scale: float = param.number(
+        2.5, 0.5, 12, "Frequency of the dry patches.", limit=60, needs="dry_patches"
+    )
     cushion_depth: float = param.number(0.6, 0, 1, "The cushions' share of the height.")
     normal_strength: float = param.normal_strength(2.4)
+    feature_size: float = param.feature_size("60mm", "Width of a cushion.", count=lambda p: p.cushion_scale)
 
     presets = {
         "cushion": {
@@ -51,75 +68,134 @@ class Moss(SurfaceRecipe):
             "color_tip": (0.33, 0.44, 0.07),
         },
         "bog": {"dry_patches": 0.55, "color_dry": (0.4, 0.11, 0.07), "color_deep": (0.05, 0.05, 0.02)},
+        "carpet": {"tile": "1m", "dry_patches": 0.05, "cushion_depth": 0.4},
+        "woodland": {
+            "tile": "1.5m",
+            "feature_size": "110mm",
+            "dry_patches": 0.4,
+            "dry_scale": 1,
+            "color_dry": "#8c6c48",
+            "color_tip": "#9ab048",
+        },
     }
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        seed, count = p.seed, p.filament_scale
-        bent = jostled(uv, count, seed)
-        tufts = -ridged(bent, p.cushion_scale * 2.8, p.cushion_octaves, seed + 1, gain=0.42)
-        drought = fractal(uv, p.dry_scale * 1.6, 2, seed + 3, gain=0.7)
-        colony = noise(bent, p.cushion_scale * 0.9, seed + 4)
-        drifted = warp(bent, 0.2 / (p.cushion_scale + 1), seed + 5, p.cushion_scale * 1.6, 1)
-        mound = minimum(cells(drifted, p.cushion_scale * 1.6, seed + 7).nearest, 0.8)
-        cushions = 0.52 - 2.2 * mound * mound + 0.55 * tufts
-        fuzz = fractal(uv, count * 1.5, p.filament_octaves, seed + 2, gain=0.95)
-        vigour = clamp(0.72 + 1.0 * cushions * (0.3 + p.cushion_depth), 0, 1.2)
-        tip = warm(p.color_tip, 0.3 + 0.1 * cushions + 0.2 * drought - 0.18 * colony) * (0.9 - 0.35 * colony)
-        deep = warm(p.color_deep, 0.4) * 0.55
+        colony = _colony(p, uv)
+        shoots, sky = _grown(p, uv, colony)
+        moss = _colored(p, colony, shoots, sky)
+        return heap(
+            2, lambda sheet: _fallen(p, uv, sheet), lambda _, piece: _needle(p, piece, shoots, moss), moss
+        )[0]
 
-        # Two mosses share the ground: one creeps in fronds, and one stands in stars on the cushions' crowns.
-        upright = clamp(0.5 + 2.5 * (colony + 0.35 * cushions + 0.45 - p.filament_weight))
-        grown = clamp(1.35 + 1.5 * cushions + 1.2 * colony * colony - 0.8 * drought, 0.12, 1)
 
-        def place(sheet: Field) -> Strewn:
-            return strew(bent, count * (0.6 + 0.11 * sheet), seed * 31 + sheet, 0.2 + 0.11 * sheet, 0.45)
+class _Colony(NamedTuple):
+    """Signed noises."""
 
-        def draw(sheet: Field, piece: Strewn) -> Drawn[_Shoot]:
-            x, texel = piece.local.u, piece.local.du
-            aside = abs(piece.local.v - piece.trait(0, 0.45) * (x * x - 0.5))
-            # Leaflets sweep forward from the stem, and merge into a plain spindle when too fine to draw.
-            leaflets = (abs(2 * fract((x - 1.2 * aside) * 3 + piece.trait(1)) - 1) - 0.5) * visibility(
-                3.6 * texel
-            )
-            span = 0.88 - x * x
-            inside = span * (0.3 - 0.09 * x) * (1 + 1.3 * leaflets) - aside
-            rise = 0.17 * x - 0.35 * aside + 0.06 * leaflets
-            # The cosine of seven times the angle, as a polynomial in the cosine, gives a star's leaves.
-            out = piece.local.radius
-            c = x / (out + 1e-6)
-            leaves = c * polynomial(c * c, (-7, 56, -112, 64)) * visibility(2 * texel)
-            star = (
-                0.35 * (0.52 + 0.36 * leaves - out),
-                0.2 - 0.3 * out + 0.05 * leaves,
-                0.5 * (1 - out) ** 2,
-            )
-            inside, rise, pale = select(
-                piece.trait(4, 0.5) + 0.5 < upright, star, (inside, rise, 0.5 * aside)
-            )
-            thriving = clamp(6 * (grown - 0.45 - piece.trait(5, 0.45))) * piece.sharpness
-            cover = clamp(0.5 + inside / texel) * thriving
-            rise += 0.8 - sheet * (0.6 / _SHEETS)
-            shoot = _Shoot(1.0, rise, 0.7 * rise + piece.trait(2, 0.15) + pale, piece.trait(3) ** 3)
-            shade = clamp(1 + 2.5 * inside) * clamp(3 - 3 * out) * thriving
-            return Drawn(shoot, cover, shade * (0.15 + 0.45 * p.filament_weight))
+    cushions: Field
+    tufts: Field
+    species: Field
+    drought: Field
+    fuzz: Field
 
-        seen, sky = heap(_SHEETS, place, draw, _Shoot(0.0, 0.0, 0.0, 0.0))
-        _, rise, light, thirst = (total / maximum(seen.cover, 1e-6) for total in seen)
-        light = clamp((0.2 + light) * (0.25 + vigour))
-        dry = patches(drought + 0.4 * thirst - 0.1 * cushions, p.dry_patches * 0.7, 0.45)
-        green = mix(deep, tip, light * (0.45 + 0.6 * light))
-        color = mix(green, warm(p.color_dry, 0.2 * (1 - light)) * (0.1 + 0.8 * light), 0.9 * dry)
 
-        below = mix(deep, warm(p.color_dry, 0.15) * 0.13, 1 - 0.65 * grown) * exp2(1.8 * fuzz)
-        # Shoots too small to draw leave their average behind.
-        below = mix(mix(deep, tip, 0.3 * vigour), below, visibility(1.8 * count * uv.footprint))
-        coat = mix(Coat(0.1 + 0.15 * fuzz, below, 0.95), Coat(rise, color, 0.72 + 0.22 * dry), seen.cover)
-        shoots = (0.015 + 0.08 * p.filament_weight) * minimum(6.5 * p.cushion_scale / count, 3)
-        return Surface(
-            height=0.6 + 0.36 * p.cushion_depth * cushions + shoots * (coat.height - 0.5 + 0.1 * fuzz),
-            albedo=coat.albedo * ((0.6 + 0.4 * sky) * exp2(0.4 * fuzz + 0.5 * minimum(cushions, 0))),
-            roughness=coat.roughness,
-            occlusion=sky,
-            height_scale=p.normal_strength * 0.2 / (p.cushion_scale + 0.5) ** 0.9,
+class _Shoots(NamedTuple):
+    """Blended over the sheets, so that the colour is worked out only once."""
+
+    rise: Value
+    youth: Value
+    """0 for old stems and the soil, and 1 for this year's tips."""
+    thirst: Value
+
+
+def _colony(p: Inputs, uv: UV) -> _Colony:
+    """Cushions of all sizes that have grown together, in a patchwork of species."""
+    species = fractal(uv, p.cushion_scale * 0.1, 4, p.seed + 1, gain=0.9)
+    tufts = clouds(uv, p.cushion_scale * 3.5, p.cushion_octaves * 0.5 + 0.6, p.seed + 2, gain=0.8)
+    spread = warp(uv, 0.4 / p.cushion_scale, p.seed + 7, p.cushion_scale * 0.7, 1)
+    mound = cells(spread, p.cushion_scale * 1.2, p.seed + 3).nearest + 0.2 * tufts
+    mounds = (0.42 - 2 * minimum(mound, 0.8) ** 2) * (0.8 - 0.6 * species)
+    drought = 0.85 * clouds(uv, p.dry_scale, 3, p.seed + 4, gain=0.8) + 0.5 * species
+    fuzz = fractal(uv, p.filament_scale * 2, p.filament_octaves, p.seed + 5, gain=1.0)
+    return _Colony(mounds + 0.33 * tufts, tufts, species, drought, fuzz)
+
+
+def _grown(p: Inputs, uv: UV, colony: _Colony) -> tuple[_Shoots, Field]:
+    """Long strands trail over the top of a mat of short ones."""
+    tangled = warp(uv, 0.3 / p.filament_scale, p.seed + 6, p.filament_scale * 0.6, 1)
+
+    def place(sheet: Field) -> Strewn:
+        count = p.filament_scale * 0.52 * exp2(0.09 * sheet)
+        return strew(tangled, count, scramble(p.seed, sheet), 0.5 + 0.1 * sheet, smallest=0.55)
+
+    def draw(sheet: Field, piece: Strewn) -> Drawn[_Shoots]:
+        depth = sheet * (1 / _SHEETS)
+        inside, rise, youth = _strand(piece, plume=0.7 + 0.5 * p.filament_weight + 0.4 * colony.species)
+        # The long ones need shelter, and the short ones light.
+        thriving = clamp(
+            5 * (0.4 + p.filament_weight + 1.2 * depth + 0.6 * colony.cushions - random(piece.id, 1, 0, 1.4))
         )
+        thriving *= visibility(0.75 * piece.local.du)
+        youth += random(piece.id, 2, -0.2, 0.2) - 0.36 * depth
+        shoot = _Shoots(0.85 - 0.65 * depth + rise, youth, random(piece.id, 3, -1, 1) ** 3)
+        shade = clamp(1 + 4 * inside) * clamp(4 - 4 * piece.local.radius) * (0.2 + 0.35 * p.filament_weight)
+        return Drawn(shoot, clamp(0.5 + inside / (1.2 * piece.local.du)) * thriving, shade * thriving)
+
+    # Strands too fine to draw leave their average behind.
+    seen = visibility(2.2 * p.filament_scale * uv.footprint)
+    mat = _Shoots(mix(0.42, 0.1, seen) + 0.2 * colony.fuzz, mix(0.47, 0.2, seen) + 0.3 * colony.fuzz, 0.0)
+    return heap(_SHEETS, place, draw, mat)
+
+
+def _strand(piece: Strewn, plume: Field) -> tuple[Field, Field, Field]:
+    """A bowed stem whose branches sweep toward its tip: the depth inside it, its rise and its youth."""
+    x = piece.local.u
+    across = piece.local.v - random(piece.id, 4, -0.5, 0.5) * (x * x - 0.5)
+    aside = abs(across)
+    branch = abs(2 * fract((x - 0.9 * aside) * 4.5 + (across < 0) * 0.45) - 1)
+    reach = 0.075 + plume * 0.3 * (1 - 0.5 * x) * mix(0.33, branch * branch, visibility(5 * piece.local.du))
+    inside = (0.9 - x * x) * reach - aside
+    return inside, 0.16 * x - 0.3 * aside, 0.62 + 0.26 * x + 0.9 * aside
+
+
+def _colored(p: Inputs, colony: _Colony, shoots: _Shoots, sky: Field) -> Surface:
+    """Tips are yellow-green and old growth is olive, then brown. Drought takes whole shoots at a time."""
+    youth = clamp(
+        shoots.youth + 0.3 * p.cushion_depth * colony.cushions + 0.2 * colony.tufts + 0.2 * colony.fuzz
+    )
+    tip = warm(p.color_tip, 0.36 + 0.2 * colony.drought + 0.16 * colony.species) * (
+        0.85 + 0.35 * colony.species
+    )
+    deep = warm(p.color_deep, 0.55) * 0.7
+    green = ramp(
+        youth,
+        (0.0, warm(p.color_dry, 0.2) * 0.07),
+        (0.22, deep),
+        (0.6, mix(deep, tip, 0.5)),
+        (1.0, tip * 1.15),
+    )
+    dry = patches(colony.drought + 0.7 * shoots.thirst + 0.25 * colony.tufts, p.dry_patches * 0.7, 0.55)
+    dried = warm(p.color_dry, 0.2 * (1 - youth)) * (0.08 + 0.75 * youth)
+    pile = (0.02 + 0.1 * p.filament_weight) * minimum(6.5 * p.cushion_scale / p.filament_scale, 3)
+    return Surface(
+        height=0.54 + 0.55 * p.cushion_depth * colony.cushions + pile * (shoots.rise - 0.4),
+        albedo=mix(green, dried, 0.9 * dry) * (0.58 + 0.5 * sky),
+        roughness=0.98 - 0.2 * youth * (1 - dry),
+        occlusion=sky,
+        height_scale=p.normal_strength * 0.2 / p.cushion_scale,
+    )
+
+
+def _fallen(p: Inputs, uv: UV, sheet: Field) -> Strewn:
+    return strew(uv, p.filament_scale * (0.2 + 0.17 * sheet), scramble(p.seed, sheet, 1), 0.2, smallest=0.5)
+
+
+def _needle(p: Inputs, piece: Strewn, shoots: _Shoots, moss: Surface) -> Drawn[Surface]:
+    """A needle or dead stalk, which the tallest shoots have grown over."""
+    x = piece.local.u
+    cover = stroke(
+        piece.local.v - random(piece.id, 1, -0.15, 0.15) * x * x, 0.02 * clamp(3 - 3.3 * x * x), piece.local
+    )
+    color = warm(p.color_dry, 0.3) * exp2(random(piece.id, 2, -2.2, 0.2))
+    showing = smoothstep(0.1, -0.1, shoots.rise - 0.7 - 0.2 * x) * piece.sharpness
+    return Drawn(replace(moss, height=moss.height + 0.02, albedo=color, roughness=0.7), cover * showing)

@@ -1,38 +1,54 @@
+from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.catalog.parts.stone import ledges, trait
 from texelier.field import (
     UV,
     Field,
     Value,
     clamp,
-    exp,
     exp2,
+    loop,
     maximum,
     minimum,
     mix,
+    random,
+    scramble,
     select,
     smoothstep,
-    sqrt,
-    to_float,
-    to_int,
-    when,
 )
-from texelier.patterns import Site, fractal, noise, patches, saturate, scatter, vary, warm, warp, whole
+from texelier.patterns import (
+    Site,
+    clouds,
+    facets,
+    flakes,
+    fractal,
+    noise,
+    patches,
+    saturate,
+    scatter,
+    tilt,
+    visibility,
+    warm,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
 class Rock(SurfaceRecipe):
     """A fractured rock face: tilted blocks with flat facets, sharp ridges and dark crevices."""
 
+    revision = 2
+
     seed: int = param.seed(7)
-    scale: float = param.number(3.0, 0.5, 12, "Frequency of the largest blocks.")
-    octaves: int = param.integer(8, 1, 14, "Levels of detail in the faces.")
-    attenuation: float = param.number(2.0, 1, 4, "Higher gives steeper blocks with sharper ridges.")
+    scale: float = param.number(3.0, 0.5, 12, "Frequency of the largest blocks.", limit=60, label="Blocks")
+    octaves: int = param.integer(8, 1, 14, "Levels of detail in the faces.", label="Detail")
+    attenuation: float = param.number(
+        2.0, 1, 4, "Higher gives steeper blocks with sharper ridges.", limit=8, label="Steepness"
+    )
     bedding: float = param.number(0.3, 0, 1, "How strongly the rock is layered.")
     color_light: Color = param.color(0.37, 0.42, 0.36, "Colour of exposed faces.")
     color_dark: Color = param.color(0.22, 0.2, 0.18, "Colour of stains and hollows.")
     normal_strength: float = param.normal_strength(4.0)
+    feature_size: float = param.feature_size("600mm", "Width of the largest blocks.", count=lambda p: p.scale)
 
     presets = {
         "canyon": {
@@ -58,94 +74,153 @@ class Rock(SurfaceRecipe):
                 "corrosion": {"amount": 0.9, "coverage": 0.3, "color": (0.07, 0.1, 0.025), "relief": 0.015}
             },
         },
+        "slate": {
+            "tile": "3m",
+            "bedding": 0.9,
+            "attenuation": 1.3,
+            "color_light": "#8a8984",
+            "color_dark": "#4c4e53",
+        },
+        "limestone": {
+            "tile": "3m",
+            "seed": 2,
+            "bedding": 0.5,
+            "color_light": "#dccba8",
+            "color_dark": "#ad9c82",
+        },
+        "granite": {
+            "tile": "4m",
+            "feature_size": "1.2m",
+            "bedding": 0,
+            "color_light": "#c8c4c2",
+            "color_dark": "#8a8585",
+        },
+        "sandstone": {
+            "tile": "4m",
+            "seed": 9,
+            "bedding": 0.75,
+            "attenuation": 1,
+            "color_light": "#c27a48",
+            "color_dark": "#96593a",
+        },
     }
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        count, seed = p.scale, p.seed
-        across, down = whole(count), whole(count * (1.1 + 1.8 * p.bedding))
-        bent = warp(uv, 0.05 / across, seed, count, 5, gain=0.62)
-        steep = 0.6 * p.attenuation
-        large = _blocks(bent, (across, down), seed + 1, steep)
-        # Pieces have spalled from the blocks, leaving ridges between their scars.
-        draped = bent.shifted(0, 0.12 * large.height / down)
-        middle = _blocks(
-            draped.shifted(0.25 * large.height / across, 0), (across * 2.3, down * 2), seed + 2, steep * 0.8
+        # Lengths from here on are in blocks.
+        face = uv.rescaled(p.scale)
+        at = _folded(p, face)
+        rock = _bedrock(p, at)
+        rock, shelter = _fractured(p, rock, at)
+        rock = _flaked(p, rock, at.shifted(0, 0.25 * rock.height))
+        return _weathered(p, rock, face, shelter)
+
+
+def _folded(p: Inputs, at: UV) -> UV:
+    """The beds were laid level, and have since been bent."""
+    return at.shifted(0, 0.22 * noise(at, (0.6, 0.5), p.seed + 1))
+
+
+def _bedrock(p: Inputs, at: UV) -> Surface:
+    """Buttresses several blocks wide, in beds of harder and softer stone."""
+    mass = fractal(at, (0.2, 0.35), 2, p.seed + 2, gain=0.75)
+    beds = fractal(at, (0.4, 3.5), 4, p.seed + 3, gain=0.8) * (0.2 + p.bedding)
+    color = mix(p.color_dark, saturate(p.color_light, 0.45), clamp(0.55 + 0.45 * mass + 0.6 * beds)) * 0.76
+    return Surface(
+        height=0.5 + 0.2 * mass + 0.035 * beds,
+        albedo=warm(color, 0.05 + 0.1 * beds + 0.05 * mass),
+        roughness=0.8,
+        height_scale=p.normal_strength * 0.15 / p.scale,
+    )
+
+
+class _Faces(NamedTuple):
+    level: Value
+    tint: Value
+    shelter: Value
+    """Above 0 at the foot of a step, and below 0 on its brink."""
+    joint: Value
+    """A thin line between faces, strongest between those that differ most."""
+
+
+_SOUND = _Faces(0.0, 0.0, 0.0, 0.0)
+
+
+def _faces(at: UV, count: tuple[Value, Value], seed: Value, steepness: Value) -> _Faces:
+    """Flat, slanting faces that meet in steps: each texel blends the planes of the points around it."""
+    texel = maximum(at.du * count[0], at.dv * count[1])
+    sharpness = minimum(2 / texel, 64.0)
+
+    def add(site: Site, sums: tuple[Value, ...]) -> tuple[Value, ...]:
+        square = site.local.u**2 + site.local.v**2
+        offset = random(site.id, 1, -1, 1)
+        slant = tilt(site.local, site.id, steepness)
+        arris = abs(offset * site.local.u + site.local.v * (1 - abs(offset)))
+        level = 0.4 * offset * abs(offset) + slant + (0.25 - arris) * (0.7 * steepness)
+        near, wide = exp2(-sharpness * square), maximum(1 - square, 0.0) ** 4 + 1e-6
+        terms = near, near * level, near * offset, near * offset * offset, wide, wide * level
+        return tuple(total + term for total, term in zip(sums, terms, strict=True))
+
+    start: tuple[Value, ...] = (0.0,) * 6
+    near, level, tint, square, wide, around = scatter(at, count, seed, add, start, jitter=0.95)
+    level, tint = level / near, tint / near
+    faces = _Faces(level, tint, around / wide - level, (square / near - tint * tint) * (sharpness / 64))
+    return mix(_SOUND, faces, visibility(1.5 * texel))
+
+
+def _fractured(p: Inputs, rock: Surface, at: UV) -> tuple[Surface, Value]:
+    """Frost has prised off blocks, then slabs, then chips. Some areas are shattered and others sound."""
+    zigzag = facets(at, 2.5, 5, p.seed + 4, gain=0.62)
+    torn = at.shifted(0.012 * noise(at, 14, p.seed + 5) + 0.025 * zigzag, 0.035 * zigzag)
+
+    def spall(index: Field, before: _Faces) -> _Faces:
+        count = 1.25 * exp2(1.5 * index)
+        # Each break stops at the steps that the earlier ones left.
+        place = torn.shifted(0.3 * before.level, 0.2 * before.level)
+        new = _faces(
+            place, (count, count * (1.25 + 1.6 * p.bedding)), scramble(p.seed, index), 0.32 * p.attenuation
         )
-        small = _blocks(draped.at(draped.u + draped.v, draped.v), (across * 5, down * 6.5), seed + 3, steep)
-        cloud = fractal(draped, (across * 1.5, down * 1.5), 2, seed + 4, gain=0.7)
-        skin = fractal(draped, (across * 9, down * 8), p.octaves * 0.6 + 1, seed + 5, gain=0.75)
-        grain = noise(uv, across * 110, seed + 6)
-        beds = noise(draped.shifted(0, 0.05 * cloud / down), (across, down * 7), seed + 7) * p.bedding
-
-        shattered = smoothstep(-0.4, 0.5, cloud)
-        flakes = ledges(1.2 * cloud + 0.3 * skin + 2 * beds + 3 * middle.height)
-        crevice = exp(-large.clearance * 16) * smoothstep(0.3, -0.05, large.height)
-        crevice = maximum(
-            crevice,
-            0.6
-            * exp(-small.clearance * 12)
-            * smoothstep(0.6, 1, shattered)
-            * smoothstep(0.2, -0.1, small.height),
+        force = select(
+            index == 0, 1.0, clamp(0.95 - 0.25 * index - 0.7 * before.tint + 0.7 * zigzag, 0.12, 1.1)
         )
-        ridge = exp(-middle.clearance * 14)
-        height = 0.52 + 0.5 * large.height - 0.27 * middle.height + 0.06 * small.height * (0.2 + shattered)
-        height += 0.006 * flakes + 0.0055 * skin + 0.009 * beds - 0.03 * crevice
-
-        exposed = (
-            0.52
-            + 0.7 * large.height
-            - 0.5 * middle.height
-            + 0.25 * ridge
-            + 0.35 * small.height
-            + 0.28 * skin
-            - 0.3 * cloud
-            + 0.5 * beds
-        )
-        color = mix(
-            warm(p.color_dark, 0.06) * 0.8,
-            warm(saturate(p.color_light, 0.55), 0.05) * 0.85,
-            smoothstep(-0.1, 1.1, exposed),
-        )
-        color = vary(color, large.id, 0.2 * clamp(large.clearance * 20), 0.03)
-        crust = patches(skin + 0.6 * cloud + 0.3 * grain, 0.08, 0.08)
-        color = mix(color, p.color_light * 1.25, 0.35 * crust) * exp2(
-            0.4 * grain + 0.3 * skin - 1.0 * crevice
-        )
-        return Surface(
-            height=height + 0.0012 * grain,
-            albedo=color,
-            roughness=0.86 - 0.16 * exposed + 0.15 * crust + 0.1 * grain,
-            occlusion=1 - 0.4 * crevice,
-            height_scale=p.normal_strength * 0.19 / sqrt(across * down),
+        return _Faces(
+            before.level + new.level * force * (0.46 / count),
+            mix(before.tint, new.tint, 0.7 / (1 + 0.6 * index)),
+            before.shelter + new.shelter * (0.5 + 0.5 * force),
+            before.joint + new.joint * (0.4 + force),
         )
 
-
-class _Blocks(NamedTuple):
-    height: Field
-    id: Field
-    clearance: Field
-    """How far the block stands above the next one under it: 0 in the crease where they meet."""
+    faces = loop(3, spall, _SOUND)
+    color = warm(rock.albedo, -0.06 * faces.tint) * exp2(0.6 * faces.tint - 1.7 * faces.joint)
+    return replace(rock, height=rock.height + faces.level + 0.065 * zigzag, albedo=color), faces.shelter
 
 
-def _blocks(uv: UV, count: tuple[Value, Value], seed: Value, steep: Value) -> _Blocks:
-    """Overlapping solids, each cut by a few planes. Heights are about ±0.5."""
+def _flaked(p: Inputs, rock: Surface, at: UV) -> Surface:
+    """The skin peels in thin flakes along the beds, and is rough with crystals."""
+    peel = flakes(at, (7, 10 + 18 * p.bedding), 5, p.seed + 6)
+    grain = fractal(at, (30, 42), 0.8 + 0.3 * p.octaves, p.seed + 7, gain=1.05)
+    return replace(
+        rock,
+        height=rock.height + 0.009 * peel + 0.0022 * grain,
+        albedo=rock.albedo * exp2(0.55 * peel + 0.55 * grain),
+        roughness=rock.roughness + 0.12 * grain - 0.08 * peel,
+    )
 
-    def lay(site: Site, below: _Blocks) -> _Blocks:
-        u, v = site.local.u, site.local.v
-        turn = trait(site, 0, -0.7, 0.7)
-        a, b = u + turn * v, v - turn * u
-        outward = maximum(abs(a + 0.3 * b) * 0.9, abs(b), abs(a * trait(site, 1) + b) * 0.8)
-        top = a * trait(site, 2, -0.7, 0.7) + b * trait(site, 3, -0.6, 0.6)
-        top = minimum(top, 0.08 + a * trait(site, 4, -0.9, 0.9) - b * turn, (0.52 - outward) * steep)
-        # Each has sunk below the floor before the search loses sight of it.
-        height = top + trait(site, 5, -0.1, 0.35) - 4.5 * maximum(abs(u) - 0.8, abs(v) - 0.8, 0.0)
-        rise = height - below.height
-        laid = _Blocks(
-            maximum(height, below.height),
-            select(rise > 0, site.id, below.id),
-            select(rise > 0, rise, minimum(below.clearance, -rise)),
-        )
-        return when(maximum(abs(u), abs(v)) < 1, laid, below)
 
-    return scatter(uv, count, seed, lay, _Blocks(to_float(-0.55), to_int(0), to_float(1.0)), jitter=0.85)
+def _weathered(p: Inputs, rock: Surface, at: UV, shelter: Value) -> Surface:
+    """Dirt and iron gather in sheltered corners. Rain streaks the face, and lichen takes the dry parts."""
+    damp = clouds(at, (1.3, 0.7), 2, p.seed + 8, gain=0.8)
+    mottle = fractal(at, 9, 4, p.seed + 9, gain=0.85)
+    iron = smoothstep(0.2, 0.9, 1.2 * shelter + 0.6 * mottle + 0.6 * damp)
+    color = mix(rock.albedo, warm(rock.albedo, 0.26), iron)
+    color *= 1 - 0.25 * smoothstep(0.15, 0.35, damp - 0.55 * mottle)
+    lichen = patches(0.85 * mottle - 0.6 * damp - shelter, 0.07, 0.06)
+    color = mix(color, 0.8 * rock.albedo + 0.55 * saturate(p.color_light, 0.7), 0.7 * lichen)
+    dirt = smoothstep(0.08, 0.5, shelter * (1 + 1.2 * mottle))
+    return replace(
+        rock,
+        height=rock.height - 0.015 * dirt,
+        albedo=color * exp2(-0.9 * dirt - 1.1 * shelter),
+        roughness=rock.roughness + 0.12 * maximum(lichen, dirt) - 0.1 * damp,
+        occlusion=1 - 0.35 * dirt,
+    )

@@ -1,20 +1,42 @@
-from texelier.catalog.parts.scattered import glints
-from texelier.field import TAU, UV, atan2, clamp, exp2, fract, hypot, mix, random, smoothstep
-from texelier.patterns import fractal, noise, saturate, smooth_min, visibility, warm
+from dataclasses import replace
+from typing import NamedTuple
+
+from texelier.field import TAU, UV, Field, atan2, clamp, exp2, fract, hypot, mix, random, smoothstep
+from texelier.patterns import (
+    clouds,
+    dot,
+    fractal,
+    grid,
+    noise,
+    saturate,
+    smooth_min,
+    spots,
+    strew,
+    visibility,
+    warm,
+    wave,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
 class Sand(SurfaceRecipe):
     """Wind ripples that fork and merge, in fine sand with dark and glinting grains."""
 
+    revision = 2
+
     seed: int = param.seed(91)
-    ripple_count: int = param.integer(10, 4, 24, "Crests down the tile.")
-    ripple_warp: float = param.number(0.6, 0, 1.5, "How much the crests wander and fork. 0 is straight.")
-    grain_density: float = param.number(0.12, 0, 0.5, "How many grains glint.")
-    grain_scale: float = param.number(24.0, 8, 48, "Frequency of the grains.")
+    ripple_count: int = param.integer(10, 4, 24, "Crests down the tile.", limit=(1, 200), label="Ripples")
+    ripple_warp: float = param.number(
+        0.6, 0, 1.5, "How much the crests wander and fork. 0 is straight.", limit=3, label="Wander"
+    )
+    grain_density: float = param.number(0.12, 0, 0.5, "How many grains glint.", limit=1, label="Glints")
+    grain_scale: float = param.number(24.0, 8, 48, "Frequency of the grains.", limit=500, label="Grain")
     color_crest: Color = param.color(0.86, 0.74, 0.52, "Colour of the crests.")
     color_trough: Color = param.color(0.62, 0.5, 0.34, "Colour of the troughs.")
     normal_strength: float = param.normal_strength(2.5)
+    feature_size: float = param.feature_size(
+        "90mm", "Distance from one ripple's crest to the next.", count=lambda p: p.ripple_count
+    )
 
     presets = {
         "desert": {
@@ -38,45 +60,90 @@ class Sand(SurfaceRecipe):
             "color_crest": (0.1, 0.097, 0.095),
             "color_trough": (0.05, 0.05, 0.052),
         },
+        "beach": {
+            "tile": "2m",
+            "ripple_warp": 1.5,
+            "normal_strength": 0.7,
+            "color_crest": "#e4d8bc",
+            "color_trough": "#d2c4a4",
+        },
+        "dune": {
+            "tile": "3m",
+            "feature_size": "120mm",
+            "ripple_warp": 0.45,
+            "color_crest": "#f0cc94",
+            "color_trough": "#dcb078",
+        },
     }
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        count, seed = p.ripple_count, p.seed
-        swell = noise(uv, (2, 3), seed)
-        wobble = fractal(uv, (count * 0.8, count * 0.9), 3, seed + 1, gain=0.45)
-        clumps = fractal(uv, p.grain_scale * 2, 2, seed + 2, gain=0.8)
-        grain = fractal(uv, p.grain_scale * 8, 2, seed + 3, gain=1.1)
+        swell = fractal(uv, p.ripple_count * 0.06, 3, p.seed, gain=0.9)
+        clumps = clouds(uv, p.grain_scale * 1.5, 3, p.seed + 1, gain=0.9)
+        ripples = _ripples(p, uv, swell, clumps)
+        return _grains(p, uv, _sorted(p, ripples, swell, clumps), ripples, clumps)
 
-        # Two noises make a vector whose angle shifts the ripples. Where it vanishes, a crest gains a fork.
-        x, y = (noise(uv, (count * 0.3, count * 0.36), seed + n) * (2.2 * p.ripple_warp) for n in (4, 5))
-        x += 0.42
-        bend = p.ripple_warp * (0.06 * count * swell + 0.26 * wobble)
-        phase = fract(uv.v * count + atan2(y, x) * (1 / TAU) + bend + 0.012 * clumps)
-        strength = smoothstep(-0.04, 0.36, hypot(x, y)) * (0.85 + 0.2 * swell)
-        # The windward side is long and gentle, and the lee short and steep.
-        rise = smooth_min(phase * (1 / 0.66), (1 - phase) * (1 / 0.34), 0.22)
-        ripple = (rise * rise * (2.1 - 1.05 * rise) - 0.45) * strength * visibility(2 * count * uv.dv)
 
-        # Wind sorts the grains: coarse ones ride the crests, and heavy dark ones trail in the troughs.
-        coarse = 0.75 + 0.6 * ripple
-        heavy = smoothstep(0.0, -0.7, ripple + 0.3 * wobble + 0.2 * clumps)
-        sand = mix(p.color_trough, p.color_crest, clamp(0.55 + 0.6 * ripple + 0.15 * swell))
-        sand = warm(saturate(sand, 1.1 - 0.17 * heavy), 0.05 + 0.06 * grain)
-        sand *= exp2(0.42 * grain + 0.08 * clumps - 0.55 - 0.45 * smoothstep(0.5, 0.9, 0.4 * heavy - grain))
-        speck, speck_id = glints(uv, p.grain_scale * 6, seed + 6, p.grain_density * 2)
-        quartz = random(speck_id, 2) < 0.55
-        glint = speck * quartz
-        sand = mix(mix(sand, sand * 0.45, speck), 0.6 * p.color_crest + 0.35, glint)
+class _Ripples(NamedTuple):
+    rise: Field
+    """Signed, and about ±0.5."""
+    lee: Field
+    """Signed: high at the foot of the steep side, where grains come to rest."""
+    wobble: Field
 
-        return Surface(
-            height=0.48
-            + 0.56 * ripple
-            + 0.2 * swell
-            + 0.012 * clumps
-            + 0.02 * grain * coarse
-            + 0.008 * speck,
-            albedo=sand,
-            roughness=mix(0.87 + 0.12 * grain - 0.08 * heavy, 0.15, glint),
-            height_scale=p.normal_strength * 0.14 / count,
-        )
+
+def _ripples(p: Inputs, uv: UV, swell: Field, clumps: Field) -> _Ripples:
+    """Hopping grains build crests with a long windward side and a short, steep lee."""
+    count = p.ripple_count
+    rows = grid(uv, count).at
+    wobble = fractal(uv, count * 0.8, 3, p.seed + 2, gain=0.5)
+    # Two noises make a vector whose angle shifts the ripples. Where it vanishes, a crest gains a fork.
+    x, y = (noise(uv, (count * 0.32, count * 0.4), p.seed + n) * (2.2 * p.ripple_warp) for n in (3, 4))
+    x += 0.4
+    bend = p.ripple_warp * (0.9 * swell + 0.25 * wobble) + 0.035 * clumps
+    phase = fract(rows.v + atan2(y, x) * (1 / TAU) + bend)
+    strength = (
+        smoothstep(-0.02, 0.36, hypot(x, y))
+        * clamp(0.8 + 0.6 * swell + 0.3 * wobble)
+        * visibility(2 * rows.dv)
+    )
+    slope = smooth_min(phase * (1 / 0.68), (1 - phase) * (1 / 0.32), 0.16)
+    rise = slope * slope * (1.9 - 0.85 * slope) - 0.44
+    return _Ripples(rise * strength, wave(phase - 0.02, rows.dv) * strength, wobble)
+
+
+def _sorted(p: Inputs, ripples: _Ripples, swell: Field, clumps: Field) -> Surface:
+    """Wind sorts the sand: iron-stained grains ride the crests, and heavy dark ones trail in the lee."""
+    heavy = smoothstep(0.1, 1.6, 1.05 * ripples.lee + 0.4 * ripples.wobble + 0.5 * clumps - 0.4 * swell)
+    color = mix(p.color_trough, p.color_crest, clamp(0.5 + 0.3 * ripples.rise + 0.4 * swell + 0.2 * clumps))
+    color = warm(
+        saturate(color, 1 - 0.16 * heavy),
+        0.04 + 0.035 * ripples.rise - 0.04 * swell + 0.03 * ripples.wobble,
+    )
+    return Surface(
+        height=0.48 + 0.5 * ripples.rise + 0.26 * swell + 0.04 * ripples.wobble + 0.018 * clumps,
+        albedo=color * exp2(-0.56 - 0.36 * heavy),
+        roughness=0.88 - 0.08 * heavy,
+        height_scale=p.normal_strength * 0.11 / p.ripple_count,
+    )
+
+
+def _grains(p: Inputs, uv: UV, sand: Surface, ripples: _Ripples, clumps: Field) -> Surface:
+    """Single grains of glassy quartz, pink feldspar and black ore, with a few granules and bits of shell."""
+    grain = spots(uv.shifted(0.004 * clumps, 0.004 * ripples.wobble), p.grain_scale * 28, p.seed + 5)
+    seen = visibility(0.62 * grain.local.footprint)
+    kind, hue = random(grain.id, 1, -1, 1), random(grain.id, 2, -1, 1) * seen
+    sugar = noise(uv, p.grain_scale * 11, p.seed + 6)
+    glint = (random(grain.id, 3) < 0.2 * p.grain_density) * seen + 0.2 * p.grain_density * (1 - seen)
+    color = warm(sand.albedo, 0.06 * hue) * (1 + (0.08 * kind + 0.4 * kind**9) * seen + 0.2 * sugar)
+
+    granule = strew(uv, p.grain_scale * 2.2, p.seed + 7, 0.4, smallest=0.3)
+    size = 0.45 * clamp(random(granule.id, 1) ** 2 + 0.6 * ripples.wobble + 0.4 * ripples.rise)
+    stray = dot(granule.local.scaled(0.75, 1.2), size) * granule.within * granule.sharpness
+    color = mix(color, saturate(sand.albedo, 0.7) * exp2(random(granule.id, 2, -1.8, 1.0)), stray)
+    return replace(
+        sand,
+        height=sand.height + (0.011 * sugar + 0.005 * kind * seen) * (1 + 0.6 * ripples.rise) + 0.03 * stray,
+        albedo=mix(color, 0.6 * p.color_crest + 0.25, 0.6 * glint),
+        roughness=mix(sand.roughness + 0.12 * sugar, 0.15, glint),
+    )

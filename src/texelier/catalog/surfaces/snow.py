@@ -1,21 +1,31 @@
-from texelier.catalog.parts.scattered import glints
-from texelier.field import RGB, UV, clamp, fract, mix, smoothstep, sqrt
-from texelier.patterns import fractal, patches, ridged, visibility
+from dataclasses import replace
+
+from texelier.field import RGB, UV, Field, clamp, hypot, mix, random, smoothstep, to_float
+from texelier.patterns import clouds, dot, fractal, noise, own_place, patches, spots, terraces, visibility
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
 class Snow(SurfaceRecipe):
     """Soft drifts with wind ripples, blue hollows and sparkling crystals."""
 
+    revision = 2
+
     seed: int = param.seed(73)
-    drift_scale: float = param.number(2.5, 1, 6, "Frequency of the drifts.")
-    drift_octaves: int = param.integer(4, 2, 6, "Levels of detail in the drifts.")
-    sparkle_density: float = param.number(0.08, 0, 0.5, "How many crystals catch the light.")
-    crust_roughness: float = param.number(0.85, 0.5, 1, "Roughness, from an icy crust to powder.")
+    drift_scale: float = param.number(2.5, 1, 6, "Frequency of the drifts.", limit=(0.2, 50), label="Drifts")
+    drift_octaves: int = param.integer(
+        4, 2, 6, "Levels of detail in the drifts.", limit=(1, 10), label="Drift detail"
+    )
+    sparkle_density: float = param.number(
+        0.08, 0, 0.5, "How many crystals catch the light.", limit=1, label="Sparkle"
+    )
+    crust_roughness: float = param.number(
+        0.85, 0.5, 1, "Roughness, from an icy crust to powder.", limit=(0, 1)
+    )
     wind: float = param.number(0.3, 0, 1, "Share of the snow that wind has packed and rippled.")
     color_snow: Color = param.color(0.93, 0.95, 0.99, "Colour of the drifts.")
     color_shadow: Color = param.color(0.62, 0.7, 0.86, "Colour of the hollows.")
     normal_strength: float = param.normal_strength(1.8)
+    feature_size: float = param.feature_size("400mm", "Width of a drift.", count=lambda p: p.drift_scale)
 
     presets = {
         "powder": {"wind": 0.0, "sparkle_density": 0.16, "crust_roughness": 0.95, "drift_octaves": 5},
@@ -30,39 +40,60 @@ class Snow(SurfaceRecipe):
             "normal_strength": 1.7,
             "weathering": {"crevice_dirt": {"amount": 0.6, "color": (0.36, 0.29, 0.21)}},
         },
+        "fresh": {"tile": "3m", "feature_size": "900mm", "wind": 0, "normal_strength": 1.1},
+        "sastrugi": {"tile": "4m", "feature_size": "1m", "wind": 0.85, "normal_strength": 2.6},
     }
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        scale, seed = p.drift_scale, p.seed
-        swell = fractal(uv, (scale * 1.1, scale * 1.5), p.drift_octaves, seed, gain=0.3)
-        # Snow piles up along soft crests, which run across the wind.
-        fold = fractal(uv.shifted(0.3 / scale * swell, 0), (scale * 0.8, scale * 1.6), 2, seed + 6, gain=0.25)
-        drift = 0.75 * swell + 0.3 - sqrt(fold * fold + 0.02)
-        lumps = fractal(uv, 11, 3, seed + 1, gain=0.55)
-        clumps = -ridged(uv, 38, 2, seed + 7, gain=0.8)
-        crystals = fractal(uv, 150, 2, seed + 2, gain=1.0)
+        # Lengths from here on are in drifts.
+        at = uv.rescaled(p.drift_scale)
+        drift = _drifted(p, at)
+        clumps = clouds(at, 7, 4, p.seed + 2, gain=0.62)
+        carving, packed = _scoured(p, at, drift, clumps)
+        return _sparkling(p, at, _fallen(p, at, 0.3 * drift + carving, clumps, packed))
 
-        # Wind packs the exposed slopes, and leaves them in small tongues with steep lee sides.
-        tongues = fractal(uv.shifted(0, 0.2 / scale * drift), (scale * 3, scale * 6), 3, seed + 3, gain=0.4)
-        scoured = patches(0.8 * swell - 0.6 * fold, p.wind, 0.6)
-        within = fract(1.5 * drift + 1.5 * tongues + 0.1 * clumps + 0.06 * crystals)
-        ripple = (smoothstep(0, 0.42, within) - smoothstep(0, 1, within) - 0.29) * scoured
-        loose = (1 - 0.6 * scoured) * (0.9 + 0.4 * lumps)
 
-        # Light wanders inside snow, so its small forms show as blue more than as shadow.
-        pockets = (0.25 * lumps + 0.3 * clumps + 0.5 * crystals) * loose
-        hollow = clamp(0.33 - 0.42 * drift - 0.3 * ripple - pockets)
-        snow = mix(p.color_snow, p.color_shadow * RGB(0.94, 1, 1.04), hollow) * RGB(0.85, 0.89, 0.93)
-        coarse, fine = (
-            glints(uv, count, seed + count, p.sparkle_density * 2)[0] * visibility(1.6 * count * uv.footprint)
-            for count in (56, 113)
+def _drifted(p: Inputs, at: UV) -> Field:
+    """Snow piles up along soft crests, which run across the wind. The result is signed."""
+    banks = noise(at, (0.2, 0.3), p.seed)
+    swell = fractal(at, (0.9, 1.2), p.drift_octaves, p.seed + 1, gain=0.36)
+    fold = noise(at.shifted(0.3 * swell, 0), (0.7, 1.5), p.seed + 6)
+    return 0.6 * banks + (0.7 * swell + 0.25 - 0.8 * hypot(fold, 0.14)) * (0.9 + 0.8 * banks)
+
+
+def _scoured(p: Inputs, at: UV, drift: Field, clumps: Field) -> tuple[Field, Field]:
+    """Wind packs the exposed slopes and cuts tongues in their layers. Gives that relief, and where it is."""
+    tongues = fractal(at.shifted(0, 0.2 * drift), (2.2, 5), 3, p.seed + 3, gain=0.45)
+    packed = patches(drift + 0.4 * tongues, p.wind, 0.45)
+    layer = 2.2 * drift + 1.7 * tongues + 0.12 * clumps
+    steps = terraces(layer, riser=0.42, footprint=9 * at.footprint) - layer
+    return (0.02 * tongues + 0.026 * steps) * packed, packed
+
+
+def _fallen(p: Inputs, at: UV, relief: Field, clumps: Field, packed: Field) -> Surface:
+    """Flakes cling together in crumbs. Light that comes back out of the pits between them is blue."""
+    loose = 1 - 0.7 * packed
+    grains = clouds(at, 80, 2, p.seed + 4, gain=1.1)
+    pits = smoothstep(0.2, 0.8, -clumps - 0.5 * grains) * loose
+    blue = clamp(0.3 - 0.4 * relief + 0.1 * pits - (0.1 * clumps + 0.36 * grains) * loose + 0.05 * packed)
+    return Surface(
+        height=0.5 + relief + (0.02 * clumps + 0.0027 * grains - 0.004 * pits) * loose,
+        albedo=mix(p.color_snow, p.color_shadow, blue) * RGB(0.87, 0.9, 0.92),
+        roughness=p.crust_roughness - 0.22 * packed + 0.2 * grains,
+        height_scale=p.normal_strength * 0.17 / p.drift_scale,
+    )
+
+
+def _sparkling(p: Inputs, at: UV, snow: Surface) -> Surface:
+    """A few crystals are large and flat enough to act as mirrors."""
+
+    def glint(count: int) -> Field:
+        crystal = spots(own_place(at, p.seed + count), count, p.seed + count, 0.45)
+        face = dot(crystal.local, random(crystal.id, 1, 0.06, 0.17)) * (
+            random(crystal.id, 2) < 2 * p.sparkle_density
         )
-        sparkle = clamp(2 * (coarse + fine))
-        grain = (0.016 * lumps + 0.0045 * clumps + 0.003 * crystals) * loose * (scale / 2.5)
-        return Surface(
-            height=0.5 + 0.27 * drift + 0.012 * tongues * scoured + 0.014 * ripple + grain,
-            albedo=mix(snow * (1 + 0.08 * crystals), RGB(1, 1, 1), sparkle),
-            roughness=mix(p.crust_roughness - 0.2 * scoured + 0.15 * crystals, 0.04, sparkle),
-            height_scale=p.normal_strength * 0.2 / scale,
-        )
+        return to_float(face * visibility(2.2 * crystal.local.footprint))
+
+    sparkle = clamp(1.5 * (glint(43) + glint(88)))
+    return mix(snow, replace(snow, albedo=RGB(1, 1, 1), roughness=0.04), sparkle)
