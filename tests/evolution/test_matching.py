@@ -26,7 +26,7 @@ def squares(photo, recipe=None, tiles=1, exposure=1):
 
 def test_a_quick_search_halves_the_distance_to_a_hidden_recipe():
     gpu_device()
-    found, _, colors, sizes = trial("brick", side=96, effort=0.4)
+    found, _, colors, sizes = trial("brick", draw=1, side=96, effort=0.4)
     assert colors[1] <= colors[0] / 2
     assert sizes[1] <= sizes[0] / 2
     assert found.distance < found.start_distance

@@ -55,5 +55,5 @@ def test_crossover_takes_each_value_from_a_parent_or_one_parent_whole():
 def test_bad_rates_and_vectors():
     with pytest.raises(tx.TexelierError, match="rate"):
         Brick().mutate(np.random.default_rng(), float("nan"))
-    with pytest.raises(tx.TexelierError, match="15 numbers"):
+    with pytest.raises(tx.TexelierError, match="19 numbers"):
         Brick().with_vector([0.5])

@@ -5,10 +5,10 @@ from texelier.catalog.parts.cutouts import NOTHING, overlay
 from texelier.catalog.parts.foliage import Blade, leaf_skin, leaf_stalk
 from texelier.catalog.parts.grass import Strap, tuft
 from texelier.catalog.parts.leaves import leaf_blade, pinnate_blade
-from texelier.catalog.parts.masonry import bedded, mortar
+from texelier.catalog.parts.masonry import Outline, bedded, mortar, outline
 from texelier.catalog.parts.petals import petal_blade
 
 __all__ = [
-    "NOTHING", "Blade", "Strap", "bedded", "leaf_blade", "leaf_skin", "leaf_stalk", "mortar", "overlay",
-    "petal_blade", "pinnate_blade", "rusted", "tuft",
+    "NOTHING", "Blade", "Outline", "Strap", "bedded", "leaf_blade", "leaf_skin", "leaf_stalk", "mortar",
+    "outline", "overlay", "petal_blade", "pinnate_blade", "rusted", "tuft",
 ]  # fmt: skip

@@ -1,9 +1,22 @@
 from dataclasses import replace
+from typing import Literal, NamedTuple
 
-from texelier.catalog.parts.steady import steady
-from texelier.catalog.parts.stone import bedded, lean, ledges, mortar, own_place, pores, scallops, stone_face
-from texelier.field import UV, clamp, exp2, floor, maximum, mix, random, select, sign, smoothstep
-from texelier.patterns import box, bricks, dome, fractal, noise, vary, warm, warp
+from texelier.catalog.parts import Outline, bedded, mortar, outline
+from texelier.field import RGB, UV, Field, clamp, exp2, maximum, mix, random, select, smoothstep, when
+from texelier.patterns import (
+    Piece,
+    facets,
+    flakes,
+    fractal,
+    lay,
+    noise,
+    own_place,
+    patches,
+    pores,
+    tilt,
+    vary,
+    warm,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -11,17 +24,30 @@ class Ashlar(SurfaceRecipe):
     """Courses of dressed stone: blocks of unequal width, with tooled faces inside chiselled margins."""
 
     seed: int = param.seed(13)
-    rows: int = param.integer(4, 2, 8, "Courses down the tile.")
-    cols: int = param.integer(4, 2, 6, "Blocks in a course, give or take one.")
+    rows: int = param.integer(4, 2, 8, "Courses down the classic tile.", limit=(1, 256))
+    cols: int = param.integer(
+        4, 2, 6, "Blocks in a course, give or take one.", limit=(1, 256), label="Blocks"
+    )
     mortar_size: float = param.number(0.04, 0, 0.15, "Width of the joints, as a share of a course.")
     bevel: float = param.number(0.4, 0, 1, "Rounding of the blocks' edges.")
     cell_variance: float = param.number(0.18, 0, 1, "How much the blocks differ in colour.")
     chisel_depth: float = param.number(0.4, 0, 1, "How deeply the margins are cut back and darkened.")
-    roughness: float = param.number(0.45, 0, 1, "From sawn faces to ones left as the hammer broke them.")
+    roughness: float = param.number(
+        0.45, 0, 1, "From sawn faces to ones left as the hammer broke them.", label="Rock face"
+    )
     color_stone: Color = param.color(0.52, 0.5, 0.47, "Colour of the stone.")
     color_mortar: Color = param.color(0.72, 0.7, 0.65, "Colour of the mortar.")
+    bond: Literal["coursed", "ashlar"] = param.choice(
+        "coursed", "In level courses, or as random ashlar, which has none.", added=True
+    )
+    rubble: float = param.number(0.0, 0, 1, "From squared blocks to stones laid as they came.", added=True)
     normal_strength: float = param.normal_strength(4.5)
+    feature_size: float = param.feature_size(
+        "30cm", "Height of a course, with its joint.", count=lambda p: p.rows
+    )
 
+    revision = 2
+    tags = param.tags("stone wall masonry block", rubble="medieval fieldstone", ledgestone="stacked cladding")
     presets = {
         "castle": {
             "rows": 7,
@@ -58,73 +84,157 @@ class Ashlar(SurfaceRecipe):
             "color_stone": (0.46, 0.28, 0.2),
             "color_mortar": (0.6, 0.52, 0.42),
         },
-    }
+        "rubble": {
+            "tile": "2m", "feature_size": "20cm", "bond": "ashlar", "rows": 5, "cols": 3, "rubble": 1,
+            "roughness": 1, "chisel_depth": 0, "mortar_size": 0.08, "cell_variance": 0.4,
+            "color_stone": "#b8ac98",
+        },
+        "dry_stone": {
+            "tile": "1.44m", "feature_size": "9cm", "rows": 8, "cols": 3, "rubble": 0.8, "roughness": 1,
+            "chisel_depth": 0, "mortar_size": 0.07, "cell_variance": 0.5, "color_stone": "#a8a69c",
+            "color_mortar": "#34302a",
+        },
+        "ledgestone": {
+            "tile": "1.2m", "feature_size": "5cm", "rows": 8, "cols": 2, "rubble": 0.15, "roughness": 0.9,
+            "chisel_depth": 0, "bevel": 0.1, "cell_variance": 0.8, "color_stone": "#c8b498",
+            "color_mortar": "#50483e",
+        },
+        "cathedral": {
+            "tile": "3.6m", "rows": 6, "cols": 3, "roughness": 0.4, "chisel_depth": 0, "mortar_size": 0.025,
+            "cell_variance": 0.1, "color_stone": "#a8a490", "color_mortar": "#989484",
+        },
+    }  # fmt: skip
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        rows, seed = p.rows, p.seed
-        laid = warp(uv, 0.009 / rows, seed, rows * 2, 4, gain=0.7)
-        # The courses are a row of bricks on its side, so that their heights differ too.
-        course = bricks(laid.swapped(), rows, 1, seed, 0, unevenness=0.4)
+        block = lay(
+            _askew(p, uv), p.bond, p.rows, p.seed, aspect=p.rows / p.cols, irregularity=0.62 + 0.35 * p.rubble
+        )
+        # Lengths in `wall` are in courses.
+        wall = uv.rescaled(p.rows)
+        grain = _grain(p, wall, block)
+        edge = outline(
+            block,
+            p.rows,
+            grain.broken + 0.2 * grain.skin,
+            joint=p.mortar_size,
+            bevel=0.008 + 0.05 * p.bevel + 0.1 * p.rubble,
+            slop=0.5 + 0.5 * p.roughness + 0.5 * p.rubble,
+            chips=0.025 + 0.1 * p.roughness + 0.16 * p.rubble,
+            cracked=0.12 * p.roughness,
+        )
+        stone = _dressed(p, _quarried(p, block, edge, grain), block, edge, grain)
+        stone = _aged(p, stone, block, wall, edge, grain)
+        joints = when(edge.inside < 0.3, _joints(p, wall, edge, grain), replace(stone, height=-1))
+        return bedded(stone, joints, edge.inside, edge.local)
 
-        columns = maximum(p.cols + floor(random(course.id, 1, -1, 1.6)), 2)
-        block = bricks(laid, columns, 1, course.id, 0, stagger=1, unevenness=0.6)
-        block = replace(block, id=steady(block.id))
-        own = own_place(uv, block.id)
-        face = stone_face(uv, own, rows, seed)
 
-        # Lengths are in courses.
-        local = uv.at(block.local.u, course.local.u).scaled(rows)
-        gap = p.mortar_size * random(block.id, 3, 0.35, 0.7)
-        half_width, half_height = block.half_width * rows - gap, course.half_width * rows - gap
-        inside = -box(local, half_width, half_height, 0.01 + 0.05 * p.bevel)
-        ragged = own.shifted((0.1 * face.cloud + 0.012 * face.skin) / rows, 0.02 * face.skin / rows)
-        scars = scallops(ragged, (rows * 2.4, rows * 3.2), seed + 1, 0.9)
-        chip = clamp(((0.2 - scars + 0.25 * face.cloud) * (0.12 + 0.25 * p.roughness) - inside) * 12)
+class _Grain(NamedTuple):
+    """Signed noise, from coarse to fine. `face` is where the block lay in the quarry."""
 
-        # The margin is drafted with a flat chisel, square to each edge. The panel is worked on the slant.
-        panel = smoothstep(
-            0.08, 0.125, inside + 0.015 * face.cloud + 0.012 * face.skin + 0.04 * (scars - 0.2)
-        )
-        upright = half_width - abs(local.u) < half_height - abs(local.v)
-        slanted = local.rotated(random(block.id, 4, 0.5, 1.0) * sign(random(block.id, 5) - 0.3))
-        cut = select(panel > 0.5, slanted, select(upright, local.swapped(), local))
-        strokes = noise(own_place(cut.scaled(0.125), block.id), (250, 30), seed + 2) * abs(2 * panel - 1)
-        tooling = strokes * mix(
-            1.7 * p.chisel_depth**0.5, 0.8 * clamp(random(block.id, 6) + face.cloud), panel
-        )
-        rough = p.roughness * random(block.id, 7, 0.5, 1.3) * mix(1 - p.chisel_depth**0.3 * 0.9, 1, panel)
-        flakes = ledges(2.5 * face.cloud + 0.6 * face.skin + 2 * scars)
-        pit = pores(ragged, (rows * 13, rows * 17), seed + 3, 0.4 * random(block.id, 8) + 0.3 * face.cloud)
-        top = (
-            random(block.id, 9, 0.5, 0.6)
-            + lean(local, block.id, 0.04)
-            + 0.17 * p.chisel_depth * (panel - 0.4)
-        )
-        top += rough * (0.42 * (scars - 0.15) + 0.05 * flakes + 0.05 * face.skin) + 0.012 * face.skin
-        top += 0.04 * tooling + 0.008 * face.grain - 0.04 * pit - 0.26 * chip
-        height = mix(0.15, top, dome(inside / (0.01 + 0.05 * p.bevel)))
+    face: UV
+    weather: Field
+    broken: Field
+    skin: Field
+    sand: Field
 
-        spread = p.cell_variance**0.5
-        beds = fractal(
-            own.shifted(0, 0.06 * face.cloud / rows), (rows * 0.7, rows * 7), 2, seed + 4, gain=0.8
-        )
-        color = face.tint(vary(warm(p.color_stone, 0.08) * 0.72, block.id, 0.85 * spread, 0.1 * spread), 1.0)
-        color = warm(color, 0.03 * beds) * exp2(-0.3 * beds * random(block.id, 10))
-        grime = smoothstep(0.22, 0, inside - 0.2 * face.cloud + 0.06 * face.skin) * 0.3
-        color *= exp2(
-            0.2 * tooling
-            + 0.35 * rough * (scars - 0.2)
-            - 1.1 * pit
-            + 0.4 * chip
-            - grime
-            - 0.6 * p.chisel_depth * (1 - panel)
-        )
 
-        stone = Surface(
-            height=height,
-            albedo=color,
-            roughness=0.84 + 0.12 * face.skin - 0.2 * scars + 0.1 * chip,
-            height_scale=p.normal_strength * 0.04 / rows,
-        )
-        return bedded(stone, mortar(p.color_mortar, 0.23, face.skin, face.grain), inside, local)
+def _askew(p: Inputs, uv: UV) -> UV:
+    """Rubble breaks along straight lines, at any angle."""
+    u, v = (facets(uv, (p.rows * 0.7, p.rows * 1.1), 1, p.seed + 20 + axis) for axis in (0, 1))
+    kinked = uv.shifted(0.3 * p.rubble * u / p.rows, 0.17 * p.rubble * v / p.rows)
+    return when(p.rubble > 0, kinked, uv).shifted(0, 0.01 * noise(uv, p.rows / 2, p.seed) / p.rows)
+
+
+def _grain(p: Inputs, wall: UV, block: Piece) -> _Grain:
+    face = own_place(wall, block.id)
+    return _Grain(
+        face,
+        weather=fractal(wall, (0.5, 0.3), 2, p.seed + 1, gain=0.8),
+        broken=facets(face, 2, 3, p.seed + 2, gain=0.55),
+        skin=fractal(face, (9, 12), 2, p.seed + 3, gain=0.85),
+        sand=fractal(wall, 40, 2, p.seed + 4, gain=1.0),
+    )
+
+
+def _quarried(p: Inputs, block: Piece, edge: Outline, grain: _Grain) -> Surface:
+    """Each block has its own beds, stained by iron, and its own share of hollows where shells dissolved."""
+    dip = tilt(edge.local, block.id + 1, 0.25)
+    layers = grain.face.shifted(0, dip + 0.06 * grain.broken + 0.012 * grain.skin)
+    beds = fractal(layers, (0.5, 5), 2, p.seed + 5, gain=0.9) * random(block.id, 1) ** 2
+    shelly = random(block.id, 2) ** 2 * exp2(2 * grain.broken + 3 * beds)
+    hollow = pores(layers.shifted(0.03 * grain.skin, 0.008 * grain.sand), (7, 12), p.seed + 6, 0.45 * shelly)
+    spread = p.cell_variance**0.5 * (1 + smoothstep(0.8, 0.9, random(block.id, 3)))
+    color = vary(warm(p.color_stone, 0.07) * 0.68, block.id, 0.5 * spread, 0.06 * spread)
+    iron = smoothstep(0.1, 0.7, beds + 0.6 * grain.broken + 0.3 * grain.skin + random(block.id, 4, -0.5, 0.2))
+    tone = 0.22 * grain.skin + random(block.id, 5, 0.2, 0.5) * grain.sand - 0.5 * beds - 1.2 * hollow
+    level = 0.58 + (0.03 + 0.1 * p.rubble) * random(block.id, 6, -1, 1) + tilt(edge.local, block.id, 0.05)
+    return Surface(
+        height=level
+        + 0.01 * grain.sand
+        + 0.03 * beds
+        - 0.05 * hollow
+        - (0.12 + 0.2 * p.roughness) * edge.shoulder
+        - 2 * edge.chip,
+        albedo=warm(color, 0.11 * iron) * exp2(tone - 0.15 * iron + 0.2 * edge.scar),
+        roughness=0.84 + 0.1 * grain.skin + 0.08 * edge.scar,
+        height_scale=p.normal_strength * 0.036 / p.rows,
+        piece=block.id,
+    )
+
+
+def _dressed(p: Inputs, stone: Surface, block: Piece, edge: Outline, grain: _Grain) -> Surface:
+    """A hammer breaks flakes off the face. A chisel then cuts the margin back, and combs some faces flat."""
+    margin = (
+        smoothstep(0.125, 0.1, edge.inside + 0.035 * grain.broken + 0.015 * grain.skin) * p.chisel_depth**0.5
+    )
+    rough = p.roughness * random(block.id, 7, 0.5, 1.4) * (1 - 0.85 * margin)
+    scars = flakes(grain.face, (2.2, 3), 3, p.seed + 7)
+
+    local = edge.local
+    at_end = block.half_width * p.rows - abs(local.u) < block.half_height * p.rows - abs(local.v)
+    slanted = local.rotated(random(block.id, 8, -0.9, 0.9) + 0.1 * grain.weather)
+    cut = select(margin * margin > 0.5 * p.chisel_depth, select(at_end, local.swapped(), local), slanted)
+    strokes = noise(own_place(cut.scaled(1 / 16), block.id), (16 * 34, 16 * 5), p.seed + 8)
+    combed = strokes * clamp(0.7 * margin + 1.2 * grain.broken + random(block.id, 9, -0.8, 0.7))
+
+    relief = rough * (0.3 * grain.broken + 0.24 * scars + 0.04 * grain.skin) + 0.035 * combed
+    return replace(
+        stone,
+        height=stone.height + relief - 0.13 * p.chisel_depth * margin,
+        albedo=stone.albedo
+        * exp2((0.15 + 0.6 * rough) * scars + 0.22 * combed - 0.4 * p.chisel_depth * margin),
+    )
+
+
+def _aged(p: Inputs, stone: Surface, block: Piece, wall: UV, edge: Outline, grain: _Grain) -> Surface:
+    """A dark crust grows where the wall stays damp and scales off in flakes. Lichen dots the rest."""
+    runs = noise(wall, (5, 0.6), p.seed + 9)
+    fine = 0.35 * (grain.skin + grain.sand)
+    damp = patches(0.7 * grain.weather + 0.25 * runs - fine, 0.15 + 0.3 * p.roughness, 0.45)
+    crust = damp * smoothstep(0.3, 0.22, grain.broken + 0.35 * grain.skin)
+    lichen = (
+        smoothstep(0.5, 0.6, 2 * fine - 0.3 * grain.weather + random(block.id, 10, -0.3, 0.1)) * p.roughness
+    )
+    color = mix(stone.albedo, stone.albedo * RGB(0.4, 0.41, 0.4), crust * (0.35 + 0.6 * p.roughness))
+    color *= exp2(-0.35 * smoothstep(0.04, -0.02, edge.inside - 0.08 * grain.weather + 0.06 * fine))
+    color = mix(color, RGB(0.5, 0.5, 0.42), 0.6 * lichen) * (1 - 0.7 * edge.crack)
+    return replace(stone, height=stone.height + 0.012 * crust - 0.12 * edge.crack, albedo=color)
+
+
+def _joints(p: Inputs, wall: UV, edge: Outline, grain: _Grain) -> Surface:
+    """The pointing is nearly flush, except where it has dropped out."""
+    fullness = noise(wall, 1.6, p.seed + 10) - 0.6 * grain.weather
+    lost = smoothstep(-0.15, -0.6, fullness + 0.4 * grain.sand) * maximum(p.roughness, p.rubble)
+    color = warm(p.color_mortar, 0.06) * exp2(0.6 * fullness - 1.5 * lost - 0.85)
+    return mortar(
+        wall,
+        1.6,
+        p.seed,
+        color,
+        0.44
+        - 0.2 * maximum(p.roughness, p.rubble)
+        + 0.08 * fullness
+        - 0.2 * lost
+        - maximum(edge.inside - edge.local.footprint, 0),
+    )

@@ -1,24 +1,22 @@
 from dataclasses import replace
+from typing import Literal, NamedTuple
 
-from texelier.catalog.parts.steady import steady
-from texelier.catalog.parts.stone import bedded
-from texelier.field import RGB, UV, clamp, exp2, fract, maximum, minimum, mix, random, smoothstep
-from texelier.field.expression import steady_floor
+from texelier.catalog.parts import Outline, bedded, mortar, outline
+from texelier.field import RGB, UV, Field, clamp, exp2, fract, maximum, minimum, mix, random, smoothstep
 from texelier.patterns import (
-    box,
-    bricks,
-    dome,
-    dot,
+    Piece,
+    facets,
     fractal,
+    lay,
     noise,
+    own_place,
     patches,
-    ridged,
+    pores,
     saturate,
-    spots,
     stroke,
+    tilt,
     vary,
     warm,
-    warp,
 )
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -28,8 +26,10 @@ class Brick(SurfaceRecipe):
 
     seed: int = param.seed(42)
     scale: int = param.integer(4, 1, 12, "Rows of bricks down the classic tile.", limit=256, label="Rows")
-    row_offset: float = param.number(0.5, 0, 1, "Shift from row to row: 0 stacks, 0.5 is a running bond.")
-    aspect_ratio: float = param.number(2.0, 0.1, 4, "A brick's width over its height.")
+    row_offset: float = param.number(
+        0.5, 0, 1, "Shift from row to row: 0 stacks, 0.5 is a running bond.", needs={"bond": "running"}
+    )
+    aspect_ratio: float = param.number(2.0, 0.1, 4, "A brick's width over its height.", limit=12)
     mortar_size: float = param.number(
         0.05, 0, 0.4, "Mortar on each side of a brick, as a share of row height."
     )
@@ -38,11 +38,25 @@ class Brick(SurfaceRecipe):
     roughness: float = param.number(0.5, 0, 1, "How pitted and chipped the bricks are.", label="Pitting")
     color_brick: Color = param.color(0.56, 0.28, 0.18, "Colour of the clay.")
     color_mortar: Color = param.color(0.76, 0.73, 0.67, "Colour of the mortar.")
+    bond: Literal["running", "flemish", "english", "herringbone"] = param.choice(
+        "running", "How the bricks are laid.", added=True
+    )
+    recess: float = param.number(0.5, 0, 1, "Depth of the joints, from flush to raked out.", added=True)
+    bloom: float = param.number(0.3, 0, 1, "White smears of lime and salt.", added=True)
+    soot: float = param.number(0.25, 0, 1, "Dark stains of smoke and damp.", added=True)
     normal_strength: float = param.normal_strength(4.0)
     feature_size: float = param.feature_size(
         "75mm", "Height of a course, with its joint.", count=lambda p: p.scale
     )
 
+    revision = 2
+    tags = param.tags(
+        "brick wall masonry clay",
+        whitewashed="white painted",
+        cinder_block="concrete block",
+        reclaimed="old",
+        london_stock="yellow sooty",
+    )
     presets = {
         "old": {
             "scale": 8,
@@ -63,98 +77,204 @@ class Brick(SurfaceRecipe):
             "color_brick": (0.72, 0.56, 0.33),
             "color_mortar": (0.36, 0.35, 0.33),
         },
-    }
+        "facing": {
+            "tile": "2.25m", "aspect_ratio": 3, "mortar_size": 0.065, "bevel": 0.2, "roughness": 0.12,
+            "cell_variance": 0.1, "recess": 0.3, "bloom": 0, "soot": 0.05, "color_brick": "#cc8864",
+            "color_mortar": "#d8d2c4",
+        },
+        "flemish": {
+            "tile": "1.8m", "bond": "flemish", "aspect_ratio": 3.2, "mortar_size": 0.075,
+            "cell_variance": 0.55, "recess": 0.25, "color_brick": "#a86450",
+        },
+        "reclaimed": {
+            "tile": "1.35m", "bond": "english", "aspect_ratio": 3, "mortar_size": 0.1, "roughness": 1,
+            "cell_variance": 0.8, "recess": 0.2, "bloom": 0.85, "color_brick": "#c48a68",
+        },
+        "london_stock": {
+            "tile": "1.8m", "aspect_ratio": 3, "mortar_size": 0.07, "roughness": 0.65, "cell_variance": 0.25,
+            "soot": 0.6, "bloom": 0.1, "color_brick": "#dcc090", "color_mortar": "#b8b0a0",
+        },
+        "clinker": {
+            "tile": "1.8m", "aspect_ratio": 3.4, "mortar_size": 0.08, "cell_variance": 0.5, "bloom": 0.05,
+            "color_brick": "#70585a",
+        },
+        "whitewashed": {
+            "tile": "1.35m", "aspect_ratio": 3, "mortar_size": 0.07, "roughness": 0.7, "cell_variance": 0,
+            "soot": 0, "recess": 0.3, "color_brick": "#ffffff", "color_mortar": "#ffffff",
+        },
+        "roman": {
+            "tile": "1.6m", "feature_size": "50mm", "aspect_ratio": 6.4, "mortar_size": 0.06,
+            "cell_variance": 0.6, "recess": 0.9, "bloom": 0.1, "soot": 0.1, "color_brick": "#bc9478",
+            "color_mortar": "#80746a",
+        },
+        "herringbone": {
+            "tile": "1.8m", "bond": "herringbone", "aspect_ratio": 3, "mortar_size": 0.06,
+            "cell_variance": 0.3, "bloom": 0.15, "color_brick": "#b87058",
+        },
+        "cinder_block": {
+            "tile": "2.4m", "feature_size": "20cm", "mortar_size": 0.025, "roughness": 0.15,
+            "cell_variance": 0.01, "bloom": 0.1, "color_brick": "#c4c4c0", "color_mortar": "#b0aea8",
+        },
+    }  # fmt: skip
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        rows, seed = p.scale, p.seed
-        laid = warp(uv, 0.015 / rows, seed, rows * 2, 4, gain=0.68)
-        brick = bricks(laid, rows / p.aspect_ratio, rows, seed, p.row_offset, unevenness=0.04)
-        brick = replace(
-            brick, id=steady(brick.id), column=steady_floor(brick.column), row=steady_floor(brick.row)
+        # Lengths in `wall` are in courses.
+        wall = uv.rescaled(p.scale)
+        weather = fractal(wall, (0.14, 0.1), 2, p.seed + 1, gain=0.7)
+        brick = _laid(p, uv.shifted(0, 0.07 * p.roughness * weather / p.scale))
+        grain = _grain(p, wall, brick)
+        joint = 4 * p.mortar_size * p.scale * minimum(brick.half_width, brick.half_height)
+        edge = outline(
+            brick,
+            p.scale,
+            grain.broken,
+            joint=joint,
+            bevel=0.012 + 0.7 * joint * p.bevel,
+            slop=0.2 + 0.9 * p.roughness,
+            chips=0.02 + 0.24 * p.roughness,
+            cracked=0.14 * p.roughness,
         )
-        own = uv.shifted(random(brick.id, 1), random(brick.id, 2))
+        clay = _fired(p, brick, edge, grain)
+        clay = _pitted(p, _creased(p, clay, brick, edge, grain), brick, grain)
+        clay = _spalled(p, clay, brick, edge, grain)
+        clay = _smeared(p, clay, brick, edge, grain)
+        held = random(brick.id, 14, -0.25, 0.25) + 0.35 * (grain.broken - grain.sand) - 0.25 * grain.skin
+        pointed = bedded(clay, _joints(p, wall, edge, weather), edge.inside, edge.local)
+        return _stained(p, pointed, wall, weather, held * clamp(edge.inside * 50))
 
-        # Lengths from here on are in row heights. No brick sits quite square or fills its place.
-        local = brick.local.scaled(rows).along(
-            1, random(brick.id, 3, -0.012, 0.012) / (1 + p.aspect_ratio / 2)
-        )
-        half_width = brick.half_width * rows
-        joint = p.mortar_size * minimum(2 * half_width, 1)
-        gap = joint * random(brick.id, 4, 0.85, 1.25)
-        inside = -box(local, half_width - gap, 0.5 - gap, joint * p.bevel + 0.01)
 
-        blotch = fractal(own, rows * 1.5, 3, seed + 1, gain=0.65)
-        skin = fractal(own, (rows * 5, rows * 8), 4, seed + 2, gain=0.75)
-        sand = fractal(uv, rows * 50, 2, seed + 3, gain=0.8)
+class _Grain(NamedTuple):
+    """The clay of one brick, from coarse to fine."""
 
-        # Flakes break from the edges here and there, and most readily from the corners.
-        corner = smoothstep(0.35, 0, half_width - abs(local.u) + 0.5 - abs(local.v) - 2 * gap)
-        break_line = ridged(own, rows * 2.5, 4, seed + 4)
-        reach = (0.1 * corner - 0.3 * break_line - 0.035) * (0.25 + 1.1 * p.roughness)
-        flake = clamp((reach - inside) * 7)
-        broken = smoothstep(0, 0.1, flake)
-        ragged = own.shifted((0.02 * skin + 0.1 * blotch) / rows, (0.008 * sand + 0.03 * break_line) / rows)
-        pore = spots(ragged, (rows * 7, rows * 10), seed + 5, 0.6)
-        pore_size = maximum(random(pore.id) + 0.2 * break_line - 0.78 + 0.55 * p.roughness, 0) ** 2
-        pit = dot(pore.local, minimum(pore_size * 0.7, 0.2))
+    face: UV
+    blotch: Field
+    broken: Field
+    skin: Field
+    sand: Field
 
-        # Clay creases as it is thrown into the mould. Frost later lifts its skin in patches.
-        sag = local.v + 0.5 * local.u**2 * random(brick.id, 10, -0.2, 0.7) + 0.16 * blotch + 0.025 * skin
-        fold = fract(sag * 3.3 + random(brick.id, 11)) - 0.5
-        folded = smoothstep(0.05, 0.5, break_line + random(brick.id, 12, -0.35, 0.3)) * minimum(
-            2 * p.roughness, 1
-        )
-        crease = stroke(fold * 0.3, 0.006 * folded, local, 0.008)
-        lip = (smoothstep(-0.04, 0.04, fold) - fold - 0.5) * folded
-        spalled = patches(0.5 * skin - 0.75 * blotch + 0.12 * sand + 0.3 * corner, 0.36 * p.roughness, 0.035)
 
-        tilt = local.u / half_width * random(brick.id, 5, -0.05, 0.05) + local.v * random(
-            brick.id, 6, -0.1, 0.1
-        )
-        face = random(brick.id, 7, 0.7, 0.82) + tilt + 0.035 * blotch + (0.015 + 0.05 * p.roughness) * skin
-        face += 0.06 * lip - 0.06 * crease + spalled * (0.04 * skin - 0.06)
-        shoulder = dome(inside / (joint * p.bevel * 1.6 + 0.012))
-        clay_height = mix(0.3, face, shoulder) - 0.33 * flake * (1 + 0.4 * skin) - 0.11 * pit + 0.016 * sand
-        lumps = fractal(uv, rows * 5, 2, seed + 6, gain=0.7)
-        grit = noise(own, rows * 30, seed + 7)
-        pale_grit, dark_grit = (smoothstep(0.5, 0.7, side + 0.3 * sand) for side in (grit, -grit))
-        mortar_height = 0.26 + 0.1 * lumps + 0.03 * (sand + skin) + 0.1 * smoothstep(-joint - 0.01, 0, inside)
-        mortar_height += 0.04 * pale_grit
-        # The hotter a brick was fired, the darker and more purple it is. Steps of the golden ratio from one
-        # brick to the next give even a wall of eight the kiln's whole range.
-        spread = p.cell_variance**0.5
-        fired = (
-            fract(0.618 * brick.column + 0.27 * brick.row + random(seed) + 0.125 * rows * random(brick.id, 9))
-            - 0.45
-        ) * spread
-        clay = vary(saturate(p.color_brick, 1.25) * 0.56, brick.id, 0.35 * spread, 0.08 * spread)
-        clay = clay * RGB(exp2(-1.9 * fired), exp2(-2.15 * fired - 0.1), exp2(-1.3 * fired))
-        toward_end = local.u / half_width * random(brick.id, 8, -0.45, 0.45)
-        scorch = smoothstep(0, 1.1, 0.75 * blotch + toward_end + 0.4 * skin + 0.4 * sand + fired) * (
-            1 - spalled
-        )
-        clay = mix(clay, saturate(clay, 0.5) * 0.42, scorch * 0.8)
-        bared = maximum(broken, 0.7 * spalled)
-        clay = mix(clay, warm(p.color_brick, 0.16) * 0.68, 0.5 * bared)
-        clay = warm(clay, 0.06 * skin) * exp2(
-            0.38 * skin + 0.42 * sand - 0.36 * blotch - 1.4 * pit - 1.2 * crease - 0.9 * dark_grit
-        )
-        # Lime that was wiped off the face stays in its hollows.
-        lime = patches(
-            0.55 * lumps - 0.45 * skin + 0.5 * sand + 0.55 * smoothstep(0.14, 0, inside), 0.07, 0.25
-        )
-        clay = mix(clay, p.color_mortar * 0.62, 0.36 * lime)
-        clay = mix(clay, RGB(0.6, 0.48, 0.34), 0.3 * pale_grit)
-        shrunk = smoothstep(-0.02, 0, inside) * smoothstep(-0.3, 0.3, skin - lumps)
-        mortar = warm(p.color_mortar, 0.07) * exp2(
-            0.7 * sand + 0.5 * lumps + 0.4 * pale_grit - 1.0 * dark_grit - 1.1 * shrunk - 0.85
-        )
+def _laid(p: Inputs, uv: UV) -> Piece:
+    """Old bricks differ in length, so their joints wander from the plumb line."""
+    by_eye = 0.16 * p.roughness
+    # A herringbone repeats after two bricks' lengths, so a small tile has room only for short ones.
+    room = 0.5 * p.scale * minimum(*uv.period)
+    aspect = minimum(p.aspect_ratio, room) if p.bond == "herringbone" else p.aspect_ratio
+    shape = {"aspect": aspect, "offset": p.row_offset}
+    return lay(uv, p.bond, p.scale, p.seed, stagger=by_eye, irregularity=by_eye, **shape)
 
-        fired_clay = Surface(
-            height=clay_height,
-            albedo=clay,
-            roughness=0.82 - 0.2 * scorch + 0.1 * skin + 0.1 * maximum(bared, lime),
-            height_scale=p.normal_strength * 0.03 / rows,
-        )
-        return bedded(fired_clay, Surface(height=mortar_height, albedo=mortar, roughness=0.95), inside, local)
+
+def _grain(p: Inputs, wall: UV, brick: Piece) -> _Grain:
+    face = own_place(brick.local.scaled(p.scale / 64).rescaled(64), brick.id)
+    return _Grain(
+        face,
+        blotch=fractal(face, (0.7, 1.1), 2, p.seed + 2, gain=0.6),
+        broken=facets(face, (2.2, 2.8), 4, p.seed + 3, gain=0.55),
+        skin=fractal(face, (6, 11), 2, p.seed + 4, gain=0.9),
+        sand=fractal(wall, 27, 2, p.seed + 5, gain=1.0),
+    )
+
+
+def _fired(p: Inputs, brick: Piece, edge: Outline, grain: _Grain) -> Surface:
+    """Heat takes clay from salmon through red to purple. One brick in seven lay next to the fire."""
+    spread = p.cell_variance**0.42
+    heat = spread * (random(brick.id, 1, -0.8, 0.5) + 1.1 * smoothstep(0.8, 1, random(brick.id, 2)))
+    # Flames reached only what the bricks stacked on this one left bare.
+    along = abs(edge.local.u - random(brick.id, 3, -1.2, 1.2)) + 0.3 * grain.blotch + 0.1 * grain.broken
+    flash = smoothstep(0.3, 0.8, along + 0.2 * grain.sand) * random(brick.id, 4, -0.3, 0.6)
+    heat += (0.3 + spread) * (flash + 0.5 * grain.blotch) + 0.25 * grain.broken
+    color = vary(saturate(p.color_brick, 1.08) * RGB(0.56, 0.53, 0.52), brick.id, 0.4 * spread, 0.07 * spread)
+    color = saturate(color, clamp(1 - 0.5 * heat, 0.25, 1.05)) * exp2(-1.1 * heat)
+    sandy = random(brick.id, 5, 0.35, 0.75)
+    lumps = 0.04 * grain.blotch + (0.008 + 0.05 * p.roughness) * (grain.broken + 0.4 * grain.skin)
+    level = 0.76 + (0.02 + 0.1 * p.roughness) * random(brick.id, 6, -1, 1) + tilt(edge.local, brick.id, 0.07)
+    return Surface(
+        height=level + lumps + 0.022 * sandy * grain.sand - 0.3 * edge.shoulder,
+        albedo=warm(color, 0.07 * grain.skin) * exp2(0.28 * grain.skin + sandy * grain.sand),
+        roughness=0.84 - 0.14 * clamp(heat) + 0.08 * grain.skin,
+        height_scale=p.normal_strength * 0.035 / p.scale,
+        piece=brick.id,
+    )
+
+
+def _creased(p: Inputs, clay: Surface, brick: Piece, edge: Outline, grain: _Grain) -> Surface:
+    """Clay folds as it is thrown into the mould, and the folds hold the moulding sand."""
+    local = edge.local
+    sag = local.v + local.u**2 * random(brick.id, 7, -0.05, 0.2) + 0.2 * grain.blotch + 0.07 * grain.broken
+    fold = fract(sag * 3.7 + random(brick.id, 8)) - 0.5
+    opens = noise(grain.face, (1.6, 4), p.seed + 6) + random(brick.id, 9, -0.5, 0.2)
+    folded = smoothstep(0.05, 0.5, opens) * minimum(2 * p.roughness, 1)
+    crease = stroke(fold / 3.7, folded * (0.008 + 0.012 * grain.skin), local, 0.004)
+    lip = (smoothstep(-0.04, 0.04, fold) - fold - 0.5) * folded
+    color = clay.albedo * exp2(-1.1 * crease - 0.25 * lip)
+    return replace(clay, height=clay.height + 0.07 * lip - 0.07 * crease, albedo=color)
+
+
+def _pitted(p: Inputs, clay: Surface, brick: Piece, grain: _Grain) -> Surface:
+    """Ash in the clay burns out to holes. Iron leaves black spots, and crushed stone pale ones."""
+    ragged = grain.face.shifted(
+        0.05 * grain.skin + 0.016 * grain.sand, 0.06 * grain.broken - 0.012 * grain.sand
+    )
+    porous = p.roughness * (0.15 + random(brick.id, 10) ** 2) * exp2(3 * grain.blotch)
+    pit = maximum(
+        pores(ragged, (2.6, 3.6), p.seed + 7, 0.5 * porous), pores(ragged, (8, 12), p.seed + 8, porous)
+    )
+    iron = pores(ragged, 6.3, p.seed + 9, 0.6 * random(brick.id, 11) ** 3)
+    grog = pores(ragged, 13, p.seed + 10, 0.5 * random(brick.id, 12) ** 2)
+    color = mix(
+        clay.albedo * exp2(pit * (1.5 * grain.sand - 1.1) - 1.5 * iron), RGB(0.55, 0.45, 0.33), 0.6 * grog
+    )
+    return replace(clay, height=clay.height - 0.14 * pit + 0.015 * grog, albedo=color)
+
+
+def _spalled(p: Inputs, clay: Surface, brick: Piece, edge: Outline, grain: _Grain) -> Surface:
+    """Frost lifts the fired skin off soft bricks, and knocks chip the edges. The core is brighter."""
+    soft = p.roughness * (0.01 + 1.1 * smoothstep(0.6, 1, random(brick.id, 13)) ** 2)
+    spall = patches(
+        0.7 * grain.broken - 0.7 * grain.blotch + 0.12 * grain.skin, soft, 0.015 + edge.local.footprint
+    )
+    bared = maximum(spall, edge.scar)
+    core = warm(p.color_brick, 0.1) * exp2(0.6 * grain.skin + 0.6 * grain.sand - 0.75)
+    lost = spall * (0.07 + 0.1 * abs(grain.broken)) + 2.6 * edge.chip + 0.03 * edge.scar + 0.2 * edge.crack
+    return replace(
+        clay,
+        height=clay.height - lost + 0.04 * bared * grain.skin,
+        albedo=mix(clay.albedo, core, 0.65 * bared) * (1 - 0.7 * edge.crack),
+        roughness=mix(clay.roughness, 0.95, bared),
+    )
+
+
+def _smeared(p: Inputs, clay: Surface, brick: Piece, edge: Outline, grain: _Grain) -> Surface:
+    """Mortar that was wiped off the face stays in its hollows, mostly beside the joints."""
+    near = smoothstep(0.2, 0, edge.inside)
+    lodged = 0.55 * grain.blotch - 0.45 * grain.broken + 0.3 * grain.skin + 0.55 * grain.sand + 0.4 * near
+    lodged += random(brick.id, 15, -0.7, 0.2)
+    return replace(
+        clay,
+        albedo=mix(
+            clay.albedo, warm(p.color_mortar, 0.1) * 0.55, 0.42 * patches(lodged, 0.3 * p.bloom, 0.45)
+        ),
+    )
+
+
+def _joints(p: Inputs, wall: UV, edge: Outline, weather: Field) -> Surface:
+    """Mortar bulges in one place and has washed out in another, and shrinks from the bricks as it sets."""
+    fullness = noise(wall, 0.9, p.seed + 11) + weather
+    lost = smoothstep(-0.3, -0.9, fullness) * p.roughness
+    shrunk = (
+        smoothstep(-0.015, 0, edge.inside)
+        * smoothstep(0.3, -0.4, fullness)
+        * clamp(1 - 8 * edge.local.footprint)
+    )
+    level = 0.62 - 0.5 * p.recess + (0.04 + 0.2 * p.roughness) * fullness - 0.15 * lost - 0.08 * shrunk
+    color = warm(p.color_mortar, 0.09) * exp2(0.3 * fullness - 1.3 * lost - shrunk - 0.9)
+    return mortar(wall, 1, p.seed, color, level)
+
+
+def _stained(p: Inputs, bricks: Surface, wall: UV, weather: Field, held: Field) -> Surface:
+    """Soot stays where rain does not wash, and salts bloom where the wall dries. Both cross the joints."""
+    runs = fractal(wall, (1.1, 0.25), 2, p.seed + 12, gain=0.8)
+    soot = patches(-0.6 * weather + 0.35 * runs + held, 0.9 * p.soot, 0.4)
+    salt = patches(0.6 * weather + 0.2 * runs - 1.2 * held, 0.4 * p.bloom**2, 0.5)
+    color = mix(bricks.albedo * exp2(0.2 * weather), RGB(0.035, 0.033, 0.03), (0.3 + 0.55 * p.soot) * soot)
+    return replace(bricks, albedo=mix(color, RGB(0.6, 0.57, 0.5), 0.45 * salt))

@@ -1,7 +1,46 @@
-from texelier.catalog.parts.scattered import strew
-from texelier.catalog.parts.stone import bedded, lean, ledges, own_place, pores, scallops, stone_face
-from texelier.field import RGB, UV, Field, clamp, exp, exp2, maximum, mix, random, smoothstep, sqrt, when
-from texelier.patterns import cells, dome, fill, fractal, patches, ridged, stroke, vary, warm, warp, whole
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+from texelier.catalog.parts import bedded
+from texelier.field import (
+    RGB,
+    TAU,
+    UV,
+    Field,
+    exp,
+    exp2,
+    maximum,
+    mix,
+    random,
+    scramble,
+    select,
+    smoothstep,
+    sqrt,
+    when,
+)
+from texelier.patterns import (
+    Drawn,
+    Strewn,
+    box,
+    cells,
+    facets,
+    fractal,
+    heap,
+    lay,
+    noise,
+    own_place,
+    patches,
+    pebble,
+    pores,
+    smooth_min,
+    strew,
+    stroke,
+    terraces,
+    tilt,
+    vary,
+    warm,
+    warp,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -9,15 +48,25 @@ class Cobblestone(SurfaceRecipe):
     """Rounded, foot-worn stones bedded in gritty mud."""
 
     seed: int = param.seed(7)
-    scale: float = param.number(6.0, 2, 14, "Stones across the tile.")
+    scale: float = param.number(
+        6.0, 2, 14, "Stones across the classic tile.", limit=(1, 256), label="Stones across"
+    )
     gap_width: float = param.number(0.12, 0.01, 0.3, "Mud between stones, as a share of their spacing.")
     cell_variance: float = param.number(0.2, 0, 1, "How much the stones differ in colour.")
-    roundness: float = param.number(1.2, 0.3, 2.5, "Low is domed, and high is worn flat on top.")
+    roundness: float = param.number(
+        1.2, 0.3, 2.5, "Low is domed, and high is worn flat on top.", label="Flatness"
+    )
     moss: float = param.number(0.1, 0, 1, "Share of the mud that moss has covered.")
     color_stone: Color = param.color(0.46, 0.43, 0.4, "Colour of the stones.")
     color_mud: Color = param.color(0.22, 0.18, 0.14, "Colour of the mud.")
+    stones: Literal["cobbles", "setts"] = param.choice(
+        "cobbles", "Round river stones, or squared ones in rows.", added=True
+    )
     normal_strength: float = param.normal_strength(5.0)
+    feature_size: float = param.feature_size("12cm", "Spacing of the stones.", count=lambda p: p.scale)
 
+    revision = 2
+    tags = param.tags("cobble paving street stone", setts="granite", overgrown="moss")
     presets = {
         "river": {
             "scale": 11,
@@ -44,89 +93,148 @@ class Cobblestone(SurfaceRecipe):
             "moss": 0.75,
             "weathering": {"crevice_dirt": {"amount": 0.6, "color": (0.04, 0.07, 0.015), "gravity": 0}},
         },
-    }
+        "setts": {
+            "tile": "1.8m", "stones": "setts", "gap_width": 0.1, "roundness": 2.2, "cell_variance": 0.12,
+            "moss": 0.03, "color_stone": "#b4b4b4",
+        },
+        "porphyry": {
+            "tile": "2m", "feature_size": "8cm", "stones": "setts", "gap_width": 0.12, "roundness": 2.5,
+            "cell_variance": 0.35, "moss": 0, "color_stone": "#b8988c", "color_mud": "#6c645c",
+        },
+        "old_street": {
+            "tile": "2.4m", "gap_width": 0.08, "roundness": 1.6, "cell_variance": 0.35, "moss": 0.2,
+        },
+        "overgrown": {
+            "tile": "1.5m", "feature_size": "15cm", "stones": "setts", "gap_width": 0.26, "roundness": 1.8,
+            "moss": 0.9, "color_stone": "#bcb8a0",
+        },
+    }  # fmt: skip
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        count, seed = whole(p.scale), p.seed
-        laid = warp(uv, 0.2 / count, seed, count * 0.7, 3, gain=0.36)
-        stone = cells(laid, count, seed, 0.9, size_variance=0.8, rounding=0.3)
-        own = own_place(uv, stone.id)
-        face = stone_face(uv, own, count, seed)
-        scars = scallops(own.shifted(face.cloud * 0.06 / count, face.skin * 0.012 / count), count * 2.6, seed)
-
-        # Lengths are in stone spacings. The stone goes on under the mud, which finds its own shoreline.
-        inside = stone.edge - 0.45 * p.gap_width + 0.052 + 0.004 * face.skin
-        swell = 1 - exp(-maximum(inside, 0.0) * (1.1 + 2.7 * p.roundness))
-        crown = sqrt(swell * (2 - swell) + 0.01) - 0.1
-        battered = random(stone.id, 3) ** 2
-        flakes = ledges(2.2 * face.cloud + 0.45 * face.skin, 0.2)
-        pit = pores(
-            own.shifted(face.skin * 0.03 / count, face.grain * 0.01 / count), count * 11, seed, battered * 0.5
+        stone = _setts(p, uv) if p.stones == "setts" else _cobbles(p, uv)
+        # Lengths from here on are in stone spacings.
+        street = uv.rescaled(p.scale)
+        face = own_place(street, stone.id)
+        grain = _Grain(
+            face,
+            ruts=fractal(street, 0.25, 3, p.seed + 1, gain=0.7),
+            broken=facets(face, 2, 4, p.seed + 2, gain=0.5),
+            skin=fractal(face, 10, 2, p.seed + 3, gain=0.8),
+            sand=fractal(street, 36, 2, p.seed + 4, gain=1.0),
         )
-        top = (
-            random(stone.id, 6, 0.68, 0.88)
-            + lean(stone.local, stone.id, 0.25)
-            + (0.08 + 0.16 * battered) * scars
+        inside = stone.edge - p.gap_width * random(stone.id, 1, 0.25, 0.6) + 0.03 + 0.05 * grain.broken
+        worn = _worn(p, stone, inside, grain)
+        mud = when(worn.height < 0.6, _mud(p, street, grain), replace(worn, height=-1))
+        # A stone goes on under the mud, which finds its own shoreline and leaves a film above it.
+        film = smoothstep(0.55, 0.25, worn.height + 0.25 * (grain.skin + grain.sand) - 0.15 * grain.ruts)
+        dusty = replace(
+            worn, albedo=p.color_mud * exp2(0.6 * grain.sand + 0.6 * grain.ruts - 0.75), roughness=0.95
         )
-        height = (
-            crown * (top + (0.008 + 0.025 * battered) * flakes)
-            + 0.016 * face.skin
-            + 0.004 * face.grain
-            - 0.025 * pit
-        )
-
-        spread = p.cell_variance**0.5
-        color = vary(warm(p.color_stone, 0.03) * 0.52, stone.id, 1.6 * spread, 0.2 * spread)
-        color = face.tint(color, random(stone.id, 7, 0.5, 1.3), random(stone.id, 8, 0.4, 1.9))
-        # A few stones are crossed by a seam of quartz.
-        across = stone.local.rotated(random(stone.id, 9, 0, 6.3)).u + 0.09 * face.cloud + 0.015 * face.skin
-        seam = stroke(across - 0.1, maximum(0.007 + 0.012 * face.skin, 0.0), stone.local, 0.008)
-        color = when(random(stone.id, 10) < 0.2, mix(color, p.color_stone * 1.2, 0.6 * seam), color)
-        polish = smoothstep(0.7, 1.0, crown * 1.1 + 0.25 * face.skin + 0.2 * scars - 0.1)
-        color = color * exp2(0.35 * polish - 0.9 * pit + 0.3 * scars - 0.2)
-
-        bed = when(
-            height < 0.52,
-            _mud(p, uv, count, face.grain, height),
-            Surface(height=0.0, albedo=p.color_mud, roughness=1.0),
-        )
-        film = smoothstep(0.6, 0.3, height + 0.2 * face.skin + 0.08 * face.grain)
-        stones = Surface(
-            height=height,
-            albedo=mix(color, p.color_mud * (0.5 + 0.3 * face.grain), 0.75 * film),
-            roughness=0.8 - polish * random(stone.id, 11, 0.15, 0.36) + 0.12 * face.skin + 0.1 * film,
-            height_scale=p.normal_strength * 0.06 / count,
-        )
-        return bedded(stones, bed, 1.0, stone.local)
+        return bedded(mix(worn, dusty, 0.65 * film), mud, inside, stone.local)
 
 
-def _mud(p: Inputs, uv: UV, count: Field, sand: Field, stone: Field) -> Surface:
-    """Packed earth, damp where it lies low, with grit trodden in."""
-    level = fractal(uv, count, 2, p.seed + 1, gain=0.7)
-    clods = -ridged(uv, count * 7, 2, p.seed + 3, gain=0.7)
-    grit = strew(
-        uv.shifted(clods * 0.014 / count, sand * 0.006 / count), count * 11, p.seed + 2, smallest=0.7
-    )
-    size = clamp(0.5 + 0.65 * grit.trait(0) - 0.6 * level, 0, 0.95)
-    outline = grit.local.scaled(1, 1.4).radius
-    chip = fill(outline - size, grit.local) * clamp(size * 8)
-    damp = patches(-level - 0.4 * clods, 0.45, 0.4)
-    # Drying has shrunk the mud away from the stones.
-    shrunk = smoothstep(0.12, 0.3, stone) * smoothstep(-0.3, 0.3, level + clods)
-    earth = warm(p.color_mud, 0.08) * exp2(1.2 * sand + 0.8 * clods - 0.2 - 1.2 * damp - 1.2 * shrunk)
-    earth = mix(
-        earth,
-        RGB(0.06, 0.08, 0.022) * exp2(1.6 * sand + clods),
-        patches(0.7 * level + 0.5 * clods + 0.4 * sand, p.moss, 0.2),
-    )
+class _Stone(NamedTuple):
+    id: Field
+    local: UV
+    edge: Field
+
+
+class _Grain(NamedTuple):
+    """Signed noise, from coarse to fine. `face` is where the stone lay in its rock."""
+
+    face: UV
+    ruts: Field
+    broken: Field
+    skin: Field
+    sand: Field
+
+
+def _cobbles(p: Inputs, uv: UV) -> _Stone:
+    """River stones, packed as they fit. Where no large one did, the paviour set two small ones."""
+    laid = warp(uv, 0.22 / p.scale, p.seed, p.scale * 0.6, 2, gain=0.4)
+    place = cells(laid, p.scale, p.seed, 0.9, size_variance=0.9, rounding=0.26)
+    across = place.local.rotated(random(place.id, 0, 0, TAU)).u + random(place.id, 1, 0, 0.15)
+    halves = _Stone(scramble(place.id, across > 0), place.local, smooth_min(place.edge, abs(across), 0.2))
+    return select(random(place.id, 2) < 0.25, halves, _Stone(place.id, place.local, place.edge))
+
+
+def _setts(p: Inputs, uv: UV) -> _Stone:
+    """Roughly squared stones, in rows that were laid by eye."""
+    laid = warp(uv, 0.07 / p.scale, p.seed, p.scale * 0.7, 2)
+    sett = lay(laid, "running", p.scale, p.seed, aspect=1.25, stagger=1, irregularity=0.6)
+    local = sett.local.scaled(p.scale)
+    askew = local.rotated(random(sett.id, 0, -0.06, 0.06))
+    squared = -box(askew, sett.half_width * p.scale, sett.half_height * p.scale, 0.17)
+    return _Stone(sett.id, local, smooth_min(squared, sett.edge * p.scale, 0.03))
+
+
+def _worn(p: Inputs, stone: _Stone, inside: Field, grain: _Grain) -> Surface:
+    """Some stones keep the faces that they broke with. Wheels grind and polish whatever stands proud."""
+    swell = 1 - exp(-maximum(inside, 0.0) * (1.5 + 3.6 * p.roundness * random(stone.id, 2, 0.6, 1.5)))
+    crown = sqrt(swell * (2 - swell) + 0.01) - 0.1
+    battered = 0.3 + 1.2 * random(stone.id, 3) ** 1.5
+    spalls = terraces(2.4 * grain.broken + 0.25 * grain.skin, 0.1, 10 * stone.local.footprint)
+    sunk = 0.2 * smoothstep(0.82, 1, random(stone.id, 4))
+    top = random(stone.id, 5, 0.74, 0.9) - sunk + tilt(stone.local, stone.id, 0.3)
+    top += battered * (0.12 * grain.broken + 0.035 * spalls + 0.022 * grain.skin) + 0.006 * grain.sand
+    ragged = grain.face.shifted(0.04 * grain.skin, 0.015 * grain.sand)
+    pit = pores(ragged, 9, p.seed + 5, 0.5 * battered * exp2(-3 * grain.broken))
+    polish = smoothstep(0.55, 0.85, crown * top + 0.2 * grain.skin) * random(stone.id, 6, 0.3, 1)
     return Surface(
-        height=0.3
-        + 0.08 * level
-        + 0.05 * clods
-        + 0.02 * sand
-        - 0.05 * shrunk
-        + 0.08 * size * dome(1 - outline / (size + 1e-3)),
-        albedo=mix(earth, vary(mix(p.color_stone, p.color_mud, 0.6) * 0.6, grit.id, 1.1, 0.15), chip),
-        roughness=0.96 - 0.25 * maximum(damp, chip),
+        height=crown * top - 0.03 * pit,
+        albedo=_rock(p, stone, grain) * exp2(battered * (0.7 * grain.broken - 0.22 * spalls) - pit),
+        roughness=0.82 - 0.36 * polish + 0.1 * grain.skin,
+        height_scale=p.normal_strength * 0.055 / p.scale,
+        piece=stone.id,
+    )
+
+
+def _rock(p: Inputs, stone: _Stone, grain: _Grain) -> RGB:
+    """A river brings speckled granite, banded gneiss and plain basalt. Some keep a weathered rind."""
+    spread = p.cell_variance**0.5
+    color = vary(warm(p.color_stone, 0.03) * 0.52, stone.id, 1.1 * spread, 0.11 * spread)
+    kind = random(stone.id, 7)
+    crystals = smoothstep(0.1, 0.4, grain.sand) - 1.3 * smoothstep(
+        -0.15, -0.45, grain.sand + 0.4 * grain.skin
+    )
+    bedding = stone.local.rotated(random(stone.id, 8, 0, TAU)).shifted(
+        0.08 * grain.broken + 0.02 * grain.skin, 0
+    )
+    bands = noise(own_place(bedding.scaled(1 / 8), stone.id), (90, 10), p.seed + 6) * smoothstep(0.4, 0, kind)
+    vein = stroke(bedding.u - 0.1, maximum(0.005 + 0.014 * grain.skin, 0), bedding) * (
+        random(stone.id, 9) < 0.12
+    )
+    tone = (0.12 + 0.55 * kind**2) * crystals + 0.5 * bands + 0.3 * grain.skin
+    rind = smoothstep(
+        0, 0.15, grain.broken - 0.4 * grain.skin - 0.2 * grain.sand + random(stone.id, 10, -0.5, 0.2)
+    )
+    color = warm(color, 0.07 * rind + 0.08 * kind * grain.skin) * exp2(tone - 0.35 * rind)
+    return mix(color, p.color_stone, 0.6 * vein)
+
+
+def _mud(p: Inputs, street: UV, grain: _Grain) -> Surface:
+    """Packed earth with grit trodden in. It is damp where it lies low, and moss follows the damp."""
+    clods = fractal(street, 3, 3, p.seed + 7, gain=0.8)
+    damp = patches(-grain.ruts - 0.5 * clods, 0.45, 0.5)
+    earth = Surface(
+        height=0.3 + 0.13 * grain.ruts + 0.06 * clods + 0.025 * grain.sand,
+        albedo=warm(p.color_mud, 0.06) * exp2(1.1 * grain.sand + 0.5 * clods - 0.9 * damp - 0.55),
+        roughness=0.96 - 0.2 * damp,
+    )
+
+    def place(sheet: Field) -> Strewn:
+        return strew(street, 6 * exp2(0.7 * sheet), scramble(p.seed, sheet), 0.25 + 0.2 * sheet, smallest=0.4)
+
+    def draw(_: Field, grit: Strewn) -> Drawn[Surface]:
+        shape = pebble(grit, 0.7)
+        color = vary(mix(p.color_stone, p.color_mud, 0.55) * 0.6, grit.id, 1.1, 0.15)
+        height = earth.height + 1.1 * grit.radius * shape.crown
+        return Drawn(Surface(height=height, albedo=color, roughness=0.8), shape.cover * grit.sharpness)
+
+    gritty, _ = heap(3, place, draw, earth)
+    moss = patches(0.6 * clods - 0.6 * grain.ruts + 0.4 * grain.sand, 0.9 * p.moss, 0.3)
+    green = mix(RGB(0.06, 0.05, 0.02), RGB(0.06, 0.075, 0.025), moss) * exp2(1.5 * grain.sand + clods)
+    return mix(
+        gritty, Surface(height=earth.height + 0.08 + 0.05 * grain.sand, albedo=green, roughness=1), moss
     )

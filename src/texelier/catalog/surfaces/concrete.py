@@ -1,11 +1,14 @@
-from texelier.catalog.parts.steady import steady
-from texelier.catalog.parts.stone import own_place, pores
+from dataclasses import replace
+from typing import NamedTuple
+
 from texelier.field import (
+    RGB,
     UV,
     Field,
     clamp,
     exp,
     exp2,
+    floor,
     fract,
     hypot,
     maximum,
@@ -14,10 +17,30 @@ from texelier.field import (
     random,
     select,
     smoothstep,
+    sqrt,
     to_float,
     when,
 )
-from texelier.patterns import bricks, fill, fractal, noise, patches, stroke, vary, warm, wave, whole
+from texelier.patterns import (
+    Piece,
+    clouds,
+    cracks,
+    facets,
+    fill,
+    fractal,
+    grid,
+    lay,
+    noise,
+    own_place,
+    patches,
+    pores,
+    strew,
+    stroke,
+    vary,
+    visibility,
+    warm,
+    wave,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -25,18 +48,27 @@ class Concrete(SurfaceRecipe):
     """A cast wall: cloudy cement with air holes, and thin seams where the shuttering met."""
 
     seed: int = param.seed(17)
-    scale: float = param.number(5.0, 1, 16, "Frequency of the clouding.")
+    scale: float = param.number(5.0, 1, 16, "Frequency of the clouding.", limit=100, label="Clouding")
     octaves: int = param.integer(5, 1, 10, "Levels of detail in the clouding.")
-    roughness: float = param.number(0.45, 0, 1, "How much of the smooth skin has worn to sand and stone.")
-    formwork_lines: int = param.integer(4, 0, 12, "Horizontal seams down the tile. 0 gives none.")
-    formwork_depth: float = param.number(0.12, 0, 1, "How strongly the seams show.")
+    roughness: float = param.number(
+        0.45, 0, 1, "How much of the smooth skin has worn to sand and stone.", label="Wear"
+    )
+    formwork_lines: int = param.integer(
+        4, 0, 12, "Horizontal seams down the classic tile. 0 gives none.", limit=100
+    )
+    formwork_depth: float = param.number(0.12, 0, 1, "How strongly the seams show.", needs="formwork_lines")
     board_grain: float = param.number(0.0, 0, 1, "Imprint of sawn boards.")
-    tie_holes: int = param.integer(0, 0, 8, "Holes left by form ties, across each panel.")
+    tie_holes: int = param.integer(0, 0, 8, "Holes left by form ties, across each panel.", limit=32)
     pit_density: float = param.number(0.08, 0, 0.5, "How many air holes there are.")
     color_base: Color = param.color(0.55, 0.54, 0.52, "Colour of the cement.")
     color_pit: Color = param.color(0.35, 0.34, 0.33, "Colour of holes and stains.")
+    stains: float = param.number(0.3, 0, 1, "Damp, mould and lime bloom.", added=True)
+    cracks: float = param.number(0.0, 0, 1, "How far cracks have spread.", added=True)
     normal_strength: float = param.normal_strength(2.5)
+    feature_size: float = param.feature_size("2m", "Height of one pour, which the seams divide.")
 
+    revision = 2
+    tags = param.tags("concrete cement wall", damp="dirty stained", garage_floor="cracked")
     presets = {
         "panels": {
             "formwork_lines": 2,
@@ -62,97 +94,167 @@ class Concrete(SurfaceRecipe):
             "color_pit": (0.17, 0.16, 0.14),
             "weathering": {"streaks": {"amount": 0.35, "density": 0.5}, "crevice_dirt": {"amount": 0.4}},
         },
-    }
+        "smooth": {
+            "tile": "3m", "formwork_lines": 0, "roughness": 0.1, "pit_density": 0.005, "stains": 0.1,
+            "color_base": "#b4b4b6",
+        },
+        "garage_floor": {
+            "tile": "4m", "scale": 3, "octaves": 7, "formwork_lines": 0, "pit_density": 0.01, "stains": 0.6,
+            "cracks": 0.35, "color_base": "#8c8a86",
+        },
+        "damp": {
+            "tile": "2m", "scale": 3, "octaves": 7, "formwork_lines": 0, "roughness": 0.7, "stains": 1,
+            "color_base": "#b0b0a4",
+        },
+        "exposed_aggregate": {
+            "tile": "1m", "formwork_lines": 0, "roughness": 1, "stains": 0.1, "color_base": "#b8b4ac",
+        },
+        "narrow_boards": {
+            "tile": "4m", "formwork_lines": 12, "formwork_depth": 0.3, "board_grain": 0.7,
+            "pit_density": 0.01, "color_base": "#8c8884",
+        },
+    }  # fmt: skip
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        seed, lifts, formed = p.seed, whole(p.formwork_lines), minimum(to_float(p.formwork_lines), 1.0)
-        skin = fractal(uv, 36, 3, seed + 1, gain=0.75)
-        sand = fractal(uv, 250, 2, seed + 2, gain=0.8)
-        swell = noise(uv, 7, seed + 3)
-        panel = bricks(uv.shifted(0, 0.0007 * skin + 0.001 * swell + 0.5 / lifts), 1, lifts, seed, 0)
-        panel_id = steady(select(p.formwork_lines > 1, panel.id, seed))
-        own = own_place(uv, panel_id)
-        cloud = fractal(own, (p.scale * 1.1, p.scale * 1.8), p.octaves, seed + 4, gain=0.88)
-        runs = fractal(own, (30, 3), 3, seed + 5, gain=0.9)
-        # Each load that was poured left a faint, sagging tide line, and the form's face left its own streaks.
-        load = fract(
-            (panel.local.v * lifts) * 2.3 + 0.55 * noise(own, (4, 3), seed + 12) + 0.12 * cloud + 0.05 * skin
+        form = _shuttering(p, uv)
+        own = own_place(uv, form.id)
+        grain = _Grain(
+            own,
+            drift=fractal(uv, 1.2, 3, p.seed + 1, gain=0.8),
+            cloud=clouds(own, (p.scale, p.scale * 1.3), p.octaves, p.seed + 2, gain=0.7),
+            skin=facets(uv, 55, 2, p.seed + 3, gain=0.8),
+            sand=clouds(uv, 330, 1, p.seed + 4),
         )
-        tide = (smoothstep(0, 0.04, load) - smoothstep(0, 1, load) - 0.48) * formed * clamp(0.6 + 1.5 * swell)
-        ply = fractal(own, (7, 75), 2, seed + 13, gain=0.9)
-
-        # Cement paste squeezes into the seams and sets as a fin, which breaks off in lengths.
-        seam = panel.half_height - abs(panel.local.v)
-        marked = formed * p.formwork_depth**0.5
-        leak = noise(uv, (22, lifts), seed + 6) + 0.5 * skin
-        fin = stroke(seam, (0.0012 + 0.004 * marked) * clamp(0.6 + leak), uv, 0.0015) * marked
-        line = stroke(seam - 0.0005, 0.0009, uv, 0.001) * marked**0.5 * clamp(0.8 - leak)
-        damp = marked * exp(-seam / (0.014 * exp2(2 * cloud + leak)))
-        drips = (
-            marked * smoothstep(0.3, -0.6, panel.local.v * lifts - 0.5 * runs) * smoothstep(-0.1, 0.9, runs)
-        )
-        boards = when(p.board_grain > 0, _board_grain(own, cloud, skin, seed) * p.board_grain, 0.0)
-
-        ragged = uv.shifted(0.004 * skin + 0.0014 * sand, 0.006 * cloud - 0.0014 * sand)
-        trapped = p.pit_density**0.5 * exp2(1.6 * swell + 1.5 * cloud)
-        holes = maximum(
-            pores(ragged, (36, 30), seed + 7, 0.35 * trapped),
-            0.8 * pores(ragged, 75, seed + 8, 0.7 * trapped),
-        )
-        worn = patches(0.45 * cloud + 0.7 * skin + 0.45 * sand + damp, 0.6 * p.roughness**2, 0.08)
-        pebbles = when(worn > 0, smoothstep(0.2, 0.4, noise(ragged, 90, seed + 9)) * worn, 0.0)
-        tie = hypot((fract(uv.u * p.tie_holes) - 0.5) / whole(p.tie_holes), abs(panel.local.v) - 0.25 / lifts)
-        cone, bore = (fill(tie + 0.001 * skin - r, uv, 0.003) * (p.tie_holes > 0) for r in (0.018, 0.008))
-
-        step = marked * (
-            random(panel_id, 3, -0.2, 0.2) * smoothstep(0, 0.003, seam)
-            + 0.1 * panel.local.v * lifts * smoothstep(0, 0.003, seam)
-        )
-        height = 0.6 + step + 0.1 * cloud + (0.015 + 0.05 * p.roughness) * (skin + 0.6 * sand) + 0.09 * boards
-        height += 0.018 * ply - 0.025 * tide
-        height += (
-            0.3 * fin
-            - 0.3 * line
-            - 0.4 * holes
-            + worn * (0.05 * sand - 0.08)
-            + 0.07 * pebbles
-            - 0.35 * cone
-            - 0.2 * bore
-        )
-
-        color = vary(warm(p.color_base, 0.025 + 0.02 * swell) * 0.76, panel_id, 0.3 * marked, 0.02)
-        stain = (
-            0.36 * smoothstep(-0.4, 0.7, cloud + 0.3 * skin + 0.3 * sand)
-            + 0.7 * damp
-            + (0.3 + 1.5 * p.roughness) * drips
-            + 0.14 * worn
-            + 0.4 * cone
-        )
-        color = mix(color, p.color_pit * 0.55, clamp(stain))
-        bloom = patches(-cloud + 0.4 * skin + 0.4 * runs, 0.15, 0.12)
-        color *= exp2(
-            0.15 * skin
-            + (0.36 + 0.5 * worn) * sand
-            + 0.14 * runs
-            + 0.07 * ply
-            - 0.28 * tide
-            + 0.15 * bloom
-            + 0.5 * fin
-            + 0.45 * pebbles
-            + 0.3 * boards
-        )
-        hollow = clamp(holes + bore + 1.5 * line)
-        return Surface(
-            height=height,
-            albedo=mix(color, p.color_pit * 0.3, 0.7 * hollow),
-            roughness=0.66 + 0.25 * p.roughness + 0.15 * maximum(worn, hollow) - 0.1 * cloud + 0.06 * sand,
-            occlusion=1 - 0.5 * hollow - 0.25 * cone,
-            height_scale=p.normal_strength * 0.004,
-        )
+        wall = _poured(p, form, grain)
+        wall = when(p.board_grain > 0, _boarded(p, wall, grain), wall)
+        wall = _stained(p, _pitted(p, _seamed(p, wall, form, grain), uv, grain), form, grain)
+        wall = when(p.tie_holes > 0, _tied(p, wall, uv, grain), wall)
+        return when(p.cracks > 0, _cracked(p, wall, uv), wall)
 
 
-def _board_grain(uv: UV, cloud: Field, skin: Field, seed: Field) -> Field:
-    """Growth rings cut along the board, and the fibres between them."""
-    rings = 7 * noise(uv, (2, 11), seed + 10) + 0.25 * cloud + 0.1 * skin
-    return 0.45 * wave(rings, 90 * uv.dv) + fractal(uv, (5, 110), 2, seed + 11, gain=0.8)
+class _Grain(NamedTuple):
+    """Signed noise, from coarse to fine. `own` is a place for each panel's markings."""
+
+    own: UV
+    drift: Field
+    cloud: Field
+    skin: Field
+    sand: Field
+
+
+def _lifts(p: Inputs) -> Field:
+    """Sheets in a pour. A wall with no seams still has the ties of two."""
+    return select(p.formwork_lines > 0, to_float(p.formwork_lines), 2.0)
+
+
+def _marked(p: Inputs) -> Field:
+    return minimum(p.formwork_lines, 1.0) * sqrt(p.formwork_depth)
+
+
+def _shuttering(p: Inputs, uv: UV) -> Piece:
+    """Sheets stand one above another. Boards are butted wherever they end."""
+    at = uv.shifted(0.25, 0.5 / _lifts(p))
+    form = lay(at, "stack", _lifts(p), p.seed, aspect=1.2 * _lifts(p), stagger=to_float(p.board_grain > 0))
+    return replace(form, id=select(p.formwork_lines > 0, form.id, p.seed))
+
+
+def _poured(p: Inputs, form: Piece, grain: _Grain) -> Surface:
+    """Wet cement sets pale and dry cement dark. Each wave of it leaves a tide mark, sharp on one side."""
+    tides = 1.5 * grain.cloud + 2.5 * grain.drift + 0.14 * grain.skin + 0.08 * grain.sand
+    tide = smoothstep(0, 0.1, fract(tides)) * (1 - fract(tides)) ** 2 - 0.28
+    tide *= random(form.id, floor(tides) + 20, -0.7, 1) * visibility(90 * grain.own.footprint)
+    color = vary(warm(p.color_base, 0.025 + 0.04 * grain.drift) * 0.68, form.id, 0.3 * _marked(p), 0.02)
+    tone = 0.2 * grain.drift - 0.14 * grain.cloud - 0.42 * tide + 0.12 * grain.skin + 0.22 * grain.sand
+    texture = (0.015 + 0.06 * p.roughness) * (grain.skin + 0.5 * grain.sand)
+    return Surface(
+        height=0.6 + 0.2 * grain.cloud + 0.03 * tide + texture,
+        albedo=color * exp2(tone),
+        roughness=0.66 + 0.25 * p.roughness - 0.1 * grain.cloud + 0.08 * tide + 0.06 * grain.sand,
+        height_scale=p.normal_strength * 0.003,
+    )
+
+
+def _boarded(p: Inputs, wall: Surface, grain: _Grain) -> Surface:
+    """Sawn boards print their growth rings and the fibres between them."""
+    rings = 7 * noise(grain.own, (2, 11), p.seed + 5) + 0.25 * grain.cloud + 0.1 * grain.skin
+    fibres = fractal(grain.own, (4, 60), 3, p.seed + 6, gain=0.9)
+    imprint = p.board_grain * (0.3 * wave(rings, 90 * grain.own.dv) + fibres)
+    return replace(wall, height=wall.height + 0.1 * imprint, albedo=wall.albedo * exp2(0.3 * imprint))
+
+
+def _seamed(p: Inputs, wall: Surface, form: Piece, grain: _Grain) -> Surface:
+    """Paste sets in the seams as a fin, which breaks off in lengths. Leaks leave dark edges."""
+    marked, seam = _marked(p), form.edge + 0.0005 * grain.skin
+    leak = grain.cloud + 0.5 * grain.skin
+    fin = stroke(seam, (0.0008 + 0.003 * marked) * clamp(0.6 + 1.5 * leak), form.local, 0.001) * marked
+    line = stroke(seam, 0.001, form.local) * marked**0.5 * clamp(0.9 - 1.5 * leak)
+    damp = marked * exp(-form.edge / (0.008 * exp2(3 * leak) + form.local.footprint))
+    step = marked * random(form.id, 1, -0.25, 0.25) * smoothstep(0, 0.003, form.edge)
+    color = mix(wall.albedo * exp2(0.5 * fin), p.color_pit * 0.4, clamp(0.8 * damp + line))
+    return replace(wall, height=wall.height + step + 0.3 * (fin - line), albedo=color)
+
+
+def _pitted(p: Inputs, wall: Surface, uv: UV, grain: _Grain) -> Surface:
+    """Air gathers in swarms where the mix was stiff. There too the skin wears off, and bares the stones."""
+    ragged = uv.shifted(0.003 * grain.skin, 0.0012 * grain.sand - 0.002 * grain.skin)
+    trapped = p.pit_density**0.5 * exp2(-3 * grain.drift - 4 * grain.cloud - 1)
+    large = pores(ragged, (30, 24), p.seed + 7, minimum(0.25 * trapped, 0.6))
+    hole = maximum(large, pores(ragged, 85, p.seed + 8, minimum(trapped, 0.9)))
+
+    loose = 0.45 * grain.skin - 0.6 * grain.cloud - 0.55 * grain.drift + 0.2 * grain.sand
+    worn = patches(loose, 0.02 * p.roughness + 0.8 * p.roughness**6, 0.03 + 20 * uv.footprint)
+    stone = strew(ragged.shifted(0.02 * grain.cloud, 0), 120, p.seed + 9, smallest=0.35)
+    shown = clamp(0.5 + (0.95 - stone.local.scaled(1, 1.3).radius) / stone.local.footprint) * stone.sharpness
+    bared = replace(
+        wall,
+        height=wall.height - 0.14 + 0.1 * grain.sand + 0.14 * shown,
+        albedo=mix(wall.albedo * exp2(0.6 * grain.sand - 0.35), vary(wall.albedo, stone.id, 0.7, 0.1), shown),
+        roughness=0.95 - 0.15 * shown,
+    )
+    wall = when(worn > 0, mix(wall, bared, worn), wall)
+    color = mix(wall.albedo, p.color_pit * 0.25, 0.75 * hole)
+    return replace(wall, height=wall.height - 0.4 * hole, albedo=color, occlusion=1 - 0.5 * hole)
+
+
+def _stained(p: Inputs, wall: Surface, form: Piece, grain: _Grain) -> Surface:
+    """Rain runs down from each seam. Old damp is ochre at its rim and black with mould in the middle."""
+    runs = fractal(grain.own, (22, 1.5), 4, p.seed + 10, gain=0.8)
+    below_seam = smoothstep(0.5, -1.2, form.local.v / form.half_height - runs)
+    streak = (
+        _marked(p)
+        * (0.4 + p.roughness)
+        * below_seam
+        * smoothstep(0, 0.9, runs - grain.drift - 0.4 * grain.skin)
+    )
+    damp = 0.25 * runs * _marked(p) - 0.7 * grain.drift + 0.6 * grain.cloud - 0.3 * (grain.skin + grain.sand)
+    color = warm(wall.albedo, 0.13 * p.stains * patches(damp - 0.4 * grain.cloud, 0.7 * p.stains, 0.4))
+    mould = patches(damp, 0.6 * p.stains, 0.5) + patches(0.7 * (damp - grain.skin), 0.05 * p.stains, 0.1)
+    color = mix(color, p.color_pit * RGB(0.3, 0.31, 0.28), 1 - exp(-streak)) * exp2(
+        -(0.2 + 0.5 * p.stains) * mould
+    )
+    bloom = patches(0.3 * grain.skin - damp, 0.3 * p.stains, 0.1)
+    return replace(wall, albedo=color * exp2(0.12 * bloom))
+
+
+def _tied(p: Inputs, wall: Surface, uv: UV, grain: _Grain) -> Surface:
+    """Bolts held the two forms together. Each leaves a cone with a bore in it, and some a run of rust."""
+    ties = grid(uv.shifted(0.25, 0), (p.tie_holes, 2 * _lifts(p)))
+    u, v = (fract(ties.at.u) - 0.5) * ties.cell_width, (fract(ties.at.v) - 0.5) * ties.cell_height
+    cone, bore = (fill(hypot(u, v) + 0.0012 * grain.skin - radius, uv, 0.002) for radius in (0.012, 0.0055))
+    rusty = random(ties.id(floor(ties.at.u), floor(ties.at.v), p.seed)) ** 3
+    run = smoothstep(0.011, 0, abs(u + 0.004 * grain.cloud)) * clamp(1 - 2 * v / ties.cell_height) * (v > 0)
+    color = mix(wall.albedo, RGB(0.2, 0.11, 0.05), rusty * run * (0.6 + 0.5 * grain.skin))
+    return replace(
+        wall,
+        height=wall.height - 0.35 * cone - 0.2 * bore,
+        albedo=color * exp2(-0.4 * cone - 1.8 * bore),
+        occlusion=wall.occlusion * (1 - 0.25 * cone - 0.4 * bore),
+    )
+
+
+def _cracked(p: Inputs, wall: Surface, uv: UV) -> Surface:
+    """Cement shrinks as it cures, and the cracks draw in damp."""
+    crack = cracks(uv, 3, p.seed + 11, width=0.005 + 0.008 * p.cracks, extent=0.85 * p.cracks**0.5)
+    color = wall.albedo * exp2(-2 * crack.mask - 0.3 * smoothstep(0.012, 0, crack.distance))
+    return replace(wall, height=wall.height - 0.4 * crack.mask, albedo=color)

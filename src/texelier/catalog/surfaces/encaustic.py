@@ -1,42 +1,76 @@
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from texelier.catalog.parts.steady import steady
-from texelier.catalog.parts.stone import bedded, lean, mortar, own_place
+from texelier.catalog.parts import Outline, bedded, mortar, outline
 from texelier.field import (
     RGB,
     UV,
     Field,
     exp2,
+    floor,
     fract,
     hypot,
     maximum,
     minimum,
     mix,
+    random,
     select,
     smoothstep,
     to_float,
+    when,
 )
-from texelier.field.expression import steady_floor
-from texelier.patterns import box, bricks, circle, dome, fill, fractal, noise, saturate, vary, whole
+from texelier.patterns import (
+    Grid,
+    Piece,
+    circle,
+    facets,
+    fill,
+    fractal,
+    grid,
+    noise,
+    own_place,
+    patches,
+    saturate,
+    stroke,
+    tilt,
+    vary,
+    visibility,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
+
+_DIAGONAL = 0.5**0.5
 
 
 class Encaustic(SurfaceRecipe):
     """Glazed floor tiles in two colours, inlaid with a rosette and set in grout."""
 
     seed: int = param.seed(47)
-    scale: int = param.integer(5, 1, 12, "Tiles across. A checkerboard rounds it up to an even number.")
+    scale: int = param.integer(
+        5,
+        1,
+        12,
+        "Tiles across. A checkerboard rounds it up to an even number.",
+        limit=256,
+        label="Tiles across",
+    )
     pattern: Literal["checkerboard", "octagon", "diamond"] = param.choice(
         "octagon", "How the tiles are laid."
     )
     grout_width: float = param.number(0.06, 0.01, 0.2, "Width of the joints, as a share of a tile.")
-    glaze_roughness: float = param.number(0.04, 0, 0.15, "How wavy and dull the glaze is.")
+    glaze_roughness: float = param.number(0.04, 0, 0.15, "How wavy and dull the glaze is.", limit=0.4)
     ornament: float = param.number(1.0, 0, 1, "Strength of the inlaid pattern. 0 gives plain tiles.")
     color_a: Color = param.color(0.72, 0.38, 0.22, "Colour of the main tiles.")
     color_b: Color = param.color(0.22, 0.35, 0.65, "Colour of the other tiles.")
     color_grout: Color = param.color(0.82, 0.8, 0.75, "Colour of the grout.")
     normal_strength: float = param.normal_strength(3.0)
+    feature_size: float = param.feature_size(
+        "15cm",
+        "Width of a tile, with its joint.",
+        count=lambda p: p.scale + p.scale % 2 * (p.pattern == "checkerboard"),
+    )
 
+    revision = 2
+    tags = param.tags("tile floor pattern ceramic")
     presets = {
         "victorian": {
             "scale": 6,
@@ -68,77 +102,117 @@ class Encaustic(SurfaceRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        count, seed = 2 * whole(p.scale / 2) if p.pattern == "checkerboard" else whole(p.scale), p.seed
-        tile = _lay(uv, count, seed, p.pattern)
-        tile = tile._replace(id=steady(tile.id), second=steady_floor(to_float(tile.second)) > 0)
-        own = own_place(uv, tile.id)
-        cloud = fractal(own, count * 2.2, 2, seed + 1)
-        skin = fractal(uv, count * 11, 2, seed + 2, gain=0.7)
-        grain = noise(uv, count * 56, seed + 3)
-
-        # Lengths are in tiles.
-        local = tile.local
-        inside = tile.edge - 0.33 * p.grout_width + lean(local, tile.id, 0.012) + 0.003 * skin + 0.004 * cloud
-        chip = fill(inside + 0.018 - 0.075 * cloud - 0.04 * skin, local)
-        pale, dark = _rosette(local.shifted(0.004 * cloud, 0.003 * skin).scaled(1 / tile.reach))
-        pale, dark = (
-            mask * p.ornament * (1 - 0.6 * smoothstep(0.2, 0.9, skin + 0.5 * grain)) for mask in (pale, dark)
+        traffic = noise(uv, 0.4 * p.scale, p.seed + 1)
+        # Lines that were laid by eye are never quite straight.
+        by_eye = uv.shifted(0.012 * traffic / p.scale, 0.02 * traffic / p.scale)
+        squares = grid(by_eye, p.scale, multiple=2 if p.pattern == "checkerboard" else 1)
+        # Lengths from here on are in tiles.
+        tile, is_second = _laid(p, squares)
+        own = own_place(squares.at, tile.id)
+        grain = _Grain(
+            traffic,
+            cloud=fractal(own, 1.8, 2, p.seed + 2),
+            broken=facets(own, 7, 2, p.seed + 3, gain=0.7),
+            sand=noise(own, 50, p.seed + 4),
         )
-        ground, other = select(tile.second, (p.color_b, p.color_a), (p.color_a, p.color_b))
-        # Cream slip would not show on a pale tile, which is inlaid with the other colour instead.
-        slip = mix(RGB(0.72, 0.62, 0.44), other * 0.7, smoothstep(0.55, 0.7, ground.luminance))
-        body = saturate(ground, 1.2) * (0.4 + 0.4 * ground.luminance)
-        color = mix(mix(body, saturate(other, 1.2) * 0.3, dark), slip, pale)
-        # Glaze pools in hollows and runs thin over the shoulder, where the clay shows through.
-        shoulder = dome(inside / 0.045)
-        color = vary(color, tile.id, 0.24, 0.04) * exp2(0.28 * cloud + 0.16 * skin + 0.2 * grain)
-        color = mix(
-            color, RGB(0.5, 0.36, 0.25) * (1 + 0.4 * grain), maximum(0.5 * (1 - shoulder), 0.85 * chip)
+        edge = outline(
+            tile,
+            1,
+            0.6 * (grain.broken + grain.cloud),
+            joint=0.6 * p.grout_width,
+            bevel=0.022,
+            slop=0.6,
+            chips=0.035 + 0.3 * p.glaze_roughness,
+            cracked=0.04 + p.glaze_roughness,
         )
-        scuffed = smoothstep(0, 0.8, skin * 0.6 - cloud)
-        wavy = 0.3 + 12 * p.glaze_roughness
-        top = 0.72 + lean(local, tile.id, 0.2) + wavy * (0.1 * cloud + 0.012 * skin) - 0.02 * (pale + dark)
-        glazed = Surface(
-            height=mix(0.3, top, shoulder) + chip * (0.04 * grain - 0.12),
-            albedo=color,
-            roughness=mix(0.1 + 2 * p.glaze_roughness + 0.2 * scuffed + 0.08 * pale, 0.85, chip),
-            height_scale=p.normal_strength * 0.02 / count,
+        glazed = _walked_on(p, _inlaid(p, tile, is_second, edge, grain), tile, edge, grain)
+        grubby = p.color_grout * exp2(0.55 * grain.traffic - 0.9)
+        grout = mortar(squares.at, 1.5, p.seed, grubby, 0.4 + 0.1 * grain.traffic)
+        return bedded(
+            glazed, when(edge.inside < 0.1, grout, replace(glazed, height=-1)), edge.inside, edge.local
         )
-        grout = mortar(p.color_grout * exp2(-0.5 * smoothstep(-0.02, 0.005, inside)), 0.32, skin, grain)
-        return bedded(glazed, grout, inside, local)
 
 
-class _Tile(NamedTuple):
-    id: Field
-    local: UV
-    edge: Field
-    reach: Field
-    """The distance from the tile's centre to its sides."""
-    second: Field
-    """Whether it has the second colour."""
+class _Grain(NamedTuple):
+    """Signed noise, from coarse to fine. Only `traffic` crosses the joints."""
+
+    traffic: Field
+    cloud: Field
+    broken: Field
+    sand: Field
 
 
-def _lay(uv: UV, count: Field, seed: Field, pattern: str) -> _Tile:
-    main = bricks(uv, count, count, seed, 0)
-    local = main.local.scaled(count)
-    if pattern == "checkerboard":
-        return _Tile(
-            main.id,
-            local,
-            -box(local, 0.5, 0.5, 0.04),
-            to_float(0.5),
-            fract((main.column + main.row) / 2) > 0.25,
+def _square(squares: Grid, shift: float, seed: Field) -> Piece:
+    at = squares.at.shifted(shift, shift)
+    column, row, half = floor(at.u), floor(at.v), to_float(0.5)
+    local = UV(at.u - column - 0.5, at.v - row - 0.5, at.du, at.dv)
+    edge = 0.5 - maximum(abs(local.u), abs(local.v))
+    return Piece(squares.id(column, row, seed), local, half, half, edge, column, row)
+
+
+def _laid(p: Inputs, squares: Grid) -> tuple[Piece, Field]:
+    """The tile, and whether it has the second colour. Diamonds are octagons whose corners have met."""
+    main = _square(squares, 0, p.seed)
+    if p.pattern == "checkerboard":
+        return main, fract((main.column + main.row) / 2) > 0.25
+
+    def turned(piece: Piece, half: float, edge: Field) -> Piece:
+        size = to_float(half)
+        return replace(
+            piece, local=piece.local.along(_DIAGONAL, _DIAGONAL), half_width=size, half_height=size, edge=edge
         )
-    # Diamonds are octagons whose corner squares have grown until they touch.
-    diagonal = 0.5**0.5
-    reach = 0.5 if pattern == "octagon" else diagonal / 2
-    corner = bricks(uv.shifted(0.5 / count, 0.5 / count), count, count, seed + 1, 0)
-    cut = reach - (abs(local.u) + abs(local.v)) * diagonal
-    second = cut < 0
-    turned = select(second, corner.local.scaled(count), local).along(diagonal, diagonal)
-    edge = select(second, -cut, minimum(cut, main.edge * count))
-    return _Tile(
-        select(second, corner.id, main.id), turned, edge, select(second, diagonal - reach, reach), second
+
+    reach = 0.5 if p.pattern == "octagon" else _DIAGONAL / 2
+    cut = reach - (abs(main.local.u) + abs(main.local.v)) * _DIAGONAL
+    corner = turned(_square(squares, 0.5, p.seed + 1), _DIAGONAL - reach, -cut)
+    return select(cut < 0, corner, turned(main, reach, minimum(cut, main.edge))), cut < 0
+
+
+def _inlaid(p: Inputs, tile: Piece, is_second: Field, edge: Outline, grain: _Grain) -> Surface:
+    """A stamp, never quite centred, presses the pattern in. Slip fills it, and glaze covers all."""
+    stamped = edge.local.along(1, random(tile.id, 1, -0.02, 0.02))
+    stamped = stamped.shifted(random(tile.id, 2, -0.008, 0.008) + 0.004 * grain.broken, 0.008 * grain.cloud)
+    thin = smoothstep(
+        0.1, 0.9, 0.6 * grain.broken - grain.cloud + 0.4 * grain.sand + random(tile.id, 3, -0.4, 0.3)
+    )
+    pale, dark = (
+        mask * p.ornament * (1 - 0.7 * thin) for mask in _rosette(stamped.scaled(1 / tile.half_width))
+    )
+    ground, other = select(is_second, (p.color_b, p.color_a), (p.color_a, p.color_b))
+    # Cream slip would not show on a pale tile, which is inlaid with the other colour instead.
+    slip = mix(RGB(0.66, 0.57, 0.4), other * 0.7, smoothstep(0.55, 0.7, ground.luminance))
+    body = saturate(ground, 1.1) * (0.36 + 0.45 * ground.luminance)
+    color = mix(mix(body, saturate(other, 1.1) * 0.28, dark), slip, pale)
+    color = vary(color, tile.id, 0.2 + 0.3 * smoothstep(0.8, 0.9, random(tile.id, 4)), 0.05)
+    wavy = (0.3 + 12 * p.glaze_roughness) * (0.1 * grain.cloud + 0.01 * grain.broken)
+    return Surface(
+        height=0.72 + tilt(edge.local, tile.id, 0.2) + wavy - 0.02 * (pale + dark) - 0.3 * edge.shoulder,
+        albedo=color * exp2(0.25 * grain.cloud + 0.18 * grain.broken + 0.2 * grain.sand),
+        roughness=0.1 + 2 * p.glaze_roughness + 0.08 * pale + 0.06 * random(tile.id, 5),
+        height_scale=p.normal_strength * 0.012 / p.scale,
+        piece=tile.id,
+    )
+
+
+def _walked_on(p: Inputs, glazed: Surface, tile: Piece, edge: Outline, grain: _Grain) -> Surface:
+    """Feet dull the glaze and wear through to the clay, first at the edges. Dirt darkens what they bare."""
+    trodden = (
+        0.4 * (grain.traffic + grain.sand)
+        + 0.6 * (grain.cloud + grain.broken)
+        + random(tile.id, 6, -0.3, 0.2)
+    )
+    trodden = 0.9 * trodden + 0.5 * smoothstep(0.05, 0, edge.inside)
+    scuffed = patches(trodden, 0.3, 0.45)
+    bare = maximum(0.7 * patches(trodden, 0.002 + 2.5 * p.glaze_roughness**2, 0.08), edge.scar)
+    color = mix(glazed.albedo, RGB(0.32, 0.29, 0.24), 0.1 * scuffed)
+    color = mix(
+        color, RGB(0.36, 0.26, 0.18) * exp2(0.7 * grain.sand), maximum(0.85 * bare, 0.5 * edge.shoulder)
+    )
+    return replace(
+        glazed,
+        height=glazed.height + bare * (0.03 * grain.sand - 0.04) - 5 * edge.chip - 0.1 * edge.crack,
+        albedo=color * (1 - 0.65 * edge.crack),
+        roughness=mix(glazed.roughness + 0.25 * scuffed, 0.85, bare),
     )
 
 
@@ -146,15 +220,17 @@ def _rosette(uv: UV) -> tuple[Field, Field]:
     """Masks for the pale and the dark inlay of a tile that reaches to ±1."""
     # One eighth of the pattern, mirrored: u runs along an axis, and `slant.u` along a diagonal.
     at = uv.at(maximum(abs(uv.u), abs(uv.v)), minimum(abs(uv.u), abs(uv.v)))
-    slant = at.along(0.5**0.5, 0.5**0.5)
+    slant = at.along(_DIAGONAL, _DIAGONAL)
 
     def petal(frame: UV, middle: float, half_length: float, half_width: float) -> Field:
         radius = (half_length**2 + half_width**2) / (2 * half_width)
         return hypot(frame.u - middle, abs(frame.v) + radius - half_width) - radius
 
     quatrefoil = circle(at.shifted(-0.37, 0), 0.39)
-    pale = minimum(petal(at, 0.39, 0.25, 0.11), abs(quatrefoil) - 0.028, circle(at, 0.06))
-    dark = minimum(
-        petal(slant, 0.3, 0.17, 0.06), abs(quatrefoil + 0.075) - 0.02, circle(slant.shifted(-0.72, 0), 0.07)
-    )
-    return fill(pale, uv, 0.01), fill(dark, uv, 0.01)
+    pale = fill(minimum(petal(at, 0.39, 0.25, 0.11), circle(at, 0.06)), uv, 0.01)
+    dark = fill(minimum(petal(slant, 0.3, 0.17, 0.06), circle(slant.shifted(-0.72, 0), 0.07)), uv, 0.01)
+    pale = maximum(pale, stroke(quatrefoil, 0.028, uv, 0.01))
+    dark = maximum(dark, stroke(quatrefoil + 0.075, 0.02, uv, 0.01))
+    # From afar it is a disc of its mean colour.
+    disc = fill(circle(uv, 0.78), uv)
+    return mix((0.3 * disc, 0.15 * disc), (pale, dark), visibility(1.8 * uv.footprint))

@@ -1,10 +1,40 @@
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from texelier.catalog.parts.steady import steady
-from texelier.catalog.parts.stone import bedded, lean, ledges, mortar, own_place, stone_face
-from texelier.field import RGB, TAU, UV, clamp, exp2, floor, fract, mix, random, smoothstep, when
-from texelier.patterns import box, bricks, dome, hexagons, noise, patches, stroke, vary, warm
+from texelier.catalog.parts import Outline, bedded, mortar, outline
+from texelier.field import (
+    RGB,
+    UV,
+    Field,
+    clamp,
+    exp2,
+    floor,
+    fract,
+    maximum,
+    minimum,
+    mix,
+    random,
+    select,
+    smoothstep,
+    when,
+)
+from texelier.patterns import (
+    Piece,
+    clouds,
+    dot,
+    facets,
+    fractal,
+    lay,
+    noise,
+    own_place,
+    patches,
+    spots,
+    terraces,
+    tilt,
+    vary,
+    visibility,
+    warm,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -12,19 +42,47 @@ class Pavers(SurfaceRecipe):
     """Square or hexagonal paving slabs, riven, stained and chipped, in sandy grout."""
 
     seed: int = param.seed(23)
-    scale: int = param.integer(5, 1, 16, "Rows of slabs down the tile.")
-    aspect_ratio: float = param.number(1.0, 0.5, 3, "A square slab's width over its height.")
-    row_offset: float = param.number(0.0, 0, 1, "Shift from one row of square slabs to the next.")
+    scale: int = param.integer(5, 1, 16, "Rows of slabs down the classic tile.", limit=256, label="Rows")
+    aspect_ratio: float = param.number(
+        1.0, 0.5, 3, "A square slab's width over its height.", limit=12, needs={"layout": "square"}
+    )
+    row_offset: float = param.number(
+        0.0,
+        0,
+        1,
+        "Shift from one row of square slabs to the next.",
+        needs={"layout": "square", "bond": "running"},
+    )
     grout_width: float = param.number(0.08, 0, 0.4, "Width of the joints, as a share of a slab.")
     bevel: float = param.number(0.5, 0, 1, "Rounding of the slabs' edges.")
     cell_variance: float = param.number(0.1, 0, 1, "How much the slabs differ in colour.")
-    roughness: float = param.number(0.3, 0, 1, "How riven, chipped and cracked the slabs are.")
+    roughness: float = param.number(0.3, 0, 1, "How riven, chipped and cracked the slabs are.", label="Wear")
     moss: float = param.number(0.2, 0, 1, "Share of the joints that moss has covered.")
     color_stone: Color = param.color(0.48, 0.44, 0.4, "Colour of the slabs.")
     color_grout: Color = param.color(0.28, 0.27, 0.26, "Colour of the grout.")
     layout: Literal["square", "hexagonal"] = param.choice("square", "Shape of the slabs.")
+    bond: Literal["running", "herringbone", "diagonal_herringbone", "basket", "ashlar"] = param.choice(
+        "running", "How square slabs are laid.", needs={"layout": "square"}, added=True
+    )
+    aggregate: float = param.number(
+        0.3, 0, 1, "Grit that shows in the face, as in concrete or granite.", added=True
+    )
+    accent: float = param.number(0.0, 0, 1, "Share of the slabs that have the second colour.", added=True)
+    color_accent: Color = param.color(0.4, 0.2, 0.16, "The second colour.", needs="accent", added=True)
     normal_strength: float = param.normal_strength(3.5)
+    feature_size: float = param.feature_size(
+        "30cm", "Width of a slab, with its joint.", count=lambda p: p.scale
+    )
 
+    revision = 2
+    tags = param.tags(
+        "paving slab pavement floor patio",
+        sidewalk="concrete street",
+        red_herringbone="brick",
+        basket_weave="brick",
+        flagstones="stone",
+        overgrown="moss",
+    )
     presets = {
         "terracotta": {
             "layout": "hexagonal",
@@ -58,69 +116,168 @@ class Pavers(SurfaceRecipe):
             "color_grout": (0.2, 0.2, 0.1),
             "weathering": {"crevice_dirt": {"amount": 0.3, "color": (0.05, 0.08, 0.02), "gravity": 0}},
         },
-    }
+        "sidewalk": {
+            "tile": "2m", "feature_size": "50cm", "grout_width": 0.025, "bevel": 0.15, "roughness": 0.04,
+            "cell_variance": 0.02, "aggregate": 0.65, "moss": 0.3, "color_stone": "#929296",
+        },
+        "concrete_blocks": {
+            "tile": "2m", "feature_size": "10cm", "aspect_ratio": 2, "row_offset": 0.5, "grout_width": 0.06,
+            "roughness": 0.08, "cell_variance": 0.05, "moss": 0.03, "color_stone": "#b4b4b2",
+        },
+        "red_herringbone": {
+            "tile": "1.98m", "feature_size": "10cm", "bond": "diagonal_herringbone", "aspect_ratio": 2,
+            "roughness": 0.15, "moss": 0.05, "color_stone": "#bc7868",
+        },
+        "blended": {
+            "tile": "2m", "feature_size": "10cm", "bond": "herringbone", "aspect_ratio": 2,
+            "grout_width": 0.05, "roughness": 0.1, "cell_variance": 0.04, "moss": 0, "accent": 0.35,
+            "color_stone": "#9c9ca2", "color_accent": "#b08484",
+        },
+        "basket_weave": {
+            "tile": "1.6m", "feature_size": "10cm", "bond": "basket", "aspect_ratio": 2, "grout_width": 0.11,
+            "roughness": 0.5, "cell_variance": 0.3, "color_stone": "#a87858", "color_grout": "#b0a48c",
+        },
+        "flagstones": {
+            "tile": "3m", "feature_size": "375mm", "bond": "ashlar", "aspect_ratio": 1.33,
+            "grout_width": 0.045, "roughness": 0.7, "cell_variance": 0.2, "aggregate": 0, "moss": 0.1,
+            "color_stone": "#c0b49c",
+        },
+        "granite": {
+            "tile": "2.4m", "feature_size": "20cm", "aspect_ratio": 3, "row_offset": 0.33,
+            "grout_width": 0.025, "bevel": 0.1, "roughness": 0, "cell_variance": 0.5, "aggregate": 1,
+            "moss": 0, "color_stone": "#b4b4ac",
+        },
+        "overgrown": {
+            "tile": "1.8m", "feature_size": "15cm", "aspect_ratio": 1.5, "row_offset": 0.5,
+            "grout_width": 0.25, "moss": 0.95, "color_stone": "#b0b0a4",
+        },
+    }  # fmt: skip
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        rows, seed = p.scale, p.seed
-        # Lengths are in rows.
-        if p.layout == "square":
-            slab = bricks(uv, rows / p.aspect_ratio, rows, seed, p.row_offset)
-            local = slab.local.scaled(rows)
-            edge = -box(local, slab.half_width * rows, 0.5, 0.02 + 0.04 * p.bevel + 0.2 * p.grout_width)
-        else:
-            slab = hexagons(uv, rows, seed)
-            local, edge = slab.local.scaled(rows), slab.edge * rows
-        slab = replace(slab, id=steady(slab.id))
-        own = own_place(uv, slab.id)
-        cloud, skin, grain = face = stone_face(uv, own, rows, seed)
-        stain = noise(uv, rows * 1.3, seed + 1)
-
-        inside = edge - 0.4 * p.grout_width + lean(local, slab.id, 0.22 * p.grout_width) + 0.007 * skin
-        chip = clamp(((0.3 + p.roughness) * (0.17 * cloud + 0.11 * skin + 0.012) - inside) * 16)
-        across = local.rotated(random(slab.id, 3, 0, TAU)).u - 0.15 + 0.07 * cloud + 0.016 * skin
-        cracked = random(slab.id, 4) < 0.03 + 0.14 * p.roughness
-        crack = when(cracked, stroke(across, 0.003 + 0.005 * skin, local, 0.005), 0.0)
-        # The stone splits along its beds, so its face steps from one thin layer to the next.
-        dip = lean(local, slab.id, 4.5)
-        bed = 1.7 * cloud + 0.3 * skin + 0.05 * grain + dip + random(slab.id, 7)
-        riven = ledges(bed, 0.1) - dip
-        layer = random(slab.id, floor(bed) + 40, -1, 1)
-        top = random(slab.id, 5, 0.66, 0.8) + lean(local, slab.id, 0.16) + 0.11 * p.roughness**0.6 * riven
-        pit = smoothstep(-0.65, -0.95, grain + 0.6 * skin + random(slab.id, 6, 0, 0.3))
-        top += (0.008 + 0.03 * p.roughness) * skin + 0.012 * grain - 0.26 * chip - 0.15 * crack - 0.04 * pit
-        arris = clamp(inside / (0.01 + 0.05 * p.bevel))
-        height = mix(0.3, top, mix(arris, dome(arris), 0.5))
-
-        spread = p.cell_variance**0.5
-        color = face.tint(
-            vary(warm(p.color_stone, 0.03) * 0.72, slab.id, 1.15 * spread, 0.13 * spread), 0.65, 1.5
+        # Lengths in `ground` are in slab widths.
+        ground = uv.rescaled(p.scale)
+        damp = fractal(ground, 0.35, 2, p.seed + 1, gain=0.8)
+        # Slabs creep where the ground is soft.
+        creep = (0.012 + 0.03 * p.roughness) * damp / p.scale
+        slab = _laid(p, uv.shifted(0.6 * creep, creep))
+        grain = _Grain(
+            damp,
+            broken=facets(own_place(ground, slab.id), 2.3, 3, p.seed + 2, gain=0.55),
+            skin=fractal(ground, 12, 2, p.seed + 3, gain=0.8),
+            sand=clouds(ground, 60, 1, p.seed + 4),
         )
-        color = warm(color, 0.05 * layer * p.roughness**0.5)
-        # Dirt creeps in from the joints and lodges under each step, and feet scuff the edges pale.
-        dirt = smoothstep(0.2, -0.1, inside - 0.15 * stain + 0.13 * skin + 0.08 * grain)
-        lodged = smoothstep(0.7, 1, fract(bed)) * p.roughness**0.5
-        damp = patches(0.7 * stain + 0.4 * cloud + 0.5 * skin + 0.3 * grain, 0.25, 0.12)
-        scuffed = clamp(1 - abs(arris - 0.75) * 4) * clamp(0.5 + 2 * skin)
-        crust = smoothstep(0.68, 0.76, skin + 0.3 * grain - 0.3 * stain)
-        color *= exp2(
-            0.3 * clamp(4 * chip)
-            + 0.4 * (scuffed + crust)
-            + 0.22 * layer * p.roughness**0.5
-            - 1.8 * crack
-            - 0.9 * pit
-            - 0.22 * damp
-            - 0.4 * lodged
+        edge = outline(
+            slab,
+            p.scale,
+            grain.broken + 0.22 * grain.skin,
+            joint=0.7 * p.grout_width,
+            bevel=0.008 + 0.04 * p.bevel,
+            slop=(0.55 + 0.8 * p.roughness) / (1 + 4 * p.grout_width),
+            chips=0.015 + 0.13 * p.roughness,
+            cracked=0.25 * p.roughness**0.7,
         )
-        color = mix(color, p.color_grout * RGB(0.45, 0.43, 0.34), 0.5 * dirt)
+        stone = _speckled(p, _riven(p, slab, edge, grain), slab, ground, grain)
+        stone = _trodden(p, stone, edge, grain)
+        joints = when(
+            edge.inside < 0.12 + edge.local.footprint,
+            _joints(p, ground, edge, grain),
+            replace(stone, height=-1),
+        )
+        return bedded(stone, joints, edge.inside, edge.local)
 
-        mossy = patches(0.7 * stain + 0.6 * skin + 0.4 * grain, p.moss, 0.15)
-        sand = mix(warm(p.color_grout, 0.06) * 0.75, RGB(0.11, 0.135, 0.045), mossy)
-        grout = mortar(sand, 0.3 + 0.1 * mossy, 1.5 * skin, 2.4 * grain)
-        stone = Surface(
-            height=height,
-            albedo=color,
-            roughness=0.76 + 0.12 * skin + 0.15 * dirt - 0.12 * damp + 0.04 * layer,
-            height_scale=p.normal_strength * 0.034 / rows,
-        )
-        return bedded(stone, grout, inside, local)
+
+class _Grain(NamedTuple):
+    """Signed noise, from coarse to fine. Only `broken` stops at the joints."""
+
+    damp: Field
+    broken: Field
+    skin: Field
+    sand: Field
+
+
+def _laid(p: Inputs, uv: UV) -> Piece:
+    if p.layout == "hexagonal":
+        return lay(uv, "hexagons", p.scale, p.seed)
+    # A square cannot be woven, and a weave needs room for two lengths.
+    woven = minimum(maximum(p.aspect_ratio, 2), maximum(0.5 * p.scale * minimum(*uv.period), 1))
+    aspect = p.aspect_ratio if p.bond in ("running", "ashlar") else woven
+    return lay(uv, p.bond, p.scale, p.seed, aspect=aspect, offset=p.row_offset)
+
+
+def _riven(p: Inputs, slab: Piece, edge: Outline, grain: _Grain) -> Surface:
+    """Stone splits along its beds, so its face steps from layer to layer. A few slabs have sunk."""
+    dip = tilt(edge.local, slab.id + 1, 3)
+    bed = 1.9 * grain.broken + 0.22 * grain.skin + dip + random(slab.id, 1)
+    riven = p.roughness * random(slab.id, 2, 0.3, 1.7)
+    layer = random(slab.id, floor(bed) + 40, -1, 1) * clamp(riven) * visibility(12 * edge.local.footprint)
+    odd = smoothstep(0.82, 1, random(slab.id, 3))
+    level = random(slab.id, 4, 0.68, 0.78) - 0.1 * odd + tilt(edge.local, slab.id, 0.1 + 0.15 * odd)
+    relief = riven * (0.11 * (terraces(bed, 0.06, 9 * edge.local.footprint) - dip) + 0.03 * grain.skin)
+
+    spread = p.cell_variance**0.5
+    color = select(random(slab.id, 5) < p.accent, p.color_accent, p.color_stone) * 0.66
+    color = warm(
+        vary(color, slab.id, spread * (0.65 + odd), 0.08 * spread), 0.025 * layer + 0.04 * grain.broken
+    )
+    ledge = (fract(bed) - 0.5) * clamp(riven)
+    return Surface(
+        height=level + relief + 0.014 * (grain.skin + grain.sand) - 0.3 * edge.shoulder - 4 * edge.chip,
+        albedo=color
+        * exp2(
+            0.2 * layer
+            - 0.3 * ledge
+            + 0.2 * grain.skin
+            + 0.2 * grain.broken
+            + 0.3 * grain.sand
+            + 0.3 * edge.scar
+        ),
+        roughness=0.78 + 0.1 * grain.skin + 0.04 * layer,
+        height_scale=p.normal_strength * 0.022 / p.scale,
+        piece=slab.id,
+    )
+
+
+def _speckled(p: Inputs, stone: Surface, slab: Piece, ground: UV, grain: _Grain) -> Surface:
+    """Wear bares the grit in a slab: pale quartz, dark basalt, and the holes that both leave."""
+    grit = spots(ground.shifted(0.008 * grain.sand, 0.015 * grain.skin), 34, p.seed + 5, 0.5)
+    bared = p.aggregate * random(slab.id, 6, 0.6, 1.4) * exp2(1.2 * grain.broken)
+    shown = dot(grit.local, 0.3 * clamp(1.6 * bared - random(grit.id))) * visibility(
+        0.7 * grit.local.footprint
+    )
+    tone = random(grit.id, 1, -1.6, 1.4)
+    color = stone.albedo * exp2(shown * tone + 0.7 * bared * grain.sand)
+    return replace(stone, height=stone.height + 0.02 * shown * tone, albedo=color)
+
+
+def _trodden(p: Inputs, stone: Surface, edge: Outline, grain: _Grain) -> Surface:
+    """Dirt creeps in from the joints and cracks, puddles leave a rim, and lichen dots the dry parts."""
+    fine = 0.3 * grain.skin + 0.2 * grain.sand
+    beside = smoothstep(0.07, -0.05, edge.inside - 0.12 * grain.damp - 0.08 * grain.broken + 0.2 * fine)
+    wet = grain.damp + 0.35 * grain.broken - 0.6 * fine
+    puddle = smoothstep(0.1, 0.16, wet) * (0.45 + 0.55 * smoothstep(0.45, 0.12, wet))
+    lichen = smoothstep(0.72, 0.84, grain.skin + 0.35 * grain.sand - 0.3 * wet) * clamp(4 * p.moss)
+    color = warm(stone.albedo, 0.04 * puddle) * exp2(0.3 * lichen - 0.26 * puddle - 0.22 * grain.damp)
+    color = mix(color, p.color_grout * RGB(0.34, 0.33, 0.25), maximum(0.45 * beside, edge.crack))
+    return replace(
+        stone,
+        height=stone.height - 0.25 * edge.crack,
+        albedo=color,
+        roughness=stone.roughness + 0.12 * beside - 0.08 * puddle,
+    )
+
+
+def _joints(p: Inputs, ground: UV, edge: Outline, grain: _Grain) -> Surface:
+    """Sand fills some joints and has washed out of others. Moss grows in tufts, and browns at their rims."""
+    filled = noise(ground, 2.2, p.seed + 6)
+    color = warm(p.color_grout, 0.1) * exp2(0.9 * filled - 0.4 * grain.damp - 0.9)
+    sand = mortar(
+        ground, 1.5, p.seed, color, 0.4 + 0.2 * filled - 4 * maximum(edge.inside - edge.local.footprint, 0)
+    )
+    thrives = 0.6 * (grain.damp + filled) + 0.5 * grain.skin + 0.25 * grain.sand
+    moss = patches(thrives, 0.9 * p.moss, 0.35)
+    green = mix(RGB(0.075, 0.055, 0.025), RGB(0.085, 0.105, 0.03), clamp(moss - grain.skin)) * exp2(
+        1.3 * grain.sand + grain.skin
+    )
+    tufts = replace(sand, height=sand.height + 0.18 + 0.1 * (grain.sand + grain.skin), albedo=green)
+    return when(moss > 0, mix(sand, tufts, moss), sand)

@@ -1,8 +1,21 @@
+from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.catalog.parts.stone import own_place
-from texelier.field import TAU, UV, Field, clamp, exp, exp2, hypot, mix, random, select, smoothstep, to_float
-from texelier.patterns import Site, fractal, patches, scatter, whole
+from texelier.field import (
+    UV,
+    Field,
+    clamp,
+    exp2,
+    loop,
+    maximum,
+    mix,
+    random,
+    scramble,
+    smoothstep,
+    to_float,
+    when,
+)
+from texelier.patterns import clouds, cracks, fractal, line_noise, patches, spots, strew, visibility, warm
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -10,14 +23,20 @@ class Stucco(SurfaceRecipe):
     """Matte, sand-floated render, with the sweeps of the float and skims left by the trowel."""
 
     seed: int = param.seed(13)
-    scale: float = param.number(8.0, 1, 20, "Frequency of the lumps and the tool marks.")
+    scale: float = param.number(
+        8.0, 1, 20, "Frequency of the lumps and the tool marks.", limit=200, label="Tool marks"
+    )
     octaves: int = param.integer(6, 1, 10, "Levels of detail in the lumps.")
-    roughness: float = param.number(0.35, 0, 1, "Height of the lumps and the sand.")
+    roughness: float = param.number(0.35, 0, 1, "Height of the lumps and the sand.", label="Coarseness")
     skim: float = param.number(0.18, 0, 1, "Share of the wall that the trowel has pressed smooth.")
     color_base: Color = param.color(0.92, 0.89, 0.84, "Colour of the render.")
     color_shadow: Color = param.color(0.72, 0.7, 0.66, "Colour in the hollows.")
+    cracks: float = param.number(0.0, 0, 1, "How far cracks have spread.", added=True)
     normal_strength: float = param.normal_strength(2.0)
+    feature_size: float = param.feature_size("10cm", "Width of a tool mark.", count=lambda p: p.scale)
 
+    revision = 2
+    tags = param.tags("plaster render wall", adobe="mud clay cracked")
     presets = {
         "tuscan": {
             "scale": 5,
@@ -41,47 +60,94 @@ class Stucco(SurfaceRecipe):
             "color_shadow": (0.7, 0.6, 0.5),
             "weathering": {"streaks": {"amount": 0.3, "density": 0.4}, "crevice_dirt": {"amount": 0.3}},
         },
-    }
+        "smooth_plaster": {"tile": "2.4m", "skim": 1, "roughness": 0.08, "color_shadow": "#e4e0d8"},
+        "skip_trowel": {
+            "tile": "1.2m", "feature_size": "6cm", "skim": 0.55, "roughness": 0.6, "color_base": "#ece0c8",
+            "color_shadow": "#d0c4ac",
+        },
+        "cement_render": {
+            "tile": "2m", "skim": 0.05, "cracks": 0.3, "color_base": "#b0aea8", "color_shadow": "#908e88",
+        },
+        "adobe": {
+            "tile": "2m", "feature_size": "16cm", "skim": 0.4, "roughness": 0.7, "cracks": 0.7,
+            "color_base": "#bc9870", "color_shadow": "#987450",
+        },
+    }  # fmt: skip
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        count, seed = p.scale, p.seed
-        lumps = fractal(uv, count * 1.5, p.octaves, seed + 1, gain=0.66)
-        cloud = fractal(uv, count * 0.5, 2, seed + 2)
-        sand = fractal(uv, 80 + count * 5, 2, seed + 3, gain=0.8)
-        reach = 0.9 + 0.12 * lumps
+        # Lengths in `wall` are in tool marks.
+        wall = uv.rescaled(p.scale)
+        lumps = clouds(wall, 2, p.octaves, p.seed + 1, gain=0.57)
+        sand = clouds(wall, 46, 1, p.seed + 2)
+        strokes = _floated(p, wall, lumps, sand)
+        render = _skimmed(p, wall, strokes, lumps, sand)
+        return when(p.cracks > 0, _cracked(p, render, wall), render)
 
-        def sweep(site: Site, below: _Sweep) -> _Sweep:
-            u, v, order = site.local.u, site.local.v, to_float(site.id & 1023)
-            return select((u * u + v * v < reach * reach) & (order > below.order), _Sweep(order, u, v), below)
 
-        # The last pass of the float over each spot drags the sand into arcs about the plasterer's elbow.
-        last = scatter(uv, count * 0.55, seed, sweep, _Sweep(*map(to_float, (-1, 0, 0))), jitter=0.8)
-        inside = select(last.order < 0, 0.0, reach - hypot(last.u, last.v))
-        arc = uv.scaled(whole(count * 0.55)).at(last.u, last.v).rotated(random(last.order, 1, 0, TAU))
-        polar = own_place(arc.at(arc.v, hypot(arc.u + 1.2, arc.v)).scaled(0.25), last.order)
-        pressed = smoothstep(0, 0.08, inside)
-        drag = fractal(polar, (9, 36), 3, seed + 4, gain=0.75) * pressed
-        lap = pressed * exp(-3 * inside) * smoothstep(-0.4, 0.4, cloud + 0.5 * arc.u)
+class _Strokes(NamedTuple):
+    lap: Field
+    """The thickness that the last strokes added."""
+    drag: Field
+    """Signed furrows, which follow the stroke on top."""
 
-        # The trowel rides on the high spots and leaves them as flat islands with torn edges.
-        level = 0.65 * lumps + 0.55 * drag + 0.35 * cloud + 0.16 * sand + 0.25 * lap
-        skim = patches(level - 0.05, p.skim, 0.12)
-        grit = smoothstep(-0.2, 0.7, sand) - 0.25
-        floated = 0.16 * lumps + 0.11 * drag + 0.13 * grit
-        relief = mix(floated, 0.15 + 0.06 * lumps + 0.04 * drag + 0.028 * sand, skim)
-        hollow = clamp(0.3 - 2.2 * floated * (1 - skim) - 0.3 * skim + 0.45 * cloud)
-        color = mix(p.color_base * 0.8, p.color_shadow * 0.72, hollow)
-        return Surface(
-            height=0.42 + 0.14 * cloud + 0.2 * lap + relief * (0.25 + 0.85 * p.roughness**0.5),
-            albedo=color
-            * exp2(0.12 * sand * (1 - 0.6 * skim) + 0.1 * drag + 0.12 * lumps * skim - 0.1 * cloud),
-            roughness=0.93 - 0.16 * skim + 0.06 * sand,
-            height_scale=p.normal_strength * 0.06 / (count + 2),
+
+def _floated(p: Inputs, wall: UV, lumps: Field, sand: Field) -> _Strokes:
+    """Each sweep of the arm starts thin, drags the sand along its arc, and ends in a ragged lip."""
+
+    def sweep(index: Field, below: _Strokes) -> _Strokes:
+        stroke = strew(wall, 0.24 * exp2(0.26 * (4 - index)), scramble(p.seed, index), smallest=0.75)
+        at = stroke.local
+        arc = at.v + random(stroke.id, 1, 0.15, 0.6) * at.u**2
+        lip = clamp((0.35 - arc + 0.06 * lumps + 0.012 * sand) / (0.012 + at.footprint))
+        pressed = lip * clamp(2.2 * (1 - at.u**2 - at.v**2))
+        lap = clamp(0.65 + 1.1 * arc) ** 2 * random(stroke.id, 2, 0.2, 1)
+        drag = line_noise(arc + 0.012 * lumps, 12 * stroke.radius, stroke.id, at.footprint)
+        return mix(
+            below, _Strokes(0.5 * below.lap + lap, drag * clamp(0.7 - lumps)), pressed * stroke.sharpness
         )
 
+    return loop(5, sweep, _Strokes(to_float(0), to_float(0)))
 
-class _Sweep(NamedTuple):
-    order: Field
-    u: Field
-    v: Field
+
+def _grit(p: Inputs, wall: UV, count: int, cloud: Field, lumps: Field, sand: Field) -> Field:
+    """Grains that stand out of the mix, most of them small. Its mean is about 0."""
+    stirred = wall.shifted((0.3 * sand + 2 * lumps) / count, (4 * cloud - 1.5 * lumps) / count)
+    grain = spots(stirred, count, p.seed + count, 0.4)
+    bump = maximum(1 - (grain.local.u**2 + grain.local.v**2) * 11.2, 0.0) * random(grain.id) ** 4
+    return (bump - 0.028) * visibility(2 * grain.local.footprint)
+
+
+def _skimmed(p: Inputs, wall: UV, strokes: _Strokes, lumps: Field, sand: Field) -> Surface:
+    """The trowel rides on the high spots and leaves them as flat islands with torn edges."""
+    cloud = fractal(wall, 0.16, 3, p.seed + 3, gain=0.8)
+    grit = _grit(p, wall, 8, cloud, lumps, sand) + 0.6 * _grit(p, wall, 15, cloud, lumps, sand)
+    level = 0.75 * lumps + 0.2 * cloud + 0.6 * (strokes.lap - 0.15) + 0.1 * sand + 0.35 * strokes.drag
+    skim = patches(level, p.skim, 0.05 + 2 * wall.footprint)
+    floated = (
+        0.32 * lumps
+        + (0.12 - 0.08 * p.roughness) * strokes.drag
+        + 0.05 * sand
+        + (0.08 + 0.42 * p.roughness) * grit
+    )
+    relief = mix(floated, 0.14 + 0.15 * lumps + 0.04 * strokes.drag + 0.022 * sand, skim)
+
+    # Pigment dries darker where the render stayed wet, and dust settles wherever it was not pressed shut.
+    dusty = (0.3 - 0.12 * lumps - 0.5 * sand - 0.45 * grit) * (1 - 0.45 * skim)
+    wet = 0.12 * smoothstep(0, 0.15, cloud - 0.4 * lumps - 0.15 * sand) + 0.14 * cloud - 0.2 * strokes.drag
+    color = mix(p.color_base * 0.8, p.color_shadow * 0.72, clamp(dusty + wet))
+    return Surface(
+        height=0.42 + 0.1 * cloud + 0.24 * strokes.lap + relief * (0.12 + p.roughness**0.6),
+        albedo=warm(color, 0.015 * cloud)
+        * exp2(0.08 * sand + 0.07 * strokes.drag + 0.12 * strokes.lap - 0.03 * cloud),
+        roughness=0.93 - 0.16 * skim + 0.06 * sand - 0.08 * strokes.lap,
+        height_scale=p.normal_strength * 0.045 / p.scale,
+    )
+
+
+def _cracked(p: Inputs, render: Surface, wall: UV) -> Surface:
+    """Render shrinks on the wall behind it, and curls up a little beside each crack."""
+    crack = cracks(wall, 0.4, p.seed + 4, width=0.005 + 0.006 * p.cracks, extent=0.85 * p.cracks**0.5)
+    beside = smoothstep(0.15, 0, crack.distance)
+    height = render.height + 0.04 * beside - 0.3 * crack.mask
+    return replace(render, height=height, albedo=render.albedo * exp2(-2.2 * crack.mask - 0.12 * beside))
