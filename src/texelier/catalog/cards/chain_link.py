@@ -87,7 +87,7 @@ def _woven(p: Inputs, uv: UV) -> _Link:
     slope = (0.5 + 0.52 * hook_length) / (pitch - bend)
 
     # People have leant on it, so it sags, and its wires are a little bent.
-    mesh = grid(warp(uv, 0.085 / count, p.seed, count * 0.3, 3, gain=0.4), (count, 2 * rows))
+    mesh = grid(warp(uv, 0.085 / count, p.seed, count * 0.4, 2, gain=0.45), (count, 2 * rows))
     row = rounded(mesh.at.v)
     across = mesh.at.u + 0.5 * row
     x, y = across - rounded(across), (mesh.at.v - row) * pitch
@@ -116,7 +116,7 @@ def _woven(p: Inputs, uv: UV) -> _Link:
 
 def _galvanised(p: Inputs, uv: UV, link: _Link) -> Surface:
     """The dip leaves beads of zinc. It weathers to a dull grey, with a crust of white oxide in patches."""
-    weather = fractal(own_place(uv, link.strand), p.cell_count * 2.5, 3, p.seed, gain=0.8)
+    weather = fractal(own_place(uv, link.strand), p.cell_count * 3.5, 2, p.seed, gain=0.8)
     grit = noise(uv, p.cell_count * 34, scramble(p.seed, 1))
     oxide, dull = smoothstep(0.25, 0.4, weather + 0.4 * grit), smoothstep(0.05, -0.2, weather - 0.3 * grit)
     zinc = vary(p.color_wire * 0.62, link.strand, 0.25, 0.03) * (

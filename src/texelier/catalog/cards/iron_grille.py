@@ -18,7 +18,7 @@ from texelier.field import (
     sqrt,
     when,
 )
-from texelier.patterns import dome, facets, fill, grid, noise, saturate, wave
+from texelier.patterns import dome, fill, fractal, grid, noise, saturate
 from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
 
 
@@ -49,10 +49,10 @@ class IronGrille(CardRecipe):
         half = minimum(p.bar_width, 0.42 / maximum(p.bars_x, p.bars_y))
         grain = _Grain(
             forged=noise(uv, 0.5 / half, p.seed),
-            scale=facets(uv, 1.3 / half, 3, scramble(p.seed, 1), gain=0.75),
+            scale=fractal(uv, 1.5 / half, 2, scramble(p.seed, 1), gain=0.8),
             grit=noise(uv, 260, scramble(p.seed, 2)),
         )
-        joint = _crossing(p, uv, half, grain)
+        joint = _crossing(p, uv, half)
         iron = _mill_scaled(_riveted(_bars(p, joint, half, grain), joint, grain), joint, grain)
         iron = replace(iron, height_scale=p.normal_strength * half * (2 / 3.5))
         # Water sits in each joint, and gets under the scale.
@@ -62,7 +62,7 @@ class IronGrille(CardRecipe):
         grille = rusted(
             iron, uv, p.rust_level, p.seed, color=saturate(p.color_rust, 0.75) * 0.62, count=6, damp=damp
         )
-        near_a_bar = minimum(abs(joint.at.u), abs(joint.at.v)) < 1.1 + joint.at.footprint
+        near_a_bar = minimum(abs(joint.at.u), abs(joint.at.v)) < 1 + joint.at.footprint
         return replace(when(near_a_bar, grille, NOTHING), height_scale=iron.height_scale)
 
 
@@ -84,16 +84,14 @@ class _Joint(NamedTuple):
     play: Field
 
 
-def _crossing(p: Inputs, uv: UV, half: Field, grain: _Grain) -> _Joint:
-    """The nearest one. No bar lies quite where it should, or is quite straight."""
+def _crossing(p: Inputs, uv: UV, half: Field) -> _Joint:
+    """The nearest one. No bar lies quite where it should."""
     places = grid(uv, (p.bars_x, p.bars_y))
     column, row = floor(places.at.u), floor(places.at.v)
     post, rail = scramble(p.seed, 3, column), scramble(p.seed, 4, row)
     at = uv.shifted(-(column + 0.5) / p.bars_x, -(row + 0.5) / p.bars_y).scaled(1 / half)
     play = clamp(0.5 / (half * maximum(p.bars_x, p.bars_y)) - 1.25, 0, 0.3)
-    bow_u = random(post, 3, -0.7, 0.7) + 0.2 * wave(uv.v + random(post), 0.0)
-    bow_v = random(rail, 3, -0.7, 0.7) + 0.2 * wave(uv.u + random(rail), 0.0)
-    at = at.shifted(play * bow_u + 0.025 * grain.forged, play * bow_v - 0.025 * grain.forged)
+    at = at.shifted(random(post, 3, -play, play), random(rail, 3, -play, play))
     return _Joint(places.id(column, row, p.seed), post, rail, at, play)
 
 
@@ -102,7 +100,8 @@ def _bars(p: Inputs, joint: _Joint, half: Field, grain: _Grain) -> Surface:
     at, x, y = joint.at, abs(joint.at.u), abs(joint.at.v)
     post_half = random(joint.post, 1, 0.84, 0.95)
     rail_half = random(joint.rail, 1, 0.7, 0.8) if p.round_bars else random(joint.rail, 1, 0.88, 0.95)
-    in_post, in_rail = post_half + 0.025 * grain.scale - x, rail_half + 0.025 * grain.scale - y
+    swell = 0.03 * grain.forged + 0.02 * grain.scale
+    in_post, in_rail = post_half + swell - x, rail_half + swell - y
     if p.round_bars:
         post = 0.1 + 0.85 * dome(in_post / post_half * 0.95 + 0.05)
         rail = 0.85 + 0.75 * dome(in_rail / rail_half * 0.95 + 0.05)

@@ -22,12 +22,13 @@ from texelier.field import (
 )
 from texelier.patterns import (
     dot,
-    facets,
     fractal,
     grid,
     line_noise,
+    noise,
     own_place,
     pores,
+    ridged,
     saturate,
     scratches,
     smooth_min,
@@ -102,8 +103,8 @@ class Chitin(SurfaceRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        mottle = fractal(uv, p.scale * 2.5, 4, scramble(p.seed, 1), gain=0.7)
-        leather = fractal(uv, p.scale * 30, 2, scramble(p.seed, 2), gain=0.9)
+        mottle = fractal(uv, p.scale * 3, 3, scramble(p.seed, 1), gain=0.7)
+        leather = noise(uv, p.scale * 42, scramble(p.seed, 2))
         plate = _overlapping_plates(p, uv, mottle)
         shell = _scuffed(p, uv, _sculpted(p, uv, _cuticle(p, plate, mottle), plate, mottle), plate, leather)
         body = when(plate.cover < 1, mix(_membrane(p, plate, mottle, leather), shell, plate.cover), shell)
@@ -145,7 +146,7 @@ def _overlapping_plates(p: Inputs, uv: UV, mottle: Field) -> _Plate:
     rows = grid(uv, (1, p.scale * 1.15 * exp2(p.jitter * random(back, 1, -0.3, 0.6))))
     sweep = out * (random(back, 2, -0.5, 0.9) * (1 - out) - out * (0.9 - 0.5 * out))
     down = rows.at.v + 7 * random(back) - sweep * (1 + 1.2 * p.jitter * sway) + 0.25 * p.jitter * side * sway
-    nicks = maximum(facets(uv, p.scale * 5, 2, scramble(p.seed, 3), gain=0.6) + 0.7 * mottle - 0.35, 0.0)
+    nicks = maximum(ridged(uv, p.scale * 3.5, 1, scramble(p.seed, 3)) + 0.7 * mottle - 0.35, 0.0)
 
     def edges(row: Field) -> tuple[Field, Field, Field]:
         """A plate's id, and the distances to its hem and to all its free edges. It flares toward the hem."""
@@ -218,7 +219,7 @@ def _sculpted(p: Inputs, uv: UV, shell: Surface, plate: _Plate, mottle: Field) -
 
 def _scuffed(p: Inputs, uv: UV, shell: Surface, plate: _Plate, leather: Field) -> Surface:
     """Burrowing scratches the crowns, and packs soil in under the hems."""
-    scratch = scratches(own_place(uv, plate.id), p.scale * 1.2, p.seed, 2, 0.002 / p.scale)
+    scratch = scratches(own_place(uv, plate.id), p.scale * 1.2, p.seed, 1, 0.002 / p.scale)
     packed = random(plate.id, 7) ** 3 * exp2(-7 * maximum(plate.under, 0)) * plate.apart
     soil = smoothstep(0.25, 0.6, packed + 0.45 * leather * (0.7 + packed))
     worn = maximum(0.35 * scratch, 0.6 * soil)

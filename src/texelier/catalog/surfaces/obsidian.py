@@ -21,7 +21,7 @@ from texelier.field import (
     to_float,
     when,
 )
-from texelier.patterns import Site, flakes, fractal, line_noise, noise, saturate, scatter, stroke, tilt
+from texelier.patterns import Site, flakes, fractal, line_noise, noise, saturate, scatter, stroke, tilt, wave
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -90,8 +90,8 @@ class Obsidian(SurfaceRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        fold = fractal(uv, p.band_warp_scale * 1.5, 2, scramble(p.seed, 1), gain=0.3)
-        grit = fractal(uv, p.fracture_scale * 9, 3, scramble(p.seed, 2), gain=0.8)
+        fold = noise(uv, p.band_warp_scale * 1.5, scramble(p.seed, 1))
+        grit = fractal(uv, p.fracture_scale * 13, 2, scramble(p.seed, 2), gain=0.8)
         scar = _knapped(p, uv, fold)
         ripples, hackles = _shell_marks(scar)
         broken = clamp(p.relief * 20)
@@ -144,17 +144,19 @@ def _knapped(p: Inputs, uv: UV, fold: Field) -> _Scar:
     bent = uv.shifted((0.07 * sway + 0.2 * fold) / count, (0.2 * fold - 0.06 * sway) / count)
 
     def strike(blow: Field, worked: _Scar) -> _Scar:
-        size = 1.15 * exp2(-1.1 * blow)
+        size, level = 1.15 * exp2(-1.1 * blow), 0.09 * blow - 0.08
 
         def detach(site: Site, older: _Scar) -> _Scar:
             at = site.local
             spread = at.u**2 + at.v**2
             # Every scar has risen away before the search loses sight of it.
             bowl = size * (0.42 * spread + tilt(at, site.id, 0.55)) + 1.2 * spread**6
-            scar = _Scar(bowl + 0.09 * blow - 0.08, site.id, at.u, at.v, size, at.du, 0.0)
+            scar = _Scar(bowl + level, site.id, at.u, at.v, size, at.du, 0.0)
             return when(spread < 1, _cut(older, scar), older)
 
-        return scatter(bent, count / size, scramble(p.seed, 4, blow), detach, worked, jitter=0.9)
+        struck = scatter(bent, count / size, scramble(p.seed, 4, blow), detach, worked, jitter=0.9)
+        # No scar reaches the hollows that lie deeper than this.
+        return when(worked.depth > level - 0.4 * size, struck, worked)
 
     return loop(3, strike, _Scar(0.5, 0, 0.0, 0.0, 1.0, 1.0, 1.0))
 
@@ -166,9 +168,8 @@ def _shell_marks(scar: _Scar) -> tuple[Field, Field]:
     ahead = blow.u + 0.6
     reach = hypot(ahead, 1.2 * blow.v) + 1e-3
     rings = reach * reach * 0.35 + reach * 0.5
-    ripples = line_noise(rings, 7, scar.id, scar.texel) + 0.16 * line_noise(
-        rings, 30, scar.id, 1.5 * scar.texel
-    )
+    ripples = line_noise(rings, 8, scar.id, scar.texel)
+    ripples += 0.04 * wave(21 * rings + ripples, 30 * scar.texel)
     bearing = blow.v / (reach + abs(ahead) + 0.1)
     fan = line_noise(bearing, 110 * sqrt(scar.size), scar.id, scar.texel / (reach + 0.2))
     feathered = clamp(1 - scar.rim * 7 + 0.8 * fan) * random(scar.id, 3)
@@ -177,7 +178,7 @@ def _shell_marks(scar: _Scar) -> tuple[Field, Field]:
 
 def _battered(p: Inputs, uv: UV, scar: _Scar, grit: Field) -> tuple[Field, Field]:
     """Knocks chip the crests in small steps, and crush them to a pale powder here and there."""
-    exposed = clamp(1 - scar.rim * 14) * random(scar.id, 5) ** 2
+    exposed = clamp(1 - scar.rim * 18) * clamp(3 * random(scar.id, 5) - 1.9)
     chips = when(exposed > 0.03, flakes(uv, p.fracture_scale * 3.5, 3, p.seed) * (exposed - 0.03), 0.0)
     crushed = stroke(to_float(scar.rim), 0.0016 * clamp(0.3 + 2 * grit), uv.scaled(p.fracture_scale), 0.002)
     return chips, clamp(crushed + 0.7 * maximum(-chips, 0.0))
@@ -193,7 +194,7 @@ def _flow_bands(p: Inputs, uv: UV, fold: Field, depth: Value, grit: Field) -> Fi
     # Layers swell and pinch out, so no two bands are alike.
     swell = noise(uv, p.band_warp_scale * 2.5, seed)
     layers = 0.6 * swell + 0.2 * grit
-    for bands, weight in ((3, 0.6), (10, 0.55 + swell), (29, 0.55 - fold)):
+    for bands, weight in ((5, 0.8), (19, 0.65 + swell)):
         layers += weight * line_noise(phase + 0.1 * swell, bands, scramble(seed, bands), per_texel, period=1)
     soft = 0.8 - 0.72 * p.band_sharpness
     return mix(0.0, smoothstep(0.2 - soft, 0.2 + soft, layers), p.band_contrast)
