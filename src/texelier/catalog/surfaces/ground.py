@@ -18,7 +18,7 @@ from texelier.patterns import (
 )
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
-_SHEETS = 9
+_SHEETS = 7
 
 
 class Ground(SurfaceRecipe):
@@ -143,9 +143,10 @@ def _littered(p: Inputs, uv: UV, soil: _Soil, bare: Surface) -> tuple[Surface, F
     """A few large pieces and a great many crumbs, most of them sunk to their shoulders."""
 
     def place(sheet: Field) -> Strewn:
-        share = (0.13 + 0.075 * sheet) * (0.6 + p.micro_weight)
+        # A full sheet would show its rows.
+        share = minimum((0.15 + 0.115 * sheet) * (0.6 + p.micro_weight), 0.75)
         return strew(
-            uv, p.micro_scale * 1.25 * exp2(0.44 * sheet), scramble(p.seed, sheet), share, smallest=0.4
+            uv, p.micro_scale * 1.25 * exp2(0.56 * sheet), scramble(p.seed, sheet), share, smallest=0.4
         )
 
     def draw(_: Field, piece: Strewn) -> Drawn[Surface]:

@@ -19,7 +19,7 @@ from texelier.patterns import (
 )
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
-_SHEETS = 18
+_SHEETS = 15
 
 
 class Moss(SurfaceRecipe):
@@ -125,8 +125,8 @@ def _grown(p: Inputs, uv: UV, colony: _Colony) -> tuple[_Shoots, Field]:
     tangled = warp(uv, 0.3 / p.filament_scale, p.seed + 6, p.filament_scale * 0.6, 1)
 
     def place(sheet: Field) -> Strewn:
-        count = p.filament_scale * 0.52 * exp2(0.09 * sheet)
-        return strew(tangled, count, scramble(p.seed, sheet), 0.5 + 0.1 * sheet, smallest=0.55)
+        count = p.filament_scale * 0.52 * exp2(0.105 * sheet)
+        return strew(tangled, count, scramble(p.seed, sheet), 0.6 + 0.12 * sheet, smallest=0.55)
 
     def draw(sheet: Field, piece: Strewn) -> Drawn[_Shoots]:
         depth = sheet * (1 / _SHEETS)
@@ -143,7 +143,7 @@ def _grown(p: Inputs, uv: UV, colony: _Colony) -> tuple[_Shoots, Field]:
 
     # Strands too fine to draw leave their average behind.
     seen = visibility(2.2 * p.filament_scale * uv.footprint)
-    mat = _Shoots(mix(0.42, 0.1, seen) + 0.2 * colony.fuzz, mix(0.47, 0.2, seen) + 0.3 * colony.fuzz, 0.0)
+    mat = _Shoots(mix(0.42, 0.1, seen) + 0.2 * colony.fuzz, mix(0.44, 0.22, seen) + 0.3 * colony.fuzz, 0.0)
     return heap(_SHEETS, place, draw, mat)
 
 
