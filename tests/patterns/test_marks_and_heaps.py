@@ -69,6 +69,13 @@ def test_detail_below_a_texel_keeps_its_mean(pattern, tolerance):
     assert [render(field, size).mean() for size in (64, 256)] == pytest.approx([fine, fine], rel=tolerance)
 
 
+def test_a_texel_holds_the_mean_of_the_rings_that_it_spans():
+    uv = texel_uv()
+    rings = tp.growth_rings(uv.u * 20, 1, uv.du * 20)
+    coarse, fine = (render(rings, (size, 1)).ravel() for size in (50, 250))
+    assert coarse == pytest.approx(fine.reshape(50, 5).mean(1), abs=1e-3)
+
+
 def test_wood_keeps_its_colour_within_seven_levels_as_its_grain_fades():
     levels = [255 * render(boards(texel_uv()), size).mean() ** (1 / 2.2) for size in (64, 256, 2048)]
     assert np.ptp(levels) < 7

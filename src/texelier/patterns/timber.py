@@ -24,12 +24,13 @@ from texelier.field import (
 )
 from texelier.patterns.colors import warm
 from texelier.patterns.grids import fitted, wrapped
-from texelier.patterns.noises import noise, visibility
+from texelier.patterns.noises import fractal, noise, visibility
 from texelier.patterns.pieces import own_place
 from texelier.patterns.profiles import line_noise
-from texelier.patterns.shapes import fill, stroke
+from texelier.patterns.shapes import dot, fill, stroke
+from texelier.patterns.voronoi import spots
 
-_MEAN_LATE = 0.24
+_MEAN_LATE = 0.22
 _KNOT_SPACING = 1.7
 _TRUNK_WIDTHS = 16.0
 
@@ -47,17 +48,18 @@ class Grain:
     pore: Field
     """1 in the short dashes where the saw opened a vessel."""
     knot: Field
-    """1 on the end grain of a branch."""
+    """1 on the end grain of a branch, and under 0.5 in the resin that soaks the wood round it."""
     crack: Field
-    """1 in a knot's drying cracks and, more faintly, its rim."""
+    """1 in a knot's drying cracks and, more faintly, its rim and the pin knots of small shoots."""
     flow: UV
     """The board's coordinates, parted round the knots. Draw on these whatever follows the fibres."""
 
     def color(self, light: RGB, dark: RGB, contrast: Value = 1.0) -> RGB:
-        shade = 0.38 + contrast * (0.8 * (self.late - _MEAN_LATE) + 0.45 * self.tone + 0.28 * self.fibre)
+        shade = 0.36 + contrast * (0.65 * (self.late - _MEAN_LATE) + 0.4 * self.tone + 0.24 * self.fibre)
         # Past the dark colour it deepens by multiplying, so that no channel falls below zero.
-        wood = warm(mix(light, dark, clamp(shade + self.knot)), 0.07 * self.tone + 0.15 * self.knot)
-        return wood * exp2(0.06 - 0.55 * shade - 0.7 * contrast * self.pore - self.knot - 2.5 * self.crack)
+        warmth = 0.05 * self.tone + 0.13 * clamp(shade - 0.36, -1, 1.5) + 0.15 * self.knot
+        wood = warm(mix(light, dark, clamp(shade + self.knot)), warmth)
+        return wood * exp2(0.06 - 0.6 * shade - 0.7 * contrast * self.pore - 1.5 * self.knot - 3 * self.crack)
 
 
 def growth_rings(age: Field, seed: Value, footprint: Value = 0.0, sharpness: Value = 3) -> Field:
@@ -65,21 +67,25 @@ def growth_rings(age: Field, seed: Value, footprint: Value = 0.0, sharpness: Val
 
     `footprint` is how much `age` changes over a texel. A higher `sharpness` makes the dark part thinner.
     """
-    year = floor(age)
-    season = age - year
-    winter = minimum(0.04 + 1.2 * footprint, 0.5)
-    ring = minimum((season / (1 - winter)) ** sharpness, (1 - season) / winter)
-    # A wider fall only smooths the ring, so it must not add to it.
-    mean = 0.96 / (sharpness + 1) + 0.02
-    ring *= mean / ((1 - winter) / (sharpness + 1) + 0.5 * winter)
-    strength = random(scramble(seed, year), 0, 0.45, 1.25)
-    return mix(0.85 * mean, ring * strength, visibility(1.5 * footprint))
+    span = clamp(footprint, 0.05, 1)
+    power = sharpness + 1
+
+    def grown(moment: Field) -> tuple[Field, Field]:
+        """How much of its late wood the year has made by then, and how dark that year is."""
+        year = floor(moment)
+        return (moment - year) ** power, random(scramble(seed, year), 0, 0.45, 1.25)
+
+    # The mean over the texel, which lies in two years at most.
+    start, end = age - 0.5 * span, age + 0.5 * span
+    (before, first), (after, second) = grown(start), grown(end)
+    late = (first * ((floor(end) > floor(start)) - before) + second * after) / span
+    return mix(0.85, late, visibility(0.8 * footprint)) / power
 
 
 class _Branch(NamedTuple):
     flow: UV
     swell: Value
-    """How much it thickens the trunk."""
+    """How much it thickens the trunk, from 0 far away to 1."""
     local: UV
     """The position from its centre, in its radii."""
     id: Value
@@ -92,27 +98,44 @@ def _branch(board: UV, seed: Value, share: Value) -> _Branch:
     along = board.u / spacing + random(seed, -40)
     own = scramble(seed, wrapped(floor(along), count), -1)
     stretch = along - floor(along) - 0.5
-    size = 0.045 + 0.1 * random(own, 1) ** 2
-    present = to_float(random(own, 2) < share)
-    u = (stretch - random(own, 3, -0.12, 0.12)) * spacing
-    v = board.v - random(own, 4, -0.33, 0.33)
+    size = 0.06 + 0.085 * random(own, 1) ** 2
+    u = (stretch - random(own, 3, -0.14, 0.14)) * spacing
+    v = board.v - random(own, 4, -0.42, 0.42)
     # The pull fades before the stretch ends, so that the grain has no step there.
-    pull = present * smoothstep(0.5, 0.15, abs(stretch)) / (1 + (0.2 * u * u + v * v) / (3 * size * size))
-    local = board.at(u * 0.78 + (1 - present) * 9, v).scaled(1 / size)
-    return _Branch(board.shifted(0, -0.9 * v * pull), pull * size * 1.5, local, own)
+    reach = smoothstep(0.5, 0.12, abs(stretch))
+    pull = reach / (1 + (0.3 * u * u + v * v) / (3 * size * size))
+    # A branch leaves the trunk at a slant, so it drags the fibres to one side as well as parting them.
+    drag = random(own, 8, -1, 1) * size * reach * (0.25 + u * 2.5) / (1 + 9 * u * u + 3 * v * v)
+    slanted = u * random(own, 9, 0.85, 1.5) + v * random(own, 10, -0.45, 0.45)
+    local = board.at(slanted, v).scaled(1 / size)
+    parted = _Branch(board.shifted(0, drag - 0.72 * v * pull), pull, local, own)
+    return when(random(own, 2) < share, parted, _Branch(board, 0.0, board.shifted(0, 99), own))
 
 
 def _with_knot(wood: Grain, branch: _Branch) -> Grain:
-    """End grain with rings of its own, a dark rim and a star of drying cracks."""
+    """Dark end grain, with a rim of trapped bark on one side and a drying crack."""
     at = branch.local.rotated(random(branch.id, 5, 0, PI))
-    radius = at.radius * (1 + 0.15 * wood.tone + 0.05 * wood.fibre)
-    core = fill(radius - 1, at, 0.12)
-    rings = growth_rings(radius * 4.5, branch.id, at.footprint * 4.5)
-    rim = stroke(radius - 1, 0.07, at, 0.16) * random(branch.id, 6, 0.3, 0.8)
-    star = minimum(abs(at.u + 0.08 * wood.fibre + 0.3 * abs(at.v)), abs(at.v) + maximum(-at.u, 0.015))
-    crack = stroke(star, maximum(random(branch.id, 7, 0.01, 0.07) - 0.06 * radius, 0.0), at)
-    knotted = replace(wood, late=mix(wood.late, rings, core), knot=core, crack=maximum(rim, crack))
+    radius = at.radius * (1 + 0.2 * wood.tone + 0.2 * wood.fibre + 0.2 * clamp(at.u * at.v, -1, 1))
+    core = fill(radius - 1, at, 0.16 + 0.14 * clamp(at.u, -1, 1))
+    rings = growth_rings(hypot(at.u - 0.25, at.v) * 6 + wood.fibre, branch.id, at.footprint * 6)
+    rim = stroke(radius - 0.9, 0.1, at, 0.2) * clamp(random(branch.id, 6, 0, 0.5) - 0.5 * at.u + wood.fibre)
+    fault = at.v + 0.15 * wood.fibre + 0.25 * abs(at.u - 0.25)
+    crack = stroke(fault, maximum(random(branch.id, 7, 0.0, 0.1) - 0.08 * radius, 0.0), at)
+    pith = random(branch.id, 11, 0.3, 0.8) * clamp(1.1 - 0.75 * radius + 0.6 * wood.fibre) * core
+    knotted = replace(
+        wood, late=mix(wood.late, rings, core), knot=maximum(wood.knot, core), crack=maximum(rim, crack, pith)
+    )
     return when(radius < 1.4 + at.footprint, knotted, wood)
+
+
+def _pin_knots(board: UV, seed: Value, share: Value) -> tuple[Field, Field]:
+    """The dark dots that small shoots leave, and how near the texel is to one."""
+    pin = spots(own_place(board, seed), (1.3, 2.5), seed, 0.6)
+    size = 0.03 * clamp(1 - random(pin.id) / maximum(0.35 * share, 1e-4)) ** 1.5
+    at = pin.local.scaled(1 / 1.3, 1 / 2.5)
+    near = clamp(1 - pin.local.radius * 5) ** 2 * size * 30
+    dark = dot(at.shifted(at.v * random(pin.id, 1, -0.6, 0.6), 0), size)
+    return when((size > 0) & (at.radius < 0.16 + at.footprint), (dark, near), (to_float(0), to_float(0)))
 
 
 def wood_grain(
@@ -136,33 +159,44 @@ def wood_grain(
     board = replace(board, period=(repeat, _TRUNK_WIDTHS))
     clear = not isinstance(knots, Field) and knots == 0
     branch = _Branch(board, 0.0, board, 0) if clear else _branch(board, seed, knots)
+    pin, near_pin = (to_float(0), to_float(0)) if clear else _pin_knots(board, seed, knots)
     own = own_place(branch.flow, seed)
 
-    drift, ripple = noise(own, (0.33, 1), 1), noise(own, (0.8, 5.5), 2)
-    fibres = own.shifted(0, drift * bend * 0.08)
-    finenesses = [(along * detail, across * detail) for along, across in ((1, 37), (6, 75), (17, 120))]
-    fibre, vessels, hairs = (noise(fibres, fineness, 3 + index) for index, fineness in enumerate(finenesses))
+    # The tree neither grew straight nor round, and its fibres wander with it.
+    drift, ripple = noise(own, (0.3, 0.7), 1), fractal(own, (0.7, 3), 2, 2, 0.4)
+    fibres = own.shifted(0, (drift * 0.14 + ripple * 0.02) * bend)
+    streaks = fractal(fibres, (0.6, 12), 2, 3, 0.9)
+    finenesses = [(along * detail, across * detail) for along, across in ((5, 70), (16, 125))]
+    vessels, hairs = (noise(fibres, fineness, 4 + index) for index, fineness in enumerate(finenesses))
 
     # A cut near the pith shows nested arches, and a cut to one side of it shows straight lines.
-    across = branch.flow.v - spread * random(seed, -41, -0.95, 0.95) ** 3 + drift * bend * 0.3
-    depth = random(seed, -42, 0.35, 0.7) + board.u * (taper * random(seed, -43, -0.11, 0.11))
-    radius = hypot(across, depth + bend * 0.25 * drift) + branch.swell + ripple * (0.005 + 0.018 * bend)
-    per_texel = board.footprint * minimum(abs(across) * 1.6 + 0.25 + 3 * branch.swell, 1.1)
+    side = random(seed, -41, -1, 1)
+    across = branch.flow.v - spread * 1.5 * side * abs(side) + drift * bend * 0.4
+    depth = random(seed, -42, 0.3, 0.7) + board.u * (taper * random(seed, -43, -0.07, 0.07))
+    from_pith = hypot(across, depth + (0.06 + bend * 0.25) * drift)
+    radius = from_pith + 0.16 * branch.swell + 0.02 * near_pin + ripple * (0.008 + 0.035 * bend)
+    per_texel = board.footprint * minimum(abs(across) / (from_pith + 0.01) + 0.15 + branch.swell, 1.0)
     # Good and lean years come in runs, which is noise along the radius alone.
-    runs = 0.8 * line_noise(radius, 7, seed, per_texel)
-    age = (radius + 0.045 * runs + 0.003 * fibre + 0.004 * vessels + 0.004 * hairs) * rings * 1.7
-    late = growth_rings(age, seed, per_texel * rings * 1.7)
+    runs = line_noise(radius, 6, seed, per_texel)
+    years = rings * random(seed, -44, 1.3, 2.3)
+    age = (radius + 0.045 * runs + 0.005 * streaks + 0.005 * vessels + 0.003 * hairs) * years
 
     # Vessels crowd into the dark part of a ring. Those that are too fine to show still darken it.
-    coarse, fine = (visibility(maximum(u * board.du, v * board.dv)) for u, v in finenesses[1:])
+    coarse, fine = (visibility(maximum(u * board.du, v * board.dv)) for u, v in finenesses)
+    late = growth_rings(age, seed, (per_texel + 0.004 * (1 - coarse)) * years, 4)
     opened = smoothstep(0.08, 0.5, 0.55 * vessels + 1.2 * hairs) + 0.26 - 0.08 * coarse**2 - 0.18 * fine
+    # Figure comes and goes along a board, and fibres that dip below the face show as bands across it.
+    figure = noise(own, (0.6, 1.4), 6)
+    curl = noise(own.shifted(0.3 * ripple + 0.08 * streaks, 0), (5, 1.2), 7) * clamp(
+        0.2 - figure + branch.swell
+    )
     wood = Grain(
-        late=late * (1 + 0.6 * vessels - 0.6 * ripple),
-        tone=0.7 * runs + 0.6 * drift + 0.55 * ripple,
-        fibre=0.7 * fibre + 0.5 * vessels + 0.9 * hairs,
-        pore=opened * clamp(0.33 + 1.4 * late + 0.4 * runs, 0, 1.2),
-        knot=to_float(0),
-        crack=to_float(0),
+        late=late * maximum(1.25 + 1.3 * figure + 0.7 * vessels + 0.5 * streaks, 0.1),
+        tone=0.6 * runs + 0.6 * drift + 0.45 * ripple + 0.5 * curl,
+        fibre=0.85 * streaks + 0.5 * vessels + 0.7 * hairs,
+        pore=opened * clamp(0.3 + 1.4 * late + 0.4 * runs, 0, 1.2),
+        knot=0.45 * clamp(branch.swell**2 * (1.3 + streaks) + near_pin),
+        crack=0.8 * pin,
         flow=branch.flow,
     )
     return wood if clear else _with_knot(wood, branch)

@@ -3,8 +3,21 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.field import RGB, UV, Field, Value, maximum, mix, scramble, smoothstep, sqrt, when
-from texelier.patterns import fractal, noise, ramp, saturate
+from texelier.field import (
+    RGB,
+    UV,
+    Field,
+    Value,
+    clamp,
+    exp2,
+    maximum,
+    minimum,
+    mix,
+    scramble,
+    smoothstep,
+    when,
+)
+from texelier.patterns import clouds, fractal, noise, patches, pores, ramp, saturate
 from texelier.recipes import Surface
 
 _RUST = RGB(0.42, 0.24, 0.12)
@@ -14,68 +27,80 @@ class _Weather(NamedTuple):
     """Signed noises that say where rust starts, where its stain runs, and how its crust varies."""
 
     prone: Field
-    wet: Field
+    broad: Field
+    """As `prone`, without its finest detail."""
+    uphill: Field
+    """As `broad`, at the place that water runs down from."""
+    runs: Field
     mottle: Field
     grit: Field
+    blur: Field
+    """How much `prone` varies within a texel."""
 
 
 def _weather(uv: UV, count: Value, seed: Value, damp: Value) -> _Weather:
-    def field(index: int, at: UV, across: float, down: float, octaves: int) -> Field:
-        return fractal(at, (count * across, count * down), octaves, scramble(seed, -index), gain=0.78)
+    def key(index: int) -> Field:
+        return scramble(seed, -index)
 
-    patch, blotch, grit = field(1, uv, 1, 1.2, 2), field(2, uv, 4.2, 5.6, 3), field(3, uv, 26, 26, 3)
-    freckle = smoothstep(0.25, 0.9, noise(uv, count * 19, scramble(seed, -4)) + 0.4 * grit)
-    # Rain carries the stain down from each patch, farther in some runs than in others.
-    runs = field(5, uv, 9, 0.6, 3)
-    above = field(1, uv.shifted(0, (-0.15 - 0.2 * runs) / count), 1, 1.2, 2)
+    def blotches(at: UV) -> Field:
+        return fractal(at, count * 3.7, 3, key(2), gain=0.9)
+
+    # Rust breaks out in a great many small spots, which crowd and merge where the metal stays wet.
+    region = 0.33 * noise(uv, count / 4, key(7)) + 0.55 * fractal(uv, count, 2, key(1), 0.75) + 0.8 * damp
+    grit = fractal(uv, count * 24, 3, key(3), gain=0.95)
+    broad = region + 0.64 * blotches(uv.shifted(0.006 / count * grit, 0))
+    # Each thread of water carries the stain down by its own distance.
+    runs = fractal(uv, (count * 14, count * 0.7), 3, key(5), gain=1.0)
+    carried = clamp(0.35 + 0.8 * runs)
+    uphill = region + 0.64 * blotches(uv.shifted(0, -0.4 / count * carried**2)) - 0.16 * carried
+    mottle = clouds(uv, count * 5, 2, key(6), 0.8)
     return _Weather(
-        prone=0.95 * patch + 0.35 * blotch + 0.2 * grit + 0.2 * freckle + 0.8 * damp,
-        wet=0.5 * (patch + above) + 0.3 * runs + 0.2 * blotch + 0.15 * grit + 0.7 * damp + 0.05,
-        mottle=field(6, uv, 4.8, 4.8, 3),
-        grit=grit,
+        broad + 0.42 * grit,
+        broad,
+        uphill,
+        runs,
+        mottle,
+        grit,
+        minimum(9 * count * uv.footprint, 0.4 + count * uv.footprint, 0.7),
     )
 
 
-def _rank(signed_noise: Field) -> Field:
-    """About the share of the noise that is higher than this value, so always between 0 and 1."""
-    return 0.5 - 0.5 * signed_noise / sqrt(signed_noise * signed_noise + 0.14)
-
-
-def _stained(metal: Surface, weather: _Weather, level: Value, color: RGB, relief: Value) -> Surface:
-    stain = smoothstep(
-        0, 0.85, 1.75 * sqrt(level) - 0.3 * level - _rank(0.7 * weather.wet + 0.3 * weather.prone)
+def _stained(metal: Surface, weather: _Weather, level: Value, color: RGB) -> Surface:
+    """A thin film bleeds out round each spot, trails below it, and clouds the metal between."""
+    halo = patches(0.5 * (weather.broad + weather.prone) + 0.1, level, 0.26)
+    trail = patches(weather.uphill + 0.12, level, 0.33)
+    haze = patches(
+        0.5 * (weather.broad + weather.uphill) + 0.3 * weather.mottle + 0.15 * weather.runs + 0.3, level, 0.5
     )
-    etched = smoothstep(-0.3, -0.7, weather.grit) * stain
-    dulled = metal.albedo * mix(RGB(1, 1, 1), RGB(0.6, 0.48, 0.33), stain)
-    film = saturate(color, 1.3) * RGB(0.4, 0.32, 0.28) * (1 + 0.7 * weather.grit)
+    stain = (1 - (1 - 0.6 * halo) * (1 - 0.55 * trail) * (1 - 0.4 * haze)) * clamp(9 * level)
+    tinted = metal.albedo * mix(RGB(1, 1, 1), RGB(0.85, 0.55, 0.3), stain)
+    film = saturate(color, 1.3) * RGB(0.5, 0.42, 0.42) * (1 + 0.4 * weather.grit)
     return replace(
         metal,
-        height=metal.height - 0.6 * etched * relief,
-        albedo=mix(dulled, film, 0.85 * stain * (0.4 + 0.6 * stain)) * (1 - 0.75 * etched),
-        roughness=mix(metal.roughness, 0.7, 0.55 * stain),
-        metallic=metal.metallic * (1 - 0.45 * stain),
+        albedo=mix(tinted, film, 0.8 * stain * stain),
+        roughness=mix(metal.roughness, 0.75, 0.7 * stain),
+        metallic=metal.metallic * (1 - 0.6 * stain),
     )
 
 
-def _crust(metal: Surface, weather: _Weather, level: Value, age: Field, color: RGB, relief: Value) -> Surface:
+def _crust(metal: Surface, weather: _Weather, level: Value, color: RGB, relief: Value) -> Surface:
     """Old rust darkens and swells into scale, which flakes off and bares fresh orange again."""
-    _, wet, mottle, grit = weather
-    thick = smoothstep(0.02, 0.16 + 0.4 * level, age)
-    layers = mottle + 0.3 * grit
-    shed = smoothstep(0.2, 0.27, layers) * thick
-    scale = smoothstep(0, -0.07, layers + 0.15) * thick
-    pit = smoothstep(-0.2, -0.6, grit - 0.3 * shed)
-    ripeness = 0.15 + (0.55 - 0.15 * level) * thick + 0.25 * wet * level + 0.3 * scale - 0.4 * (grit + shed)
+    mottle, grit = weather.mottle, weather.grit
+    thick = patches(0.5 * (weather.prone + weather.broad) - 0.16, 0.8 * level, 0.25)
+    layers, step = mottle + 0.3 * grit, 0.02 + 0.6 * weather.blur
+    shed = smoothstep(-step, step, layers - 0.3) * thick
+    scale = smoothstep(step, -step, layers + 0.1) * thick
+    ripeness = 0.3 + 0.3 * (thick + scale) - 0.35 * (grit + shed) - 0.3 * mottle + 0.12 * weather.runs
     fresh = saturate(color, 1.3)
     ages = (
-        (0.0, fresh * RGB(0.5, 0.39, 0.38)),
-        (0.45, fresh * RGB(0.27, 0.19, 0.22)),
-        (1.0, color * RGB(0.1, 0.09, 0.14)),
+        (0.0, fresh * RGB(0.56, 0.42, 0.42)),
+        (0.4, fresh * RGB(0.31, 0.215, 0.27)),
+        (1.0, color * RGB(0.13, 0.105, 0.15)),
     )
     return replace(
         metal,
-        height=metal.height + (0.9 * (grit - pit) + 1.1 * (thick + scale - 1.4 * shed)) * relief,
-        albedo=ramp(ripeness, *ages) * (1 + 0.3 * grit - 0.45 * pit),
+        height=metal.height + (0.12 + 0.2 * grit + 0.9 * thick + 0.4 * scale - 0.5 * shed) * relief,
+        albedo=ramp(ripeness, *ages) * exp2(0.55 * grit),
         roughness=0.93 - 0.16 * ripeness + 0.08 * grit,
         metallic=0.0,
     )
@@ -97,8 +122,15 @@ def rusted(
     adds rust round what is there, so it can be animated. The crust's depth is true to `metal.height_scale`.
     """
     weather = _weather(uv, count, seed, damp)
-    relief = 0.005 / (count * maximum(metal.height_scale, 1e-4))
-    stained = _stained(metal, weather, level, color, relief)
-    age = 1.06 * level + 0.1 * sqrt(level) - _rank(weather.prone)
-    crust = _crust(metal, weather, level, age, color, relief)
-    return when(age > 0, mix(stained, crust, smoothstep(0, 0.07 + 0.15 * level, age)), stained)
+    relief = 0.004 / (count * maximum(metal.height_scale, 1e-4))
+    stained = _stained(metal, weather, level, color)
+    # Pinholes rust ahead of the front.
+    pinholes = pores(
+        uv.shifted(0.008 / count * weather.grit, 0),
+        count * 19,
+        scramble(seed, -8),
+        patches(weather.uphill + 0.25, level, 0.6),
+    )
+    cover = patches(weather.prone, level, 0.015 + weather.blur)
+    cover = maximum(cover, pinholes) * clamp(100 * level)
+    return when(cover > 0, mix(stained, _crust(metal, weather, level, color, relief), cover), stained)

@@ -1,43 +1,81 @@
 from dataclasses import replace
+from typing import NamedTuple
 
-from texelier.catalog.parts.steady import steady
-from texelier.catalog.parts.wood import Knot, grain, knots, latewood
 from texelier.field import (
     RGB,
     UV,
     Field,
-    Value,
+    clamp,
     exp2,
     floor,
-    fract,
+    loop,
     maximum,
     minimum,
     mix,
     random,
     scramble,
+    select,
     sign,
     smoothstep,
+    sqrt,
     when,
 )
-from texelier.patterns import bricks, dome, dot, fill, fractal, noise, saturate, stroke, vary, warm, wave
+from texelier.patterns import (
+    Grain,
+    cells,
+    dot,
+    fractal,
+    grid,
+    lay,
+    line_noise,
+    noise,
+    own_place,
+    patches,
+    pores,
+    saturate,
+    scratches,
+    spots,
+    stroke,
+    terraces,
+    vary,
+    visibility,
+    warm,
+    wood_grain,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
+
+_SILVER = RGB(0.27, 0.26, 0.245)
+_DUST = RGB(0.16, 0.13, 0.1)
 
 
 class Plank(SurfaceRecipe):
     """Long nailed boards, with grain that flows round their knots."""
 
+    revision = 2
+
     seed: int = param.seed(42)
-    plank_count: int = param.integer(5, 2, 12, "Rows of boards down the tile.")
-    grain_scale: float = param.number(12.0, 4, 24, "Growth rings across a board.")
+    feature_size: float = param.feature_size(
+        "140mm", "Width of a board, with its gap.", count=lambda p: p.plank_count
+    )
+    plank_count: int = param.integer(5, 2, 12, "Rows of boards down the tile.", limit=(1, 200), label="Rows")
+    aspect: float = param.number(
+        14.0, 2, 14, "A board's length over its width, where the tile has room.", limit=(1, 60), added=True
+    )
+    grain_scale: float = param.number(
+        12.0, 4, 24, "Growth rings across a board.", limit=(1, 80), label="Rings"
+    )
     joint_width: float = param.number(
-        0.06, 0, 0.3, "The gap and its eased edges, as a share of a board's width."
+        0.06, 0, 0.3, "The gap and its eased edges, as a share of a board's width.", limit=0.6
     )
     stagger: float = param.number(0.5, 0, 1, "How far the end joints shift from row to row.")
     knot_density: float = param.number(0.25, 0, 1, "The share of stretches of board that have a knot.")
-    grain_warp: float = param.number(0.35, 0, 1, "How much the grain wanders.")
+    grain_warp: float = param.number(0.35, 0, 1, "How much the grain wanders.", limit=2)
     age: float = param.number(0.25, 0, 1, "From freshly planed to grey, split and ridged by the weather.")
+    nails: float = param.number(0.85, 0, 1, "The share of nails that show.", added=True)
+    paint: float = param.number(0.0, 0, 1, "The share that is still under paint.", added=True)
     color_wood_light: Color = param.color(0.72, 0.52, 0.30, "Colour of the spring wood.")
     color_wood_dark: Color = param.color(0.42, 0.26, 0.12, "Colour of the grain lines.")
+    color_paint: Color = param.color(0.66, 0.67, 0.63, "Colour of the paint.", needs="paint", added=True)
     normal_strength: float = param.normal_strength(2.5)
 
     presets = {
@@ -68,106 +106,219 @@ class Plank(SurfaceRecipe):
             "color_wood_light": (0.3, 0.18, 0.11),
             "color_wood_dark": (0.11, 0.06, 0.04),
         },
+        "deck": {
+            "tile": "2.8m",
+            "age": 0.6,
+            "joint_width": 0.12,
+            "knot_density": 0.15,
+            "color_wood_light": "#a88a68",
+            "color_wood_dark": "#6b5038",
+        },
+        "floorboards": {
+            "tile": "2.1m",
+            "age": 0.12,
+            "joint_width": 0.03,
+            "knot_density": 0.55,
+            "color_wood_light": "#94693a",
+            "color_wood_dark": "#5c3c1c",
+        },
+        "driftwood": {
+            "tile": "2.1m",
+            "age": 1.0,
+            "joint_width": 0.1,
+            "nails": 0.3,
+            "color_wood_light": "#d2c8b8",
+            "color_wood_dark": "#8c8274",
+        },
+        "tarred": {"tile": "2.1m", "age": 0.4, "color_wood_light": "#4e463a", "color_wood_dark": "#26211a"},
+        "peeling": {
+            "tile": "2.1m",
+            "age": 0.85,
+            "paint": 0.7,
+            "color_wood_light": "#b09c84",
+            "color_wood_dark": "#6e5c48",
+        },
+        "barn_red": {
+            "tile": "2.1m",
+            "age": 0.8,
+            "paint": 0.88,
+            "color_paint": "#7a342a",
+            "color_wood_light": "#b09c84",
+            "color_wood_dark": "#6e5c48",
+        },
+        "oak": {
+            "tile": "1.8m",
+            "feature_size": "180mm",
+            "age": 0.0,
+            "nails": 0.0,
+            "joint_width": 0.008,
+            "knot_density": 0.06,
+            "grain_scale": 9,
+            "color_wood_light": "#dcc09a",
+            "color_wood_dark": "#b8956a",
+        },
     }
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        rows, seed = p.plank_count, p.seed
-        row = floor(fract(uv.v) * rows)
-        shift = p.stagger * 2 * fract(row * 0.39 + 0.2 * random(scramble(seed, row))) + 0.13
-        board = bricks(uv.shifted(shift, 0), 1, rows, seed, 0)
-        board = replace(board, id=steady(board.id))
-        # Lengths from here on are in board widths.
-        local = board.local.scaled(rows)
-        own = uv.shifted(random(board.id, 1), random(board.id, 2))
-        from_end, from_side = 0.5 * rows - abs(local.u), 0.5 - abs(local.v)
-
-        knot = knots(local, board.id, p.knot_density * (2 - p.knot_density))
-        wood = grain(
-            knot.around,
-            board.id,
-            1.25 * p.grain_scale,
-            p.grain_warp,
-            swell=knot.swell,
-            detail=minimum(3.6 / rows, 1),
-            taper=minimum(6 / rows, 1),
-        )
-        stain = fractal(own, (rows * 0.6, rows * 2), 5, seed + 1, gain=0.72)
-        fibres = own.shifted(0, (knot.around.v - local.v + 0.012 * wood.tone) / rows)
-        strands = fractal(fibres, (rows * 0.5, rows * 9), 4, seed + 2, gain=0.7)
-
-        grit = noise(own, (rows * 45, rows * 60), seed + 4)
-
-        # Boards split along their fibres as they dry, first at the ends.
-        strain = p.age * 0.55 + 0.6 * smoothstep(0.9, 0, from_end) * p.age**0.5 + 0.7 * stain - 0.5
-        fault = noise(fibres, (rows * 0.25, rows * 4), seed + 3) + 0.07 * strands
-        split = when(strain > 0, stroke(fault * 0.22, strain * 0.014, local), 0.0)
-        worn = maximum(strands + stain - 0.1, 0) * p.age * 0.035
-        inside = minimum(from_side, from_end + 0.08 * p.joint_width) - worn
-        inside -= p.joint_width * random(board.id, 3, 0.15, 0.32)
-        is_board = fill(-inside, local)
-        unmarked: tuple[Value, Value] = (0.0, 0.0)
-        nail, rust = when(from_end < 0.34 + 2 * local.footprint, _nails(local, from_end, board.id), unmarked)
-
-        color = wood.color(warm(p.color_wood_light, 0.09) * 0.72, warm(p.color_wood_dark, 0.16) * 0.6)
-        color = vary(color, board.id, 0.33, 0.07) * exp2(
-            0.38 * stain + (0.15 + 0.4 * p.age) * strands + (0.12 + 0.25 * p.age) * grit
-        )
-        color = color * mix(RGB(1, 1, 1), RGB(0.5, 0.33, 0.22), minimum(knot.swell * 5, 1) ** 2)
-        color, branch = when(
-            knot.local.radius < 1.6, _branch(p, knot, color, stain, wood.fibre), (color, 0.0)
-        )
-        color = mix(
-            color, saturate(color, 0.15) * 1.05, p.age**2 * smoothstep(-0.9, 0.5, stain + wood.late - 0.2)
-        )
-        grime = smoothstep(0.14, -0.04, inside + 0.08 * stain + 0.05 * strands) * (0.25 + p.age)
-        color = color * exp2(-grime - 2.8 * split - rust * (0.4 + 1.3 * p.age))
-
-        cup = local.v**2 * random(board.id, 4, -0.1, 0.4) + local.v * random(board.id, 5, -0.08, 0.08)
-        ridges = (0.01 + 0.09 * p.age) * (wood.late + 0.7 * strands + 0.4 * wood.fibre) - 0.012 * wood.pore
-        saw = when(stain > 0, wave(local.u * 11 + local.v**2 * 2 + 0.5 * stain, local.du * 11) * stain, 0.0)
-        face = (
-            random(board.id, 6, 0.62, 0.74)
-            + cup
-            + ridges
-            + 0.025 * p.age * saw
-            + branch
-            + 0.012 * p.age * grit
-        )
-        face -= 0.2 * split + 0.08 * rust + 0.25 * (1 - dome(inside / (0.4 * p.joint_width + 0.008)))
-        timber = Surface(
-            height=face,
-            albedo=color,
-            roughness=0.52 + 0.36 * p.age**0.5 - 0.1 * wood.late + 0.12 * wood.pore + 0.08 * stain,
-        )
-        iron = Surface(height=face + 0.06, albedo=RGB(0.06, 0.045, 0.038) * exp2(wood.fibre), roughness=0.55)
-        gap = Surface(height=0.08, albedo=p.color_wood_dark * 0.06, roughness=0.95)
-        return replace(
-            when(is_board > 0, mix(gap, when(nail > 0, mix(timber, iron, nail), timber), is_board), gap),
-            height_scale=p.normal_strength * 0.035 / rows,
-        )
+        board = _laid(p, uv)
+        timber = _weathered(p, _sawn(p, board), board)
+        timber = _split(p, timber, board)
+        timber = _trodden(p, timber, board, uv)
+        timber = when(p.paint > 0, _painted(p, timber, board), timber)
+        timber = _nailed(p, timber, board, uv)
+        near_gap = minimum(board.from_side, board.from_end) < 0.07 + p.joint_width + 2 * board.local.footprint
+        timber = when(near_gap, _spaced(p, timber, board), timber)
+        return replace(timber, height_scale=p.normal_strength * 0.035 / p.plank_count)
 
 
-def _nails(local: UV, from_end: Field, board: Field) -> tuple[Field, Field]:
-    """Two nail heads at each end of a board, and the stain that creeps from them along the fibres."""
-    nail = scramble(board, sign(local.u), sign(local.v))
-    head = local.at(from_end - random(nail, 1, 0.13, 0.19), abs(local.v) - random(nail, 2, 0.23, 0.3))
-    return dot(head, 0.024), smoothstep(0.065, 0.01, head.scaled(0.45, 1).radius) ** 2
+class _Board(NamedTuple):
+    """Lengths are in board widths."""
+
+    id: Field
+    local: UV
+    from_end: Field
+    from_side: Field
+    wood: Grain
+    fibres: UV
+    """A place of its own that follows the grain."""
+    strands: Field
+    """Signed bundles of fibres, which wear and split together."""
+    damp: Field
+    """Signed, and the same across the joints."""
+    grit: Field
 
 
-def _branch(p: Inputs, knot: Knot, wood: RGB, stain: Field, fibre: Field) -> tuple[RGB, Field]:
-    """The colour and relief of a knot: end grain with rings of its own, a dark rim and a drying crack."""
-    at = knot.local
-    radius = at.radius * (1 + 0.2 * stain + 0.05 * fibre)
-    core = fill(radius - 1, at, 0.12)
-    rings = latewood(radius * 4.5, at.footprint * 4.5, knot.id)
-    rim = stroke(radius - 1, 0.07, at, 0.16) * random(knot.id, 5, 0.4, 1)
-    turned = at.rotated(random(knot.id, 6, 0, 3))
-    star = minimum(
-        abs(turned.u + 0.08 * fibre + 0.3 * abs(turned.v)), abs(turned.v) + maximum(-turned.u, 0.015)
+def _laid(p: Inputs, uv: UV) -> _Board:
+    rows = p.plank_count
+    floor_ = uv.shifted(0.13, 0.3 / rows)
+    piece = lay(floor_, "running", rows, p.seed, aspect=p.aspect, offset=0.78 * p.stagger, stagger=p.stagger)
+    local = piece.local.scaled(0.5 / piece.half_height)
+    knots = p.knot_density * (2 - p.knot_density)
+    wood = wood_grain(local, piece.id, 1.25 * p.grain_scale, p.grain_warp, knots=knots, detail=0.75)
+    fibres = own_place(wood.flow.shifted(0, 0.012 * wood.tone), scramble(piece.id, 1))
+    return _Board(
+        id=piece.id,
+        local=local,
+        from_end=0.5 * piece.half_width / piece.half_height - abs(local.u),
+        from_side=0.5 - abs(local.v),
+        wood=wood,
+        fibres=fibres,
+        strands=fractal(fibres, (1.1, 8), 4, 1, gain=0.85),
+        damp=0.4 * noise(uv, rows / 9, p.seed)
+        + 0.9 * fractal(uv, (rows / 2.5, rows / 1.5), 4, p.seed + 1, 0.72),
+        grit=fractal(uv, rows * 24, 2, p.seed + 2, gain=1.1),
     )
-    crack = stroke(star, maximum(random(knot.id, 7, 0.01, 0.07) - 0.06 * radius, 0), at)
-    end_grain = warm(p.color_wood_dark, 0.15) * exp2(
-        0.3 * radius + 0.5 * turned.u * radius - 1.5 - 1.1 * rings + 0.3 * fibre
+
+
+def _sawn(p: Inputs, board: _Board) -> Surface:
+    """Each board has its own tint, and cups and twists as it dries. About one in seven is an odd one."""
+    wood, (u, v) = board.wood, (board.local.u, board.local.v)
+    color = wood.color(warm(p.color_wood_light, 0.06) * 0.66, warm(p.color_wood_dark, 0.14) * 0.55)
+    odd = random(board.id, 1) < 1 / 7
+    # The saw's teeth score the face, and the plane misses them where the board is hollow.
+    kerf = line_noise(u + 0.12 * v * v + 0.2 * v, 16, board.id, board.local.du)
+    kerf *= smoothstep(0, 0.6, board.damp + random(board.id, 2, -0.6, 0.4)) * sqrt(p.age)
+    cup = v * (v * random(board.id, 4, -0.1, 0.45) + random(board.id, 5, -0.08, 0.08))
+    return Surface(
+        height=random(board.id, 6, 0.6, 0.74) + cup + 0.02 * wood.knot - 0.08 * wood.crack + 0.03 * kerf,
+        albedo=vary(color, board.id, select(odd, 0.6, 0.24), 0.07) * exp2(0.5 * kerf),
+        roughness=0.56 - 0.08 * wood.late + 0.12 * wood.pore - 0.15 * wood.knot,
+        piece=board.id,
     )
-    return mix(wood, end_grain, core) * exp2(-2 * rim - 2.5 * crack), 0.02 * core - 0.05 * rim - 0.12 * crack
+
+
+def _weathered(p: Inputs, timber: Surface, board: _Board) -> Surface:
+    """Sun and rain wash out the soft spring wood and turn it silver. Ends and edges soak up dirt."""
+    wood, strands, grit = board.wood, board.strands, board.grit
+    exposure = 0.6 * board.damp + 0.55 * strands + 0.3 * grit - 0.4 * wood.late - wood.knot
+    silvered = smoothstep(-0.25, 0.55, exposure + random(board.id, 7, -0.15, 0.15) + 1.1 * p.age - 0.5)
+    grey = mix(saturate(timber.albedo, 0.15), _SILVER, 0.2)
+    soaked = clamp(1 - board.from_end * (2.2 - 3 * strands)) ** 2 + 0.6 * clamp(1 - board.from_side * 7) ** 2
+    dirt = clamp(soaked * (0.7 - board.damp)) + 0.6 * smoothstep(
+        0.1, 0.7, 0.5 * (grit - strands) - board.damp
+    )
+    stops = (0.08 + 0.7 * p.age) * (strands + 0.6 * grit) - 1.1 * sqrt(p.age) * dirt
+    ridges = (0.008 + 0.06 * p.age) * (wood.late + 0.9 * strands + 0.4 * wood.fibre + 0.2 * grit)
+    return replace(
+        timber,
+        height=timber.height + ridges - 0.012 * wood.pore,
+        albedo=mix(timber.albedo, grey, 0.92 * sqrt(p.age) * silvered) * exp2(stops),
+        roughness=timber.roughness + sqrt(p.age) * (0.22 + 0.16 * silvered),
+    )
+
+
+def _split(p: Inputs, timber: Surface, board: _Board) -> Surface:
+    """Drying opens many short checks along the fibres, and a few long splits that start from the ends."""
+
+    def open_up(index: Field, opened: Field) -> Field:
+        fineness = exp2(1.4 * index)
+        check = spots(board.fibres.shifted(0.3 * index, 0), (0.35 * fineness, 2 * fineness), index, 0.35)
+        strain = 0.75 * p.age + sqrt(p.age) * (0.5 * clamp(1 - board.from_end) + 0.5 * board.damp)
+        lens = clamp(strain - random(check.id)) * clamp(1 - abs(check.local.u) * 3.1)
+        off = check.local.v + fineness * (0.02 * board.strands + 0.004 * board.grit)
+        return maximum(opened, stroke(off, lens * (0.06 + 0.03 * index), check.local))
+
+    crack = loop(3, open_up, 0.0)
+    return replace(timber, height=timber.height - 0.14 * crack, albedo=timber.albedo * (1 - 0.85 * crack))
+
+
+def _trodden(p: Inputs, timber: Surface, board: _Board, uv: UV) -> Surface:
+    """Dragged things leave pale scratches across the joints, and grit leaves dark pits."""
+    use = clamp(3 * p.age)
+    cut = scratches(uv, p.plank_count * 0.7, p.seed + 3, 2, 0.003 / p.plank_count) * clamp(
+        0.7 + 2 * board.grit
+    )
+    pit = pores(board.fibres, (7, 11), 2, use * clamp(-0.04 - 0.5 * board.damp))
+    return replace(
+        timber,
+        height=timber.height - 0.025 * cut * use - 0.05 * pit,
+        albedo=timber.albedo * (1 + 0.5 * cut * use - 0.6 * pit),
+    )
+
+
+def _painted(p: Inputs, timber: Surface, board: _Board) -> Surface:
+    """Paint peels in strips along the grain, first from edges and hard late wood."""
+    flake = cells(board.fibres.shifted(0.03 * board.grit, 0), (5, 22), 3, metric="chebyshev")
+    chip = random(flake.id, 0, -0.25, 0.25) * visibility(flake.local.footprint) - 0.05
+    loose = 0.8 * board.damp + 0.5 * board.strands + 0.3 * board.wood.late + chip
+    coat = 1 - patches(loose + 0.4 * clamp(1 - board.from_side * 12), 1 - p.paint, 0.02 + board.local.dv * 4)
+    # The film is thin enough for the dirt in the grain to show.
+    shade = (timber.albedo.g / (0.4 * p.color_wood_light.g + 0.01)) ** 0.22
+    film = replace(timber, height=timber.height + 0.025, albedo=p.color_paint * shade, roughness=0.6)
+    return mix(timber, film, coat)
+
+
+def _nailed(p: Inputs, timber: Surface, board: _Board, uv: UV) -> Surface:
+    """Two nails at each end and over each joist. Iron blackens the wood along its fibres."""
+    joists = grid(uv, p.plank_count / 4.3)
+    joist = floor(joists.at.u)
+    past = (joists.at.u - joist - 0.5) * joists.cell_width * p.plank_count
+    along, place = select(board.from_end < 1, (board.from_end - 0.16, sign(board.local.u) - 2), (past, joist))
+    nail = scramble(board.id, place, sign(board.local.v))
+    at = board.local.at(along + random(nail, 1, -0.05, 0.05), abs(board.local.v) - random(nail, 2, 0.2, 0.33))
+    head = dot(at, random(nail, 3, 0.016, 0.026))
+    bleed = clamp(1 - at.scaled(random(nail, 4, 3, 9), 14).radius + 0.4 * board.strands) ** 2 * sqrt(p.age)
+    stained = replace(timber, albedo=timber.albedo * exp2(-2.4 * bleed))
+    iron = vary(RGB(0.06, 0.042, 0.032), nail, 0.8, 0.2) * exp2(board.grit)
+    driven = replace(timber, height=timber.height + random(nail, 5, -0.1, 0.04), albedo=iron, roughness=0.6)
+    return when(abs(along) < 0.5, when(random(nail, 6) < p.nails, mix(stained, driven, head), timber), timber)
+
+
+def _spaced(p: Inputs, timber: Surface, board: _Board) -> Surface:
+    """Boards shrink and bow, so gaps open and close. Splinters break from the edges, and dust packs in."""
+    local, side = board.local, scramble(board.id, sign(board.local.v))
+    bow = line_noise(local.u, 0.35, side)
+    torn = terraces(line_noise(local.u, 1.3, side + 1) * 3 + board.strands, 0.1, 8 * local.du)
+    splinter = maximum(torn - 1.6 + 1.2 * p.age, 0) * 0.022 * sqrt(p.age)
+    half_gap = maximum(p.joint_width * (0.17 + 0.3 * bow) + 0.008 * p.age * board.grit, 0)
+    butt = p.joint_width * maximum(random(board.id, 8, 0, 0.2) + local.v * random(board.id, 9, -0.2, 0.2), 0)
+    butt += 0.02 * p.age * maximum(board.strands, 0)
+    gap = maximum(stroke(board.from_side, half_gap, local), stroke(board.from_end, butt, local))
+    inside = minimum(board.from_side - half_gap - splinter, 1.5 * (board.from_end - butt))
+    ease = 0.3 * p.joint_width + 0.006
+    arris = clamp(1 - inside / (ease + local.footprint)) ** 2 * ease / (ease + 0.5 * local.footprint)
+    eased = replace(timber, height=timber.height - 0.2 * arris, albedo=timber.albedo * exp2(-0.6 * arris))
+    packed = smoothstep(-0.1, 0.5, board.damp + 0.3 * board.grit) * clamp(4 * p.age)
+    below = mix(p.color_wood_dark * 0.07, _DUST * exp2(0.6 * board.grit), packed)
+    return mix(eased, Surface(height=0.12 + 0.25 * packed, albedo=below, roughness=0.95, piece=0), gap)
