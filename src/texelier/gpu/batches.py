@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from texelier.gpu.camera import Camera
+from texelier.gpu.extras import Layers, layers_of
 from texelier.gpu.pipelines import Style
 from texelier.gpu.placement import Placement
 from texelier.texture import Material, Mesh
@@ -20,6 +21,11 @@ class Batch:
     mirrored: bool
     casts_shadow: bool
     instances: range
+    layers: Layers | None
+
+    @property
+    def refracts(self) -> bool:
+        return self.layers is not None and self.layers.refracts
 
     def styles(self) -> list[Style]:
         material = self.material
@@ -27,7 +33,9 @@ class Batch:
         if material.double_sided and material.alpha_mode == "blend":
             # The far side of a see-through shell must be under its near side.
             culls = ["front", "back"]
-        return [Style(material.alpha_mode, material.unlit, self.mirrored, cull) for cull in culls]
+        return [
+            Style(material.alpha_mode, material.unlit, self.mirrored, cull, self.layers) for cull in culls
+        ]
 
 
 def _likeness(placement: Placement) -> tuple[Mesh, Material, bool, bool]:
@@ -49,6 +57,7 @@ def batched(placements: Sequence[Placement], camera: Camera) -> tuple[list[Place
     ordered: list[Placement] = []
     batches = []
     for run in runs:
-        batches.append(Batch(*_likeness(run[0]), range(len(ordered), len(ordered) + len(run))))
+        instances = range(len(ordered), len(ordered) + len(run))
+        batches.append(Batch(*_likeness(run[0]), instances, layers_of(run[0].material)))
         ordered += run
     return ordered, batches

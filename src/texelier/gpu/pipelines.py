@@ -1,10 +1,12 @@
-"""The renderer's pipelines. They depend on how a surface is drawn, never on its textures or samplers."""
+"""The renderer's pipelines. They depend on how a surface is drawn, never on which textures it samples."""
 
 from typing import Any, NamedTuple
 
 import wgpu
 
 from texelier.field.backends.wgsl.device import SafeDevice
+from texelier.gpu.errors import GpuError
+from texelier.gpu.extras import Layers, declarations
 from texelier.gpu.geometry import VERTEX_BUFFERS
 from texelier.gpu.prefilter import LEVELS, ROUGHNESS_CURVE
 from texelier.gpu.sources import shader_source
@@ -16,6 +18,8 @@ DEPTH_FORMAT = "depth32float"
 _TEXTURE: dict[str, Any] = {"texture": {}}
 _SAMPLER: dict[str, Any] = {"sampler": {}}
 _UNFILTERED = {"texture": {"sample_type": "unfilterable-float"}}
+# The environment and its sampler, the BRDF table, the shadow map and the backdrop.
+_LIGHT = (_TEXTURE, _SAMPLER, _TEXTURE, _UNFILTERED, _TEXTURE)
 _OVER = {"src_factor": "one", "dst_factor": "one-minus-src-alpha"}
 
 
@@ -26,6 +30,7 @@ class Style(NamedTuple):
     unlit: bool
     mirrored: bool
     cull: str
+    layers: Layers | None
 
 
 class Pipelines:
@@ -33,10 +38,29 @@ class Pipelines:
 
     def __init__(self, device: SafeDevice) -> None:
         self._device = device
-        self.uniforms = self._layout({"buffer": {}}, {"buffer": {"has_dynamic_offset": True}})
-        self.slots = self._layout(*[_TEXTURE, _SAMPLER] * len(SLOTS))
-        self.light = self._layout(_TEXTURE, _SAMPLER, _TEXTURE, _UNFILTERED)
+        per_material = {"buffer": {"has_dynamic_offset": True}}
+        self.uniforms = self._layout({"buffer": {}}, per_material, per_material)
+        self.light = self._layout(*_LIGHT)
         self.picture = self._layout(_UNFILTERED)
+        self.level = self._layout(_TEXTURE, _SAMPLER)
+        self._slots: dict[int, wgpu.GPUBindGroupLayout] = {}
+
+    def slots(self, layers: Layers | None) -> wgpu.GPUBindGroupLayout:
+        """The layout of a material's textures."""
+        count = len(layers.slots) if layers else 0
+        if count not in self._slots:
+            limits, samplers = self._device.raw.limits, _LIGHT.count(_SAMPLER)
+            room = min(
+                limits["max-sampled-textures-per-shader-stage"] - (len(_LIGHT) - samplers),
+                limits["max-samplers-per-shader-stage"] - samplers,
+            ) - len(SLOTS)
+            if count > room:
+                raise GpuError(
+                    f"a material has {count} maps beyond the base ones, and {self._device.name} "
+                    f"can draw with {room}; make some of them factors"
+                )
+            self._slots[count] = self._layout(*[_TEXTURE, _SAMPLER] * (len(SLOTS) + count))
+        return self._slots[count]
 
     def _layout(self, *bindings: dict[str, Any]) -> wgpu.GPUBindGroupLayout:
         entries = [
@@ -47,13 +71,13 @@ class Pipelines:
 
     def _build(
         self,
-        shaders: tuple[str, ...],
+        source: str,
         layouts: list[wgpu.GPUBindGroupLayout],
         fragment: dict[str, Any] | None,
         buffers: list[dict[str, object]],
         **states: Any,
     ) -> wgpu.GPURenderPipeline:
-        module = self._device.module(shader_source(*shaders))
+        module = self._device.module(source)
         return self._device.raw.create_render_pipeline(
             layout=self._device.raw.create_pipeline_layout(bind_group_layouts=layouts),
             vertex={"module": module, "entry_point": "vertex_main", "buffers": buffers},
@@ -72,8 +96,8 @@ class Pipelines:
                 "ROUGHNESS_CURVE": ROUGHNESS_CURVE,
             }
             return self._build(
-                ("scene", "light", "surface"),
-                [self.uniforms, self.slots, self.light],
+                _surface_source(style.layers),
+                [self.uniforms, self.slots(style.layers), self.light],
                 {"entry_point": f"{style.alpha_mode}_main", "targets": [target], "constants": constants},
                 VERTEX_BUFFERS,
                 primitive={"front_face": "cw" if style.mirrored else "ccw", "cull_mode": style.cull},
@@ -83,15 +107,26 @@ class Pipelines:
 
         return self._device.pipeline(("surface", style, samples), build)
 
-    def shadow(self, alpha_mode: AlphaMode) -> wgpu.GPURenderPipeline:
+    def shadow(self, alpha_mode: AlphaMode, layers: Layers | None) -> wgpu.GPURenderPipeline:
         def build() -> wgpu.GPURenderPipeline:
-            fragment = (
-                None if alpha_mode == "opaque" else {"entry_point": f"{alpha_mode}_main", "targets": []}
-            )
-            layouts, depth = [self.uniforms, self.slots], _depth_test("less", write=True)
-            return self._build(("scene", "shadow"), layouts, fragment, VERTEX_BUFFERS, depth_stencil=depth)
+            source, fragment = shader_source("scene", "shadow"), None
+            if layers and layers.passes_light:
+                source += shader_source("extras", "partial_shadow") + declarations(layers)
+                modes = {"MASKED": alpha_mode == "mask", "BLENDED": alpha_mode == "blend"}
+                fragment = {"targets": [], "constants": modes}
+            elif alpha_mode != "opaque":
+                fragment = {"entry_point": f"{alpha_mode}_main", "targets": []}
+            layouts, depth = [self.uniforms, self.slots(layers)], _depth_test("less", write=True)
+            return self._build(source, layouts, fragment, VERTEX_BUFFERS, depth_stencil=depth)
 
-        return self._device.pipeline(("shadow", alpha_mode), build)
+        return self._device.pipeline(("shadow", alpha_mode, layers), build)
+
+    def halve(self) -> wgpu.GPURenderPipeline:
+        def build() -> wgpu.GPURenderPipeline:
+            fragment = {"targets": [{"format": SCENE_FORMAT}]}
+            return self._build(shader_source("screen", "halve"), [self.level], fragment, [])
+
+        return self._device.pipeline("halve", build)
 
     def present(self, format: str, supersample: int, straight_alpha: bool) -> wgpu.GPURenderPipeline:
         def build() -> wgpu.GPURenderPipeline:
@@ -101,9 +136,14 @@ class Pipelines:
                 "STRAIGHT": straight_alpha,
             }
             fragment = {"targets": [{"format": format}], "constants": constants}
-            return self._build(("present",), [self.picture], fragment, [])
+            return self._build(shader_source("screen", "present"), [self.picture], fragment, [])
 
         return self._device.pipeline(("present", format, supersample, straight_alpha), build)
+
+
+def _surface_source(layers: Layers | None) -> str:
+    model = ("extras", "film", "glass", "layered") if layers else ("plain",)
+    return shader_source("scene", "light", "surface", *model) + (declarations(layers) if layers else "")
 
 
 def _depth_test(compare: str, write: bool) -> dict[str, Any]:

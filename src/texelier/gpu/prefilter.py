@@ -14,6 +14,8 @@ HEIGHT = 512
 LEVELS = 6
 ROUGHNESS_CURVE = 1.5
 """Level i is blurred for a roughness of (i / 5) ** 1.5, which keeps each lobe a few of its texels wide."""
+SMOOTHEST_SHEEN = 0.07
+"""The roughness below which sheen is a rim too thin to draw."""
 
 
 def _polar_angles(height: int) -> NDArray[np.float64]:
@@ -95,3 +97,17 @@ def brdf_table(size: int = 32, samples: int = 512) -> Floats:
     )
     weight, fresnel = 4 * visibility * n_l * v_h / n_h, (1 - v_h) ** 5
     return np.stack([(weight * (1 - fresnel)).mean(axis=2), (weight * fresnel).mean(axis=2)], axis=-1)
+
+
+@cache
+def sheen_table(size: int = 32, steps: int = 24) -> Floats:
+    """What white sheen reflects of uniform light, laid out as `brdf_table` is."""
+    n_v = (np.arange(size, dtype=np.float32) + 0.5) / size
+    power = np.maximum(n_v, SMOOTHEST_SHEEN)[:, None, None] ** -2
+    # Lights crowd toward the horizon, where the lobe lies.
+    root, turn = (part.ravel() for part in (np.indices((steps, steps), np.float32) + 0.5) / steps)
+    n_v, n_l = n_v[:, None], root**2
+    v_l = np.sqrt((1 - n_v**2) * (1 - n_l**2)) * np.cos(np.pi * turn) + n_v * n_l
+    sine2 = np.maximum(1 - (n_v + n_l) ** 2 / (2 + 2 * v_l), 0)
+    weight = n_l / (4 * (n_l + n_v - n_l * n_v)) * 2 * root
+    return np.asarray(((2 + power) * sine2 ** (power / 2) * weight).mean(axis=2), np.float32)

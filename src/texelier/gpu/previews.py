@@ -1,6 +1,7 @@
 """Lit stills of a material: on a shape that stands on a studio floor, or as a card over a checkerboard."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, get_args
 
 import numpy as np
@@ -36,6 +37,15 @@ def _repeats(maps: Maps, shape: Shape, tiles: float, aspect: float) -> tuple[flo
 def _outline(sides: tuple[float, float]) -> NDArray[np.float64]:
     """The transform that gives a square plane these proportions."""
     return np.diag([*np.divide(sides, max(sides)), 1, 1])
+
+
+def _enlarged(material: Material, factor: float) -> Material:
+    """`material` for a shape on which a metre is `factor` units long."""
+    return replace(
+        material,
+        volume_thickness=material.volume_thickness * factor,
+        attenuation_distance=material.attenuation_distance * factor,
+    )
 
 
 def _surface(
@@ -110,7 +120,7 @@ def preview(
     outline = _outline({"card": maps.tile, "plane": (aspect, 1)}.get(shape, (1, 1)))
     tile_width = (np.pi if shape == "sphere" else 2 * outline[0, 0]) / tiles
     repeats = _repeats(maps, shape, tiles, aspect)
-    material = Material.from_maps(maps, "preview", uv_scale=repeats)
+    material = _enlarged(Material.from_maps(maps, "preview", uv_scale=repeats), tile_width / maps.tile[0])
 
     if shape == "card":
         # Flames and smoke are blended, and a shadow would make them look solid.
@@ -125,7 +135,7 @@ def preview(
         else:
             subject = Placement(mesh, material)
             camera = view.framing([Placement(plain, material)], aspect, 0.84)
-    if shape == "card":
+    if shape == "card" or material.transmission:
         scene = before_checkerboard(library, subject, lighting, view, aspect)
     else:
         scene = on_floor([subject], lighting)

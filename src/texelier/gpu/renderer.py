@@ -1,11 +1,14 @@
 """`Renderer`: draws placements with glTF's metallic-roughness model.
 
 A frame is three passes: the light's shadow map; the scene, tone-mapped into a multisampled half-float
-picture; and the copy of that picture into the target's own format.
+picture; and the copy of that picture into the target's own format. A scene with glass is first drawn
+without it, into the backdrop that the glass shows.
 """
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
+from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
@@ -15,6 +18,7 @@ import wgpu
 from texelier.errors import InputError, check_choice
 from texelier.gpu.batches import Batch, batched
 from texelier.gpu.camera import Camera
+from texelier.gpu.extras import EXTRAS_BYTES, extras_uniform, layers_of
 from texelier.gpu.library import Library
 from texelier.gpu.lighting import Lighting
 from texelier.gpu.pipelines import DEPTH_FORMAT, SCENE_FORMAT
@@ -24,6 +28,7 @@ from texelier.gpu.uniforms import MATERIAL_BYTES, frame_uniform, material_unifor
 from texelier.gpu.workspace import Workspace
 from texelier.texture import Material, Sampler, Texture
 from texelier.texture.checks import check_type
+from texelier.texture.pixels import mip_count
 
 SHADOW_SIZE = 2048
 MAX_PIXELS = 8192 * 4096
@@ -36,12 +41,43 @@ class _Bindings:
 
     uniforms: wgpu.GPUBindGroup
     instances: wgpu.GPUBuffer
-    materials: dict[Material, tuple[int, wgpu.GPUBindGroup]]
-    """Each material's offset in the uniform buffer, and its textures."""
+    materials: dict[Material, tuple[list[int], wgpu.GPUBindGroup]]
+    """Where each material's `Material` and `Extras` lie in the uniform buffer, and its textures."""
 
 
 def _cleared_depth(view: wgpu.GPUTextureView, depth: float, store: str) -> dict[str, Any]:
     return {"view": view, "depth_load_op": "clear", "depth_clear_value": depth, "depth_store_op": store}
+
+
+def _levels(texture: wgpu.GPUTexture) -> list[wgpu.GPUTextureView]:
+    return [
+        texture.create_view(base_mip_level=level, mip_level_count=1)
+        for level in range(texture.mip_level_count)
+    ]
+
+
+def _fill_levels(
+    space: Workspace, encoder: wgpu.GPUCommandEncoder, levels: Sequence[wgpu.GPUTextureView]
+) -> None:
+    for larger, smaller in pairwise(levels):
+        source = space.device.bind_group(space.pipelines.level, larger, space.panorama_sampler)
+        _cover(encoder, smaller, space.pipelines.halve(), source)
+
+
+def _cover(
+    encoder: wgpu.GPUCommandEncoder,
+    target: wgpu.GPUTextureView,
+    pipeline: wgpu.GPURenderPipeline,
+    source: wgpu.GPUBindGroup,
+) -> None:
+    """A pass that shades every pixel of `target`."""
+    drawing = encoder.begin_render_pass(
+        color_attachments=[{"view": target, "load_op": "clear", "store_op": "store"}]
+    )
+    drawing.set_pipeline(pipeline)
+    drawing.set_bind_group(0, source)
+    drawing.draw(3)
+    drawing.end()
 
 
 def picture_size(size: int | tuple[int, int]) -> tuple[int, int]:
@@ -152,51 +188,58 @@ class Renderer:
 
         encoder = device.raw.create_command_encoder()
         shadow_map = self._shadow_pass(space, encoder, bindings, batches if casters else [])
-        picture = self._scene_pass(space, encoder, bindings, batches, size, lighting, shadow_map)
-        present = encoder.begin_render_pass(
-            color_attachments=[{"view": target, "load_op": "clear", "store_op": "store"}]
-        )
-        present.set_pipeline(space.pipelines.present(format, self._supersample, straight_alpha))
-        present.set_bind_group(0, device.bind_group(space.pipelines.picture, picture))
-        present.draw(3)
-        present.end()
+        scene = partial(self._scene_pass, space, encoder, bindings, lighting, shadow_map)
+        backdrop = space.brdf  # Any texture will do where nothing reads it.
+        if any(batch.refracts for batch in batches):
+            behind = space.attachment("backdrop", size, SCENE_FORMAT, levels=mip_count(*size))
+            levels = _levels(behind.texture)
+            scene([batch for batch in batches if not batch.refracts], backdrop, levels[0])
+            _fill_levels(space, encoder, levels)
+            backdrop = behind
+        picture = space.attachment("picture", size, SCENE_FORMAT)
+        scene(batches, backdrop, picture)
+        present = space.pipelines.present(format, self._supersample, straight_alpha)
+        _cover(encoder, target, present, device.bind_group(space.pipelines.picture, picture))
         device.submit(encoder)
 
     def _bind(
         self, space: Workspace, frame: Any, placements: Sequence[Placement], resolved: Resolved
     ) -> _Bindings:
         residency, device = self._library._on_device, space.device
-        factors = np.zeros((max(1, len(resolved)), MATERIAL_BYTES // 16, 4), np.float32)
-        materials = {}
-        for index, (material, sources) in enumerate(resolved.items()):
-            factors[index] = material_uniform(
-                material, {slot: residency[source] for slot, source in sources.items()}
-            )
+        # `Extras` is bound for every draw, so there must be room for one even where none is read.
+        factors = [np.zeros(EXTRAS_BYTES // 4, np.float32)]
+        materials, end = {}, EXTRAS_BYTES
+        for material, sources in resolved.items():
+            held, layers = {slot: residency[source] for slot, source in sources.items()}, layers_of(material)
+            offsets = [end, end + MATERIAL_BYTES if layers else 0]
+            factors.append(material_uniform(material, held).ravel())
+            if layers:
+                factors.append(extras_uniform(material, held))
+            end += MATERIAL_BYTES + (EXTRAS_BYTES if layers else 0)
             refs = material.textures()
             slots = [
                 (source, refs[slot].sampler if slot in refs else Sampler())
                 for slot, source in sources.items()
             ]
-            materials[material] = index * MATERIAL_BYTES, residency.bind_group(space.pipelines.slots, slots)
+            materials[material] = offsets, residency.bind_group(space.pipelines.slots(layers), slots)
         matrices = np.array(
             [placement.transform[:3] for placement in placements] or [np.zeros((3, 4))], np.float32
         )
+        buffer = device.raw.create_buffer_with_data(data=np.concatenate(factors), usage="UNIFORM")
         uniforms = device.bind_group(
             space.pipelines.uniforms,
             device.raw.create_buffer_with_data(data=frame, usage="UNIFORM"),
-            {
-                "buffer": device.raw.create_buffer_with_data(data=factors, usage="UNIFORM"),
-                "size": MATERIAL_BYTES,
-            },
+            {"buffer": buffer, "size": MATERIAL_BYTES},
+            {"buffer": buffer, "size": EXTRAS_BYTES},
         )
         return _Bindings(
             uniforms, device.raw.create_buffer_with_data(data=matrices, usage="VERTEX"), materials
         )
 
     def _record(self, drawing: wgpu.GPURenderPassEncoder, bindings: _Bindings, batch: Batch) -> None:
-        offset, textures = bindings.materials[batch.material]
+        offsets, textures = bindings.materials[batch.material]
         buffers = self._library._on_device.meshes[batch.mesh]
-        drawing.set_bind_group(0, bindings.uniforms, [offset])
+        drawing.set_bind_group(0, bindings.uniforms, offsets)
         drawing.set_bind_group(1, textures)
         drawing.set_vertex_buffer(0, buffers.vertices)
         drawing.set_vertex_buffer(1, bindings.instances)
@@ -220,7 +263,7 @@ class Renderer:
         )
         for batch in batches:
             if batch.casts_shadow:
-                drawing.set_pipeline(space.pipelines.shadow(batch.material.alpha_mode))
+                drawing.set_pipeline(space.pipelines.shadow(batch.material.alpha_mode, batch.layers))
                 self._record(drawing, bindings, batch)
         drawing.end()
         return shadow_map
@@ -230,12 +273,13 @@ class Renderer:
         space: Workspace,
         encoder: wgpu.GPUCommandEncoder,
         bindings: _Bindings,
-        batches: Sequence[Batch],
-        size: tuple[int, int],
         lighting: Lighting,
         shadow_map: wgpu.GPUTextureView,
-    ) -> wgpu.GPUTextureView:
-        picture = space.attachment("picture", size, SCENE_FORMAT)
+        batches: Sequence[Batch],
+        backdrop: wgpu.GPUTextureView,
+        picture: wgpu.GPUTextureView,
+    ) -> None:
+        size = picture.texture.size[:2]
         *rgb, alpha = lighting.background
         clear = (*(value * alpha for value in rgb), alpha)
         color = {"view": picture, "load_op": "clear", "clear_value": clear, "store_op": "store"}
@@ -245,10 +289,9 @@ class Renderer:
         depth = _cleared_depth(space.attachment("depth", size, DEPTH_FORMAT, self._samples), 0, "discard")
         light = space.environment(lighting.environment), space.panorama_sampler, space.brdf, shadow_map
         drawing = encoder.begin_render_pass(color_attachments=[color], depth_stencil_attachment=depth)
-        drawing.set_bind_group(2, space.device.bind_group(space.pipelines.light, *light))
+        drawing.set_bind_group(2, space.device.bind_group(space.pipelines.light, *light, backdrop))
         for batch in batches:
             for style in batch.styles():
                 drawing.set_pipeline(space.pipelines.surface(style, self._samples))
                 self._record(drawing, bindings, batch)
         drawing.end()
-        return picture

@@ -6,9 +6,10 @@ import numpy as np
 
 from texelier.errors import InputError
 from texelier.gpu.errors import UnknownTexture
+from texelier.gpu.extras import layers_of
 from texelier.gpu.upload import Source
 from texelier.texture import Material, Texture
-from texelier.texture.material import SLOTS
+from texelier.texture.material import ALL_SLOTS, SLOTS
 
 # Bytes 0 and 255 mean the same in sRGB and linear, so one white texel serves colour and data.
 TEXELS = {
@@ -21,7 +22,7 @@ Resolved = dict[Material, dict[str, Source]]
 
 
 def _source(material: Material, slot: str, table: Mapping[str, Source]) -> Source:
-    ref, role = getattr(material, f"{slot}_texture"), SLOTS[slot].role
+    ref, role = getattr(material, f"{slot}_texture"), ALL_SLOTS[slot].role
     if ref is None:
         return TEXELS[SLOTS[slot].neutral]
     place = f"the {slot} slot of " + (f"material {material.name!r}" if material.name else "a material")
@@ -36,10 +37,14 @@ def _source(material: Material, slot: str, table: Mapping[str, Source]) -> Sourc
     return source
 
 
+def _bound(material: Material) -> Iterable[str]:
+    return (*SLOTS, *layers.slots) if (layers := layers_of(material)) else SLOTS
+
+
 def resolve(materials: Iterable[Material], table: Mapping[str, Source]) -> Resolved:
-    """The source for every slot of every material."""
+    """The source for every slot that each material binds, in the order of their bindings."""
     return {
-        material: {slot: _source(material, slot, table) for slot in SLOTS}
+        material: {slot: _source(material, slot, table) for slot in _bound(material)}
         for material in dict.fromkeys(materials)
     }
 

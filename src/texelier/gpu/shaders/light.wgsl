@@ -1,4 +1,4 @@
-// How much light a point sends to the eye: from the environment, and from one light with its shadow.
+// The light that reaches a point, from the environment and from one lamp with its shadow, and how it is reflected.
 
 // The environment's level for a roughness, as prefilter.py lays them out.
 override LAST_LEVEL: f32;
@@ -21,11 +21,15 @@ struct Surface {
     occlusion: f32,
     normal: vec3f,
     to_eye: vec3f,
+    // The normal without the map's bumps, and the triangle's own. Both are on the side that the eye sees.
+    smooth_normal: vec3f,
+    facet: vec3f,
+    glow: vec3f,
 }
 
 fn environment(direction: vec3f, roughness: f32) -> vec3f {
-    // The nudge keeps atan2 defined at the poles.
-    let around = atan2(direction.x, 1e-7 - direction.z) / (2.0 * PI) + 0.5 + frame.environment_turns;
+    // The nudges keep atan2 defined at the poles, and away from -0, which SwiftShader takes for half a turn.
+    let around = atan2(direction.x + 1e-20, 1e-7 - direction.z) / (2.0 * PI) + 0.5 + frame.environment_turns;
     let uv = vec2f(around, acos(clamp(direction.y, -1.0, 1.0)) / PI);
     let level = LAST_LEVEL * pow(max(roughness, 1e-4), 1.0 / ROUGHNESS_CURVE);
     return textureSampleLevel(environment_map, panorama_sampler, uv, level).rgb * frame.environment_strength;
@@ -45,42 +49,48 @@ fn reflectance(f0: vec3f, table: vec2f) -> Reflectance {
     return Reflectance(single, single * mean_fresnel * lost / (1.0 - mean_fresnel * lost));
 }
 
+fn schlick(f0: vec3f, cosine: f32) -> vec3f {
+    return f0 + (1.0 - f0) * pow(max(1.0 - cosine, 1e-4), 5.0);
+}
+
+// A light with a size shows as a disc even in a mirror.
+fn widened_by_light(alpha2: f32) -> f32 {
+    return clamp(alpha2 + 0.1 * frame.light_spread * frame.light_spread, 1e-5, 1.0);
+}
+
 // GGX with height-correlated Smith masking and Schlick's Fresnel, times the cosine toward the light.
 fn highlight(surface: Surface, f0: vec3f, n_v: f32, n_l: f32) -> vec3f {
     let halfway = unit(surface.to_eye + frame.light_direction);
     let n_h = saturate(dot(surface.normal, halfway));
-    // A light with a size shows as a disc even in a mirror.
-    let alpha2 = clamp(pow(surface.roughness, 4.0) + 0.1 * frame.light_spread * frame.light_spread, 1e-5, 1.0);
+    let alpha2 = widened_by_light(pow(surface.roughness, 4.0));
     let slope = n_h * n_h * (alpha2 - 1.0) + 1.0;
     let distribution = alpha2 / (PI * slope * slope);
     let masking = n_l * sqrt(mix(n_v * n_v, 1.0, alpha2)) + n_v * sqrt(mix(n_l * n_l, 1.0, alpha2));
-    let fresnel = f0 + (1.0 - f0) * pow(max(1.0 - dot(surface.to_eye, halfway), 1e-4), 5.0);
-    return fresnel * distribution * 0.5 / masking * n_l;
+    return schlick(f0, dot(surface.to_eye, halfway)) * distribution * 0.5 / masking * n_l;
 }
 
-fn radiance(surface: Surface, sunlit: f32) -> vec3f {
-    let n_v = clamp(dot(surface.normal, surface.to_eye), 1e-3, 1.0);
+// `brdf_table` in red and green, and `sheen_table` in blue.
+fn brdf_entry(n_v: f32, roughness: f32) -> vec3f {
     let edge = 0.5 / vec2f(textureDimensions(brdf_table));
-    let entry = clamp(vec2f(n_v, surface.roughness), edge, 1.0 - edge);
-    let table = textureSampleLevel(brdf_table, panorama_sampler, entry, 0.0).rg;
+    return textureSampleLevel(brdf_table, panorama_sampler, clamp(vec2f(n_v, roughness), edge, 1.0 - edge), 0.0).rgb;
+}
 
-    // glTF mixes a whole metal with a whole dielectric, whose body gets what its coat does not reflect.
-    let coat = reflectance(vec3f(0.04), table);
-    let metal = reflectance(surface.color, table);
-    let single = mix(coat.single, metal.single, surface.metallic);
-    let body = surface.color * (1.0 - coat.single - coat.multiple);
-    let scattered = mix(body + coat.multiple, metal.multiple, surface.metallic);
+// The environment in a rough mirror, whose lobe leans from the mirror direction toward the normal.
+fn mirrored(normal: vec3f, to_eye: vec3f, roughness: f32) -> vec3f {
+    let alpha = roughness * roughness;
+    return environment(unit(mix(reflect(-to_eye, normal), normal, alpha * alpha)), roughness);
+}
 
-    // A rough lobe leans from the mirror direction toward the normal, and a smooth one escapes more occlusion.
+// The share of that lobe which escapes occlusion: more of a smooth one.
+fn unoccluded(surface: Surface, n_v: f32) -> f32 {
     let alpha = surface.roughness * surface.roughness;
-    let lobe = unit(mix(reflect(-surface.to_eye, surface.normal), surface.normal, alpha * alpha));
     let open = saturate(pow(n_v + surface.occlusion, exp2(-16.0 * alpha - 1.0)) - 1.0 + surface.occlusion);
-    var total = single * environment(lobe, surface.roughness) * select(open, 1.0, surface.occlusion >= 1.0);
-    total += scattered * environment(surface.normal, 1.0) * surface.occlusion;
+    return select(open, 1.0, surface.occlusion >= 1.0);
+}
 
-    let n_l = saturate(dot(surface.normal, frame.light_direction));
-    let f0 = mix(vec3f(0.04), surface.color, surface.metallic);
-    return total + (scattered * n_l / PI + highlight(surface, f0, n_v, n_l)) * frame.light_color * sunlit;
+// No bump catches a light that is behind the surface itself.
+fn facing_light(smooth_normal: vec3f) -> f32 {
+    return smoothstep(-0.1, 0.05, dot(smooth_normal, frame.light_direction));
 }
 
 // How far the shadow map's surface at `offset` from `place` lies in front of the receiver's own plane.

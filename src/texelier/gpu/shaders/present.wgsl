@@ -7,12 +7,6 @@ override STRAIGHT: bool;
 
 @group(0) @binding(0) var picture: texture_2d<f32>;
 
-// One triangle that covers the target.
-@vertex
-fn vertex_main(@builtin(vertex_index) corner: u32) -> @builtin(position) vec4f {
-    return vec4f(4.0 * vec2f(vec2u(corner & 1u, corner >> 1u)) - 1.0, 0.0, 1.0);
-}
-
 @fragment
 fn fragment_main(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     var sum = vec4f();

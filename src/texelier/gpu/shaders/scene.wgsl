@@ -77,6 +77,8 @@ struct Fragment {
     @location(2) tangent: vec4f,
     @location(3) uvs: vec4f,
     @location(4) color: vec4f,
+    // The mean length in the world of the mesh's own unit.
+    @location(5) scale: f32,
 }
 
 // Unlike `normalize`, leaves a zero vector at zero.
@@ -96,7 +98,8 @@ fn placed(vertex: Vertex) -> Fragment {
     let handedness = select(1.0, -1.0, dot(x, cross(y, z)) < 0.0);
     let normal = unit(vertex.normal * mat3x3f(cross(y, z), cross(z, x), cross(x, y))) * handedness;
     let tangent = vec4f(unit(vertex.tangent.xyz * mat3x3f(x, y, z)), vertex.tangent.w * handedness);
-    return Fragment(vec4f(), position, normal, tangent, vec4f(vertex.uv, vertex.uv2), vertex.color);
+    let stretch = dot(sqrt(x * x + y * y + z * z), vec3f(scale / 3.0));
+    return Fragment(vec4f(), position, normal, tangent, vec4f(vertex.uv, vertex.uv2), vertex.color, stretch);
 }
 
 fn mapped(mapping: Mapping, uvs: vec4f) -> vec2f {
@@ -109,6 +112,12 @@ fn base_color(fragment: Fragment) -> vec4f {
     let texel = textureSample(base_color_map, base_color_sampler, mapped(material.base_color_uv, fragment.uvs));
     let color = texel.rgb / select(1.0, max(texel.a, 1e-4), material.premultiplied > 0.5);
     return vec4f(color, max(saturate(texel.a), material.ignore_alpha)) * material.base_color * fragment.color;
+}
+
+fn rough_metal(uvs: vec4f) -> vec2f {
+    let uv = mapped(material.metallic_roughness_uv, uvs);
+    let texel = textureSample(metallic_roughness_map, metallic_roughness_sampler, uv);
+    return saturate(select(texel.gb, texel.rr, material.grey_metallic_roughness > 0.5));
 }
 
 // A value in 0 to 1 that differs well between neighbouring pixels (Jimenez's interleaved gradient noise).

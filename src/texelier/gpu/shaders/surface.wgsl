@@ -10,24 +10,43 @@ fn vertex_main(vertex: Vertex) -> Fragment {
     return fragment;
 }
 
+// The mesh's tangents follow its UVs, so a transform that turns or flips a map turns its directions with it.
+fn unmapped(mapping: Mapping, direction: vec2f) -> vec2f {
+    let across = unit(vec3f(mapping.u.x, -mapping.u.y, 0.0)).xy;
+    let up = unit(vec3f(-mapping.v.x, mapping.v.y, 0.0)).xy;
+    return across * direction.x + up * direction.y;
+}
+
+// A direction along the tangent and the bitangent, in the world.
+fn on_mesh(fragment: Fragment, vertex_normal: vec3f, direction: vec2f) -> vec3f {
+    let tangent = unit(fragment.tangent.xyz - vertex_normal * dot(vertex_normal, fragment.tangent.xyz));
+    let bitangent = cross(vertex_normal, tangent) * select(1.0, -1.0, fragment.tangent.w < 0.0);
+    return tangent * direction.x + bitangent * direction.y;
+}
+
 fn shading_normal(fragment: Fragment, vertex_normal: vec3f) -> vec3f {
     var bump = 2.0 * textureSample(normal_map, normal_sampler, mapped(material.normal_uv, fragment.uvs)).xyz - 1.0;
     bump.z = select(bump.z, sqrt(saturate(1.0 - dot(bump.xy, bump.xy))), material.two_channel_normal > 0.5);
-
-    // The mesh's tangents follow its UVs, so a transform that turns or flips the map turns the bump with it.
-    let across = unit(vec3f(material.normal_uv.u.x, -material.normal_uv.u.y, 0.0)).xy;
-    let up = unit(vec3f(-material.normal_uv.v.x, material.normal_uv.v.y, 0.0)).xy;
-    let lean = (across * bump.x + up * bump.y) * material.normal_scale;
-
-    let tangent = unit(fragment.tangent.xyz - vertex_normal * dot(vertex_normal, fragment.tangent.xyz));
-    let bitangent = cross(vertex_normal, tangent) * select(1.0, -1.0, fragment.tangent.w < 0.0);
-    return unit(tangent * lean.x + bitangent * lean.y + vertex_normal * max(bump.z, 1e-3));
+    let lean = unmapped(material.normal_uv, bump.xy) * material.normal_scale;
+    return unit(on_mesh(fragment, vertex_normal, lean) + vertex_normal * max(bump.z, 1e-3));
 }
 
-// Khronos PBR Neutral: colours below the shoulder keep their hue and level, less the coat's 4% reflection.
+// A bump that faces away from the eye could not be seen, so it is tipped back to the horizon.
+fn facing_eye(normal: vec3f, to_eye: vec3f) -> vec3f {
+    return unit(normal + to_eye * max(0.02 - dot(normal, to_eye), 0.0));
+}
+
+// Where the normal turns within a pixel, the highlight is as wide as that turn, and does not sparkle.
+fn filtered(roughness: f32, normal: vec3f) -> f32 {
+    let turn = dot(dpdx(normal), dpdx(normal)) + dot(dpdy(normal), dpdy(normal));
+    return sqrt(sqrt(saturate(pow(max(roughness, 0.02), 4.0) + min(0.125 * turn, 0.05))));
+}
+
+const SHOULDER = 0.76;
+const HEADROOM = 1.0 - SHOULDER;
+
+// Khronos PBR Neutral: colours below the shoulder keep their hue and level, less the skin's 4% reflection.
 fn tone_mapped(light: vec3f) -> vec3f {
-    const SHOULDER = 0.76;
-    const HEADROOM = 1.0 - SHOULDER;
     let dimmest = min(min(light.r, light.g), min(light.b, 0.08));
     let color = light - (dimmest - dimmest * dimmest / 0.16);
     let peak = max(color.r, max(color.g, color.b));
@@ -43,10 +62,7 @@ fn shade(fragment: Fragment, color: vec3f, front: bool) -> vec3f {
         return saturate(color);
     }
     let uvs = fragment.uvs;
-    let finish = textureSample(
-        metallic_roughness_map, metallic_roughness_sampler, mapped(material.metallic_roughness_uv, uvs)
-    );
-    let rough_metal = saturate(select(finish.gb, finish.rr, material.grey_metallic_roughness > 0.5));
+    let finish = rough_metal(uvs);
     let occlusion = textureSample(occlusion_map, occlusion_sampler, mapped(material.occlusion_uv, uvs)).r;
     let glow = textureSample(emissive_map, emissive_sampler, mapped(material.emissive_uv, uvs)).rgb;
 
@@ -56,25 +72,18 @@ fn shade(fragment: Fragment, color: vec3f, front: bool) -> vec3f {
     let normal = shading_normal(fragment, vertex_normal) * side;
     let facet = cross(unit(dpdx(fragment.position)), unit(dpdy(fragment.position)));
 
-    // Where the normal turns within a pixel, the highlight is as wide as that turn, and does not sparkle.
-    let turn = dot(dpdx(normal), dpdx(normal)) + dot(dpdy(normal), dpdy(normal));
-    let roughness = max(rough_metal.x * material.roughness, 0.02);
-
     var surface: Surface;
     surface.color = saturate(color);
-    surface.metallic = rough_metal.y * material.metallic;
-    surface.roughness = sqrt(sqrt(saturate(pow(roughness, 4.0) + min(0.125 * turn, 0.05))));
+    surface.metallic = finish.y * material.metallic;
+    surface.roughness = filtered(finish.x * material.roughness, normal);
     surface.occlusion = mix(1.0, saturate(occlusion), material.occlusion_strength);
-    // A bump that faces away from the eye could not be seen, so it is tipped back to the horizon.
-    surface.normal = unit(normal + to_eye * max(0.02 - dot(normal, to_eye), 0.0));
+    surface.normal = facing_eye(normal, to_eye);
     surface.to_eye = to_eye;
+    surface.smooth_normal = vertex_normal * side;
+    surface.facet = unit(facet) * sign(dot(facet, to_eye));
+    surface.glow = glow * material.emissive;
 
-    // No bump catches a light that is behind the surface itself.
-    var sunlit = smoothstep(-0.1, 0.05, dot(vertex_normal * side, frame.light_direction));
-    if sunlit > 0.0 {
-        sunlit *= sunlight(fragment.position, unit(facet) * sign(dot(facet, to_eye)), fragment.pixel.xy);
-    }
-    let light = (radiance(surface, sunlit) + glow * material.emissive) * frame.exposure;
+    let light = outgoing(surface, fragment) * frame.exposure;
     return select(saturate(light), tone_mapped(light), frame.tone_map > 0.5);
 }
 
