@@ -12,6 +12,7 @@ from tests.support.exports import FACTORS, MAPPED, extra_maps
 from tests.support.gpu import QUAD, QUADRANTS, decoded, draw, encoded, moved, solid, unlit
 from texelier import gpu
 from texelier.gpu import Environment, Light, Material, Placement, TextureRef, UVTransform, prefilter
+from texelier.texture.channel_table import EXTRAS
 from texelier.texture.material import ALL_SLOTS
 
 CLEAR = Material(metallic=0, roughness=0, transmission=1)
@@ -169,8 +170,8 @@ def test_a_coat_is_level_over_bumps_and_dims_a_glow(library):
 
 
 def ball(library, material):
-    scene = [Placement(SPHERE, material)]
-    return draw(library, scene, 24, environment=Environment.studio(), light=Light(shadow=False))
+    lighting = {"environment": Environment.studio(), "light": Light(shadow=False), "background": (1, 1, 1, 1)}
+    return draw(library, [Placement(SPHERE, material)], 24, **lighting)
 
 
 def test_each_slot_reads_its_own_channel_even_of_a_grey_texture(library):
@@ -212,6 +213,15 @@ def test_a_recipe_draws_alike_from_the_cpu_a_folder_and_a_bake_on_the_device(lib
     expected = ball(library, library.put_maps("cpu", maps.with_mips()))
     assert (ball(library, library.put_maps("files", tx.load_maps(tmp_path).with_mips())) == expected).all()
     assert np.abs(ball(library, gpu.bake_into(library, "gpu", Ramps(), 16)) - expected).max() <= 2
+
+
+@pytest.mark.parametrize("extreme", [0, 1e-30, 1e300])
+def test_extreme_factors_gain_no_energy_and_leave_no_holes(library, extreme):
+    unbounded = [name for name, row in EXTRAS.items() if row.high > 1]
+    for name in unbounded:
+        # A hole is a NaN, which shows as black or as white.
+        excess = in_furnace(library, **FACTORS | {"attenuation_color": (0, 1, 1), name: extreme})
+        assert excess.max() <= 1 and excess[..., 1].min() > -100, name
 
 
 def test_unused_extras_are_not_uploaded_or_compiled(library):

@@ -106,7 +106,9 @@ def before_checkerboard(
     """`subject` and a checkerboard just behind it, which a transparent background leaves out."""
     if lighting.background[3] == 0:
         return [subject]
-    dark, light = 92, 116
+    # Glass is shown against a light box, as it is only as bright as what lies behind it.
+    glows = subject.material.transmission > 0
+    dark, light = (165, 215) if glows else (92, 116)
     library.put("checkerboard", Texture(np.array([[dark, light], [light, dark]], np.uint8)))
     reach = 2 * max(aspect, 1 / aspect) / min(view.zoom, 1)
     frame = heading_axes(view.azimuth, view.elevation)
@@ -120,5 +122,5 @@ def before_checkerboard(
     transform = np.eye(4)
     transform[:3, :3] = frame.T * [reach, reach, 1]
     transform[:3, 3] = frame[2] * (depths.min() - 0.05)
-    material = Material(metallic=0, base_color_texture=squares)
+    material = Material(metallic=0, unlit=glows, base_color_texture=squares)
     return [subject, Placement(shapes.plane(), material, transform, casts_shadow=False)]
