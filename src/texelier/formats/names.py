@@ -8,7 +8,10 @@ from texelier.errors import InputError
 from texelier.texture.channel_table import CHANNELS, EXTRAS
 from texelier.texture.roles import Role
 
-READ_SUFFIXES = (".png", ".jpg", ".jpeg", ".tga", ".webp", ".exr", ".hdr", ".ktx2", ".dds")
+READ_SUFFIXES = (
+    *(".png", ".jpg", ".jpeg", ".tga", ".webp", ".exr", ".hdr", ".ktx2", ".dds"),
+    *(".tif", ".tiff", ".psd", ".bmp"),
+)
 # Separators would leave the folder, and control characters would break a line of a material file.
 _NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
