@@ -1,9 +1,11 @@
 """Thin things with a silhouette, and how they lie on one another."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from texelier.field import RGB, Field, Value, maximum, mix, to_float
+from texelier.field import RGB, UV, Field, Value, loop, maximum, mix, select, to_float, when
 from texelier.patterns import cover as cover
+from texelier.patterns import dome, fill
 from texelier.recipes import Surface
 
 NOTHING = Surface(height=0.0, albedo=RGB(0, 0, 0), roughness=0.6, alpha=0.0)
@@ -19,6 +21,27 @@ def overlay(top: Surface, below: Surface) -> Surface:
         height_scale=below.height_scale,
         emissive_intensity=below.emissive_intensity,
     )
+
+
+def turned_over(
+    draw: Callable[[UV], Surface], at: UV, side: Value, crease: Field, back: Callable[[Surface], Surface]
+) -> Surface:
+    """What `draw` gives, with all that lies past u = `side` × `crease` rolled over onto the rest.
+
+    `back` turns the face into the underside, which the rolled part shows.
+    """
+    inside = crease - side * at.u
+
+    def add_layer(is_flap: Field, below: Surface) -> Surface:
+        # The flap is seen at a slant, so it looks narrower than it is.
+        face = draw(at.shifted(side * 2.25 * inside * is_flap, 0))
+        resting = mix(face.height, below.height, below.alpha) + 0.004
+        flap = replace(back(face), height=resting + 0.1 * (dome(inside * 10) - 1))
+        laid = overlay(select(is_flap > 0, flap, face), below)
+        return when(inside > -at.footprint, laid, below)
+
+    rolled = loop(2, add_layer, NOTHING)
+    return replace(rolled, alpha=rolled.alpha * fill(-inside, at))
 
 
 def dice(bits: Field, index: int, low: Value = 0.0, high: Value = 1.0) -> Field:

@@ -1,6 +1,7 @@
-"""The green skin between a leaf's main veins, and its stalk, whatever the leaf's shape."""
+"""The skin between a leaf's main veins, and its stalk, whatever the leaf's shape."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from texelier.catalog.parts.cutouts import overlay
 from texelier.field import (
@@ -9,20 +10,37 @@ from texelier.field import (
     Field,
     Value,
     clamp,
+    exp2,
     maximum,
     minimum,
     mix,
     random,
     scramble,
+    select,
     smoothstep,
     to_float,
     when,
 )
-from texelier.patterns import Site, bricks, dome, fill, noise, scatter, spots, stroke, visibility, warm
+from texelier.patterns import (
+    Site,
+    clouds,
+    dome,
+    facets,
+    fill,
+    line_noise,
+    noise,
+    ramp,
+    scatter,
+    spots,
+    stroke,
+    visibility,
+    warm,
+)
 from texelier.recipes import Surface
 
 _LEAF_CELLS = (256.0, 256.0)
 """More cells than any leaf holds, so that they never repeat on one."""
+_YELLOW, _TAN, _SCAR = RGB(0.4, 0.27, 0.035), RGB(0.3, 0.16, 0.055), RGB(0.055, 0.026, 0.012)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -44,16 +62,29 @@ class Blade:
     """The same, about 19 to a blade's length."""
 
 
-def _walls(at: UV, seed: Value) -> Field:
-    """Roughly the distance to the walls of cells that are 1 across, from the four nearest sites."""
+class _Tissue(NamedTuple):
+    net: Field
+    """How much of the texel the venules cover."""
+    patchwork: Field
+    """Signed, and level within each cell of the net. Colour changes a cell at a time."""
+    quilt: Field
+    """0 on the main veins, rising to 1 between them."""
+    grit: Field
+    relief: Field
 
-    def keep_two(site: Site, nearest: tuple[Value, Value]) -> tuple[Value, Value]:
-        squared = site.local.u**2 + site.local.v**2
-        return minimum(nearest[0], squared), minimum(nearest[1], maximum(nearest[0], squared))
 
-    start: tuple[Value, Value] = (9.0, 9.0)
-    first, second = scatter(replace(at, period=_LEAF_CELLS), 1, seed, keep_two, start, jitter=0.8, span=2)
-    return 0.52 * to_float(second - first)
+def _cells(at: UV, seed: Value) -> tuple[Field, Field]:
+    """For cells that are 1 across: roughly the distance to their walls, and a signed number for each."""
+    Nearest = tuple[Value, Value, Value]
+
+    def keep_two(site: Site, nearest: Nearest) -> Nearest:
+        (first, second, own), squared = nearest, site.local.u**2 + site.local.v**2
+        own = select(squared < first, site.id, own)
+        return minimum(first, squared), minimum(second, maximum(first, squared)), own
+
+    start: Nearest = (9.0, 9.0, 0)
+    first, second, own = scatter(replace(at, period=_LEAF_CELLS), 1, seed, keep_two, start, 0.85, span=2)
+    return 0.52 * to_float(second - first), random(own, 0, -1, 1) * visibility(at.footprint)
 
 
 def _line(distance: Field, width: Value, at: UV) -> Field:
@@ -66,6 +97,76 @@ def _vein_color(green: RGB) -> RGB:
     return green * RGB(1.0, 0.95, 0.45) + RGB(0.1, 0.1, 0.02)
 
 
+def _tissue(blade: Blade, seed: Value, venules: Value, grain: Value) -> _Tissue:
+    """Two nets of venules, one inside the other. The skin puckers up between veins of every order."""
+    mottle, grit = blade.mottle, noise(blade.at, 130, scramble(seed, -1))
+    mesh = blade.mesh.shifted(0.2 * mottle, 0.035 * grit - 0.14 * mottle)
+    fine = mesh.scaled(2.9, 3.3).shifted(0.3 * grit, -0.2 * grit)
+    (walls, patch), (fine_walls, fleck) = _cells(mesh, seed), _cells(fine, scramble(seed, -3))
+    quilt = 1 - (1 - clamp(blade.from_veins * 22)) ** 2
+    net = _line(walls, 0.062 - 0.025 * quilt + 0.035 * mottle, blade.mesh) * venules
+    net += _line(fine_walls, 0.17, fine) * grain
+    pucker = (1 - (1 - clamp(walls * 3.3)) ** 2 - 0.6) * visibility(mesh.footprint * 2) * venules * quilt
+    pebbling = (minimum(fine_walls, 0.25) - 0.15) * visibility(fine.footprint * 2) * grain
+    relief = 0.045 * quilt + 0.022 * pucker + 0.03 * pebbling + 0.008 * mottle + 0.012 * blade.veins
+    return _Tissue(clamp(net), 0.55 * patch + 0.45 * fleck, quilt, grit, relief)
+
+
+def _living(blade: Blade, tissue: _Tissue, base: RGB, edge: RGB) -> RGB:
+    """Green is deepest along the veins, and drains first from stretches of the margin."""
+    green = warm(base * RGB(0.52, 0.68, 0.25), 0.3 * blade.drift + 0.07 * tissue.patchwork)
+    green *= 0.86 + 0.13 * tissue.quilt + 0.25 * blade.drift + 0.1 * blade.mottle
+    reach = 0.012 + 0.07 * blade.drift + 0.025 * blade.mottle + 0.022 * tissue.patchwork - blade.from_margin
+    faded = 0.45 * smoothstep(-0.09, 0.04, reach) + 0.25 * smoothstep(0, 0.012, reach)
+    return mix(green, edge * 0.75, faded * (0.3 + 0.7 * tissue.quilt))
+
+
+def _withered(color: RGB, blade: Blade, tissue: _Tissue, seed: Value, age: Field) -> tuple[RGB, Field]:
+    """The skin yellows, dies behind a sharp, dark front, and slowly blackens. Also gives where it is dead."""
+    color = mix(
+        color,
+        ramp(age, (0.3, _YELLOW), (0.62, _TAN * RGB(1.1, 0.95, 0.5))),
+        smoothstep(0.0, 0.5, age + 0.08 * tissue.patchwork),
+    )
+    dead = smoothstep(0, 0.015 + 4 * blade.at.footprint, age - 0.6)
+    # Where rain has lain on it, it rots ahead of the rest.
+    damp = when(age > 0.6, clouds(blade.at, 6, 4, scramble(seed, -9), 0.7), 0.0)
+    rot = age + (0.25 * damp + 0.35 * smoothstep(0.2, 0.3, damp) + 0.1 * tissue.patchwork) * clamp(
+        5 * age - 3
+    )
+    brown = ramp(rot, (0.58, _SCAR * 2), (0.66, _TAN), (0.95, RGB(0.19, 0.08, 0.025)), (1.6, _SCAR * 1.3))
+    return mix(
+        color,
+        warm(brown, random(seed, -4, -0.2, 0.15)) * exp2(0.35 * blade.mottle + 0.12 * tissue.patchwork),
+        dead,
+    ), dead
+
+
+def _spotted(color: RGB, blade: Blade, tissue: _Tissue, seed: Value, amount: Value) -> tuple[RGB, Field]:
+    """Fungus makes many specks and a few large spots, which fall out. Also gives the distance to a hole."""
+    at, hole = blade.at.shifted(0.014 * blade.mottle, 0.003 * tissue.grit), to_float(1.0)
+    halo = 0.7 * (color.g > color.r)
+    for count in (31, 7):
+        spot = spots(at, count, scramble(seed, -count), 0.4)
+        size = random(spot.id) + 0.45 * blade.drift - 1.08 + 0.62 * amount
+        size = clamp(size * 2) * minimum(amount * 8, 1)
+        radius = (0.04 + 0.17 * size) * clamp(size * 20)
+        out = spot.local.radius - radius * (1 + 0.4 * tissue.grit + 0.35 * tissue.patchwork)
+        color = mix(color, color * RGB(1.9, 1.35, 0.8), smoothstep(0.1, 0, out) * clamp(size * 6) * halo)
+        scab = mix(_SCAR, _TAN, smoothstep(-0.002, -0.009, out / count))
+        color = mix(color, scab, 0.9 * fill(out, spot.local, 0.02) * minimum(radius / spot.local.du, 1.0))
+        hole = out / count + 0.005 + maximum(0.012 - blade.from_veins, 0.0)
+    return color, hole
+
+
+def _chewed(blade: Blade, tissue: _Tissue, seed: Value, amount: Value) -> Field:
+    """The distance to where caterpillars have eaten in from the margin, short of the midrib."""
+    # They follow the side veins inward, so they leave no islands.
+    hunger = line_noise(blade.mesh.v, 0.35, scramble(seed, -5)) - 0.85 + amount * random(seed, -6, 0.2, 1.0)
+    depth = minimum(0.3 * hunger, 0.05) + 0.025 * abs(blade.mottle) + 0.002 * tissue.grit
+    return maximum(blade.from_margin - depth, 0.05 - abs(blade.at.u), 0.1 - amount)
+
+
 def leaf_skin(
     blade: Blade,
     seed: Value,
@@ -75,45 +176,41 @@ def leaf_skin(
     venules: Value = 0.5,
     grain: Value = 0.3,
     blemishes: Value = 0.0,
+    withering: Value = 0.0,
 ) -> Surface:
-    """A leaf's face, coloured `base` and fading to `edge` at the margin. The amounts run from 0 to 1."""
-    at = blade.at
-    mottle, grit = blade.mottle, noise(at, 120, scramble(seed, -1))
-    mesh = blade.mesh.shifted(0.16 * mottle, 0.035 * grit - 0.12 * mottle)
-    fine = mesh.scaled(2.3, 2.9).shifted(0.45 * grit + mottle, mottle - 0.3 * grit)
-    # The finest cells are so small that a brick bond, once it is bent, passes for them.
-    walls, fine_walls = _walls(mesh, seed), bricks(replace(fine, period=_LEAF_CELLS), 1, 1, seed).edge
-    coarse_net = _line(walls, 0.042 + 0.025 * mottle, blade.mesh) * venules
-    fine_net = _line(fine_walls, 0.1, fine) * grain
-    # The skin puckers up between veins of every order.
-    quilt = 1 - (1 - clamp(blade.from_veins * 22)) ** 2
-    pucker = (1 - (1 - clamp(walls * 3.3)) ** 2 - 0.6) * visibility(mesh.footprint * 2) * venules * quilt
-    pebbling = (minimum(fine_walls, 0.25) - 0.15) * visibility(fine.footprint * 2) * grain
+    """A leaf's face, coloured `base` and fading to `edge` at the margin. The amounts run from 0 to 1.
 
-    # Green is deepest along the veins, and drains first from the margin.
-    green = warm(base * RGB(0.52, 0.68, 0.25), 0.2 * blade.drift + 0.1 * pucker)
-    green *= 0.87 + 0.13 * quilt + 0.2 * blade.drift + 0.1 * mottle + (0.07 + 0.2 * grain) * grit
-    reach = 0.04 + 0.055 * blade.drift + 0.02 * mottle + 0.03 * pucker + 0.008 * grit
-    faded = smoothstep(-0.045, 0.075, reach - blade.from_margin) * (0.35 + 0.55 * quilt)
-    color = mix(green, edge * (0.85 + 0.15 * grit), faded)
-    pale = _vein_color(base)
-    halo = 0.16 * clamp(1 - blade.from_veins * 70)
-    color = mix(color, pale, clamp(0.85 * coarse_net + 0.8 * fine_net + halo))
-    color = mix(color, pale * (1.1 + 0.15 * grit), 0.9 * blade.veins)
-    rim = smoothstep(0.007, -0.002, blade.from_margin - 0.004 * mottle)
-    color = mix(color, warm(edge, 0.1) * 0.7, 0.7 * rim)
+    `blemishes` spots it, and cuts holes and bites in its `alpha`. `withering` turns it yellow, then brown.
+    """
+    tissue = _tissue(blade, seed, venules, grain)
+    bite = _chewed(blade, tissue, seed, blemishes)
+    # A leaf dies from its margin and its wounds, and last along its veins.
+    scorch = exp2(-55 * maximum(blade.from_margin, 0.0)) * clamp(blade.drift * 3 - 0.7 + 0.9 * blade.mottle)
+    uneven = 0.2 * blade.drift + 0.05 * blade.mottle + 0.05 * tissue.patchwork + 0.16 * (tissue.quilt - 0.8)
+    uneven += random(seed, -8, -0.2, 0.4) * (blade.at.v - 0.5)
+    age = (
+        1.25 * withering + uneven * minimum(4 * withering, 1.0) + scorch * (3.2 * blemishes + 0.6 * withering)
+    )
+    color, dead = _withered(_living(blade, tissue, base, edge), blade, tissue, seed, age)
 
-    spot = spots(at.shifted(0.012 * mottle, 0.004 * grit), 11, scramble(seed, -2))
-    size = (random(spot.id) + 0.25 * blade.drift - 1.15 + 0.9 * blemishes) * minimum(blemishes * 8, 1)
-    radius = minimum(0.035 + 0.3 * size * size, 0.12) * clamp(size * 20)
-    out = spot.local.radius - radius * (1 + 0.5 * grit)
-    yellowed = mix(color, edge, 0.6 * smoothstep(radius + 0.01, 0, out))
-    scarred = mix(yellowed, RGB(0.075, 0.04, 0.018), 0.85 * fill(out, spot.local, 0.02))
-    relief = 0.06 * quilt + 0.03 * pucker + 0.035 * pebbling + 0.008 * mottle + 0.012 * blade.veins
+    pale = mix(_vein_color(base), color * 1.2, 0.7 * smoothstep(0.3, 0.7, age))
+    color = mix(
+        color, mix(pale, color * 0.25, dead), 0.85 * tissue.net + 0.14 * clamp(1 - blade.from_veins * 70)
+    )
+    color = mix(color, mix(pale * 1.1, color * 0.5 + _TAN * 0.65, dead), 0.9 * blade.veins)
+    color, hole = _spotted(color, blade, tissue, seed, blemishes)
+    color = mix(
+        color, mix(_SCAR, _TAN, 0.4 + blade.mottle), smoothstep(0.009, 0.003, bite - 0.006 * blade.mottle)
+    )
+    rim = smoothstep(0.005, 0, blade.from_margin - 0.004 * blade.mottle)
+    color = mix(color, warm(edge, 0.1) * 0.6, 0.6 * rim * (1 - dead))
+
+    crumple = when(withering > 0, facets(blade.at, 5, 2, scramble(seed, -7)) * withering, 0.0)
     return Surface(
-        height=blade.form + relief,
-        albedo=when(size > 0, scarred, color),
-        roughness=0.55 + 0.06 * mottle + 0.08 * grit + 0.12 * faded + 0.1 * coarse_net,
+        height=blade.form + tissue.relief + 0.3 * crumple,
+        albedo=color * (1 + (0.12 + 0.2 * grain) * tissue.grit + 0.09 * tissue.patchwork),
+        roughness=0.52 + 0.07 * blade.mottle + 0.08 * tissue.grit + 0.25 * clamp(age) + 0.1 * tissue.net,
+        alpha=fill(-minimum(bite, hole), blade.at),
     )
 
 
@@ -121,11 +218,11 @@ def leaf_stalk(blade: Surface, at: UV, base: RGB, length: Value, half_width: Val
     """`blade` on a stalk that ends at the origin and starts, thicker and browner, `length` above it."""
     back = clamp(-at.v / maximum(length, 1e-3))
     width = half_width * (0.8 + 0.2 * back + 0.5 * back**6) * smoothstep(0.1, -0.01, at.v)
-    pale = _vein_color(base)
+    pale, fibres = _vein_color(base), noise(at, (170, 14), 0)
     round_ = dome(1 - abs(at.u) / (width + 1e-4))
     stalk = Surface(
         height=0.3 + 3 * width * round_,
-        albedo=mix(pale, warm(pale, 0.4) * 0.4, back) * (0.8 + 0.25 * round_),
+        albedo=mix(pale, warm(pale, 0.5) * 0.35, clamp(back * back + 0.4 * fibres)) * (1 + 0.3 * fibres),
         roughness=0.5,
         alpha=stroke(at.u, width, at) * fill(-length - at.v, at),
     )

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.catalog.parts.cutouts import NOTHING, cover, dice, overlay
-from texelier.catalog.parts.leaf_tissue import Blade, tissue, vein_color
+from texelier.catalog.parts.cutouts import NOTHING, turned_over
+from texelier.catalog.parts.foliage import Blade, leaf_skin, leaf_stalk
 from texelier.field import (
+    RGB,
     UV,
     Field,
     Value,
@@ -24,11 +25,9 @@ from texelier.field import (
     sign,
     smoothstep,
     sqrt,
-    to_int,
     when,
 )
-from texelier.field.hashing import GOLDEN, ROOT_3
-from texelier.patterns import dome, fill, noise, stroke, visibility, warm
+from texelier.patterns import cover, dome, noise, saturate, stroke, visibility
 from texelier.recipes import Inputs, Surface
 
 
@@ -42,9 +41,86 @@ class _Place(NamedTuple):
     id: Field
 
 
-def saw(phase: Field) -> Field:
-    """Teeth that lean toward rising `phase`: 0 on their points, at whole numbers, and 1 between them."""
-    return minimum(fract(phase) * (1 / 0.28), (1 - fract(phase)) * (1 / 0.72))
+class _Plan(NamedTuple):
+    """What a blade's outline and veins share."""
+
+    half_width: Callable[[Field], Field]
+    widest: Value
+    stagger: float
+    lobed: Field
+    mains: Field
+    """The main veins on each side, one to a lobe."""
+    side: Field
+    """The id of this half of the blade."""
+    drift: Field
+    mottle: Field
+
+
+def _withering(leaf: Inputs) -> Value:
+    """A generator may declare the parameters of `leaf` for itself, and leave this one out."""
+    return getattr(leaf, "withering", 0.0)
+
+
+def _place(p: Inputs, plan: _Plan, at: UV) -> _Place:
+    """Veins peel off the midrib at uneven steps, curve toward the tip, and lie closer to it higher up."""
+    out, slant = abs(at.u), 0.3 * p.vein_angle
+    rise = slant * out * (0.8 + out * (0.4 / plan.widest) + 0.035 / (out + 0.025))
+    spread = 1 / (1 + 0.9 * rise)
+    root = (at.v - 0.55 * rise) * spread + plan.drift * (0.06 * out + 0.025 * plan.stagger)
+    rank = root * (1.35 - 0.15 * root) * plan.mains + random(plan.side, 0, -plan.stagger, plan.stagger) - 0.15
+    per_length = 1.2 * plan.mains * spread * hypot(1, slant * (0.6 + at.v))
+    return _Place(rank, per_length, scramble(plan.side, rounded(rank)))
+
+
+def _outline(p: Inputs, plan: _Plan, at: UV) -> Field:
+    """The plain shape, cut back between the main veins into lobes, and toothed."""
+    (rank, _, lobe), along = _place(p, plan, at), clamp(at.v)
+    depth = select(plan.lobed, p.lobe_depth * (1.75 - 0.83 * p.lobe_depth) * minimum(p.lobe_count, 1), 0.0)
+    off = 2 * abs(rank - rounded(rank))
+    cut = when(plan.lobed, (off * (1.5 - 0.5 * off * off)) ** (2.4 * p.lobe_sharpness**-0.6), 0.0)
+    away_from_ends = smoothstep(1.05, 0.8, along) * clamp(0.2 + 2.2 * along)
+    lobing = depth * mix(random(lobe, 0, -0.1, 0.3), 1, cut) * away_from_ends
+    plain = plan.half_width(along) * (random(plan.side, 1, 0.9, 1.0) + 0.04 * plan.drift)
+    # Teeth lean toward the tip, and no two are the same size.
+    tooth = fract(rank * maximum(rounded(27 / plan.mains), 1.0))
+    bite = mix(0.5, minimum(tooth / 0.28, (1 - tooth) / 0.72), visibility(at.footprint * 60))
+    bite *= p.serration_strength * minimum(0.5 * plain, 0.14) * clamp(along * 5) * (0.9 + 0.7 * plan.mottle)
+    return abs(at.u) - maximum(plain * (1 - lobing) - bite, 0.06 * plain) + maximum(-at.v, at.v - 1, 0.0)
+
+
+def _veined(p: Inputs, plan: _Plan, at: UV) -> Blade:
+    """The midrib, the side veins, and the folds that they hold the blade in."""
+    out, along, (rank, per_length, vein_id) = abs(at.u), clamp(at.v), _place(p, plan, at)
+    widest, mains, has_veins = plan.widest, plan.mains, minimum(p.vein_count, 1.0)
+    share = minimum(out / (plan.half_width(along) + 0.01), 1.0)
+    off = rank - rounded(rank) + plan.mottle * minimum(out, 0.06) * 0.05 * per_length
+    # Each lobe has a vein to its point. Those left over run between them, and stop short.
+    extra = select(plan.lobed, maximum(p.vein_count / mains - 1, 0.0), 0.0)
+    slots = 1 - floor(-extra)
+    slot = rounded(off * slots)
+    shortness = select(slot == 0, 0.8, 1 / (0.25 + 0.75 * extra / maximum(slots - 1, 1.0)))
+    strength = clamp(1 - share * shortness) * select(slot == 0, 1.0, 0.7) * has_veins
+    to_side = abs(off - slot / slots) / per_length
+    to_main = abs(off) / per_length + 0.05 * (1 - has_veins)
+    rib = p.midrib_width * widest * 0.2 * (1.06 - along)
+    side_width = (0.004 * sqrt(widest) + 0.12 * rib) * sqrt(strength) * (1.15 - 0.6 * along)
+
+    # The halves rise from the midrib and roll over at the margin, which ripples from vein to vein.
+    fold = widest * share * (1.1 - 0.75 * share) * minimum(plan.half_width(along) / widest + 0.2, 1.0)
+    ripple = (1 - 4 * minimum(off * off, 0.25)) ** 2 * random(vein_id, 1, -0.6, 0.2) * out * share
+    form = 0.3 + 0.8 * along * (1 - along) + 0.08 * plan.drift + random(plan.side, 2, 0.6, 1.4) * fold
+    return Blade(
+        at=at,
+        mesh=UV(at.u * 27, rank * (15 / mains) + 9 * sign(at.u), at.du * 27, at.dv * 27),
+        veins=maximum(stroke(out, rib, at, 0.002), 0.8 * stroke(to_side, side_width, at, 0.001)),
+        from_veins=minimum(
+            maximum(out - rib, 0.0), to_main + 0.012 * share, to_side + 0.05 * (1 - sqrt(strength))
+        ),
+        from_margin=-_outline(p, plan, at) * (0.3 / widest) ** 0.5,
+        form=form + ripple * minimum(3 / mains, 0.6) + 2.5 * rib * dome(1 - out / rib),
+        drift=plan.drift,
+        mottle=plan.mottle,
+    )
 
 
 def pinnate_blade(
@@ -56,95 +132,28 @@ def pinnate_blade(
     """
     lobed = (p.lobe_count > 0) & (p.lobe_depth > 0)
     mains = maximum(select(lobed, p.lobe_count, p.vein_count), 1.0)
-    depth = select(lobed, p.lobe_depth * (1.75 - 0.83 * p.lobe_depth) * minimum(p.lobe_count, 1), 0.0)
-    drift, mottle = noise(at, 5, p.seed), noise(at, 19, p.seed + 11)
-    side_id = select(at.u < 0, scramble(p.seed, 1), scramble(p.seed, 2))
-    slant = 0.3 * p.vein_angle
-
-    def place(at: UV) -> _Place:
-        # Veins peel off the midrib, curve toward the tip, and lie closer to the midrib higher up.
-        out = abs(at.u)
-        rise = slant * out * (0.8 + out * (0.4 / widest) + 0.035 / (out + 0.025))
-        spread = 1 / (1 + 0.9 * rise)
-        root = (at.v - 0.55 * rise) * spread + 0.1 * drift * out
-        rank = root * (1.35 - 0.15 * root) * mains + dice(side_id, 0, -stagger, stagger) - 0.15
-        return _Place(
-            rank,
-            1.2 * mains * spread * hypot(1, slant * (0.6 + at.v)),
-            (side_id ^ to_int(rounded(rank)) * GOLDEN) * ROOT_3 >> 14,
-        )
-
-    def outline(at: UV) -> Field:
-        rank, _, lobe = place(at)
-        along = clamp(at.v)
-        off = 2 * abs(rank - rounded(rank))
-        cut = (off * (1.5 - 0.5 * off * off)) ** (2.4 * p.lobe_sharpness**-0.6)
-        cut = when(lobed, cut, 0.0)
-        away_from_ends = smoothstep(1.05, 0.8, along) * clamp(0.2 + 2.2 * along)
-        lobing = depth * mix(dice(lobe, 0, -0.1, 0.3), 1, cut) * away_from_ends
-        plain = half_width(along) * (dice(side_id, 1, 0.93, 1.0) + 0.04 * drift)
-        teeth = maximum(rounded(27 / mains), 1.0)
-        bite = mix(0.5, saw(rank * teeth), visibility(at.footprint * 60)) * (0.9 + 0.3 * drift)
-        bite *= p.serration_strength * minimum(0.5 * plain, 0.14) * clamp(along * 5)
-        width = plain * (1 - lobing) - bite
-        return abs(at.u) - maximum(width, 0.06 * plain) + maximum(-at.v, at.v - 1, 0.0)
-
-    out, along, (rank, per_length, vein_id) = abs(at.u), clamp(at.v), place(at)
-    share = minimum(out * (1 / (half_width(along) + 0.01)), 1.0)
-    wobble = mottle * minimum(out, 0.05) * 0.07
-    off = rank - rounded(rank) + wobble * per_length
-    # Each lobe has a vein to its point. Those left over run between them, and stop short.
-    extra = select(lobed, maximum(p.vein_count / mains - 1, 0.0), 0.0)
-    slots = 1 - floor(-extra)
-    slot = rounded(off * slots)
-    shortness = select(slot == 0, 0.8, 1 / (0.25 + 0.75 * extra / maximum(slots - 1, 1.0)))
-    strength = clamp(1 - share * shortness) * select(slot == 0, 1.0, 0.7) * minimum(p.vein_count, 1.0)
-    spacing = 1 / per_length
-    to_side = abs(off - slot * (1 / slots)) * spacing
-    rib = p.midrib_width * widest * 0.2 * (1.06 - along)
-    side_width = (0.004 * sqrt(widest) + 0.12 * rib) * sqrt(strength) * (1.15 - 0.6 * along)
-    to_main = abs(off) * spacing + 0.05 * (1 - minimum(p.vein_count, 1.0))
-    from_veins = minimum(
-        maximum(out - rib, 0.0), to_main + 0.012 * share, to_side + 0.05 * (1 - sqrt(strength))
+    side = select(at.u < 0, scramble(p.seed, 1), scramble(p.seed, 2))
+    plan = _Plan(
+        half_width, widest, stagger, lobed, mains, side, noise(at, 5, p.seed), noise(at, 19, p.seed + 11)
     )
-
-    # The halves rise from the midrib and roll over at the margin, which ripples from vein to vein.
-    fold = widest * share * (1.1 - 0.75 * share) * minimum(half_width(along) / widest + 0.2, 1.0)
-    ripple = (1 - 4 * minimum(off * off, 0.25)) ** 2 * dice(vein_id, 1, -0.6, 0.2) * out * share
-    arch = 0.8 * along * (1 - along) + 0.06 * drift
-    blade = Blade(
-        at=at,
-        mesh=UV(at.u * 27, rank * (15 / mains) + 9 * sign(at.u), at.du * 27, at.dv * 27),
-        veins=maximum(stroke(out, rib, at, 0.002), 0.8 * stroke(to_side, side_width, at, 0.001)),
-        from_veins=from_veins,
-        from_margin=-outline(at) * (0.3 / widest) ** 0.5,
-        form=0.3
-        + arch
-        + 1.1 * fold
-        + ripple * minimum(3 / mains, 0.6)
-        + 2.5 * rib * dome(1 - out * (1 / rib)),
-        drift=drift,
-        mottle=mottle,
+    skin = leaf_skin(
+        _veined(p, plan, at),
+        p.seed,
+        p.color_base,
+        p.color_edge,
+        venules=p.venule_strength,
+        grain=p.micro_detail,
+        blemishes=p.blemishes,
+        withering=_withering(p),
     )
-    skin = tissue(p, blade, p.venule_strength, p.micro_detail)
-    alpha = cover(outline, at)
-    near = out < half_width(along) * 1.06 + 2 * at.footprint - maximum(-at.v, at.v - 1, 0.0)
-    return when(near, when(alpha > 0, replace(skin, alpha=alpha), NOTHING), NOTHING)
+    alpha = cover(lambda point: _outline(p, plan, point), at)
+    near = abs(at.u) < half_width(clamp(at.v)) * 1.06 + 2 * at.footprint - maximum(-at.v, at.v - 1, 0.0)
+    return when(near, when(alpha > 0, replace(skin, alpha=alpha * skin.alpha), NOTHING), NOTHING)
 
 
-def with_stalk(blade: Surface, green: Inputs, at: UV, length: Value, half_width: Value) -> Surface:
-    """`blade` on a stalk that ends at the origin and starts, thicker and browner, `length` above it."""
-    back = clamp(-at.v / maximum(length, 1e-3))
-    width = half_width * (0.8 + 0.2 * back + 0.5 * back**6) * smoothstep(0.1, -0.01, at.v)
-    pale = vein_color(green.color_base)
-    round_ = dome(1 - abs(at.u) / (width + 1e-4))
-    stalk = Surface(
-        height=0.3 + 3 * width * round_,
-        albedo=mix(pale, warm(pale, 0.4) * 0.4, back) * (0.8 + 0.25 * round_),
-        roughness=0.5,
-        alpha=stroke(at.u, width, at) * fill(-length - at.v, at),
-    )
-    return when((abs(at.u) < 1.5 * half_width + at.footprint) & (at.v < 0.1), overlay(blade, stalk), blade)
+def _underside(face: Surface) -> Surface:
+    """The back of a leaf is pale and matt."""
+    return replace(face, albedo=saturate(face.albedo, 0.8) * 1.35 + RGB(0.025, 0.025, 0.015), roughness=0.75)
 
 
 def leaf_blade(leaf: Inputs, uv: UV) -> Surface:
@@ -153,15 +162,30 @@ def leaf_blade(leaf: Inputs, uv: UV) -> Surface:
     `leaf` holds the parameters of the `leaf` generator: declare `leaf: Leaf = param.group(...)`, and pass
     `p.leaf`, or `p.leaf.replace(seed=...)` for a leaf of its own. Move, turn and scale `uv` to place it.
     """
-    length = 0.98 - leaf.petiole_length
-    bend = uv.v * (random(leaf.seed, 1, -0.1, 0.1) * (1 - uv.v) + random(leaf.seed, 2, -0.05, 0.05) * uv.v**3)
+    seed, length, withering = leaf.seed, 0.98 - leaf.petiole_length, _withering(leaf)
+    bend = uv.v * (random(seed, 1, -0.16, 0.16) * (1 - uv.v) + random(seed, 2, -0.1, 0.1) * uv.v**3)
     at = uv.shifted(bend - 0.5, -leaf.petiole_length).scaled(1 / length)
     widest = 0.3 + 0.14 * sqrt(leaf.lobe_depth * minimum(leaf.lobe_count, 1.0))
+    # Some leaves are broadest near the stalk, and others past the middle.
+    shoulder = random(seed, 3, -0.35, 0.25)
 
     def half_width(along: Field) -> Field:
+        along += shoulder * along * (1 - along)
         rest = 1 - along
         return widest * 1.5 * along / sqrt(along + 0.03) * rest * (0.9 + along * (0.85 + 2.6 * rest))
 
-    blade = pinnate_blade(leaf, at, half_width, widest, stagger=0.2)
-    stalked = with_stalk(blade, leaf, at, leaf.petiole_length / length, 0.5 * leaf.petiole_width)
+    # One margin may roll over, and does so further as the leaf dries.
+    roll = 0.5 * random(seed, 4) ** 4 + 0.6 * withering * random(seed, 5)
+    slope, middle = random(seed, 6, -0.3, 0.3), at.v - 0.5
+    crease = widest * (1.1 - minimum(roll, 0.7)) + middle * (slope - 0.3 * middle)
+    side = select(random(seed, 7) < 0.5, 1.0, -1.0)
+    blade = turned_over(
+        lambda point: pinnate_blade(leaf, point, half_width, widest, stagger=0.3),
+        at,
+        side,
+        crease,
+        _underside,
+    )
+    stalk = mix(leaf.color_base, RGB(0.12, 0.0, 0.02), smoothstep(0.2, 0.8, withering))
+    stalked = leaf_stalk(blade, at, stalk, leaf.petiole_length / length, 0.55 * leaf.petiole_width)
     return replace(stalked, height_scale=0.12 * leaf.normal_strength)

@@ -1,16 +1,68 @@
-from dataclasses import replace
+from texelier.field import (
+    UV,
+    Field,
+    clamp,
+    exp2,
+    minimum,
+    random,
+    scramble,
+    smoothstep,
+    sqrt,
+    to_float,
+    when,
+)
+from texelier.patterns import fractal, ramp, warp
+from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
-from texelier.field import UV, clamp, maximum, minimum, mix, random, smoothstep, sqrt, when
-from texelier.patterns import fractal, noise, ramp, warp
-from texelier.recipes import Color, Inputs, Surface, param
-from texelier.recipes.recipe import VariedSpriteRecipe
+_ROOT = 0.95
+_TONGUES = 5
 
 
-class Flame(VariedSpriteRecipe):
+def _flow(p: Inputs, uv: UV) -> UV:
+    """The gas leaves the root smoothly and breaks into eddies as it climbs. v runs up from the root."""
+    rise = _ROOT - uv.v
+    unrest = p.turbulence * (0.15 + 1.3 * clamp(rise))
+    eddies = warp(uv, (0.115 * unrest, 0.13 * unrest), p.seed, (5, 3), 3, 0.5)
+    lean = p.lean_jitter * random(p.seed, 2, -0.7, 0.7)
+    return uv.at(eddies.u - 0.5 - lean * (rise * rise - 0.25), _ROOT - eddies.v)
+
+
+def _tongue(p: Inputs, flow: UV, index: int, streaks: Field) -> Field:
+    """The light of one tongue: a thin burning shell round unburnt gas, so it is bright edge on.
+
+    The first is the tallest. The others split from it, further as the flame grows wilder.
+    """
+    own, wildness = scramble(p.seed, index), minimum(1.8 * p.turbulence, 1.2)
+    height, size = (random(own, 0, 0.42, 0.85), 0.55) if index else (random(own, 0, 0.84, 0.94), 1.0)
+    width, up = 0.27 / p.elongation, clamp(flow.v / height)
+    aside = (-1) ** index * random(own, 1, 0.3, 1.2) * wildness * min(index, 1)
+    middle = width * aside * (0.45 + up * (random(own, 2, 0.5, 2.2) - 1.5 * up))
+    girth = width * size * 2.3 * sqrt(up) * (1 - up) * (1 - 0.35 * up)
+    depth = girth - abs(flow.u - middle) + (-1) ** index * 0.13 * p.turbulence * streaks * up * (1.2 - up)
+    inside = smoothstep(0, p.falloff * (0.004 + 0.012 * up) + 1.5 * flow.footprint, depth)
+    shell = 0.16 + 0.55 * clamp(1 - 30 * depth) ** 2 * minimum(wildness, 1.0) + clamp(depth / width)
+    light: Field = inside * shell * (1.5 - 0.9 * up) * clamp(5 - 5 * up)
+    return light
+
+
+def _light(p: Inputs, uv: UV) -> Field:
+    """Soot glows in streaks along the flow, and burns out in holes near the top. The root has none yet."""
+    flow = _flow(p, uv)
+    streaks, unrest = fractal(flow.scaled(p.elongation, 1), (7, 4), 2, p.seed + 1), minimum(p.turbulence, 0.8)
+    light = sum((_tongue(p, flow, index, streaks) for index in range(_TONGUES)), to_float(0))
+    light *= smoothstep(-0.25, 0.35, 0.4 + unrest * (streaks * (0.5 + 2 * flow.v) - 0.7 * flow.v))
+    light *= smoothstep(0, 0.16, flow.v + 0.06 * p.turbulence * streaks)
+    return light * smoothstep(0.49, 0.42, abs(uv.u - 0.5)) * smoothstep(0.01, 0.08, uv.v)
+
+
+class Flame(SpriteRecipe):
     """One licking tongue of fire, white hot at its root and torn into wisps at its tip."""
 
+    revision = 2
     translucent = True
 
+    variant_rows: int = param.integer(2, 1, 16, "Rows of variants in the atlas.")
+    variant_cols: int = param.integer(2, 1, 16, "Columns of variants in the atlas.")
     elongation: float = param.number(1.6, 1, 3, "How slender the flame is.")
     turbulence: float = param.number(0.55, 0, 1.5, "How much it writhes and tears. 0 is a candle.")
     lean_jitter: float = param.number(0.25, 0, 0.5, "How far each flame may lean.")
@@ -28,43 +80,13 @@ class Flame(VariedSpriteRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        seed, width = p.seed, 0.36 / p.elongation
-        rise = (0.96 - uv.v) * (1 / random(seed, 1, 0.8, 0.9))
-        lean = p.lean_jitter * random(seed, 2, -0.6, 0.6)
-        at = uv.shifted(-0.5 - lean * (rise * rise - 0.3), 0)
-        # The gas leaves the root smoothly and breaks into eddies as it climbs.
-        unrest = p.turbulence * (0.12 + clamp(rise))
-        eddies = warp(at, (0.14 * unrest, 0.13 * unrest), seed, (4, 3), 1)
-        flutter = noise(uv, (9, 7), seed + 2) * unrest
-        flow = eddies.shifted(0.055 * flutter, 0.04 * flutter)
-        up = clamp((0.96 - flow.v) * (1 / random(seed, 1, 0.8, 0.9)), -1, 2)
-        girth = width * 2.1 * sqrt(maximum(up, 0)) * maximum(1.05 - up, 0) + 1e-3
-        side = flow.u * (1 / width)
-        body = (
-            (girth - sqrt(flow.u * flow.u + 0.0002)) * (1 / width) + minimum(up * 3, 0) - maximum(up - 1, 0)
-        )
-
-        # Burning sheets stretch along the flow. Seen edge on they are bright, and between them it tears.
-        gas = flow.at(side * 0.2, flow.v)
-        sheets = fractal(gas, (7, 3), 3, seed + 1, gain=0.42)
-        fold = maximum(1 - 3.2 * abs(sheets), 0) ** 2
-        fuel = body + minimum(unrest, 0.8) * (1.1 * sheets + 0.12 * fold - 0.08)
-        border = smoothstep(0.49, 0.4, abs(uv.u - 0.5)) * smoothstep(0.01, 0.1, uv.v)
-        heat = clamp(
-            fuel * (1.35 - 0.85 * rise) + 0.26 * fold * minimum(unrest * 2, 1) * clamp(fuel * 6)
-        ) ** (0.6 * p.falloff)
-        heat *= 0.55 + 0.45 * smoothstep(0, 0.2, up)
-        edge = smoothstep(0, 0.07 * p.falloff + 2 * uv.footprint / width, fuel)
-        glow = 0.08 * clamp(1 + 3.5 * fuel) ** 3
-        flame = Surface(
-            height=0.2 + 0.6 * smoothstep(-0.3, 1, fuel),
-            albedo=ramp(heat, (0.05, p.color_tip), (0.55, p.color_mid), (0.98, p.color_core)),
+        reach = 0.4 / p.elongation + 0.3 * p.lean_jitter + 0.12 * p.turbulence
+        light = when(abs(uv.u - 0.5) < reach, _light(p, uv), 0.0)
+        heat = when(light > 0, clamp(0.42 * light) ** (0.5 * p.falloff), 0.0)
+        return Surface(
+            height=0.2 + 0.6 * clamp(0.5 * light),
+            albedo=ramp(heat, (0.08, p.color_tip), (0.58, p.color_mid), (1, p.color_core)),
             roughness=1.0,
-            alpha=mix(glow, 0.42 + 0.58 * clamp(1.8 * heat), edge) * border * smoothstep(-0.03, 0.16, up),
+            alpha=1 - exp2(-3.5 * light),
+            height_scale=p.normal_strength * 0.008,
         )
-        clear = Surface(height=0.2, albedo=p.color_tip, roughness=1.0, alpha=0.0)
-        near = (
-            abs(at.u) < 1.15 * width * minimum(1.35 - 0.9 * rise, 1.0) + 0.02 + (0.16 + 0.4 * width) * unrest
-        )
-        lit = when(body + 0.8 * minimum(unrest, 0.8) > -0.22, flame, clear)
-        return replace(when(near, lit, clear), height_scale=p.normal_strength * 0.04)

@@ -1,11 +1,13 @@
 from dataclasses import replace
 
-from texelier.catalog.parts.cutouts import dice
-from texelier.catalog.parts.straps import Clump, Strap, add_strap, colored
+from texelier.catalog.parts import NOTHING, Strap, overlay, tuft
 from texelier.field import (
     RGB,
     UV,
     Field,
+    Value,
+    clamp,
+    floor,
     fract,
     loop,
     maximum,
@@ -14,20 +16,80 @@ from texelier.field import (
     random,
     scramble,
     select,
-    to_float,
     when,
 )
-from texelier.field.hashing import GOLDEN
+from texelier.patterns import dome, fill, stroke, visibility
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
-# A longer loop is no longer worked out once for each row, and costs many times more.
+_LIVING = RGB(0.62, 0.8, 0.38)
 _MOST_SHORT_BLADES = 48
+
+
+def _height(p: Inputs, share: Value) -> Field:
+    return mix(minimum(p.height_min, p.height_max), maximum(p.height_min, p.height_max), share)
+
+
+def _blade(p: Inputs, index: Field, short_count: Value) -> Strap:
+    """Full-grown blades fan out from the crown. Shorter ones follow, and the last lie dead round its foot."""
+    own, start = scramble(p.seed, index), random(p.seed)
+    lowness = maximum(index + 1 - p.blade_count, 0) / (short_count + 1)
+    is_grown, is_thatch = lowness == 0, lowness > 0.7
+    side, lean = 1 - 2 * (index % 2), fract(start + index * 0.382)
+    root = side * (0.5 * lean + random(own, 0, -0.4, 0.1)) * p.base_spread * (0.75 + 0.25 * lowness)
+    height = _height(p, 1 - lean * random(own, 1, 0.7, 1.0)) * select(is_grown, 0.98, 0.92 - 0.85 * lowness)
+    # The wind has combed the whole tuft a little to one side.
+    fan = (p.fan_spread + 0.7 * p.curve) * (1 + side * random(p.seed, 1, -0.3, 0.3))
+    reach = minimum(fan * (0.04 + lean), select(is_thatch, 2.2, 1.3) * height)
+    is_dry = fract(start + index * 0.755) < p.dry_fraction * select(is_thatch, 3.0, 1.0)
+
+    def taper(grown: Field) -> Field:
+        """A blade is rolled tight at its foot, and opens as it climbs."""
+        fineness: Field = 0.6 * p.blade_taper**1.5
+        return minimum(0.25 + 2.2 * grown, 1.0) * (1 - grown**3) / mix(1, fineness, grown**3)
+
+    return Strap(
+        id=own,
+        root=root,
+        side=side,
+        reach=minimum(reach, 0.46 - 0.4 * p.blade_width - side * root),
+        rise=height,
+        arch=minimum(p.curve * (1.5 + 9 * random(own, 2) ** 2) * (0.2 + lean), 1.0),
+        half_width=p.blade_width * select(is_grown, 0.36, 0.2) * random(own, 3, 0.5, 1.0),
+        taper=taper,
+        withered=select(is_dry, 1.3, random(own, 4, -0.2, 0.22)),
+        nearness=(index + 1) / (p.blade_count + short_count),
+    )
+
+
+def _add_seed_head(p: Inputs, ground: UV, index: Field, below: Surface) -> Surface:
+    """A wiry stem that nods under a spike of seeds, which lie close along it like plaited hair."""
+    own = scramble(p.seed, index, 1)
+    sway, height = (
+        2 * fract(random(p.seed, 2) + index * 0.618) - 1,
+        _height(p, random(own, 0, 0.55, 1)) * 0.98,
+    )
+    along = ground.v / height
+    across = ground.u - sway * (0.3 * p.base_spread + 0.65 * p.fan_spread * along * (0.6 + 0.4 * along**3))
+    spike = clamp((1 - along) / random(own, 1, 0.14, 0.22))
+    rank = (ground.v - 2.2 * abs(across)) * 55 + 0.5 * (across > 0)
+    seed = fract(rank) * (0.4 + 0.6 * random(own, floor(rank)))
+    girth = 0.05 * spike * (1 - spike) * (0.45 + mix(0.35, seed, visibility(ground.footprint * 110)))
+    width = maximum(girth, 0.0022 - 0.001 * along)
+    head = Surface(
+        height=0.5 + 3 * width * dome(1 - abs(across) / width),
+        albedo=mix(p.color_tip * _LIVING, p.color_dry, along) * (0.65 + 0.7 * seed * (spike < 1)),
+        roughness=0.7,
+        alpha=stroke(across, width, ground) * fill(ground.v - height, ground),
+    )
+    return when((abs(across) < 0.02 + ground.du) & (along < 1.02), overlay(head, below), below)
 
 
 class GrassTuft(SpriteRecipe):
     """A fan of curved, tapering blades, some of them dry."""
 
-    blade_count: int = param.integer(9, 1, 24, "Full-grown blades.")
+    revision = 2
+
+    blade_count: int = param.integer(9, 1, 24, "Full-grown blades.", limit=100)
     color_base: Color = param.color(0.11, 0.17, 0.06, "Colour near the ground.")
     color_tip: Color = param.color(0.36, 0.46, 0.14, "Colour of the tips.")
     color_dry: Color = param.color(0.46, 0.39, 0.15, "Colour of dry blades.")
@@ -47,6 +109,7 @@ class GrassTuft(SpriteRecipe):
         3, 0, 6, "Thinner, shorter blades for each full-grown one, up to 48 in all."
     )
     normal_strength: float = param.normal_strength(1.2)
+    seed_heads: int = param.integer(0, 0, 12, "Flowering stems among the blades.", limit=40, added=True)
 
     presets = {
         "lush": {
@@ -57,45 +120,32 @@ class GrassTuft(SpriteRecipe):
             "color_tip": (0.22, 0.42, 0.1),
         },
         "dry": {"blade_count": 16, "blade_width": 0.022, "dry_fraction": 0.85, "curve": 0.3},
+        "meadow": {"blade_count": 14, "blade_width": 0.025, "height_min": 0.35, "seed_heads": 7},
+        "lawn": {
+            "blade_count": 40,
+            "blade_width": 0.035,
+            "height_min": 0.3,
+            "height_max": 0.55,
+            "base_spread": 0.4,
+            "fan_spread": 0.2,
+            "curve": 0.05,
+            "dry_fraction": 0.06,
+            "color_tip": (0.24, 0.4, 0.1),
+        },
     }
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         at = uv.at(uv.u - 0.5, 1 - uv.v)
-        low, high = minimum(p.height_min, p.height_max), maximum(p.height_min, p.height_max)
-        short_count, start = minimum(p.blade_count * p.undergrowth, _MOST_SHORT_BLADES), random(p.seed)
-        count = p.blade_count + short_count
-        fan = p.fan_spread + 0.7 * p.curve
-
-        def taper(grown: Field) -> Field:
-            fineness: Field = 0.6 * p.blade_taper**1.5
-            return minimum(0.55 + 1.3 * grown, 1.0) * (1 - grown**3) / mix(1, fineness, grown**3)
-
-        def add_blade(index: Field, below: Clump, is_grown: bool = True) -> Clump:
-            own = scramble(p.seed, index)
-            stature = 0.98 if is_grown else 0.25 + (count - index) * (0.65 / (short_count + 1))
-            side, lean = 1 - 2 * to_float(index & 1), fract(start + index * 0.382)
-            root = side * (0.5 * lean + dice(own, 0, -0.4, 0.1)) * p.base_spread
-            height = mix(high, low, lean * dice(own, 1, 0.7, 1.0)) * stature
-            is_dry = fract(start + index * 0.755) < p.dry_fraction
-            blade = Strap(
-                id=own * GOLDEN,
-                root=root,
-                side=side,
-                reach=minimum(fan * (0.04 + lean), 1.3 * height, 0.46 - 0.4 * p.blade_width - side * root),
-                rise=height,
-                arch=minimum(p.curve * dice(own, 2, 2, 10) * (0.2 + lean), 1.0),
-                half_width=p.blade_width * (0.4 if is_grown else 0.21) * dice(own, 3, 0.6, 1.0),
-                taper=taper,
-                withered=select(is_dry, 1.3, dice(own, 4, -0.2, 0.22)),
-                nearness=(index + 1) * (1 / count),
-            )
-            return add_strap(blade, at, below)
-
-        reach = 0.6 * p.base_spread + p.blade_width + at.du + minimum(1.3 * at.v, 1.06 * fan + 0.02)
-        tall = loop(p.blade_count, add_blade, Clump())
-        full = loop(short_count, lambda index, below: add_blade(index + p.blade_count, below, False), tall)
-        clump = when(abs(at.u) < reach, when(at.v < 0.9 * high, full, tall), Clump())
-        living = RGB(0.62, 0.8, 0.38)
-        tuft = colored(clump, at, p.seed, p.color_base * living, p.color_tip * living, p.color_dry * 0.95)
-        return replace(tuft, height_scale=0.1 * p.normal_strength)
+        short_count = minimum(p.blade_count * p.undergrowth, _MOST_SHORT_BLADES)
+        blades = tuft(
+            at,
+            p.blade_count + short_count,
+            p.seed,
+            lambda index: _blade(p, index, short_count),
+            base=p.color_base * _LIVING,
+            tip=p.color_tip * _LIVING,
+            straw=p.color_dry * 0.95,
+        )
+        stems = loop(p.seed_heads, lambda index, below: _add_seed_head(p, at, index, below), NOTHING)
+        return replace(overlay(blades, stems), height_scale=0.1 * p.normal_strength)

@@ -1,12 +1,11 @@
 from dataclasses import replace
-from itertools import product
 
 from texelier.field import (
+    PI,
     UV,
     Field,
     clamp,
     exp2,
-    floor,
     loop,
     maximum,
     minimum,
@@ -16,23 +15,57 @@ from texelier.field import (
     smoothstep,
     sqrt,
     to_float,
-    to_int,
     when,
 )
-from texelier.field.hashing import GOLDEN, ROOT_2, ROOT_5
-from texelier.patterns import visibility, warp
-from texelier.recipes import Color, Inputs, Surface, param
-from texelier.recipes.recipe import VariedSpriteRecipe
+from texelier.patterns import Site, scatter, visibility, warp
+from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
+
+_LUMP = 0.65
+"""The radius of a lump, in cells of the grid that it is scattered on."""
 
 
-class Puff(VariedSpriteRecipe):
+def _lumps(at: UV, seed: Field) -> Field:
+    """The signed height of round lumps that run together, about one to a unit square."""
+
+    def add_lump(site: Site, total: Field) -> Field:
+        return total + maximum(1 - (site.local.u**2 + site.local.v**2) / _LUMP**2, 0) ** 2
+
+    heaped = scatter(replace(at, period=(1024, 1024)), 1, seed, add_lump, to_float(0.02), jitter=0.7, span=2)
+    return (1.25 * sqrt(heaped) - 0.76) * visibility(2 * at.footprint)
+
+
+def _billows(p: Inputs, uv: UV) -> tuple[Field, Field]:
+    """Signed heights of lumps heaped on lumps, and the same with the small ones counting for more."""
+
+    def add_octave(index: Field, state: tuple[UV, Field, Field]) -> tuple[UV, Field, Field]:
+        at, height, folds = state
+        lump = _lumps(at, scramble(p.seed, index))
+        # Turning each level hides the grid that the lumps are scattered on. Bending it drags them into wisps.
+        finer = at.along(0.8, 0.6).scaled(2.1).shifted(0.25 * lump, 0)
+        return finer, height + 0.9 * 0.34**index * lump, folds + 0.7 * 0.53**index * lump
+
+    start = uv.scaled(1.15 * p.noise_scale).shifted(random(p.seed, 1), random(p.seed, 2))
+    return loop(p.octaves, add_octave, (start, to_float(0), to_float(0)))[1:]
+
+
+def _thickness(p: Inputs, uv: UV, lumps: Field) -> Field:
+    """Each puff is drawn out its own way, and thins to nothing before its cell ends."""
+    stretched = uv.centered().rotated(random(p.seed, 3) * PI).scaled(1, random(p.seed, 4, 1, 1.35))
+    mass = 0.9 - stretched.radius + (0.08 + 0.1 * p.contrast) * lumps
+    return clamp(mass / (0.08 + 0.3 * p.edge_falloff)) * smoothstep(0.97, 0.78, uv.centered().radius)
+
+
+class Puff(SpriteRecipe):
     """A billow of smoke that thins to nothing at its edge."""
 
+    revision = 2
     translucent = True
 
+    variant_rows: int = param.integer(2, 1, 16, "Rows of variants in the atlas.")
+    variant_cols: int = param.integer(2, 1, 16, "Columns of variants in the atlas.")
     color_base: Color = param.color(0.86, 0.86, 0.9, "Colour of the billows.")
     color_shadow: Color = param.color(0.52, 0.52, 0.58, "Colour of the folds between them.")
-    noise_scale: float = param.number(3.0, 1, 8, "How small the billows are.")
+    noise_scale: float = param.number(3.0, 1, 8, "How small the billows are.", limit=24, label="Billows")
     octaves: int = param.integer(4, 1, 8, "Levels of billows upon billows.")
     warp: float = param.number(0.45, 0, 1.5, "How much the smoke swirls.")
     density: float = param.number(0.9, 0, 1, "Alpha of the thickest part.")
@@ -57,41 +90,13 @@ class Puff(VariedSpriteRecipe):
         radius = uv.centered().radius
         # Thin smoke at the rim is drawn out into wisps, while the thick middle keeps its lumps.
         swirled = mix(uv, warp(uv, 0.075 * p.warp, p.seed, 5, 1), 0.6 + 1.5 * radius * radius)
-        billow, folds = _billows(swirled, p.noise_scale * 1.15, p.octaves, p.seed)
-        mass = 0.88 - radius + (0.08 + 0.1 * p.contrast) * (billow + 0.6 * folds)
-        thickness = clamp(mass * (1 / (0.08 + 0.3 * p.edge_falloff))) * smoothstep(0.98, 0.78, radius)
+        billow, folds = _billows(p, swirled)
         holes = exp2(-(p.contrast**2) * 0.35 * maximum(0.1 - folds, 0))
         smoke = Surface(
-            height=0.3 + 0.35 * (1 - minimum(radius, 1) ** 2) + 0.3 * billow * smoothstep(0.98, 0.6, radius),
+            height=0.3 + 0.35 * (1 - minimum(radius, 1) ** 2) + 0.3 * billow * smoothstep(0.97, 0.6, radius),
             albedo=mix(p.color_shadow, p.color_base, clamp(0.6 + 0.9 * folds)),
             roughness=1.0,
-            alpha=p.density * smoothstep(0, 1, thickness) * holes,
+            alpha=p.density * smoothstep(0, 1, _thickness(p, uv, billow + 0.6 * folds)) * holes,
         )
         clear = Surface(height=0.3, albedo=mix(p.color_shadow, p.color_base, 0.6), roughness=1.0, alpha=0.0)
         return replace(when(radius < 0.97, smoke, clear), height_scale=p.normal_strength * 0.075)
-
-
-def _billows(uv: UV, count: Field, octaves: Field, seed: Field) -> tuple[Field, Field]:
-    """Signed heights of round lumps heaped on lumps, and the same with the small ones counting for more."""
-
-    def heap(at: UV, key: Field) -> Field:
-        """One lump near each corner of the texel's square. Each ends before the next square but one."""
-        left, top = to_int(floor(at.u)) * GOLDEN, to_int(floor(at.v)) * ROOT_2 + key
-        total = to_float(0.02)
-        for right, down in product((0, 1), repeat=2):
-            bits = (left + right * GOLDEN ^ top + down * ROOT_2) * ROOT_5
-            u = at.u - floor(at.u) - right - to_float(bits) * (0.7 * 2.0**-32)
-            v = at.v - floor(at.v) - down - to_float(bits << 9) * (0.7 * 2.0**-32)
-            total += maximum(0.65**2 - (u * u + v * v), 0) ** 2 * 0.65**-4
-        return total
-
-    def add_octave(index: Field, state: tuple[UV, Field, Field]) -> tuple[UV, Field, Field]:
-        at, height, folds = state
-        seen = visibility(uv.footprint * count * 2 * 2.1**index)
-        lump = (1.25 * sqrt(heap(at, scramble(seed, index))) - 0.76) * seen
-        # Turning each level hides the grid that the lumps are scattered on. Bending it drags them into wisps.
-        turned = at.at(1.68 * at.u + 1.26 * at.v + 0.25 * lump, 1.68 * at.v - 1.26 * at.u)
-        return turned, height + 0.9 * 0.34**index * lump, folds + 0.7 * 0.53**index * lump
-
-    start = uv.scaled(count).shifted(random(seed, 1), random(seed, 2))
-    return loop(octaves, add_octave, (start, to_float(0), to_float(0)))[1:]

@@ -1,12 +1,40 @@
 from dataclasses import replace
 
-from texelier.field import PI, RGB, UV, fract, linearstep, maximum, mix, random, when
+from texelier.field import PI, RGB, UV, Field, fract, linearstep, maximum, mix, random, when
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
+
+
+def _placed(p: Inputs, uv: UV) -> UV:
+    """Each cell's disc has its own size, and is squashed its own way. Its halo ends at radius 1."""
+    size = 0.98 * (1 - p.scale_jitter * random(p.seed, 1))
+    squash = 1 - p.ellipticity * random(p.seed, 2, 0.4, 1)
+    return uv.centered().rotated(random(p.seed, 3) * PI).scaled(1 / size, 1 / (size * squash))
+
+
+def _glow(p: Inputs, radius: Field) -> Field:
+    """Level at both ends and with a long tail, so that neither the core nor the halo shows an outline."""
+    beyond = linearstep(p.core_radius, 1, radius)
+    eased = beyond * beyond * 1.2 / (beyond + 0.2)
+    glow: Field = (1 - beyond * beyond) ** 2 / (1 + 0.2 * p.falloff * eased) ** 8
+    return glow
+
+
+def _color(p: Inputs, radius: Field, glow: Field) -> RGB:
+    """Only the very centre is at full heat, and the halo deepens as it thins, as light does through haze."""
+    heat = 1 / (1 + 0.9 * (radius / (p.core_radius + 0.04)) ** 2)
+    halo: RGB = p.color_halo * mix(p.color_halo, RGB(1, 1, 1), 0.1 + 0.9 * glow)
+    return mix(halo, p.color_core, heat * (0.4 + 0.6 * glow))
+
+
+def _dither(uv: UV) -> Field:
+    """The last few steps of an 8-bit alpha would show as rings on a dark ground."""
+    return (fract(uv.u * (0.755 / uv.du) + uv.v * (0.57 / uv.dv)) - 0.5) * (0.98 / 255)
 
 
 class SoftDisc(SpriteRecipe):
     """A solid core in a halo that fades to nothing."""
 
+    revision = 2
     translucent = True
 
     color_core: Color = param.color(1.0, 0.98, 0.9, "Colour of the core.")
@@ -24,24 +52,13 @@ class SoftDisc(SpriteRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        size = 0.98 * (1 - p.scale_jitter * random(p.seed, 1))
-        squash = 1 - p.ellipticity * random(p.seed, 2, 0.4, 1)
-        at = uv.centered().rotated(random(p.seed, 3) * PI).scaled(1 / size, 1 / (size * squash))
-        squared = at.u * at.u + at.v * at.v
-        beyond = linearstep(p.core_radius, 1, at.radius)
-        # Level at both ends and with a long tail, so that neither the core nor the halo shows an outline.
-        eased = beyond * beyond * 1.2 / (beyond + 0.2)
-        glow = (1 - beyond * beyond) ** 2 / (1 + 0.2 * p.falloff * eased) ** 8
-        # The last few steps of an 8-bit alpha would show as rings on a dark ground.
-        dither = (fract(uv.u * (0.755 / uv.du) + uv.v * (0.57 / uv.dv)) - 0.5) * (0.98 / 255)
-        # Only the very centre is at full heat, and the halo deepens as it thins, as light does through haze.
-        heat = 1 / (1 + squared * (0.9 / (p.core_radius + 0.04) ** 2))
-        halo = p.color_halo * mix(p.color_halo, RGB(1, 1, 1), 0.1 + 0.9 * glow)
+        radius = _placed(p, uv).radius
+        glow = _glow(p, radius)
         disc = Surface(
-            height=0.1 + 0.8 * maximum(1 - squared, 0) ** 2,
-            albedo=mix(halo, p.color_core, heat * (0.4 + 0.6 * glow)),
+            height=0.1 + 0.8 * maximum(1 - radius * radius, 0) ** 2,
+            albedo=_color(p, radius, glow),
             roughness=1.0,
-            alpha=glow + dither,
+            alpha=glow + _dither(uv),
         )
         dark = Surface(height=0.1, albedo=p.color_halo * p.color_halo, roughness=1.0, alpha=0.0)
-        return replace(when(squared < 1, disc, dark), height_scale=p.normal_strength * 0.03)
+        return replace(when(radius < 1, disc, dark), height_scale=p.normal_strength * 0.03)
