@@ -1,4 +1,4 @@
-from texelier.catalog.parts.leaves import leaf_blade
+from texelier.catalog.parts import leaf_blade
 from texelier.field import UV
 from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
 

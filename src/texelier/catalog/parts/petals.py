@@ -121,10 +121,10 @@ def petal_blade(petal: Inputs, uv: UV) -> Surface:
     own = scramble(petal.seed)
     at = uv.at(uv.u - 0.5, 1 - uv.v).scaled(1, random(own, 1, 1.02, 1.1) / petal.length)
     lean = minimum(0.4 * petal.curl, 0.5 - 0.5 * petal.width) * random(own, 2, -1, 1)
-    at = at.shifted(-lean * at.v * at.v, 0).scaled(random(own, 0, 1.0, 1.15) * 2 / petal.width, 1)
+    at = at.shifted(-lean * at.v * at.v, 0).scaled(random(own, 0, 1.0, 1.08) * 2 / petal.width, 1)
     # On some, one side has curled over and shows its paler back.
-    roll = minimum(1.6 * petal.curl * random(own, 11) ** 2, 0.6)
-    crease = 1.05 - roll + (at.v - 0.6) * (random(own, 12, -0.5, 0.7) - 0.8 * (at.v - 0.6))
+    roll = minimum(1.2 * petal.curl**2 * random(own, 11) ** 2, 0.6)
+    crease = 1.1 - roll + (at.v - 0.6) * (random(own, 12, -0.5, 0.7) - 0.8 * (at.v - 0.6))
     blade = turned_over(
         lambda point: _skin(petal, own, point),
         at,

@@ -41,7 +41,7 @@ def _add_petal(p: Inputs, at: UV, index: Field, below: Surface) -> Surface:
     shrink *= 1 + 0.25 * random(own, 20) ** 4
     angle = (slot + random(own, 21, -0.16, 0.16)) * sector
     local = at.rotated(angle).scaled(shrink, shrink / widen).swapped()
-    shape, stand = p.petal.replace(seed=own, curl=0.6 * p.petal.curl), local.at(0.5 + local.u, 1 - local.v)
+    shape, stand = p.petal.replace(seed=own, curl=0.9 * p.petal.curl), local.at(0.5 + local.u, 1 - local.v)
     # The silhouette, blurred by a wide footprint, tells how near the margin is.
     petal, blurred = petal_blade(shape, stand), petal_blade(shape, UV(stand.u, stand.v, _BLUR, _BLUR)).alpha
     # A petal's rim rests on what is under it, since a step in height would be lit as a line of ink.
@@ -54,7 +54,7 @@ def _add_petal(p: Inputs, at: UV, index: Field, below: Surface) -> Surface:
         replace(petal, height=level, albedo=petal.albedo * mix(RGB(1, 1, 1), deeper, 0.15)), shaded
     )
     girth = 0.5 * p.petal.width * minimum(0.1 + 2.2 * local.v / (p.petal.peak * p.petal.length), 1.0)
-    near = (local.v > 0) & (abs(local.u) < girth + 0.25 * p.petal.curl * local.v**2 + 0.4 * _BLUR)
+    near = (local.v > 0) & (abs(local.u) < girth + 0.36 * p.petal.curl * local.v**2 + 0.4 * _BLUR)
     petals_away = abs(fract(at.angle / TAU - slot / p.petal_count + 0.5) - 0.5) * p.petal_count
     return when(petals_away < 1.2 + 0.06 * p.petal_count, when(near, laid, below), below)
 

@@ -21,7 +21,7 @@ from texelier.field import (
     sqrt,
     when,
 )
-from texelier.patterns import dome, fill, line_noise, noise, stroke, vary, warm
+from texelier.patterns import dome, fill, line_noise, noise, stroke, vary
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
 _STALK = 0.03

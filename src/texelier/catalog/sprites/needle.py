@@ -50,7 +50,7 @@ class _Needle(NamedTuple):
 
 
 def _add_needle(p: Inputs, needle: _Needle, at: UV, below: Surface) -> Surface:
-    """Lay a needle along the u axis, from the origin. It is flat, and twists, so that few show their full width."""
+    """Lay a needle along the u axis, from the origin. It is flat and twisted, so few show their full width."""
     own, along = needle.id, at.u / needle.length
     half_width = minimum(p.needle_width, 0.4 * needle.room + 0.001)
     stray = minimum(needle.room - half_width, 0.25 * needle.length)

@@ -8,7 +8,7 @@ def _fallen(p: Inputs, uv: UV) -> UV:
     smaller = 1 + 0.22 * random(p.seed, 20) ** 2
     room = 0.9 - 0.9 * p.width / smaller
     at = uv.shifted(-0.5, -0.5).scaled(smaller)
-    askew = random(p.seed, 21, -1, 1) * minimum(room, 0.3) * maximum(1 - 0.9 * p.curl, 0.0)
+    askew = random(p.seed, 21, -1, 1) * minimum(room, 0.3) * maximum(1 - 1.2 * p.curl, 0.0)
     return at.shifted(0.5 + askew * at.v, 1 - 0.48 * p.length)
 
 
@@ -76,4 +76,5 @@ class Petal(SpriteRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        return petal_blade(p, _fallen(p, uv))
+        curl = minimum(p.curl * random(p.seed, 22, 0.8, 2.2), 1.0)
+        return petal_blade(p.replace(curl=curl), _fallen(p, uv))

@@ -71,7 +71,7 @@ class Ring(SpriteRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         radius = p.radius * (1 + p.radius_jitter * random(p.seed, 1, -1, 1))
         crest = radius * (1 + p.waviness)
-        # A ring that would leave its cell is shrunk whole. One thinner than a texel is drawn wider and fainter.
+        # A ring that would leave its cell is shrunk whole. One thinner than a texel is wider and fainter.
         at = uv.centered().scaled(maximum((crest + 1.1 * p.thickness) / 0.97, 1))
         width = maximum(p.thickness, 1.5 * at.footprint)
         ring = when(at.radius < crest + 1.25 * width, _shock(p, at, radius, width), NOTHING)

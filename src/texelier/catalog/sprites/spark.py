@@ -24,7 +24,7 @@ from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
 
 def _rays(p: Inputs, radius: Field, turn: Field, texel: Field) -> Field:
-    """The main rays, with short ones between them. Each has its own length and strength, and is a little askew."""
+    """The main rays, with short ones between them. Each has its own length, strength and slant."""
     around = turn * (2 * p.points)
     own, is_main, place = scramble(p.seed, around), floor(around) % 2 == 0, fract(around) - 0.5
     reach = select(is_main, 0.97, 0.6) * (1 - p.length_jitter * random(own, 0) * select(is_main, 1.0, 1.2))
