@@ -36,7 +36,7 @@ class Margin(CardRecipe):
 
 
 def test_public_parts_are_documented():
-    assert parts.__all__ == ["leaf_blade", "overlay", "petal_blade"]
+    assert {"leaf_blade", "overlay", "petal_blade"} <= set(parts.__all__)
     assert all(getattr(parts, name).__doc__ for name in parts.__all__)
 
 

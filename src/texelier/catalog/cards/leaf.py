@@ -1,3 +1,5 @@
+from typing import Any, ClassVar
+
 from texelier.catalog.parts import leaf_blade
 from texelier.field import UV
 from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
@@ -36,7 +38,7 @@ class Leaf(CardRecipe):
         0.0, 0, 1, "0 is fresh, 0.3 is yellow, and from 0.6 it is brown and curled.", added=True
     )
 
-    presets = {
+    presets: ClassVar[dict[str, dict[str, Any]]] = {
         "beech": {
             "lobe_count": 0,
             "vein_count": 9,

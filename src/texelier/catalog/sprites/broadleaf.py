@@ -36,7 +36,7 @@ class _Fan(NamedTuple):
 
 
 class _Lobe(NamedTuple):
-    index: Field
+    number: Field
     id: Field
     axis: Field
     stagger: Field
@@ -80,7 +80,8 @@ def _outline(p: Inputs, fan: _Fan, lobe: _Lobe, polar: UV, mottle: Field) -> Fie
     rank = _side_veins(lobe, (angle - lobe.axis) * polar.v, polar.v)
     teeth = 0.75 * _teeth(rank) + (0.3 + 0.4 * mottle) * _teeth(3 * rank)
     teeth = mix(0.5, teeth, visibility(polar.footprint * 50))
-    return polar.v - reach * (1 - teeth * p.serration_strength * minimum(off * 2.5, 0.9) * (0.4 + depth))
+    toothed: Field = reach * (1 - teeth * p.serration_strength * minimum(off * 2.5, 0.9) * (0.4 + depth))
+    return polar.v - toothed
 
 
 def _palmate_blade(p: Inputs, fan: _Fan, at: UV) -> Surface:
@@ -99,7 +100,7 @@ def _palmate_blade(p: Inputs, fan: _Fan, at: UV) -> Surface:
     folds = radius * (0.75 - 0.7 * radius + 0.25 * share * (2 - share)) + 0.12 * drift
     blade = Blade(
         at=at,
-        mesh=UV(across * 27 + 13 * lobe.index, rank * 2.4 + 17 * lobe.index, at.du * 27, at.dv * 27),
+        mesh=UV(across * 27 + 13 * lobe.number, rank * 2.4 + 17 * lobe.number, at.du * 27, at.dv * 27),
         veins=maximum(stroke(across, rib, at, 0.002), 0.8 * stroke(to_side, side_width, at, 0.001)),
         from_veins=minimum(maximum(abs(across) - rib, 0.0), mix(to_side + 0.006, 0.04, share**4)),
         from_margin=-0.7 * _outline(p, fan, lobe, polar, mottle),

@@ -1,3 +1,5 @@
+from typing import Any, ClassVar
+
 from texelier.catalog.parts import petal_blade
 from texelier.field import UV, maximum, minimum, random
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
@@ -30,7 +32,7 @@ class Petal(SpriteRecipe):
     asymmetry: float = param.number(0.15, 0, 0.4, "How much its two halves differ.")
     normal_strength: float = param.normal_strength(1.5)
 
-    presets = {
+    presets: ClassVar[dict[str, dict[str, Any]]] = {
         "rose": {
             "color_base": (0.55, 0.02, 0.04),
             "color_edge": (0.33, 0.008, 0.03),

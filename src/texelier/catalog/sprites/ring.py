@@ -9,7 +9,8 @@ from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 def _centre_line(p: Inputs, radius: Field, turn: Field, out: Field) -> Field:
     """The front's distance from the middle. Its waves die away toward the middle."""
     waves = sin(turn * p.wave_count * TAU) * smoothstep(0, radius, out)
-    return radius * (1 + p.waviness * when(p.waviness > 0, waves, 0.0))
+    line: Field = radius * (1 + p.waviness * when(p.waviness > 0, waves, 0.0))
+    return line
 
 
 def _streaks(p: Inputs, polar: UV, billow: Field) -> Field:

@@ -21,6 +21,7 @@ from texelier.field import (
     scramble,
     sin,
     smoothstep,
+    to_float,
     when,
 )
 from texelier.patterns import fill, fractal, line_noise, pores, stroke
@@ -90,7 +91,7 @@ def _ice(p: Inputs, cell: UV, at: UV, arm: _Crystal) -> Surface:
     # The light is the one thing that differs from arm to arm.
     glint = fractal(cell.scaled(0.5), 7, 3, p.seed, 0.8)
     rim = stroke(depth - 0.002, 0.003, at, 0.002) * (0.8 + 0.9 * glint)
-    rib = stroke(arm.spine - 0.004, 0.0015, at) * (0.6 - 0.7 * glint)
+    rib = stroke(to_float(arm.spine) - 0.004, 0.0015, at) * (0.6 - 0.7 * glint)
     growth = line_noise(depth, 70, p.seed + 1, at.footprint)
     steps = smoothstep(0.2, 0.5, growth) * smoothstep(0.008, 0.016, depth)
     rime = pores(cell.scaled(0.5), 45, p.seed, 0.25 + glint)
