@@ -72,3 +72,15 @@ def test_atlas_cells_have_different_silhouettes(name):
     atlas = silhouette(name, 384, variant_rows=3, variant_cols=3)
     cells = atlas.reshape(3, 128, 3, 128).swapaxes(1, 2).reshape(9, -1)
     assert np.mean([(a ^ b).sum() / (a | b).sum() for a, b in combinations(cells, 2)]) > 0.12
+
+
+@pytest.mark.parametrize("name", ["leaf", "leaf_sprite", "broadleaf", "frond", "petal", "grass_tuft"])
+def test_light_comes_through_in_the_tissues_own_hue(name):
+    maps = tx.bake(tx.recipe(name), 128)
+    face, through = (
+        np.asarray(texture.levels[0]) for texture in (maps.albedo, maps.diffuse_transmission_color)
+    )
+    solid = face[..., 3] == 255
+    face, through = face[solid][:, :3].mean(axis=0), through[solid][:, :3].mean(axis=0)
+    assert 0.2 < maps.diffuse_transmission < 0.5
+    assert face.argmax() == through.argmax() and through.max() > face.max()

@@ -1,6 +1,6 @@
 from typing import Any, ClassVar
 
-from texelier.catalog.parts import leaf_blade
+from texelier.catalog.parts import backlit, leaf_blade
 from texelier.field import UV
 from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
 
@@ -107,4 +107,4 @@ class Leaf(CardRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        return leaf_blade(p, uv)
+        return backlit(leaf_blade(p, uv))

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from texelier.field import RGB, UV, Field, Value, loop, maximum, mix, select, to_float, when
+from texelier.field import RGB, UV, Field, Value, loop, maximum, mix, select, sqrt, to_float, when
 from texelier.patterns import cover as cover
-from texelier.patterns import dome, fill
+from texelier.patterns import dome, fill, saturate
 from texelier.recipes import Surface
 
 NOTHING = Surface(height=0.0, albedo=RGB(0, 0, 0), roughness=0.6, alpha=0.0)
@@ -21,6 +21,12 @@ def overlay(top: Surface, below: Surface) -> Surface:
         height_scale=below.height_scale,
         emissive_intensity=below.emissive_intensity,
     )
+
+
+def backlit(thin: Surface, share: Value = 0.3) -> Surface:
+    """`thin` as living tissue, which lets `share` of the light through in a richer form of its own colour."""
+    color = saturate(thin.albedo, 1.15) / sqrt(maximum(*thin.albedo, 0.01))
+    return replace(thin, diffuse_transmission=share, diffuse_transmission_color=color)
 
 
 def turned_over(

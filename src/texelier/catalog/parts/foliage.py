@@ -1,9 +1,7 @@
-"""The skin between a leaf's main veins, and its stalk, whatever the leaf's shape."""
-
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+"""How a leaf's skin is coloured, ages and is eaten, and its stalk, whatever the leaf's shape."""
 
 from texelier.catalog.parts.cutouts import overlay
+from texelier.catalog.parts.venules import Blade, Tissue, tissue_of
 from texelier.field import (
     RGB,
     UV,
@@ -16,13 +14,11 @@ from texelier.field import (
     mix,
     random,
     scramble,
-    select,
     smoothstep,
     to_float,
     when,
 )
 from texelier.patterns import (
-    Site,
     clouds,
     dome,
     facets,
@@ -30,89 +26,21 @@ from texelier.patterns import (
     line_noise,
     noise,
     ramp,
-    scatter,
     spots,
     stroke,
-    visibility,
     warm,
 )
 from texelier.recipes import Surface
 
-_LEAF_CELLS = (256.0, 256.0)
-"""More cells than any leaf holds, so that they never repeat on one."""
 _YELLOW, _TAN, _SCAR = RGB(0.4, 0.27, 0.035), RGB(0.3, 0.16, 0.055), RGB(0.055, 0.026, 0.012)
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Blade:
-    """What a leaf's shape tells its skin. Lengths are in blade lengths."""
-
-    at: UV
-    mesh: UV
-    """Coordinates that follow the side veins, in which the cells between venules are about 1 across."""
-    veins: Field
-    """How much of the texel the midrib and side veins cover."""
-    from_veins: Field
-    from_margin: Field
-    form: Field
-    """The height of the large folds."""
-    drift: Field
-    """Broad signed noise, which the shape has already paid for."""
-    mottle: Field
-    """The same, about 19 to a blade's length."""
-
-
-class _Tissue(NamedTuple):
-    net: Field
-    """How much of the texel the venules cover."""
-    patchwork: Field
-    """Signed, and level within each cell of the net. Colour changes a cell at a time."""
-    quilt: Field
-    """0 on the main veins, rising to 1 between them."""
-    grit: Field
-    relief: Field
-
-
-def _cells(at: UV, seed: Value) -> tuple[Field, Field]:
-    """For cells that are 1 across: roughly the distance to their walls, and a signed number for each."""
-    Nearest = tuple[Value, Value, Value]
-
-    def keep_two(site: Site, nearest: Nearest) -> Nearest:
-        (first, second, own), squared = nearest, site.local.u**2 + site.local.v**2
-        own = select(squared < first, site.id, own)
-        return minimum(first, squared), minimum(second, maximum(first, squared)), own
-
-    start: Nearest = (9.0, 9.0, 0)
-    first, second, own = scatter(replace(at, period=_LEAF_CELLS), 1, seed, keep_two, start, 0.85, span=2)
-    return 0.52 * to_float(second - first), random(own, 0, -1, 1) * visibility(at.footprint)
-
-
-def _line(distance: Field, width: Value, at: UV) -> Field:
-    """A soft line, which spreads and fades where it is thinner than a texel."""
-    per_spread = 1 / (at.footprint + 0.04)
-    return clamp(1 - distance * per_spread) * minimum(width * per_spread, 1.0)
+_PAPER = RGB(0.06, 0.07, 0.045)
 
 
 def _vein_color(green: RGB) -> RGB:
     return green * RGB(1.0, 0.95, 0.45) + RGB(0.1, 0.1, 0.02)
 
 
-def _tissue(blade: Blade, seed: Value, venules: Value, grain: Value) -> _Tissue:
-    """Two nets of venules, one inside the other. The skin puckers up between veins of every order."""
-    mottle, grit = blade.mottle, noise(blade.at, 130, scramble(seed, -1))
-    mesh = blade.mesh.shifted(0.2 * mottle, 0.035 * grit - 0.14 * mottle)
-    fine = mesh.scaled(2.9, 3.3).shifted(0.3 * grit, -0.2 * grit)
-    (walls, patch), (fine_walls, fleck) = _cells(mesh, seed), _cells(fine, scramble(seed, -3))
-    quilt = 1 - (1 - clamp(blade.from_veins * 22)) ** 2
-    net = _line(walls, 0.062 - 0.025 * quilt + 0.035 * mottle, blade.mesh) * venules
-    net += _line(fine_walls, 0.17, fine) * grain
-    pucker = (1 - (1 - clamp(walls * 3.3)) ** 2 - 0.6) * visibility(mesh.footprint * 2) * venules * quilt
-    pebbling = (minimum(fine_walls, 0.25) - 0.15) * visibility(fine.footprint * 2) * grain
-    relief = 0.045 * quilt + 0.022 * pucker + 0.03 * pebbling + 0.008 * mottle + 0.012 * blade.veins
-    return _Tissue(clamp(net), 0.55 * patch + 0.45 * fleck, quilt, grit, relief)
-
-
-def _living(blade: Blade, tissue: _Tissue, base: RGB, edge: RGB) -> RGB:
+def _living(blade: Blade, tissue: Tissue, base: RGB, edge: RGB) -> RGB:
     """Green is deepest along the veins, and drains first from stretches of the margin."""
     green = warm(base * RGB(0.52, 0.68, 0.25), 0.3 * blade.drift + 0.07 * tissue.patchwork)
     green *= 0.86 + 0.13 * tissue.quilt + 0.25 * blade.drift + 0.1 * blade.mottle
@@ -121,28 +49,22 @@ def _living(blade: Blade, tissue: _Tissue, base: RGB, edge: RGB) -> RGB:
     return mix(green, edge * 0.75, faded * (0.3 + 0.7 * tissue.quilt))
 
 
-def _withered(color: RGB, blade: Blade, tissue: _Tissue, seed: Value, age: Field) -> tuple[RGB, Field]:
+def _withered(color: RGB, blade: Blade, tissue: Tissue, seed: Value, age: Field) -> tuple[RGB, Field]:
     """The skin yellows, dies behind a sharp, dark front, and slowly blackens. Also gives where it is dead."""
-    color = mix(
-        color,
-        ramp(age, (0.3, _YELLOW), (0.62, _TAN * RGB(1.1, 0.95, 0.5))),
-        smoothstep(0.0, 0.5, age + 0.08 * tissue.patchwork),
-    )
+    yellow = ramp(age, (0.3, _YELLOW), (0.62, _TAN * RGB(1.1, 0.95, 0.5)))
+    color = mix(color, yellow, smoothstep(0.0, 0.5, age + 0.08 * tissue.patchwork))
     dead = smoothstep(0, 0.015 + 4 * blade.at.footprint, age - 0.6)
     # Where rain has lain on it, it rots ahead of the rest.
     damp = when(age > 0.6, clouds(blade.at, 6, 4, scramble(seed, -9), 0.7), 0.0)
-    rot = age + (0.25 * damp + 0.35 * smoothstep(0.2, 0.3, damp) + 0.1 * tissue.patchwork) * clamp(
-        5 * age - 3
-    )
+    stain = 0.25 * damp + 0.35 * smoothstep(0.2, 0.3, damp) + 0.1 * tissue.patchwork
+    rot = age + stain * clamp(5 * age - 3)
     brown = ramp(rot, (0.58, _SCAR * 2), (0.66, _TAN), (0.95, RGB(0.19, 0.08, 0.025)), (1.6, _SCAR * 1.3))
-    return mix(
-        color,
-        warm(brown, random(seed, -4, -0.2, 0.15)) * exp2(0.35 * blade.mottle + 0.12 * tissue.patchwork),
-        dead,
-    ), dead
+    # The sun bleaches some to the colour of paper.
+    brown = mix(warm(brown, random(seed, -4, -0.15, 0.15)), brown * 1.5 + _PAPER, random(seed, -10) ** 3)
+    return mix(color, brown * exp2(0.35 * blade.mottle + 0.12 * tissue.patchwork), dead), dead
 
 
-def _spotted(color: RGB, blade: Blade, tissue: _Tissue, seed: Value, amount: Value) -> tuple[RGB, Field]:
+def _spotted(color: RGB, blade: Blade, tissue: Tissue, seed: Value, amount: Value) -> tuple[RGB, Field]:
     """Fungus makes many specks and a few large spots, which fall out. Also gives the distance to a hole."""
     at, hole = blade.at.shifted(0.014 * blade.mottle, 0.003 * tissue.grit), to_float(1.0)
     halo = 0.7 * (color.g > color.r)
@@ -159,7 +81,7 @@ def _spotted(color: RGB, blade: Blade, tissue: _Tissue, seed: Value, amount: Val
     return color, hole
 
 
-def _chewed(blade: Blade, tissue: _Tissue, seed: Value, amount: Value) -> Field:
+def _chewed(blade: Blade, tissue: Tissue, seed: Value, amount: Value) -> Field:
     """The distance to where caterpillars have eaten in from the margin, short of the midrib."""
     # They follow the side veins inward, so they leave no islands.
     hunger = line_noise(blade.mesh.v, 0.35, scramble(seed, -5)) - 0.85 + amount * random(seed, -6, 0.2, 1.0)
@@ -182,7 +104,7 @@ def leaf_skin(
 
     `blemishes` spots it, and cuts holes and bites in its `alpha`. `withering` turns it yellow, then brown.
     """
-    tissue = _tissue(blade, seed, venules, grain)
+    tissue = tissue_of(blade, seed, venules, grain)
     bite = _chewed(blade, tissue, seed, blemishes)
     # A leaf dies from its margin and its wounds, and last along its veins.
     scorch = exp2(-55 * maximum(blade.from_margin, 0.0)) * clamp(blade.drift * 3 - 0.7 + 0.9 * blade.mottle)
@@ -193,7 +115,7 @@ def leaf_skin(
     )
     color, dead = _withered(_living(blade, tissue, base, edge), blade, tissue, seed, age)
 
-    pale = mix(_vein_color(base), color * 1.2, 0.7 * smoothstep(0.3, 0.7, age))
+    pale = mix(_vein_color(base), color * 1.2, 0.85 * smoothstep(0.15, 0.5, maximum(age, 1.25 * withering)))
     color = mix(
         color, mix(pale, color * 0.25, dead), 0.85 * tissue.net + 0.14 * clamp(1 - blade.from_veins * 70)
     )

@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from texelier.catalog.parts.cutouts import NOTHING, turned_over
-from texelier.catalog.parts.foliage import Blade, leaf_skin, leaf_stalk
+from texelier.catalog.parts.foliage import leaf_skin, leaf_stalk
+from texelier.catalog.parts.venules import Blade
 from texelier.field import (
     RGB,
     UV,

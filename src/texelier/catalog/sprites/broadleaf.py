@@ -1,7 +1,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.catalog.parts import NOTHING, Blade, leaf_skin, leaf_stalk
+from texelier.catalog.parts import NOTHING, Blade, backlit, leaf_skin, leaf_stalk
 from texelier.field import (
     PI,
     RGB,
@@ -183,4 +183,4 @@ class Broadleaf(SpriteRecipe):
         swung = at.shifted(at.v * at.v * random(p.seed, 2, -0.4, 0.4), 0)
         color = mix(p.color_base, RGB(0.14, 0.0, 0.02), 0.25 + 0.75 * smoothstep(0.1, 0.7, p.withering))
         stalked = leaf_stalk(blade, swung, color, stalk, 0.012 + 0.06 * p.vein_width)
-        return replace(stalked, height_scale=0.1 * size * p.normal_strength)
+        return replace(backlit(stalked), height_scale=0.1 * size * p.normal_strength)

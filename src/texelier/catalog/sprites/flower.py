@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from texelier.catalog import Petal
-from texelier.catalog.parts import NOTHING, overlay, petal_blade
+from texelier.catalog.parts import NOTHING, backlit, overlay, petal_blade
 from texelier.field import (
     RGB,
     TAU,
@@ -160,7 +160,7 @@ class Flower(SpriteRecipe):
         bowl = replace(NOTHING, height=0.25 + 0.12 * at.radius)
         flower = loop(p.petal_count, lambda index, below: _add_petal(p, at, index, below), bowl)
         middle = at.scaled(1 / (1.45 * p.center_radius * p.petal.length))
-        flower = when(middle.radius > 0.7, flower, bowl)
+        flower = backlit(when(middle.radius > 0.7, flower, bowl), 0.35)
         stamens = loop(4, lambda ring, below: _add_stamen(p, middle, ring, below), flower)
         flower = when((middle.radius < 2.15) & (middle.radius > 0.8), stamens, flower)
         flower = when(middle.radius < 1.2 + middle.footprint, overlay(_disc(p, middle), flower), flower)

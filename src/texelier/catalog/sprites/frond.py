@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from texelier.catalog.parts import NOTHING, leaf_stalk, overlay, pinnate_blade
+from texelier.catalog.parts import NOTHING, backlit, leaf_stalk, overlay, pinnate_blade
 from texelier.field import (
     PI,
     RGB,
@@ -183,4 +183,4 @@ class Frond(SpriteRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         frond = _whole(p, uv) if p.whole else _single(p, uv)
-        return replace(frond, height_scale=0.1 * p.normal_strength)
+        return replace(backlit(frond), height_scale=0.1 * p.normal_strength)

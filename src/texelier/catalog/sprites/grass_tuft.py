@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from texelier.catalog.parts import NOTHING, Strap, overlay, tuft
+from texelier.catalog.parts import NOTHING, Strap, backlit, overlay, tuft
 from texelier.field import (
     RGB,
     UV,
@@ -148,4 +148,4 @@ class GrassTuft(SpriteRecipe):
             straw=p.color_dry * 0.95,
         )
         stems = loop(p.seed_heads, lambda index, below: _add_seed_head(p, at, index, below), NOTHING)
-        return replace(overlay(blades, stems), height_scale=0.1 * p.normal_strength)
+        return replace(backlit(overlay(blades, stems)), height_scale=0.1 * p.normal_strength)

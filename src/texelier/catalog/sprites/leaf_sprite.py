@@ -1,5 +1,5 @@
 from texelier.catalog import Leaf
-from texelier.catalog.parts import leaf_blade
+from texelier.catalog.parts import backlit, leaf_blade
 from texelier.field import UV, Field, clamp, exp2, minimum, mix, random, scramble
 from texelier.patterns import vary
 from texelier.recipes import Inputs, SpriteRecipe, Surface, param
@@ -57,7 +57,7 @@ class LeafSprite(SpriteRecipe):
 
     presets = {name: {"leaf": values} for name, values in Leaf.presets.items()} | {
         "fallen": {
-            "leaf": {"blemishes": 0.5, "withering": 0.62},
+            "leaf": {"blemishes": 0.5, "withering": 0.62, "petiole_length": 0.15},
             "shape_jitter": 0.8,
             "tint_jitter": 0.4,
             "variant_rows": 4,
@@ -68,4 +68,4 @@ class LeafSprite(SpriteRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         seed = scramble(p.seed, p.leaf.seed)
-        return leaf_blade(_aged(p, _grown(p, seed)), _posed(p, uv, seed))
+        return backlit(leaf_blade(_aged(p, _grown(p, seed)), _posed(p, uv, seed)))

@@ -50,13 +50,13 @@ class _Needle(NamedTuple):
 
 
 def _add_needle(p: Inputs, needle: _Needle, at: UV, below: Surface) -> Surface:
-    """Lay a needle along the u axis, from the origin. It is flat and twisted, so few show their full width."""
+    """Lay a needle along the u axis, from the origin. It is flat, and looks narrow where it twists."""
     own, along = needle.id, at.u / needle.length
     half_width = minimum(p.needle_width, 0.4 * needle.room + 0.001)
     stray = minimum(needle.room - half_width, 0.25 * needle.length)
     across = at.v - stray * along * (random(own, 1, -1, 0.5) + random(own, 2, 0, 0.5) * along)
     twist = random(own, 3, -1, 1) + random(own, 4, -0.8, 0.8) * along
-    width = half_width * (0.8 - 0.45 * minimum(abs(twist), 1.0)) * clamp(0.45 + 4 * along)
+    width = half_width * (0.9 - 0.45 * minimum(abs(twist), 1.0)) * clamp(0.45 + 4 * along)
     width *= 1 - clamp(1 - 3.5 * (1 - along)) ** 2
     side = minimum(abs(across) / maximum(width, 1e-5), 1.0)
     # A pale band of pores runs down each side of a groove.

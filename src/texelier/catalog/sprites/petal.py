@@ -1,6 +1,6 @@
 from typing import Any, ClassVar
 
-from texelier.catalog.parts import petal_blade
+from texelier.catalog.parts import backlit, petal_blade
 from texelier.field import UV, maximum, minimum, random
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
@@ -79,4 +79,4 @@ class Petal(SpriteRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         curl = minimum(p.curl * random(p.seed, 22, 0.8, 2.2), 1.0)
-        return petal_blade(p.replace(curl=curl), _fallen(p, uv))
+        return backlit(petal_blade(p.replace(curl=curl), _fallen(p, uv)), 0.35)

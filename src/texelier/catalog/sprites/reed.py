@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from texelier.catalog.parts import Strap, overlay, tuft
+from texelier.catalog.parts import Strap, backlit, overlay, tuft
 from texelier.field import (
     RGB,
     UV,
@@ -167,5 +167,5 @@ class Reed(SpriteRecipe):
             straw=straw,
         )
         heads = rounded(p.catkin_share * p.blade_count + 0.25)
-        clump = loop(heads, lambda index, below: _add_cattail(p, at, index, below), leaves)
+        clump = loop(heads, lambda index, below: _add_cattail(p, at, index, below), backlit(leaves))
         return replace(clump, height_scale=0.1 * p.normal_strength)
