@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from texelier.field import RGB, UV, Field, Value, loop, maximum, mix, select, sqrt, to_float, when
+from texelier.field import RGB, UV, Field, Value, maximum, mix, sqrt, to_float
 from texelier.patterns import cover as cover
 from texelier.patterns import dome, fill, saturate
 from texelier.recipes import Surface
@@ -36,17 +36,11 @@ def turned_over(
 
     `back` turns the face into the underside, which the rolled part shows.
     """
-    inside = crease - side * at.u
-
-    def add_layer(is_flap: Field, below: Surface) -> Surface:
-        # The flap is seen at a slant, so it looks narrower than it is.
-        face = draw(at.shifted(side * 2.25 * inside * is_flap, 0))
-        resting = mix(face.height, below.height, below.alpha) + 0.004
-        flap = replace(back(face), height=resting + 0.1 * (dome(inside * 10) - 1))
-        laid = overlay(select(is_flap > 0, flap, face), below)
-        return when(inside > -at.footprint, laid, below)
-
-    rolled = loop(2, add_layer, NOTHING)
+    inside, face = crease - side * at.u, draw(at)
+    # The flap is seen at a slant, so it looks narrower than it is.
+    flap = back(draw(at.shifted(side * 2.25 * inside, 0)))
+    resting = mix(flap.height, face.height, face.alpha) + 0.004
+    rolled = overlay(replace(flap, height=resting + 0.1 * (dome(inside * 10) - 1)), face)
     return replace(rolled, alpha=rolled.alpha * fill(-inside, at))
 
 

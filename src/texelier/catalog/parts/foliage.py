@@ -60,7 +60,9 @@ def _withered(color: RGB, blade: Blade, tissue: Tissue, seed: Value, age: Field)
     rot = age + stain * clamp(5 * age - 3)
     brown = ramp(rot, (0.58, _SCAR * 2), (0.66, _TAN), (0.95, RGB(0.19, 0.08, 0.025)), (1.6, _SCAR * 1.3))
     # The sun bleaches some to the colour of paper.
-    brown = mix(warm(brown, random(seed, -4, -0.15, 0.15)), brown * 1.5 + _PAPER, random(seed, -10) ** 3)
+    brown = mix(
+        warm(brown, random(seed, -4, -0.15, 0.15)), brown * 1.5 + _PAPER, 0.6 * random(seed, -10) ** 3
+    )
     return mix(color, brown * exp2(0.35 * blade.mottle + 0.12 * tissue.patchwork), dead), dead
 
 

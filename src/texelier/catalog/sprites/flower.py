@@ -160,8 +160,10 @@ class Flower(SpriteRecipe):
         bowl = replace(NOTHING, height=0.25 + 0.12 * at.radius)
         flower = loop(p.petal_count, lambda index, below: _add_petal(p, at, index, below), bowl)
         middle = at.scaled(1 / (1.45 * p.center_radius * p.petal.length))
-        flower = backlit(when(middle.radius > 0.7, flower, bowl), 0.35)
+        flower = when(middle.radius > 0.7, flower, bowl)
         stamens = loop(4, lambda ring, below: _add_stamen(p, middle, ring, below), flower)
         flower = when((middle.radius < 2.15) & (middle.radius > 0.8), stamens, flower)
         flower = when(middle.radius < 1.2 + middle.footprint, overlay(_disc(p, middle), flower), flower)
-        return replace(when(at.radius < 1.05, flower, NOTHING), height_scale=0.085 * p.normal_strength)
+        return replace(
+            backlit(when(at.radius < 1.05, flower, NOTHING), 0.35), height_scale=0.085 * p.normal_strength
+        )
