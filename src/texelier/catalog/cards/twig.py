@@ -184,5 +184,5 @@ class Twig(CardRecipe):
             2 * p.leaf_pairs + 1, lambda index, below: _add_leaf(p, stem, uv, index, below), NOTHING
         )
         return replace(
-            _wood(p, stem, uv, backlit(leaves)), height_scale=0.44 * stem.leaf_size * p.leaf.normal_strength
+            backlit(_wood(p, stem, uv, leaves)), height_scale=0.44 * stem.leaf_size * p.leaf.normal_strength
         )

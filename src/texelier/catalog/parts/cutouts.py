@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from texelier.field import RGB, UV, Field, Value, maximum, mix, sqrt, to_float
+from texelier.field import RGB, UV, Field, Value, maximum, mix, sqrt, to_float, when
 from texelier.patterns import cover as cover
 from texelier.patterns import dome, fill, saturate
 from texelier.recipes import Surface
@@ -41,7 +41,7 @@ def turned_over(
     flap = back(draw(at.shifted(side * 2.25 * inside, 0)))
     resting = mix(flap.height, face.height, face.alpha) + 0.004
     rolled = overlay(replace(flap, height=resting + 0.1 * (dome(inside * 10) - 1)), face)
-    return replace(rolled, alpha=rolled.alpha * fill(-inside, at))
+    return when(inside > -at.footprint, replace(rolled, alpha=rolled.alpha * fill(-inside, at)), NOTHING)
 
 
 def dice(bits: Field, index: int, low: Value = 0.0, high: Value = 1.0) -> Field:

@@ -129,9 +129,9 @@ def leaf_skin(
     rim = smoothstep(0.005, 0, blade.from_margin - 0.004 * blade.mottle)
     color = mix(color, warm(edge, 0.1) * 0.6, 0.6 * rim * (1 - dead))
 
-    crumple = when(withering > 0, facets(blade.at, 5, 2, scramble(seed, -7)) * withering, 0.0)
+    crumple = when(withering > 0.2, facets(blade.at, 5, 2, scramble(seed, -7)) * (withering - 0.2), 0.0)
     return Surface(
-        height=blade.form + tissue.relief + 0.3 * crumple,
+        height=blade.form + tissue.relief + 0.4 * crumple,
         albedo=color * (1 + (0.12 + 0.2 * grain) * tissue.grit + 0.09 * tissue.patchwork),
         roughness=0.52 + 0.07 * blade.mottle + 0.08 * tissue.grit + 0.25 * clamp(age) + 0.1 * tissue.net,
         alpha=fill(-minimum(bite, hole), blade.at),

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from texelier.field import UV, Field, Value, clamp, maximum, minimum, random, scramble, select, to_float
-from texelier.patterns import Site, noise, scatter, visibility
+from texelier.patterns import Site, bricks, noise, scatter, visibility
 
 _LEAF_CELLS = (256.0, 256.0)
 """More cells than any leaf holds, so that they never repeat on one."""
@@ -64,11 +64,14 @@ def tissue_of(blade: Blade, seed: Value, venules: Value, grain: Value) -> Tissue
     """Two nets of venules, one inside the other. The skin puckers up between veins of every order."""
     mottle, grit = blade.mottle, noise(blade.at, 130, scramble(seed, -1))
     mesh = blade.mesh.shifted(0.2 * mottle, 0.035 * grit - 0.14 * mottle)
-    fine = mesh.scaled(2.9, 3.3).shifted(0.3 * grit, -0.2 * grit)
-    (walls, patch), (fine_walls, fleck) = _cells(mesh, seed), _cells(fine, scramble(seed, -3))
+    walls, patch = _cells(mesh, seed)
+    # The finest cells are so small that a brick bond, once it is bent and broken up, passes for them.
+    fine = mesh.scaled(2.6, 3.1).shifted(0.5 * grit + mottle + patch, mottle - 0.35 * grit - patch)
+    cell = bricks(replace(fine, period=_LEAF_CELLS), 1, 1, seed)
+    fine_walls, fleck = cell.edge, random(cell.id, 0, -1, 1) * visibility(fine.footprint)
     quilt = 1 - (1 - clamp(blade.from_veins * 22)) ** 2
     net = _line(walls, 0.062 - 0.025 * quilt + 0.035 * mottle, blade.mesh) * venules
-    net += _line(fine_walls, 0.17, fine) * grain
+    net += _line(fine_walls, 0.14, fine) * grain
     pucker = (1 - (1 - clamp(walls * 3.3)) ** 2 - 0.6) * visibility(mesh.footprint * 2) * venules * quilt
     pebbling = (minimum(fine_walls, 0.25) - 0.15) * visibility(fine.footprint * 2) * grain
     relief = 0.045 * quilt + 0.022 * pucker + 0.03 * pebbling + 0.008 * mottle + 0.012 * blade.veins

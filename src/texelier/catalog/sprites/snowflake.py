@@ -99,7 +99,12 @@ def _ice(p: Inputs, cell: UV, at: UV, arm: _Crystal) -> Surface:
     body = 0.17 + 0.1 * glint + 0.2 * smoothstep(0.014, 0, depth)
     cover = fill(outside, at, 0.1 * p.softness + 4 * p.softness**2)
     ice = Surface(
-        height=0.2 + 0.4 * smoothstep(-0.005, 0.02, depth) + 0.1 * rib + 0.05 * growth + 0.1 * on_plate,
+        height=0.1
+        + 0.4 * smoothstep(-0.02, 0.05, depth)
+        + 0.3 * (1 - cell.radius)
+        + 0.04 * rib
+        + 0.02 * growth
+        + 0.1 * on_plate,
         albedo=p.color * mix(p.color * p.color * p.color * p.color * p.color, RGB(1, 1, 1), bright),
         roughness=0.15 + 0.25 * bright,
         alpha=cover * mix(body, 1, bright),
@@ -145,4 +150,4 @@ class Snowflake(SpriteRecipe):
         cell = uv.centered()
         at = _mirrored(p, cell)
         flake = when(cell.radius < 0.96, _ice(p, cell, at, _arm(p, at)), NOTHING)
-        return replace(flake, height_scale=p.normal_strength * 0.006)
+        return replace(flake, height_scale=p.normal_strength * 0.012)
