@@ -52,12 +52,7 @@ def faults(source):
     return [*private_imports(tree), *hand_hashes(tree)]
 
 
-def case(name):
-    not_rewritten = pytest.mark.xfail(generator(name).revision == 1, reason="predates the public vocabulary")
-    return pytest.param(name, marks=not_rewritten)
-
-
-@pytest.mark.parametrize("name", [case(name) for name in tx.generators()])
+@pytest.mark.parametrize("name", tx.generators())
 def test_a_generator_imports_only_public_names_and_hashes_nothing_by_hand(name):
     assert faults(inspect.getsource(inspect.getmodule(generator(name)))) == []
 

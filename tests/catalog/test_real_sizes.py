@@ -20,12 +20,6 @@ from texelier.recipes.sizing import classic_side
 pytestmark = pytest.mark.filterwarnings("ignore:.*rounding to whole pieces")
 
 
-@pytest.fixture(autouse=True)
-def only_reworked(name):
-    if tx.recipe(name).revision == 1:
-        pytest.skip("not yet written on the period")
-
-
 def sized(recipe, period):
     return recipe.replace(tile=[classic_side(recipe) * side for side in period])
 

@@ -1,7 +1,6 @@
 """A small bake looks like a large one, shrunk."""
 
 import numpy as np
-import pytest
 
 import texelier as tx
 from tests.support.recipes import arrays, each
@@ -18,8 +17,6 @@ def strength(normal):
 
 @each("surface")
 def test_keeps_its_colour_and_relief_at_an_eighth_of_the_size(name):
-    if tx.recipe(name).revision == 1:
-        pytest.skip("not yet reworked")
     large, small = (arrays(tx.recipe(name), size) for size in (2048, 256))
     color = tx.pixels.linear_to_srgb(shrunk(tx.pixels.srgb_to_linear(large["albedo"][..., :3])), np.uint8)
     assert np.abs(color.astype(float) - small["albedo"][..., :3]).mean() < 7

@@ -105,14 +105,18 @@ class Recipe(Parameters):
 
     def with_vector(self, vector: ArrayLike) -> Self:
         """A copy with the parameters that a vector like `self.to_vector()` stands for, clamped to 0 to 1."""
-        genes, length = np.asarray(vector, float), len(self.to_vector())
+        genes, rows = np.asarray(vector, float), in_use(self)
+        # A vector from before some parameters were added keeps its meaning.
+        older = [row for row in rows if not row[1].added]
+        rows = older if genes.shape == (_gene_count(older),) else rows
+        length = _gene_count(rows)
         if genes.shape != (length,) or np.isnan(genes).any():
             raise InputError(f"a vector for this recipe is {length} numbers with no NaN, not {vector!r:.60}")
         remaining = iter(genes)
         return self.replace(
             **{
                 path: from_genes(parameter, [next(remaining) for _ in to_genes(parameter, value)])
-                for path, parameter, value in in_use(self)
+                for path, parameter, value in rows
             }
         )
 
@@ -151,13 +155,6 @@ class SpriteRecipe(Recipe):
     variant_cols: int = param.integer(1, 1, 16, "Columns of variants in the atlas.")
 
 
-class VariedSpriteRecipe(SpriteRecipe):
-    """A sprite whose atlas is 2×2 unless asked otherwise."""
-
-    variant_rows: int = param.integer(2, 1, 16, "Rows of variants in the atlas.")
-    variant_cols: int = param.integer(2, 1, 16, "Columns of variants in the atlas.")
-
-
 def draw(recipe: Recipe, p: Inputs, uv: UV) -> Surface:
     if inspect.isfunction(inspect.getattr_static(recipe, "surface")):
         raise InputError(
@@ -189,6 +186,10 @@ def trace(recipe: Recipe, uv: UV) -> Surface:
 def weathering_layers(recipe: Recipe) -> tuple[str, ...]:
     weathering = vars(recipe).get("weathering")
     return weathering.active_layers() if isinstance(weathering, Weathering) else ()
+
+
+def _gene_count(rows: Rows) -> int:
+    return sum(len(to_genes(parameter, value)) for _, parameter, value in rows)
 
 
 def _weathering_in_use(rows: Rows) -> set[str]:

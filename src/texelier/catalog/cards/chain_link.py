@@ -28,6 +28,7 @@ class ChainLink(CardRecipe):
     """A fence of zigzag wires hooked through one another, with rust where they rub. It tiles."""
 
     revision = 2
+    tags = param.tags("fence wire mesh steel metal")
 
     seed: int = param.seed(83)
     cell_count: int = param.integer(8, 4, 16, "Diamonds across the card.", limit=(2, 100), label="Diamonds")

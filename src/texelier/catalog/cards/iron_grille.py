@@ -26,6 +26,7 @@ class IronGrille(CardRecipe):
     """Forged bars, round or flat, riveted where they cross, with rust at the joints."""
 
     revision = 2
+    tags = param.tags("bars gate metal cage")
 
     seed: int = param.seed(71)
     bars_x: int = param.integer(4, 1, 12, "Upright bars.", limit=60, label="Upright bars")

@@ -9,6 +9,7 @@ class Leaf(CardRecipe):
     """One blade on a stalk, with a midrib, side veins, a net of venules and a toothed, lobed margin."""
 
     revision = 2
+    tags = param.tags("foliage plant tree oak")
 
     seed: int = param.seed(0)
     color_base: Color = param.color(0.12, 0.19, 0.11, "Colour of the blade.")

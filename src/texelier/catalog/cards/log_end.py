@@ -41,6 +41,7 @@ class LogEnd(CardRecipe):
     """The sawn end of a trunk: uneven rings, drying cracks and a rim of bark."""
 
     revision = 2
+    tags = param.tags("wood stump firewood tree rings")
 
     seed: int = param.seed(7)
     ring_count: int = param.integer(

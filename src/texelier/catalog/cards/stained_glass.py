@@ -61,6 +61,7 @@ class StainedGlass(CardRecipe):
     """Streaky, seeded panes of coloured glass in soldered lead, as a rose window or a mosaic."""
 
     revision = 2
+    tags = param.tags("church window lead")
     translucent = True
 
     seed: int = param.seed(63)

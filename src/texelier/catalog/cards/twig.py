@@ -146,6 +146,7 @@ class Twig(CardRecipe):
     """A tapering, curved stem with leaves along it and one at its tip."""
 
     revision = 2
+    tags = param.tags("branch foliage tree leaves")
 
     leaf: Leaf = param.group("The leaves. Their seed and normal strength serve the whole twig.")
     stem_color: Color = param.color(0.18, 0.08, 0.06, "Colour of the bark.")

@@ -41,6 +41,7 @@ class Window(CardRecipe):
     """A painted timber window with glazing bars and old, grimy glass."""
 
     revision = 2
+    tags = param.tags("glass frame pane house")
     translucent = True
 
     seed: int = param.seed(42)

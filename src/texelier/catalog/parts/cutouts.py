@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from texelier.field import RGB, UV, Field, Value, maximum, mix, sqrt, to_float, when
-from texelier.patterns import cover as cover
+from texelier.field import RGB, UV, Field, Value, maximum, mix, sqrt, when
 from texelier.patterns import dome, fill, saturate
 from texelier.recipes import Surface
 
@@ -42,8 +41,3 @@ def turned_over(
     resting = mix(flap.height, face.height, face.alpha) + 0.004
     rolled = overlay(replace(flap, height=resting + 0.1 * (dome(inside * 10) - 1)), face)
     return when(inside > -at.footprint, replace(rolled, alpha=rolled.alpha * fill(-inside, at)), NOTHING)
-
-
-def dice(bits: Field, index: int, low: Value = 0.0, high: Value = 1.0) -> Field:
-    """A coarse `random` that is cheap inside loops: one of five draws (0 to 4) from a scrambled id."""
-    return to_float(bits >> 6 * index & 63) * ((high - low) * (1 / 63)) + low

@@ -119,6 +119,7 @@ class Broadleaf(SpriteRecipe):
     """A palmate leaf, like a maple's or a vine's, with veins fanning from the stalk."""
 
     revision = 2
+    tags = param.tags("foliage plant tropical")
 
     color_base: Color = param.color(0.13, 0.26, 0.08, "Colour of the blade.")
     color_edge: Color = param.color(0.28, 0.38, 0.12, "Colour that the margin fades to.")

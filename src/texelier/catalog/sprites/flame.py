@@ -59,6 +59,7 @@ class Flame(SpriteRecipe):
     """One licking tongue of fire, white hot at its root and torn into wisps at its tip."""
 
     revision = 2
+    tags = param.tags("fire particle")
     translucent = True
 
     variant_rows: int = param.integer(2, 1, 16, "Rows of variants in the atlas.")

@@ -111,6 +111,7 @@ class Flower(SpriteRecipe):
     """Overlapping petals, each its own, round a domed centre of florets and stamens."""
 
     revision = 2
+    tags = param.tags("blossom daisy plant")
 
     variant_rows: int = param.integer(2, 1, 16, "Rows of variants in the atlas.")
     variant_cols: int = param.integer(2, 1, 16, "Columns of variants in the atlas.")

@@ -104,6 +104,7 @@ class Frond(SpriteRecipe):
     """One strap-shaped leaflet of a fern or palm, with paired veins, or a whole frond of them."""
 
     revision = 2
+    tags = param.tags("fern palm foliage plant")
 
     color_base: Color = param.color(0.11, 0.3, 0.09, "Colour of the blade.")
     color_edge: Color = param.color(0.22, 0.42, 0.13, "Colour that the margin fades to.")

@@ -88,6 +88,7 @@ class GrassTuft(SpriteRecipe):
     """A fan of curved, tapering blades, some of them dry."""
 
     revision = 2
+    tags = param.tags("foliage plant weed")
 
     blade_count: int = param.integer(9, 1, 24, "Full-grown blades.", limit=100)
     color_base: Color = param.color(0.11, 0.17, 0.06, "Colour near the ground.")

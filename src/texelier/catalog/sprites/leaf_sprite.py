@@ -48,6 +48,7 @@ class LeafSprite(SpriteRecipe):
     """An atlas of leaves that differ in outline, veins, tint, age and damage."""
 
     revision = 2
+    tags = param.tags("fallen autumn foliage particle")
 
     variant_rows: int = param.integer(2, 1, 16, "Rows of variants in the atlas.")
     variant_cols: int = param.integer(2, 1, 16, "Columns of variants in the atlas.")

@@ -146,6 +146,7 @@ class Needle(SpriteRecipe):
     """A conifer shoot with paired needles in rows all round it, and a bud at its tip."""
 
     revision = 2
+    tags = param.tags("pine fir conifer foliage")
 
     pair_count: int = param.integer(11, 1, 24, "Pairs of needles in each row along the shoot.", limit=80)
     color_base: Color = param.color(0.05, 0.13, 0.07, "Colour of old needles, and of each needle's base.")

@@ -18,6 +18,7 @@ class Petal(SpriteRecipe):
     """A cupped, finely veined petal, widest toward its tip and shaded from throat to rim."""
 
     revision = 2
+    tags = param.tags("blossom flower particle")
 
     variant_rows: int = param.integer(2, 1, 16, "Rows of variants in the atlas.")
     variant_cols: int = param.integer(2, 1, 16, "Columns of variants in the atlas.")

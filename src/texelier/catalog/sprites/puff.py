@@ -59,6 +59,7 @@ class Puff(SpriteRecipe):
     """A billow of smoke that thins to nothing at its edge."""
 
     revision = 2
+    tags = param.tags("smoke cloud steam particle")
     translucent = True
 
     variant_rows: int = param.integer(2, 1, 16, "Rows of variants in the atlas.")

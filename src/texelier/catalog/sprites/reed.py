@@ -120,6 +120,7 @@ class Reed(SpriteRecipe):
     """A clump of upright, strap-like leaves, some with a cattail head."""
 
     revision = 2
+    tags = param.tags("cattail rush marsh foliage")
 
     blade_count: int = param.integer(
         6, 1, 12, "Shoots, each with two tall leaves and two short ones.", limit=40, label="Shoots"

@@ -45,6 +45,7 @@ class Ring(SpriteRecipe):
     """A soft shock ring: a bright front, with streaks of haze trailing inward."""
 
     revision = 2
+    tags = param.tags("shockwave ripple particle")
     translucent = True
 
     color: Color = param.color(0.85, 0.93, 1.0, "Colour of the front. The haze is a deeper shade of it.")

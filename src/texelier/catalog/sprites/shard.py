@@ -113,6 +113,7 @@ class Shard(SpriteRecipe):
     """An angular chip of stone or glass, with fracture facets and a darker rim."""
 
     revision = 2
+    tags = param.tags("debris splinter glass particle")
 
     variant_rows: int = param.integer(2, 1, 16, "Rows of variants in the atlas.")
     variant_cols: int = param.integer(2, 1, 16, "Columns of variants in the atlas.")

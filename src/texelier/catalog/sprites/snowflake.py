@@ -116,6 +116,7 @@ class Snowflake(SpriteRecipe):
     """A branching ice crystal with a ridged plate at its heart. No two are alike."""
 
     revision = 2
+    tags = param.tags("ice crystal particle")
     translucent = True
 
     variant_rows: int = param.integer(2, 1, 16, "Rows of variants in the atlas.")

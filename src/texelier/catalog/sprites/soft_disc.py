@@ -35,6 +35,7 @@ class SoftDisc(SpriteRecipe):
     """A solid core in a halo that fades to nothing."""
 
     revision = 2
+    tags = param.tags("glow dot particle")
     translucent = True
 
     color_core: Color = param.color(1.0, 0.98, 0.9, "Colour of the core.")

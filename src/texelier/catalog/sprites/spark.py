@@ -66,6 +66,7 @@ class Spark(SpriteRecipe):
     """A white-hot core with fading rays, flying embers and a soft bloom."""
 
     revision = 2
+    tags = param.tags("star glint particle")
     translucent = True
 
     variant_rows: int = param.integer(2, 1, 16, "Rows of variants in the atlas.")

@@ -47,6 +47,7 @@ class Bark(SurfaceRecipe):
     """Long, flaking plates of tree bark, split by deep furrows."""
 
     revision = 2
+    tags = param.tags("tree trunk wood")
 
     seed: int = param.seed(42)
     feature_size: float = param.feature_size(

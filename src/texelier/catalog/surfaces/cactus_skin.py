@@ -31,6 +31,7 @@ class CactusSkin(SurfaceRecipe):
     """Waxy cactus ribs, with felted areoles and radiating spines along their crests."""
 
     revision = 2
+    tags = param.tags("plant desert spines")
 
     seed: int = param.seed(0)
     rib_count: int = param.integer(8, 3, 40, "Ribs across the tile.", limit=(1, 200), label="Ribs")

@@ -44,6 +44,7 @@ class Chitin(SurfaceRecipe):
     """Glossy, domed shell plates that overlap in pairs, with fine sutures, grooves and pits."""
 
     revision = 2
+    tags = param.tags("shell insect carapace armour creature")
 
     seed: int = param.seed(37)
     scale: float = param.number(

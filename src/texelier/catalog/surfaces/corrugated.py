@@ -46,6 +46,7 @@ class Corrugated(SurfaceRecipe):
     """Galvanised wavy sheets, lapped and bolted, with rust gathering in the valleys."""
 
     revision = 2
+    tags = param.tags("iron roof sheet metal steel container")
 
     seed: int = param.seed(31)
     feature_size: float = param.feature_size("76mm", "Spacing of the ridges.", count=lambda p: p.ridges)

@@ -28,6 +28,7 @@ class CrackedEarth(SurfaceRecipe):
     """Plates of dried mud with curled rims, parted by deep cracks that branch into fine ones."""
 
     revision = 2
+    tags = param.tags("dry mud desert drought ground clay")
 
     seed: int = param.seed(11)
     scale: float = param.number(7.0, 2, 20, "Plates across the tile.", limit=150, label="Plates")

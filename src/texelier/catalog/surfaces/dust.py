@@ -14,6 +14,7 @@ class Dust(SurfaceRecipe):
     feature_size: float = param.feature_size("125mm", "Width of a drift.", count=4)
 
     revision = 2
+    tags = param.tags("powder grime dirt")
     presets = {"soot": {"color": "#1e1c1a", "grit": 0.15}, "ochre": {"color": "#b07a48", "grit": 0.7}}
 
     @staticmethod

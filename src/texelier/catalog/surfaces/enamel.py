@@ -45,6 +45,7 @@ class Enamel(SurfaceRecipe):
     """A glossy fired coat with orange peel and a few chips, which can be speckled or crazed."""
 
     revision = 2
+    tags = param.tags("glaze porcelain paint metal")
 
     seed: int = param.seed(17)
     feature_size: float = param.feature_size("60mm", "Spacing of the largest chips.", count=3.4)
@@ -143,6 +144,8 @@ def _fired(p: Inputs, glass: _Glass) -> Surface:
         albedo=glaze * (0.8 - 0.06 * glass.pooling - 0.5 * pinhole),
         roughness=mix(p.gloss_roughness, 1, clamp(0.03 - 0.05 * glass.pooling) + 0.6 * pinhole),
         metallic=p.metallic,
+        clearcoat=(1 - p.gloss_roughness) * (1 - pinhole),
+        clearcoat_roughness=0.35 * p.gloss_roughness,
     )
 
 

@@ -59,6 +59,7 @@ class Fabric(SurfaceRecipe):
     """Woven cloth: uneven, twisted yarns passing over and under, with stray fibres."""
 
     revision = 2
+    tags = param.tags("cloth textile weave cotton")
 
     seed: int = param.seed(29)
     feature_size: float = param.feature_size(
@@ -201,7 +202,7 @@ class Fabric(SurfaceRecipe):
             _from_afar(p, weave, upright, level), _woven(p, upright, level), visibility(1.6 * loom.footprint)
         )
         cloth = _napped(p, cloth, loom, mix(upright.dye, level.dye, 0.5))
-        return replace(cloth, height_scale=p.normal_strength * 0.16 / count)
+        return replace(_lustrous(p, cloth), height_scale=p.normal_strength * 0.16 / count)
 
 
 class _Yarn(NamedTuple):
@@ -326,3 +327,10 @@ def _napped(p: Inputs, cloth: Surface, loom: UV, dye: RGB) -> Surface:
         * exp2(0.12 * rumple),
         roughness=0.56 + 0.42 * p.fuzz**0.3 - 0.16 * cloth.height + 0.05 * rumple,
     )
+
+
+def _lustrous(p: Inputs, cloth: Surface) -> Surface:
+    """Fibres catch the light at a glance. The long, smooth floats of a satin also draw it out sideways."""
+    glint = mix(mix(p.color_warp, p.color_weft, 0.5), RGB(1, 1, 1), 0.12) * (0.9 - 0.4 * p.fuzz)
+    floats = 0.85 * (1 - p.fuzz) if p.weave == "satin" else None
+    return replace(cloth, sheen=glint, sheen_roughness=0.3 + 0.4 * p.fuzz, anisotropy=floats)

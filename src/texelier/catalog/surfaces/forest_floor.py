@@ -46,6 +46,7 @@ class ForestFloor(SurfaceRecipe):
     """Fallen leaves and twigs, fresh on top and rotting into humus below."""
 
     revision = 2
+    tags = param.tags("leaves litter ground autumn")
 
     seed: int = param.seed(31)
     litter_scale: float = param.number(

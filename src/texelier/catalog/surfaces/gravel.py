@@ -28,6 +28,7 @@ class Gravel(SurfaceRecipe):
     """Loose, graded stones heaped on one another, with grit between them."""
 
     revision = 2
+    tags = param.tags("pebbles stones path ground")
 
     seed: int = param.seed(23)
     scale: float = param.number(20.0, 4, 64, "Stones across the tile.", limit=400, label="Stones")

@@ -25,6 +25,7 @@ class Ground(SurfaceRecipe):
     """Bare soil in damp and dry patches, with clods, crumbs and small pebbles."""
 
     revision = 2
+    tags = param.tags("dirt soil earth terrain")
 
     seed: int = param.seed(13)
     macro_scale: float = param.number(

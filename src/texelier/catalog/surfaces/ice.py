@@ -45,6 +45,7 @@ class Ice(SurfaceRecipe):
     """A clear, smooth sheet with long cracks, trapped bubbles and matte patches of frost."""
 
     revision = 2
+    tags = param.tags("frozen frost winter lake")
 
     seed: int = param.seed(117)
     scale: float = param.number(

@@ -38,6 +38,7 @@ class Lava(SurfaceRecipe):
     """Rough basalt plates adrift on molten rock, parted by glowing cracks."""
 
     revision = 2
+    tags = param.tags("magma molten volcano")
 
     seed: int = param.seed(666)
     plate_scale: float = param.number(6.0, 3, 12, "Plates across the tile.", limit=(1, 100), label="Plates")

@@ -47,6 +47,7 @@ class Lichen(SurfaceRecipe):
     """Lobed rosettes and crusts of two species of lichen on rock, with pale growing rims."""
 
     revision = 2
+    tags = param.tags("crust rock growth")
 
     seed: int = param.seed(7)
     patch_scale: float = param.number(3.0, 0.5, 16, "Frequency of the colonies.", limit=60, label="Colonies")

@@ -27,6 +27,7 @@ class Marble(SurfaceRecipe):
     """Polished stone, clouded and crossed by a few long branching veins and many fainter ones."""
 
     revision = 2
+    tags = param.tags("stone polished floor veins")
 
     seed: int = param.seed(55)
     scale: float = param.number(

@@ -47,6 +47,7 @@ class Metal(SurfaceRecipe):
     """Sheet metal that is brushed, seamed, hammered, treaded, riveted or punched, with rust in patches."""
 
     revision = 2
+    tags = param.tags("steel iron sheet plate")
 
     seed: int = param.seed(31)
     feature_size: float = param.feature_size(
@@ -185,9 +186,11 @@ class Metal(SurfaceRecipe):
         # Water stays in seams and scratches, and rubbing keeps the high spots clean.
         damp = 0.5 * form.sheltered - 0.3 * form.worn + 0.5 * cut + 0.15 * lines - 0.06
         rusty = rusted(sheet, uv, p.rust_level, p.seed, color=p.color_rust, count=3.5, damp=damp)
-        return replace(
-            when(p.rust_level > 0, rusty, sheet), height_scale=sheet.height_scale * p.normal_strength / 3
-        )
+        aged = when(p.rust_level > 0, rusty, sheet)
+        if p.style == "brushed":
+            # The marks run along u, so highlights stretch along v, wherever the metal is still bare.
+            aged = replace(aged, anisotropy=0.75 * aged.metallic * (1 - cut), anisotropy_rotation=0.25)
+        return replace(aged, height_scale=sheet.height_scale * p.normal_strength / 3)
 
 
 class _Form(NamedTuple):

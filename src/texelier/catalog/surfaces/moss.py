@@ -26,6 +26,7 @@ class Moss(SurfaceRecipe):
     """Soft cushions of tiny feathery shoots, some of them dried."""
 
     revision = 2
+    tags = param.tags("green growth forest")
 
     seed: int = param.seed(21)
     cushion_scale: float = param.number(

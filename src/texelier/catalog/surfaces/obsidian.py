@@ -29,6 +29,7 @@ class Obsidian(SurfaceRecipe):
     """Black volcanic glass, with flow bands and rippled, shell-like fractures."""
 
     revision = 2
+    tags = param.tags("volcanic glass black rock")
 
     seed: int = param.seed(29)
     color: Color = param.color(0.035, 0.032, 0.045, "Colour of the glass.")

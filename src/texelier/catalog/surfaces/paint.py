@@ -14,6 +14,7 @@ class Paint(SurfaceRecipe):
     feature_size: float = param.feature_size("50mm", "Width of a brush stroke.", count=10)
 
     revision = 2
+    tags = param.tags("coat colour color")
     presets = {
         "gloss": {"color": "#1f4f3a", "roughness": 0.15, "brush_marks": 0.1, "fading": 0.05},
         "primer": {"color": "#8a3d2c", "roughness": 0.8, "brush_marks": 0.1, "fading": 0.4},

@@ -45,6 +45,7 @@ class Parquet(SurfaceRecipe):
     """A varnished floor of small boards, each cut from its own part of the tree."""
 
     revision = 2
+    tags = param.tags("floor wood hardwood herringbone")
 
     seed: int = param.seed(43)
     feature_size: float = param.feature_size(
@@ -244,6 +245,8 @@ def _walked_on(p: Inputs, timber: Surface, uv: UV, wood: Grain, traffic: Field) 
         height=timber.height - 0.015 * cut - 0.03 * dent,
         albedo=faded * exp2(0.15 * traffic - 0.6 * dent) + 0.1 * cut,
         roughness=timber.roughness + 0.05 * traffic + 0.35 * rubbed + 0.3 * cut,
+        clearcoat=(1 - rubbed) * (1 - cut) * clamp(1.2 - 1.5 * p.gloss_roughness),
+        clearcoat_roughness=0.4 * p.gloss_roughness,
     )
 
 
@@ -266,4 +269,4 @@ def _jointed(p: Inputs, timber: Surface, board: Piece, local: UV, wood: Grain, t
         albedo=timber.albedo * exp2(-0.5 * bevel * clamp(opening)),
         roughness=timber.roughness + 0.2 * bevel,
     )
-    return mix(eased, replace(eased, albedo=p.color_joint * 0.7, roughness=0.85, piece=0), gap)
+    return mix(eased, replace(eased, albedo=p.color_joint * 0.7, roughness=0.85, clearcoat=0.0, piece=0), gap)

@@ -52,6 +52,7 @@ class Plank(SurfaceRecipe):
     """Long nailed boards, with grain that flows round their knots."""
 
     revision = 2
+    tags = param.tags("wood boards timber deck floor fence")
 
     seed: int = param.seed(42)
     feature_size: float = param.feature_size(

@@ -37,6 +37,7 @@ class Rock(SurfaceRecipe):
     """A fractured rock face: tilted blocks with flat facets, sharp ridges and dark crevices."""
 
     revision = 2
+    tags = param.tags("stone cliff boulder terrain")
 
     seed: int = param.seed(7)
     scale: float = param.number(3.0, 0.5, 12, "Frequency of the largest blocks.", limit=60, label="Blocks")

@@ -23,6 +23,7 @@ class Sand(SurfaceRecipe):
     """Wind ripples that fork and merge, in fine sand with dark and glinting grains."""
 
     revision = 2
+    tags = param.tags("beach desert dune ground")
 
     seed: int = param.seed(91)
     ripple_count: int = param.integer(10, 4, 24, "Crests down the tile.", limit=(1, 200), label="Ripples")

@@ -9,6 +9,7 @@ class Snow(SurfaceRecipe):
     """Soft drifts with wind ripples, blue hollows and sparkling crystals."""
 
     revision = 2
+    tags = param.tags("winter ground white")
 
     seed: int = param.seed(73)
     drift_scale: float = param.number(2.5, 1, 6, "Frequency of the drifts.", limit=(0.2, 50), label="Drifts")

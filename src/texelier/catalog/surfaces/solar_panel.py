@@ -40,6 +40,7 @@ class SolarPanel(SurfaceRecipe):
     """Chamfered silicon cells with busbars and hair-thin fingers, under dusty glass."""
 
     revision = 2
+    tags = param.tags("photovoltaic cells roof")
 
     seed: int = param.seed(41)
     cells_x: int = param.integer(4, 1, 16, "Cells across the tile.", limit=100, label="Cells across")

@@ -46,6 +46,7 @@ class Thatch(SurfaceRecipe):
     """Courses of bundled straw, each hanging over the next in a ragged fringe."""
 
     revision = 2
+    tags = param.tags("straw reed roof hay")
 
     seed: int = param.seed(19)
     feature_size: float = param.feature_size("130mm", "Height of a course.", count=lambda p: p.layer_count)

@@ -34,6 +34,7 @@ class Truchet(SurfaceRecipe):
     """Glowing quarter-circle traces that wind from chip to chip over a circuit board."""
 
     revision = 2
+    tags = param.tags("circuit board pcb electronics")
 
     seed: int = param.seed(47)
     scale: int = param.integer(6, 1, 32, "Cells across the tile.", limit=200, label="Cells")

@@ -47,6 +47,7 @@ class Wainscoting(SurfaceRecipe):
     """Waxed wall panelling: fielded panels sunk in moulded rails and stiles."""
 
     revision = 2
+    tags = param.tags("panelling paneling wood wall")
 
     seed: int = param.seed(37)
     feature_size: float = param.feature_size(
@@ -228,6 +229,8 @@ def _waxed(p: Inputs, board: Field, wood: Grain, moulded: _Moulded, patina: Fiel
             0.65 * rubbed,
         ),
         roughness=0.4 + 0.09 * patina + 0.15 * wood.pore + 0.2 * moulded.hollow + 0.2 * rubbed,
+        clearcoat=0.7 * (1 - rubbed) * (1 - 0.6 * moulded.hollow),
+        clearcoat_roughness=0.2,
         piece=board,
     )
 
@@ -236,7 +239,11 @@ def _painted(p: Inputs, wall: Surface, wood: Grain, moulded: _Moulded, patina: F
     exposed = 0.7 * moulded.arris + 0.6 * patina + 0.3 * wood.fibre + 0.85 - 1.9 * p.paint
     color = p.color_paint * exp2(0.08 * patina + 0.05 * wood.fibre - 0.06 * wood.late - 0.25 * moulded.hollow)
     film = replace(
-        wall, height=wall.height + 0.008, albedo=color, roughness=0.5 + 0.06 * (patina + wood.fibre)
+        wall,
+        height=wall.height + 0.008,
+        albedo=color,
+        roughness=0.5 + 0.06 * (patina + wood.fibre),
+        clearcoat=0.2,
     )
     return mix(wall, film, smoothstep(0.07, 0, exposed) * clamp(p.paint * 4))
 

@@ -16,6 +16,7 @@ class Water(SurfaceRecipe):
     feature_size: float = param.feature_size("125mm", "Length of a ripple.", count=8)
 
     revision = 2
+    tags = param.tags("puddle wet pond")
     presets = {
         "muddy": {"color": "#6b563c", "murk": 0.9, "roughness": 0.06},
         "pond": {"color": "#1c2a1c", "murk": 0.5, "ripples": 0.8},
