@@ -63,7 +63,8 @@ def test_says_how_to_sample_it(name):
     for form in forms(name):
         albedo = tx.bake(form, 64, threads=1).albedo
         assert albedo.wrap == ("repeat" if form.family == "surface" else "clamp")
-        assert (albedo.alpha == "opaque") == (form.family == "surface" and "perforated" not in repr(form))
+        has_holes = name == "grating" or "perforated" in repr(form)
+        assert (albedo.alpha == "opaque") == (form.family == "surface" and not has_holes)
 
 
 @each()
