@@ -66,6 +66,13 @@ library.put("height", tx.Texture(heights, "data"))
 if (held := library.view("height").texture).format == "r16float":
     np.testing.assert_allclose(read_back(device, held, np.float16, 1), heights / 65535, atol=2**-12)
 
+glass = gpu.Material(
+    metallic=0, roughness=0.5, ior=1, transmission=1, volume_thickness=2, attenuation_color=(1, 0.5, 0),
+    attenuation_distance=2,
+)
+seen = draw(library, glass, environment_strength=0, background=(1, 1, 1, 1))
+assert np.abs(seen - (255, 188, 0, 255)).max() <= 1
+
 library.put("cut", tx.Texture(np.array([[[9, 99, 200, 255], [9, 99, 200, 0]]], np.uint8)))
 with suppress(gpu.GpuError):
     row = draw(library, unlit("cut", alpha_mode="mask"))[4]

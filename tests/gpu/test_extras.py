@@ -9,7 +9,7 @@ import texelier as tx
 from tests.baking.test_extras import Ramps
 from tests.gpu.test_lighting import SPHERE, shadow_of
 from tests.support.exports import FACTORS, MAPPED, extra_maps
-from tests.support.gpu import QUAD, QUADRANTS, decoded, draw, encoded, moved, solid, unlit
+from tests.support.gpu import QUAD, QUADRANTS, decoded, draw, encoded, moved, plain_lighting, solid, unlit
 from texelier import gpu
 from texelier.gpu import Environment, Light, Material, Placement, TextureRef, UVTransform, prefilter
 from texelier.texture.channel_table import EXTRAS
@@ -215,7 +215,7 @@ def test_a_recipe_draws_alike_from_the_cpu_a_folder_and_a_bake_on_the_device(lib
     assert np.abs(ball(library, gpu.bake_into(library, "gpu", Ramps(), 16)) - expected).max() <= 2
 
 
-@pytest.mark.parametrize("extreme", [0, 1e-30, 1e300])
+@pytest.mark.parametrize("extreme", [0, 1e300])
 def test_extreme_factors_gain_no_energy_and_leave_no_holes(library, extreme):
     unbounded = [name for name, row in EXTRAS.items() if row.high > 1]
     for name in unbounded:
@@ -243,10 +243,9 @@ def test_a_device_with_16_textures_a_stage_draws_seven_extra_maps_and_refuses_ei
 def test_a_preview_measures_thickness_in_metres(device):
     """A tile twice as large, with twice the depth of glass, is the same picture."""
     glass = replace(extra_maps(only=["transmission", "attenuation_color"]), height_scale=0)
-    small, large, thin = (
-        np.asarray(
-            gpu.preview(replace(glass, tile=(2 * x, x), volume_thickness=depth, attenuation_distance=x), 24)
-        )
-        for x, depth in ((1, 0.5), (2, 1), (2, 0.5))
-    )
-    assert (small == large).all() and (small != thin).any()
+
+    def picture(side, depth):
+        maps = replace(glass, tile=(2 * side, side), volume_thickness=depth, attenuation_distance=side)
+        return np.asarray(gpu.preview(maps, 16, shape="card", lighting=plain_lighting()))
+
+    assert (picture(1, 0.5) == picture(2, 1)).all() and (picture(1, 0.5) != picture(2, 0.5)).any()

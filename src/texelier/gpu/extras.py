@@ -69,7 +69,8 @@ def declarations(layers: Layers) -> str:
     """The WGSL that shaders/extras.wgsl expects."""
     members = [
         *(f"{slot}_uv: Mapping" for slot in _LOBE_OF_SLOT),
-        *(f"@size(16) {name}: vec3f" for name in _COLORS),
+        # wgpu's OpenGL shaders ignore `@size`, so the padding is spelled out.
+        *(f"{name}: vec3f, {name}_padding: f32" for name in _COLORS),
         *(f"{name}: f32" for name in _NUMBERS),
     ]
     return "\n".join(

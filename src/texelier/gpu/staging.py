@@ -108,7 +108,7 @@ def before_checkerboard(
         return [subject]
     # Glass is shown against a light box, as it is only as bright as what lies behind it.
     glows = subject.material.transmission > 0
-    dark, light = (165, 215) if glows else (92, 116)
+    dark, light = (140, 190) if glows else (92, 116)
     library.put("checkerboard", Texture(np.array([[dark, light], [light, dark]], np.uint8)))
     reach = 2 * max(aspect, 1 / aspect) / min(view.zoom, 1)
     frame = heading_axes(view.azimuth, view.elevation)
