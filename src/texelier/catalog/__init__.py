@@ -41,7 +41,10 @@ if TYPE_CHECKING:
     from texelier.catalog.surfaces.bark import Bark as Bark
     from texelier.catalog.surfaces.brick import Brick as Brick
     from texelier.catalog.surfaces.cactus_skin import CactusSkin as CactusSkin
+    from texelier.catalog.surfaces.carpet import Carpet as Carpet
+    from texelier.catalog.surfaces.chipboard import Chipboard as Chipboard
     from texelier.catalog.surfaces.chitin import Chitin as Chitin
+    from texelier.catalog.surfaces.cloth import Cloth as Cloth
     from texelier.catalog.surfaces.cobblestone import Cobblestone as Cobblestone
     from texelier.catalog.surfaces.concrete import Concrete as Concrete
     from texelier.catalog.surfaces.corrugated import Corrugated as Corrugated
@@ -52,12 +55,15 @@ if TYPE_CHECKING:
     from texelier.catalog.surfaces.encaustic import Encaustic as Encaustic
     from texelier.catalog.surfaces.fabric import Fabric as Fabric
     from texelier.catalog.surfaces.forest_floor import ForestFloor as ForestFloor
+    from texelier.catalog.surfaces.granite import Granite as Granite
     from texelier.catalog.surfaces.grass import Grass as Grass
     from texelier.catalog.surfaces.grating import Grating as Grating
     from texelier.catalog.surfaces.gravel import Gravel as Gravel
     from texelier.catalog.surfaces.ground import Ground as Ground
     from texelier.catalog.surfaces.ice import Ice as Ice
+    from texelier.catalog.surfaces.knit import Knit as Knit
     from texelier.catalog.surfaces.lava import Lava as Lava
+    from texelier.catalog.surfaces.leather import Leather as Leather
     from texelier.catalog.surfaces.lichen import Lichen as Lichen
     from texelier.catalog.surfaces.marble import Marble as Marble
     from texelier.catalog.surfaces.metal import Metal as Metal
@@ -66,9 +72,12 @@ if TYPE_CHECKING:
     from texelier.catalog.surfaces.obsidian import Obsidian as Obsidian
     from texelier.catalog.surfaces.paint import Paint as Paint
     from texelier.catalog.surfaces.panels import Panels as Panels
+    from texelier.catalog.surfaces.paper import Paper as Paper
     from texelier.catalog.surfaces.parquet import Parquet as Parquet
     from texelier.catalog.surfaces.pavers import Pavers as Pavers
     from texelier.catalog.surfaces.plank import Plank as Plank
+    from texelier.catalog.surfaces.plaster import Plaster as Plaster
+    from texelier.catalog.surfaces.plastic import Plastic as Plastic
     from texelier.catalog.surfaces.polished_metal import PolishedMetal as PolishedMetal
     from texelier.catalog.surfaces.road import Road as Road
     from texelier.catalog.surfaces.rock import Rock as Rock
@@ -80,11 +89,15 @@ if TYPE_CHECKING:
     from texelier.catalog.surfaces.snow import Snow as Snow
     from texelier.catalog.surfaces.solar_panel import SolarPanel as SolarPanel
     from texelier.catalog.surfaces.stucco import Stucco as Stucco
+    from texelier.catalog.surfaces.terrazzo import Terrazzo as Terrazzo
     from texelier.catalog.surfaces.thatch import Thatch as Thatch
+    from texelier.catalog.surfaces.tiles import Tiles as Tiles
+    from texelier.catalog.surfaces.travertine import Travertine as Travertine
     from texelier.catalog.surfaces.truchet import Truchet as Truchet
     from texelier.catalog.surfaces.wainscoting import Wainscoting as Wainscoting
     from texelier.catalog.surfaces.water import Water as Water
     from texelier.catalog.surfaces.wicker import Wicker as Wicker
+    from texelier.catalog.surfaces.wood import Wood as Wood
 
 __all__ = [class_name(name) for name in generators()]
 
