@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from texelier.texture import Texture as Texture
     from texelier.texture import level_bytes as level_bytes
     from texelier.texture import pixels as pixels
+    from texelier.texture.panorama import cube_from_panorama as cube_from_panorama
     from texelier.texture.relief import normal_from_height as normal_from_height
     from texelier.texture.resizing import resize as resize
 
@@ -33,6 +34,7 @@ _HOMES = {
     "TexelierError": "errors",
     "Texture": "texture",
     "compress": "formats",
+    "cube_from_panorama": "texture.panorama",
     "decompress": "formats",
     "encode": "formats",
     "level_bytes": "texture",

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import texelier as tx
-from tests.support.images import pillow_bytes, pillow_pixels, psnr, waves
+from tests.support.images import disc, pillow_bytes, pillow_pixels, psnr, waves
 from texelier.assets import Loader
 
 
@@ -169,8 +169,13 @@ def test_a_folder_is_converted_image_by_image(cli):
         ("a.png b.ktx2 --lossy", "--lossy is for WebP"),
         ("a.png out --variants --codec bc7", "takes no --codec"),
         ("a.png b.png --role data --premultiply", "only colour"),
-        ("packed.ktx2 b.ktx2 --mips", "make mips before compressing"),
-        ("packed.ktx2 b.ktx2 --premultiply", "premultiply before compressing"),
+        ("a.png b.png --cube", "one KTX2 or DDS file"),
+        ("a.png b.ktx2 --cube --resize 8x4", "a square face"),
+        ("packed.ktx2 b.ktx2 --alpha data --premultiply", "fourth channel is data"),
+        ("a.png b.ktx2 --legacy-dds", "for DDS files"),
+        ("a.png b.dds --legacy-dds --codec bc7", "cannot name bc7"),
+        ("a.png b.png --format dds", "names another"),
+        ("a.png out --variants --format dds", "takes no --format"),
         ("twins out", "would write the same files"),
         ("twins twins/", "another folder"),
         ("twins b.ktx2", "another folder"),
@@ -194,3 +199,56 @@ def test_resize_blocks_stays_within_the_limit(cli, tmp_path, codec, size):
     tx.save(tx.Texture(np.zeros((4, 16384, 3), np.uint8)), source)
     assert cli("convert", source, output, "--codec", codec, "--resize", "blocks", "--no-mips")[0] == 0
     assert (tx.load(output).width, tx.load(output).height) == size
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *("b.png --resize 8", "b.png --flip-green", "b.ktx2 --mips", "b.ktx2 --premultiply"),
+        *("b.ktx2 --codec etc2", "b.dds --codec bc4", "b.dds --normal-from-height", "b.ktx2 --cube"),
+    ],
+)
+def test_a_compressed_input_gets_all_that_its_pixels_would(cli, words):
+    Path("old.dds").write_bytes(pillow_bytes(waves(16, 8), "dds", pixel_format="DXT5"))
+    tx.save(tx.load("old.dds"), "old.png")
+    results = []
+    for source in "old.dds", "old.png":
+        assert cli("convert", source, *words.split())[0] == 0
+        results.append(Path(words.split()[0]).read_bytes())
+    assert results[0] == results[1]
+
+
+def test_blocks_that_the_output_cannot_hold_are_decoded(cli):
+    tx.save(tx.load("a.png"), "a.ktx2", codec="bc7")
+    assert cli("convert", "a.ktx2", "b.dds", "--legacy-dds")[0] == 0
+    assert np.array_equal(pillow_pixels(Path("b.dds").read_bytes()), tx.decompress(tx.load("a.ktx2")))
+    assert cli("convert", "a.ktx2", "out", "--variants")[0] == 0
+    assert len(tx.load("out/a.etc2.ktx2").levels) == 5
+
+
+def test_a_mask_is_padded_without_mips_too(cli):
+    put("disc.png", disc())
+    assert cli("convert", "disc.png", "b.png", "--alpha", "mask")[0] == 0
+    assert np.array_equal(tx.load("b.png"), disc((250, 220, 10)))
+    assert cli("convert", "disc.png", "b.png")[0] == 0
+    assert np.array_equal(tx.load("b.png"), disc())
+
+
+@pytest.mark.parametrize("format", ["dds", "jpg", "png", "exr"])
+def test_a_folder_takes_any_format(cli, format):
+    Path("art").mkdir()
+    for name in "a.tiff", "b.bmp":
+        Path("art", name).write_bytes(pillow_bytes(waves(channels=3), name[2:]))
+    assert cli("convert", "art", "out", "--format", format)[0] == 0
+    assert [(path.name, tx.load(path).width) for path in sorted(Path("out").iterdir())] == [
+        (f"{stem}.{format}", 48) for stem in "ab"
+    ]
+
+
+def test_a_panorama_becomes_a_cube_that_converts_on(cli):
+    assert cli("convert", "a.png", "sky.ktx2", "--cube", "--resize", "8", "--codec", "bc7")[0] == 0
+    assert cli("convert", "sky.ktx2", "sky.dds", "--resize", "4", "--codec", "bc3")[0] == 0
+    cube = tx.load("sky.dds")
+    assert (cube.kind, cube.width, len(cube.levels), cube.compressed) == ("cube", 4, 3, "bc3")
+    assert "infinite" in cli("inspect", "sky.ktx2", "--against", "sky.ktx2")[1]
+    assert "PNG cannot hold a cube" in cli("convert", "sky.dds", "sky.png")[2]

@@ -77,8 +77,8 @@ def test_plain_data_keeps_its_precision(dtype, channels, dxgi):
 @pytest.mark.parametrize(
     ("offset", "value", "message"),
     [
-        *((132, 2, "a 1-D texture"), (132, 4, "a 3-D texture"), (136, 4, "a cube texture")),
-        *((140, 2, "a 2-D array texture"), (128, 84, "DXGI format 84 cannot be read")),
+        *((136, 4, "faces must be square"), (140, 2, "cut off"), (140, 5000, "1 to 2048 images")),
+        (128, 103, "DXGI format 103 cannot be read"),
     ],
 )
 def test_what_cannot_be_loaded_is_named(offset, value, message):

@@ -63,8 +63,7 @@ def allowance(codec):
 def test_corpus_decodes_to_what_the_browser_reads(judge, path):
     report = judge("decode", path.read_bytes())
     if report["levels"] is None:
-        with pytest.raises(tx.TexelierError, match="array"):
-            tx.load(path)
+        assert tx.load(path).kind.endswith("array")
         return
     if report["vkFormat"] == 0:
         need_basis()

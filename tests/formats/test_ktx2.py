@@ -154,18 +154,6 @@ def test_a_base_of_part_blocks_loads_and_only_astc_is_written_so():
         tx.encode(tx.Texture(waves(30, 30)), "ktx2", codec="etc2")
 
 
-@pytest.mark.parametrize(
-    ("kind", "size", "shape"),
-    [
-        *(("2-D array", (2, 2), {"layers": 3}), ("cube", (2, 2), {"faces": 6})),
-        *(("1-D", (4, 0), {}), ("3-D", (2, 2), {"depth": 2})),
-    ],
-)
-def test_other_shapes_are_refused_by_name(kind, size, shape):
-    with pytest.raises(tx.TexelierError, match=f"this is a {kind} texture"):
-        tx.load(ktx2_bytes(RGBA8, size, [bytes(16 * math.prod(shape.values()))], **shape))
-
-
 def test_a_newer_version_of_our_key_still_gives_the_pixels():
     with pytest.warns(UserWarning, match="newer Texelier"):
         assert tx.load(bc7_file().replace(b'"version":1', b'"version":2')).compressed == "bc7"

@@ -87,3 +87,39 @@ def encoded(linear):
 def decoded(byte):
     value = np.asarray(byte) / 255
     return np.where(value <= 0.04045, value / 12.92, ((value + 0.055) / 1.055) ** 2.4)
+
+
+def sampled(device, view, dimension, expression, points):
+    """What a shader's `expression` reads from the texture `t` through the sampler `s`, at each vec4f `p`."""
+    # Not in a compute shader, where SwiftShader samples blocks that it has not decoded.
+    code = f"""
+        @group(0) @binding(0) var t: texture_{dimension}<f32>;
+        @group(0) @binding(1) var s: sampler;
+        @group(0) @binding(2) var<storage> points: array<vec4f>;
+        @vertex fn cover(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {{
+            return vec4f(vec2f(vec2u(i & 1u, i >> 1u)) * 4 - 1, 0, 1);
+        }}
+        @fragment fn read(@builtin(position) at: vec4f) -> @location(0) vec4f {{
+            let p = points[u32(at.x)];
+            return {expression};
+        }}"""
+    raw, shader = device.raw, {"module": device.raw.create_shader_module(code=code)}
+    fragment = shader | {"targets": [{"format": "rgba32float"}]}
+    pipeline = raw.create_render_pipeline(layout="auto", vertex=shader, fragment=fragment)
+    buffer = raw.create_buffer_with_data(data=np.array(points, np.float32), usage="STORAGE")
+    row = raw.create_texture(
+        size=(len(points), 1, 1), format="rgba32float", usage="RENDER_ATTACHMENT|COPY_SRC"
+    )
+    resources = view, raw.create_sampler(), {"buffer": buffer}
+    entries = [{"binding": index, "resource": resource} for index, resource in enumerate(resources)]
+    encoder, target = (
+        raw.create_command_encoder(),
+        {"view": row.create_view(), "load_op": "clear", "store_op": "store"},
+    )
+    step = encoder.begin_render_pass(color_attachments=[target])
+    step.set_pipeline(pipeline)
+    step.set_bind_group(0, raw.create_bind_group(layout=pipeline.get_bind_group_layout(0), entries=entries))
+    step.draw(3)
+    step.end()
+    raw.queue.submit([encoder.finish()])
+    return read_back(device, row, np.float32)[0]

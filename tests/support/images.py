@@ -89,3 +89,24 @@ def worst_difference(first, second):
 def psnr(first, second):
     error = np.mean((np.asarray(first, float) - np.asarray(second, float)) ** 2)
     return 10 * np.log10(255**2 / max(error, 1e-12))
+
+
+def dds_bytes(dxgi, size, data, *, levels=1, layers=1, cube=False, depth=0):
+    """A DDS with the DX10 header."""
+    caps = 0xFE00 if cube else 0x200000 if depth else 0
+    header = struct.pack(
+        "<4s7I44x2I4s20x", b"DDS ", 124, 0x21007, *size[::-1], 0, depth, levels, 32, 4, b"DX10"
+    )
+    return (
+        header
+        + struct.pack("<2I12x5I", 0x1000, caps, dxgi, 4 if depth else 3, 4 * cube, layers, 0)
+        + bytes(data)
+    )
+
+
+def disc(background=(0, 0, 0), side=32):
+    """A yellow cut-out on a clear background."""
+    y, x = np.indices((side, side)) - (side // 2 - 1)
+    return np.uint8(
+        np.where((x * x + y * y < side * side / 15)[..., None], (250, 220, 10, 255), (*background, 0))
+    )

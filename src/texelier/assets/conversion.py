@@ -8,9 +8,18 @@ from texelier.assets.variants import VARIANT_CODECS
 from texelier.errors import InputError, check_choice
 from texelier.files import PathLike
 from texelier.formats.block_encoding import Quality
+from texelier.formats.compression import decompress, is_already
 from texelier.formats.names import names_directx_normal
 from texelier.formats.reading import read
-from texelier.formats.writing import CONTAINERS, blocks_of, check_options, check_size_for
+from texelier.formats.writing import (
+    CONTAINERS,
+    blocks_of,
+    check_holds_images,
+    check_options,
+    check_size_for,
+    holds_blocks,
+    warn_of_recoding,
+)
 from texelier.texture import Texture, pixels
 from texelier.texture.pixels import MAX_SIDE
 from texelier.texture.roles import Alpha, Role, Wrap
@@ -24,6 +33,10 @@ def _nearest_blocks(texture: Texture, codec: str) -> tuple[int, int]:
     return width, height
 
 
+def _green_inverted(image: Texture) -> Texture:
+    return image._with_levels([pixels.invert_green(level) for level in image.levels])
+
+
 @dataclass(frozen=True, kw_only=True)
 class Conversion:
     """Making one checks that the options go together."""
@@ -33,6 +46,7 @@ class Conversion:
     wrap: Wrap | None = None
     alpha: Alpha | None = None
     cutoff: float | None = None
+    cube: bool = False
     resize: tuple[int, int] | str | None = None
     normal_from_height: bool = False
     height_scale: float | None = None
@@ -43,13 +57,14 @@ class Conversion:
     quality: Quality = "default"
     zstd: bool = False
     lossy: bool = False
+    legacy_dds: bool = False
     variants: bool = False
 
     def __post_init__(self) -> None:
         for name, choices in (("role", Role), ("wrap", Wrap), ("alpha", Alpha)):
             if value := getattr(self, name):
                 check_choice(name, value, get_args(choices))
-        check_options(self.format, self.codec, self.quality, self.zstd)
+        check_options(self.format, self.codec, self.quality, self.zstd, self.legacy_dds)
         if self.height_scale is not None and not self.normal_from_height:
             raise InputError("--height-scale goes with --normal-from-height")
         if self.lossy and self.format not in ("webp", "jpeg"):
@@ -58,48 +73,79 @@ class Conversion:
             raise InputError(f"{self.format.upper()} cannot hold mips; write ktx2 or dds")
         if self.resize == "blocks" and not (self.codec or self.variants):
             raise InputError("--resize blocks needs a --codec, whose blocks give the size")
+        if self.cube and (self.format not in CONTAINERS or self.variants):
+            raise InputError("--cube writes one KTX2 or DDS file")
+        if self.cube and isinstance(self.resize, tuple) and self.resize[0] != self.resize[1]:
+            raise InputError("with --cube, --resize gives the side of a square face")
+
+    @property
+    def _codec(self) -> str | None:
+        return VARIANT_CODECS[0] if self.variants else self.codec
+
+    def _size_for(self, texture: Texture) -> tuple[int, int]:
+        if isinstance(self.resize, str):
+            return _nearest_blocks(texture, str(self._codec))
+        return self.resize or (texture.width, texture.height)
+
+    def _keeps_blocks(self, texture: Texture) -> bool:
+        """Whether the job can be done without decoding a compressed texture."""
+        premultiplies = self.premultiply and texture.alpha != "premultiplied"
+        changes = self.cube or self.normal_from_height or self.flip_green or premultiplies or self.mips
+        return (
+            not (changes or self.variants)
+            and self._size_for(texture) == (texture.width, texture.height)
+            and holds_blocks(self.format, str(texture.compressed), self.legacy_dds)
+            and is_already(texture, self.codec or "auto")
+        )
 
     def _read(self, path: PathLike) -> tuple[Texture, str]:
         loaded = read(path, self.role, self.wrap, alpha=self.alpha, cutoff=self.cutoff)
         texture = loaded.texture
+        if texture.compressed and not self._keeps_blocks(texture):
+            if self._codec:
+                warn_of_recoding(texture)
+            texture = decompress(texture)
         # These options say more about an image than the default does.
         if (
             loaded.role_source == "default"
             and not texture.compressed
-            and texture.alpha in ("straight", "opaque")
+            and texture.alpha not in ("premultiplied", "mask")
         ):
             narrow = self.codec and blocks_of(self.codec).channels < 3
             if narrow or self.normal_from_height or self.flip_green:
                 role = "normal" if self.flip_green and not self.normal_from_height else "data"
-                return texture._with_levels(texture.levels, role=role), "options"
+                return texture._each(lambda image: image._with_levels(image.levels, role=role)), "options"
         return texture, loaded.role_source
 
     def _change(self, texture: Texture) -> Texture:
-        codec = VARIANT_CODECS[0] if self.variants else self.codec
+        check_holds_images(self.format, texture)
+        if texture.compressed:
+            return texture.without_mips() if self.mips is False else texture
+        if self.cube:
+            from texelier.texture.panorama import cube_from_panorama
+
+            texture = cube_from_panorama(texture, self.resize[0] if isinstance(self.resize, tuple) else None)
         if self.resize:
             from texelier.texture.resizing import resize
 
-            size = _nearest_blocks(texture, str(codec)) if isinstance(self.resize, str) else self.resize
-            texture = resize(texture, size)
+            texture = resize(texture, self._size_for(texture))
         if self.normal_from_height:
             from texelier.texture.relief import normal_from_height
 
             texture = normal_from_height(texture, *([] if self.height_scale is None else [self.height_scale]))
         if self.flip_green:
-            texture._need_pixels("flip green")
-            texture = texture._with_levels([pixels.invert_green(level) for level in texture.levels])
+            texture = texture._each(_green_inverted)
         if self.premultiply:
             texture = texture.premultiplied()
 
-        if not texture.compressed:
-            try:
-                check_size_for(codec, texture.width, texture.height)
-            except InputError as error:
-                raise InputError(f"{error} (--resize blocks takes the nearest)") from None
-        if self.mips is False:
-            return texture.without_mips()
-        lacks_mips = self.format in CONTAINERS and len(texture.levels) == 1 and not texture.compressed
-        return texture.with_mips() if self.mips or lacks_mips else texture
+        try:
+            check_size_for(self._codec, texture.width, texture.height)
+        except InputError as error:
+            raise InputError(f"{error} (--resize blocks takes the nearest)") from None
+        if self.mips or (self.mips is None and self.format in CONTAINERS and len(texture.levels) == 1):
+            return texture.with_mips()
+        texture = texture.without_mips() if self.mips is False else texture
+        return texture._bled() if texture.alpha == "mask" else texture
 
     def prepare(self, path: PathLike) -> tuple[Texture, str]:
         """The image, ready to encode, and where its role came from."""

@@ -42,6 +42,7 @@ def encode_variants(
     """The files of the set that a loader knows as `name`, with its PNG as `plain` and the manifest last."""
     check_texture(texture)
     texture._need_pixels("make variants")
+    texture._need_flat("the source of variants")
     *files, manifest = variant_names(Path(name).stem)
     contents = {}
     for codec, file in zip(VARIANT_CODECS, files, strict=True):

@@ -18,12 +18,15 @@ from texelier.cli._recipes import (
 )
 from texelier.cli._targets import add_target_flags, listing, target_options
 from texelier.errors import InputError
+from texelier.export.arrays import array_names, encode_arrays
 from texelier.export.atlas import atlas_grid
 from texelier.export.exporter import Exporter, exporter_for
 from texelier.export.record import MaterialFiles
+from texelier.export.storing import Encoding
 from texelier.export.targets import PLAIN_MAPS
 from texelier.files import make_folder
-from texelier.formats.writing import FORMATS, MAP_FORMATS
+from texelier.formats.names import check_name
+from texelier.formats.writing import CONTAINERS, FORMATS, MAP_FORMATS, check_options
 from texelier.outputs import claim_outputs
 from texelier.sources.resolving import files_read
 
@@ -35,12 +38,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_size_flags(parser, 1024)
     add_recipe_flags(parser)
     parser.add_argument("--masks", action="store_true", help="also write NAME_mask_LAYER.png for a stack")
+    parser.add_argument(
+        "--array", metavar="NAME", help="write one texture array for each map, with a layer for each recipe"
+    )
     add_target_flags(parser)
     parser.add_argument(
         "--format",
         type=str.lower,
         choices=MAP_FORMATS,
-        help="ktx2 and dds hold full mip chains (default: png, or ktx2 with --codec or --target bevy)",
+        help="ktx2 and dds hold full mip chains (default: png; ktx2 with --codec, --array or --target bevy)",
     )
     add_encoding_arguments(parser)
     add_backend_flag(parser)
@@ -59,12 +65,52 @@ def _check_names(names: list[str], exporter: Exporter) -> list[str]:
     return [file for _, file in files]
 
 
+def _bake_arrays(sources: list[str], args: argparse.Namespace) -> None:
+    name, format = args.array, args.format or "ktx2"
+    check_name("name", name)
+    if args.target or args.pack or args.masks:
+        raise InputError("--array writes plain maps, so it takes no --target, --pack or --masks")
+    if format not in CONTAINERS:
+        raise InputError(f"{format.upper()} cannot hold an array; write ktx2 or dds")
+    check_options(format, args.codec, args.quality, args.zstd)
+    if args.codec == "etc1s":
+        raise InputError("the etc1s encoder takes one 2-D image; for an array choose uastc")
+    jobs = recipes_from(sources, args)
+    # Layers share one size, so the largest that any recipe asks for is that of all.
+    widths, heights = zip(
+        *(size_for_codec(job.recipe, args.size, args.density, args.codec) for job in jobs), strict=True
+    )
+    size, possible = (max(widths), max(heights)), array_names(name, format)
+    inputs = files_read(*sources, recipes=[job.recipe for job in jobs])
+    claim_outputs([args.output / file for file in possible], inputs)
+    layers = [
+        (layer, bake(recipe, size, threads=args.threads, backend=args.backend))
+        for layer, recipe in with_progress(jobs, "Baking")
+    ]
+    encoding = Encoding(format, args.codec, args.quality, args.zstd)
+    with explaining_memory(jobs[0].recipe, size, writing=True):
+        contents = encode_arrays(layers, name, encoding, args.threads)
+    with MaterialFiles(make_folder(args.output), name, inputs=inputs) as files:
+        written = files.write(contents, possible)
+    names = [job.name for job in jobs]
+    if args.json:
+        print_json(
+            [{"name": name, "size": size, "layers": names, "files": {p.name: str(p) for p in written}}]
+        )
+    else:
+        print(f"{listing(args.output, written)}  {size[0]}×{size[1]}, layers {', '.join(names)}")
+
+
 def run(args: argparse.Namespace) -> None:
-    sources = list(dict.fromkeys([*args.sources, *(generators() if args.all else [])]))
+    named = [*args.sources, *(generators() if args.all else [])]
+    sources = list(dict.fromkeys(named))
     if not sources:
         raise InputError("name what to bake, as in 'texelier bake brick', or pass --all")
     if args.output.suffix[1:].lower() in FORMATS and not args.output.is_dir():
         raise InputError(f"-o takes a folder, since a bake is several maps, and {args.output} names a file")
+    if args.array is not None:
+        _bake_arrays(named, args)  # A recipe that is named twice keeps both of its layers.
+        return
     jobs = recipes_from(sources, args)
     exporter, inputs = (
         exporter_for(**target_options(args)),

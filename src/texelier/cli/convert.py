@@ -13,7 +13,7 @@ from texelier.cli._common import add_json_flag, parse_size, print_json
 from texelier.cli._encoding import add_encoding_arguments, encoding_from, role_sentence
 from texelier.errors import FileError, InputError
 from texelier.formats.names import READ_SUFFIXES
-from texelier.formats.writing import CONTAINERS, format_of, save
+from texelier.formats.writing import CONTAINERS, FORMATS, format_of, save
 from texelier.outputs import claim_outputs
 from texelier.texture.roles import Alpha, Role, Wrap
 
@@ -24,12 +24,14 @@ def _size_or_blocks(text: str) -> tuple[int, int] | str:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "input", metavar="IN", help="a PNG, JPEG, TGA, WebP, EXR, HDR, KTX2 or DDS file, or a folder of them"
+        "input",
+        metavar="IN",
+        help="a PNG, JPEG, TGA, TIFF, PSD, BMP, WebP, EXR, HDR, KTX2 or DDS file, or a folder of them",
     )
     parser.add_argument(
         "output",
         metavar="OUT",
-        help="a .ktx2, .dds, .png, .jpg, .tga, .webp or .exr file; or, from a folder, a folder of KTX2",
+        help="a .ktx2, .dds, .png, .jpg, .tga, .webp or .exr file; or, from a folder, a folder",
     )
     add_json_flag(parser)
 
@@ -41,10 +43,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="default: what the file or its name says, else color",
     )
     add("--wrap", type=str.lower, choices=get_args(Wrap), help="default: what the file says, else repeat")
-    add("--alpha", type=str.lower, choices=get_args(Alpha), help="default: what the file says, else straight")
+    add(
+        "--alpha",
+        type=str.lower,
+        choices=get_args(Alpha),
+        help="data is a number such as height, beside colour (default: what the file says, else straight)",
+    )
     add("--cutoff", type=float, help="the alpha below which a mask is cut (default: 0.5)")
 
     add = parser.add_argument_group("changes, in the order that they are made").add_argument
+    add("--cube", action="store_true", help="read a panorama and write a cube map; --resize is a face's side")
     add(
         "--resize",
         "--size",
@@ -68,7 +76,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
     output = parser.add_argument_group("output")
+    output.add_argument(
+        "--format",
+        type=str.lower,
+        choices=sorted((*FORMATS, "jpg")),
+        help="of the files in a folder OUT (default: ktx2)",
+    )
     add_encoding_arguments(output)
+    output.add_argument(
+        "--legacy-dds", action="store_true", help="write the older DDS header, for readers that refuse DX10's"
+    )
     output.add_argument("--lossy", action="store_true", help="write WebP with loss")
     output.add_argument(
         "--variants",
@@ -79,8 +96,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _variant_name(args: argparse.Namespace) -> Path:
     """The name under which a loader will ask for the set."""
-    if args.codec:
-        raise InputError(f"--variants writes {', '.join(VARIANT_CODECS)} and PNG, so it takes no --codec")
+    if args.codec or args.format:
+        flag = "--codec" if args.codec else "--format"
+        raise InputError(f"--variants writes {', '.join(VARIANT_CODECS)} and PNG, so it takes no {flag}")
     output = Path(args.output)
     if output.suffix.lower() in (*READ_SUFFIXES, ".json") and not output.is_dir():
         return output.with_name(f"{output.stem.removesuffix('.variants')}.png")
@@ -111,17 +129,39 @@ def _convert(args: argparse.Namespace) -> dict[str, Any]:
             paths = save_variants(texture, name, quality=args.quality, zstd=args.zstd, threads=args.threads)
         else:
             paths = [Path(args.output)]
-            save(texture, args.output, lossy=args.lossy, **encoding_from(args))
+            save(texture, args.output, lossy=args.lossy, legacy_dds=args.legacy_dds, **encoding_from(args))
 
     files = [{"file": str(path), "file_bytes": path.stat().st_size} for path in paths]
     levels = len(texture.levels) if conversion.format in CONTAINERS else 1
     if not args.json:
         print(f"{args.input}: role {role_sentence(texture.role, role_source)}")
-        print(f"  {texture.width}×{texture.height}, {levels} level{'s' * (levels > 1)}")
+        kind = "" if texture.kind == "2-D" else f" {texture.kind}, {len(texture.images)} images"
+        print(f"  {texture.width}×{texture.height}{kind}, {levels} level{'s' * (levels > 1)}")
         for file in files:
             print(f"  wrote {file['file']} ({file['file_bytes']:,} bytes)")
-    facts = {"width": texture.width, "height": texture.height, "levels": levels, "files": files}
+    facts = {
+        "kind": texture.kind,
+        "width": texture.width,
+        "height": texture.height,
+        "levels": levels,
+        "files": files,
+    }
     return {"source": args.input, "role": texture.role, "role_source": role_source, **facts}
+
+
+def _into_folder(args: argparse.Namespace, source: Path) -> argparse.Namespace:
+    output = Path(args.output) / f"{source.stem}.{(args.format or 'ktx2').replace('jpeg', 'jpg')}"
+    return argparse.Namespace(**vars(args) | {"input": str(source), "output": str(output)})
+
+
+def _file_job(args: argparse.Namespace) -> argparse.Namespace:
+    if not args.format:
+        return args
+    if Path(args.output).suffix.lower() not in READ_SUFFIXES:
+        return _into_folder(args, Path(args.input))
+    if format_of(args.output) != args.format.replace("jpg", "jpeg"):
+        raise InputError(f"--format is {args.format}, and {args.output} names another")
+    return args
 
 
 def _folder_jobs(args: argparse.Namespace) -> list[argparse.Namespace]:
@@ -139,10 +179,7 @@ def _folder_jobs(args: argparse.Namespace) -> list[argparse.Namespace]:
             raise InputError(f"{images[path.stem.lower()]} and {path} would write the same files; rename one")
     if not images:
         raise InputError(f"{source} holds no images (its subfolders are not read)")
-    return [
-        argparse.Namespace(**vars(args) | {"input": str(path), "output": str(target / f"{path.stem}.ktx2")})
-        for path in images.values()
-    ]
+    return [_into_folder(args, path) for path in images.values()]
 
 
 def _outputs(args: argparse.Namespace) -> list[Path]:
@@ -151,7 +188,7 @@ def _outputs(args: argparse.Namespace) -> list[Path]:
 
 def run(args: argparse.Namespace) -> None:
     is_folder = Path(args.input).is_dir()
-    jobs = _folder_jobs(args) if is_folder else [args]
+    jobs = _folder_jobs(args) if is_folder else [_file_job(args)]
     claim_outputs([path for job in jobs for path in _outputs(job)], [job.input for job in jobs])
     reports = [_convert(job) for job in jobs]
     if args.json:

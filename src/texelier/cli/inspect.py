@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file",
         metavar="FILE",
-        help="a PNG, JPEG, TGA, WebP, EXR, HDR, KTX2, DDS, GLB or glTF file, or an imported model's folder",
+        help="an image that convert reads, a GLB or glTF file, or an imported model's folder",
     )
     parser.add_argument(
         "--against", metavar="SOURCE", help="add PSNR against SOURCE, or angle error for normals"

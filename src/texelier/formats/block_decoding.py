@@ -1,23 +1,35 @@
 """One level of blocks to pixels. Callers have checked its length: the native decoders do not."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from texelier.formats.stored import Storage
+from texelier.formats.stored import Grid, Storage
 from texelier.texture.channels import to_rgba
 from texelier.texture.codecs import CODECS, Codec
+from texelier.texture.pixels import mip_size
 
 _ETC2_DECODERS = {"etc2": "etc2", "etc2rgba": "etc2a8", "etc2rgba1": "etc2a1", "r11": "eacr", "rg11": "eacrg"}
 
 
-def _decode_bc(blocks: NDArray[np.uint8], codec: Codec, width: int, height: int, srgb: bool) -> NDArray[Any]:
+def _through_dds(blocks: NDArray[np.uint8], storage: Storage, width: int, height: int) -> NDArray[Any]:
     # Not texture2ddecoder, which cuts BC6H to 8 bits, drops BC1's alpha and misreads some BC3 blocks.
-    from texelier.formats.dds import write_dds
+    from texelier.formats.dds_writer import dx10_header
     from texelier.formats.images import decode
 
-    return decode(write_dds(Storage(codec.name), width, height, [blocks.data]), "dds")[0]
+    return decode(dx10_header(storage, width, height) + blocks.data, "dds")[0]
+
+
+def _decode_bc(blocks: NDArray[np.uint8], codec: Codec, width: int, height: int, srgb: bool) -> NDArray[Any]:
+    return _through_dds(blocks, Storage(codec.name), width, height)
+
+
+def decode_signed_bc6h(blocks: NDArray[np.uint8], width: int, height: int) -> NDArray[Any]:
+    across, down = CODECS["bc6h"].blocks(width, height)
+    pixels = _through_dds(blocks, Storage("bc6h", signed=True), 4 * across, 4 * down)
+    return to_rgba(pixels[:height, :width, :3], "data")
 
 
 def _decode_etc2(
@@ -52,6 +64,11 @@ def _decode_astc(
     if (pixels.view(np.uint32) == 0xFFFFFFFF).any():
         pixels[np.isnan(decode(astc.ASTCType.F16, np.float16)[..., 0]), 1] = 0
     return pixels
+
+
+def decode_grid(grid: Grid, width: int, height: int, decode: Callable[..., NDArray[Any]]) -> Grid:
+    """Every image of every level, by `decode(blocks, width, height)`."""
+    return [[decode(blocks, *mip_size(width, height, n)) for blocks in level] for n, level in enumerate(grid)]
 
 
 def decode_blocks(blocks: NDArray[np.uint8], name: str, width: int, height: int, srgb: bool) -> NDArray[Any]:

@@ -40,7 +40,7 @@ def thread_count(threads: int | None) -> int:
 def uses_alpha(texture: Texture) -> bool:
     """Whether a plain texture has an alpha channel that a codec should keep."""
     return texture.alpha != "opaque" and any(
-        has_transparency(level, texture.role) for level in texture.levels
+        has_transparency(level, texture.role) for image in texture.images for level in image.levels
     )
 
 
@@ -63,10 +63,10 @@ def choose_codec(texture: Texture, name: str) -> Codec:
 
 
 def warn_if_clipped(texture: Texture, target: str) -> None:
-    base = texture.levels[0]
-    if base.dtype.kind == "f" and np.isnan(base.max()):
+    tops = [image.levels[0] for image in texture.images if image.levels[0].dtype.kind == "f"]
+    if any(np.isnan(top.max()) for top in tops):
         warnings.warn(f"{target} cannot hold NaN, so it was stored as 0", stacklevel=3)
-    if base.dtype.kind == "f" and (np.fmax.reduce(base, None) > 1 or np.fmin.reduce(base, None) < 0):
+    if any(np.fmax.reduce(top, None) > 1 or np.fmin.reduce(top, None) < 0 for top in tops):
         warnings.warn(f"{target} holds 0 to 1, so the values beyond were clipped", stacklevel=3)
 
 
@@ -127,31 +127,31 @@ def encode_levels(texture: Texture, codec: Codec, quality: Quality, threads: int
         return may_drop_alpha and has_transparency(rows, texture.role)
 
     bands: list[Callable[[], bool]] = []
-    levels, high = [], codec.block[1]
-    for level in texture.levels:
+    high = codec.block[1]
+
+    def planned(level: NDArray[Any]) -> NDArray[np.uint8]:
+        """Room for one image's blocks, which the bands will fill."""
         across, down = codec.blocks(level.shape[1], level.shape[0])
-        levels.append(np.empty((down, across * codec.block_bytes), np.uint8))
+        blocks = np.empty((down, across * codec.block_bytes), np.uint8)
         count = min(_band_count(level.shape[0] * level.shape[1], codec, workers), down)
         for top, bottom in pairwise(down * band // count for band in range(count + 1)):
-            bands.append(
-                partial(encode_band, level[top * high : bottom * high], levels[-1][top:bottom].ravel())
-            )
+            bands.append(partial(encode_band, level[top * high : bottom * high], blocks[top:bottom].ravel()))
+        return blocks
+
+    grid = texture._by_level(lambda image: [planned(level) for level in image.levels])
     dropped_alpha = any(_run_all(bands, workers))
 
     if dropped_alpha:
         warnings.warn(f"{codec.name} has no alpha, so this texture's alpha was dropped", stacklevel=3)
     alpha = "opaque" if dropped_alpha and texture.role == "color" else texture.alpha
-    return Texture._from_any_blocks(
-        levels,
-        codec.name,
-        texture.width,
-        texture.height,
-        texture.role,
-        texture.wrap,
-        alpha=alpha,
-        cutoff=texture.cutoff,
-        copy=False,
-    )
+
+    def chain(levels: list[NDArray[np.uint8]], width: int, height: int) -> Texture:
+        meaning = texture.role, texture.wrap
+        return Texture._from_any_blocks(
+            levels, codec.name, width, height, *meaning, alpha=alpha, cutoff=texture.cutoff, copy=False
+        )
+
+    return Texture._from_grid(grid, texture.kind, (texture.width, texture.height), chain)
 
 
 def check_texture(texture: object) -> None:
@@ -201,6 +201,8 @@ def decompress(texture: Texture) -> Texture:
     check_texture(texture)
     if not texture.compressed:
         return texture
+    if texture.kind != "2-D":
+        return texture._each(decompress)
     role, levels = texture.role, []
     for number, blocks in enumerate(texture.levels):
         size = mip_size(texture.width, texture.height, number)

@@ -1,8 +1,8 @@
-"""Ordinary image files, through OpenImageIO: PNG, JPEG, TGA, WebP, EXR and Radiance HDR."""
+"""Ordinary image files, through OpenImageIO: PNG, JPEG, TGA, TIFF, PSD, BMP, WebP, EXR and Radiance HDR."""
 
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,11 @@ import OpenImageIO as oiio
 from numpy.typing import NDArray
 
 from texelier.errors import InputError
-from texelier.formats import exr
+from texelier.formats import exr, tiff
+from texelier.formats.bmp import read_bmp
 from texelier.formats.jpeg import tidied_jpeg
 from texelier.formats.png import pixel_chunks
+from texelier.formats.psd import read_psd
 from texelier.formats.scratch import check_room, cut_off, scratch_file
 from texelier.formats.stored import RawTexture, check_size, section
 from texelier.formats.tga import has_footer, read_tga
@@ -25,7 +27,13 @@ _MAX_CHANNELS = 256
 _FRAGILE_WRITERS = ("jpeg", "webp")
 _HEADER_BYTES = 4096
 # The most texels that one byte can stand for: a bit for each JPEG block, or the longest run.
-_TEXELS_PER_BYTE = {"jpeg": 512, "tga": 64, "hdr": 64, "exr": 16384}
+_TEXELS_PER_BYTE = {"jpeg": 512, "tga": 64, "hdr": 64, "psd": 64, "bmp": 256, "exr": 16384, "tiff": 32768}
+_OWN_READERS: dict[str, Callable[..., NDArray[Any]]] = {"tga": read_tga, "psd": read_psd, "bmp": read_bmp}
+_TIDIERS: dict[str, Callable[[memoryview], bytes | memoryview]] = {
+    "png": pixel_chunks,
+    "jpeg": tidied_jpeg,
+    "tiff": tiff.with_full_palette,
+}
 _SMALL_TEXELS = 1 << 20
 _SCAN_ORDER = re.compile(rb"\n([+-][XY]) +\d+ +[+-][XY] +\d")
 # EXIF orientation: whether to swap the axes, then the step down the rows and along them.
@@ -109,22 +117,26 @@ def _turn(content: memoryview, format: str, spec: Any, orient: bool) -> tuple[bo
     if format == "hdr" and (order := _SCAN_ORDER.search(content)):
         return b"X" in order[1], -1 if b"+Y" in order[0] else 1, -1 if b"-X" in order[0] else 1
     return (
-        _TURNS.get(spec.get_int_attribute("Orientation")) if orient and format in ("jpeg", "webp") else None
+        _TURNS.get(spec.get_int_attribute("Orientation"))
+        if orient and format in ("jpeg", "webp", "tiff")
+        else None
     )
 
 
 def read_image(content: memoryview, format: str, *, orient: bool) -> RawTexture:
     if format == "webp":
         section(content, 8, struct.unpack_from("<I", content, 4)[0], "the image")
-    if format == "tga":
-        pixels = read_tga(content, lambda content: decode(content, format)[0])
+    if own_reader := _OWN_READERS.get(format):
+        pixels = own_reader(content, lambda content: decode(content, format)[0])
     else:
-        tidy = {"png": pixel_chunks, "jpeg": tidied_jpeg}.get(format)
+        tidy = _TIDIERS.get(format)
         pixels, spec = decode(tidy(content) if tidy else content, format)
+        if format == "tiff":
+            pixels = tiff.plain_samples(pixels, content, str(spec.format))
         if turn := _turn(content, format, spec, orient):
             swap, down, along = turn
             pixels = (pixels.swapaxes(0, 1) if swap else pixels)[::down, ::along]
-    return RawTexture([pixels], pixels.shape[1], pixels.shape[0])
+    return RawTexture([[pixels]], pixels.shape[1], pixels.shape[0])
 
 
 def _holds(path: Path, format: str, pixels: NDArray[Any]) -> bool:

@@ -22,9 +22,10 @@ _BAND_ROWS = 64
 def gpu_bytes(texture: Texture) -> int:
     """GPU memory for all levels. No GPU has three channels, or sRGB with fewer than four."""
     storage = gpu_storage(texture)
-    return sum(
-        storage.level_bytes(texture.width, texture.height, level) for level in range(len(texture.levels))
+    sizes = texture._by_level(
+        lambda image: [storage.level_bytes(image.width, image.height, n) for n in range(len(image.levels))]
     )
+    return sum(map(sum, sizes))
 
 
 def _container_layout(content: memoryview, format: str) -> Layout | None:
@@ -41,7 +42,9 @@ def _container_layout(content: memoryview, format: str) -> Layout | None:
 
 def _describe_header(layout: Layout, name: str, role: Role | None) -> dict[str, Any]:
     # Basis data is counted as BC7 or ASTC 4×4, which most devices make of it.
-    storage = Storage("bc7") if layout.storage_name in BASIS_CODECS else layout.storage
+    storage = (
+        Storage("bc7") if layout.storage_name in BASIS_CODECS else layout.storage and layout.storage.loaded
+    )
     channels = (
         4 if storage is None else CODECS[storage.codec].channels if storage.codec else len(storage.order)
     )
@@ -78,7 +81,7 @@ def _describe_texture(texture: Texture, role_source: str) -> dict[str, Any]:
 
 
 def describe(source: Source, role: Role | None = None) -> dict[str, Any]:
-    """The facts about a file. One that cannot be loaded, such as a cube map, is described from its header."""
+    """The facts about a file. One of several images, or that cannot be loaded, is described by its header."""
     with opened(source) as (content, name):
         format = sniff(content)
         layout = _container_layout(content, format)
@@ -87,6 +90,8 @@ def describe(source: Source, role: Role | None = None) -> dict[str, Any]:
     else:
         loaded = read(content, role, name=name)
         facts = _describe_texture(loaded.texture, loaded.role_source)
+        if layout and layout.storage and layout.storage != layout.storage.loaded:
+            facts["storage"] = layout.storage_name
     return {
         "format": format,
         **facts,
@@ -104,6 +109,10 @@ def _angles(ours: NDArray[Any], theirs: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(np.degrees(np.arctan2(sines, cosines)))
 
 
+def _as_one_image(texture: Texture) -> NDArray[Any]:
+    return texture.levels[0] if texture.kind == "2-D" else np.concatenate(texture.images)
+
+
 def compare(texture: Texture, source: Texture) -> dict[str, float | None]:
     """Level 0's error: degrees for normals, else PSNR in dB, which is None if nothing differs.
 
@@ -113,11 +122,13 @@ def compare(texture: Texture, source: Texture) -> dict[str, float | None]:
         raise InputError(
             f"the source is {source.width}×{source.height}, not {texture.width}×{texture.height}"
         )
+    if len(texture.images) != len(source.images):
+        raise InputError(f"they have {len(texture.images)} and {len(source.images)} images")
     role, source = texture.role, decompress(source.without_mips())
     if texture.alpha == "premultiplied":
         source = source.premultiplied()
-    ours, theirs = decompress(texture.without_mips()).levels[0], source.levels[0]
-    bands = [np.s_[top : top + _BAND_ROWS] for top in range(0, texture.height, _BAND_ROWS)]
+    ours, theirs = _as_one_image(decompress(texture.without_mips())), _as_one_image(source)
+    bands = [np.s_[top : top + _BAND_ROWS] for top in range(0, len(ours), _BAND_ROWS)]
     if role == "normal":
         angles = np.concatenate([np.nan_to_num(_angles(ours[band], theirs[band])) for band in bands])
         return {"mean_angle": float(angles.mean()), "max_angle": float(angles.max())}
@@ -135,5 +146,5 @@ def compare(texture: Texture, source: Texture) -> dict[str, float | None]:
         )
         squares += float(np.square(first.astype(np.float64) - second).sum())
         peak = max(peak, float(second.max()))
-    mean_square = squares / (texture.width * texture.height * channels)
+    mean_square = squares / (texture.width * len(ours) * channels)
     return {"psnr": float(10 * np.log10(peak**2 / mean_square)) if squares else None}

@@ -5,7 +5,9 @@ import struct
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
+
+from numpy.typing import NDArray
 
 from texelier.errors import InputError
 from texelier.files import PathLike, read_file
@@ -27,7 +29,10 @@ _SIGNATURES = {
     b"v/1\x01": "exr",
     b"#?RADIANCE": "hdr",
     b"#?RGBE": "hdr",
+    b"8BPS": "psd",
+    **dict.fromkeys((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+"), "tiff"),
 }
+_BMP_HEADER_SIZES = (12, 16, 40, 52, 56, 64, 108, 124)
 
 
 @dataclass(frozen=True)
@@ -57,6 +62,8 @@ def sniff(content: bytes | memoryview) -> str:
             return format
     if start[:4] == b"RIFF" and start[8:12] == b"WEBP":
         return "webp"
+    if start[:2] == b"BM" and int.from_bytes(start[14:], "little") in _BMP_HEADER_SIZES:
+        return "bmp"
     if _is_tga(start):
         return "tga"
     if not start:
@@ -65,7 +72,7 @@ def sniff(content: bytes | memoryview) -> str:
         raise InputError("this is KTX version 1, and only KTX2 can be read")
     if start.startswith(b"version https://"):
         raise InputError("this is a Git LFS pointer, not the image; run 'git lfs pull'")
-    raise InputError("not a PNG, JPEG, TGA, WebP, EXR, HDR, KTX2 or DDS image")
+    raise InputError("not a PNG, JPEG, TGA, TIFF, PSD, BMP, WebP, EXR, HDR, KTX2 or DDS image")
 
 
 @contextmanager
@@ -128,30 +135,24 @@ def read(
         format = sniff(content)
         stored = _read(content, format, orient, formats)
         meaning = stored.meaning
-        channels = CODECS[stored.codec].channels if stored.codec else stored.levels[0].shape[2]
+        channels = CODECS[stored.codec].channels if stored.codec else stored.levels[0][0].shape[2]
         role, role_source = choose_role(role, meaning, name or label, channels)
         wrap = wrap or meaning.wrap
         alpha = alpha or (meaning.alpha if role == "color" or meaning.alpha == "opaque" else "straight")
         cutoff = meaning.cutoff if cutoff is None else cutoff
 
-        if stored.codec:
-            texture = Texture._from_any_blocks(
-                stored.levels,
-                stored.codec,
-                stored.width,
-                stored.height,
-                role,
-                wrap,
-                alpha=alpha,
-                cutoff=cutoff,
-            )
-        else:
-            levels = stored.levels
+        def chain(levels: list[NDArray[Any]], width: int, height: int) -> Texture:
+            if stored.codec:
+                return Texture._from_any_blocks(
+                    levels, stored.codec, width, height, role, wrap, alpha=alpha, cutoff=cutoff
+                )
             if channels == 2 and role == "color":  # As colour, red and green would pass for grey and alpha.
                 levels = [to_rgba(level, "data")[..., :3] for level in levels]
             if meaning.y_in_alpha and role == "normal":
                 levels = [to_rgba(level[..., ::3], role) for level in levels]
-            texture = Texture.from_levels(levels, role, wrap, alpha=alpha, cutoff=cutoff, copy=False)
+            return Texture.from_levels(levels, role, wrap, alpha=alpha, cutoff=cutoff, copy=False)
+
+        texture = Texture._from_grid(stored.levels, stored.kind, (stored.width, stored.height), chain)
         return Loaded(texture, format, role_source, stored.transcoded)
 
 
@@ -165,10 +166,10 @@ def load(
     name: str | None = None,
     orient: bool = True,
 ) -> Texture:
-    """Read a PNG, JPEG, TGA, WebP, EXR, HDR, KTX2 or DDS image from a path or from bytes.
+    """Read a PNG, JPEG, TGA, TIFF, PSD, BMP, WebP, EXR, HDR, KTX2 or DDS image from a path or from bytes.
 
     The content decides the format. The role is `role`, else what the container says, else what the name's
     suffix implies, else colour. `name` stands in for the path's name, or gives bytes one.
-    `orient=False` ignores EXIF rotation, as glTF asks.
+    `orient=False` ignores EXIF rotation, as glTF asks. KTX2 and DDS may give any `Texture.kind`.
     """
     return read(source, role, wrap, alpha=alpha, cutoff=cutoff, name=name, orient=orient).texture

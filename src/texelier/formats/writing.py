@@ -21,7 +21,8 @@ from texelier.formats.compression import (
     uses_alpha,
     warn_if_clipped,
 )
-from texelier.formats.stored import check_size, gpu_levels, gpu_storage
+from texelier.formats.dds_writer import LEGACY_CODECS, write_dds
+from texelier.formats.stored import check_size
 from texelier.texture import Maps, Texture
 from texelier.texture.channels import to_dtype, to_rgba
 from texelier.texture.codecs import CODECS, Codec, find_codec
@@ -49,7 +50,9 @@ def check_maps(maps: object) -> None:
         raise InputError(f"expected Maps, as a bake gives, not {type(maps).__name__}")
 
 
-def check_options(format: str, codec: str | None, quality: str = "default", zstd: bool = False) -> None:
+def check_options(
+    format: str, codec: str | None, quality: str = "default", zstd: bool = False, legacy_dds: bool = False
+) -> None:
     """Refuse what no texture could be written as, before any work is spent on one."""
     check_choice("format", format, FORMATS)
     check_choice("quality", quality, get_args(Quality))
@@ -62,6 +65,30 @@ def check_options(format: str, codec: str | None, quality: str = "default", zstd
             )
     if zstd and (format != "ktx2" or name == "etc1s"):
         raise InputError("zstd is for KTX2 files, in any codec but etc1s")
+    if legacy_dds and format != "dds":
+        raise InputError(f"the older DDS header is for DDS files, not {format.upper()}")
+    if legacy_dds and name not in (None, "auto") and find_codec(str(name)).name not in LEGACY_CODECS:
+        raise InputError(f"the older DDS header cannot name {name}; choose bc1, bc3, bc4 or bc5")
+
+
+def holds_blocks(format: str, codec: str, legacy_dds: bool = False) -> bool:
+    """Whether a format can take the blocks of a compressed texture as they are."""
+    in_dds = codec in LEGACY_CODECS if legacy_dds else CODECS[codec].family == "bc"
+    return format == "ktx2" or (format == "dds" and in_dds)
+
+
+def check_holds_images(format: str, texture: Texture) -> None:
+    if format not in CONTAINERS and texture.kind != "2-D":
+        raise InputError(f"{format.upper()} cannot hold a {texture.kind} texture; write ktx2 or dds")
+
+
+def _legacy_auto(texture: Texture) -> str:
+    """What `auto` means under the older DDS header, which has no name for BC6H or BC7."""
+    if texture.compressed in LEGACY_CODECS:
+        return "auto"
+    plain = decompress(texture.without_mips())
+    chosen = choose_codec(plain, "auto").name
+    return chosen if chosen in LEGACY_CODECS else "bc3" if uses_alpha(plain) else "bc1"
 
 
 def blocks_of(codec: str) -> Codec:
@@ -106,7 +133,12 @@ def _encode_image(texture: Texture, format: str, quality: Quality, lossy: bool) 
         return write_png(pixels, _DEFLATE_EFFORTS[quality])
     if format == "webp" and max(texture.width, texture.height) > _LARGEST_WEBP:
         raise InputError(f"WebP holds at most {_LARGEST_WEBP} a side, not {texture.width}×{texture.height}")
-    if format == "webp" and role == "data" and texture.channels == 4 and not pixels[..., 3].all():
+    if (
+        format == "webp"
+        and "data" in (role, texture.alpha)
+        and texture.channels == 4
+        and not pixels[..., 3].all()
+    ):
         warnings.warn("WebP drops the other channels where the fourth is 0; PNG keeps them", stacklevel=3)
     from texelier.formats.images import write_image
 
@@ -115,6 +147,10 @@ def _encode_image(texture: Texture, format: str, quality: Quality, lossy: bool) 
     return write_image(
         pixels, format, {"jpeg": f"jpeg:{fidelity}", "webp": webp, "tga": "rle", "exr": "zip"}[format]
     )
+
+
+def warn_of_recoding(texture: Texture) -> None:
+    warnings.warn(f"recoding {texture.compressed} loses more than coding its source would", stacklevel=3)
 
 
 def _in_codec(texture: Texture, name: str, quality: Quality, threads: int | None) -> Texture:
@@ -134,22 +170,27 @@ def encode(
     quality: Quality = "default",
     zstd: bool = False,
     lossy: bool = False,
+    legacy_dds: bool = False,
     threads: int | None = None,
 ) -> bytes:
     """The bytes of a `png`, `jpeg`, `tga`, `webp`, `exr`, `ktx2` or `dds` file.
 
     KTX2 and DDS take every level that the texture has, as it is or in `codec`; KTX2 also takes `uastc`,
     `etc1s` and `zstd`. The other formats take level 0. WebP is lossless unless `lossy`.
+    `legacy_dds` leaves out the DX10 header, for readers that refuse it.
     """
     check_texture(texture)
     format = "jpeg" if str(format).lower() == "jpg" else str(format).lower()
-    check_options(format, codec, quality, zstd)
+    check_options(format, codec, quality, zstd, legacy_dds)
     check_size(texture.width, texture.height)
+    check_holds_images(format, texture)
     if format not in CONTAINERS:
         return _encode_image(texture, format, quality, lossy)
 
+    if legacy_dds and str(codec).lower() == "auto":
+        codec = _legacy_auto(texture)
     if codec and texture.compressed and not is_already(texture, codec):
-        warnings.warn(f"recoding {texture.compressed} loses more than coding its source would", stacklevel=2)
+        warn_of_recoding(texture)
         texture = decompress(texture)
     if not texture.compressed:
         check_size_for(codec, texture.width, texture.height)
@@ -167,11 +208,9 @@ def encode(
         from texelier.formats.ktx2.writer import write_ktx2
 
         return write_ktx2(texture, _ZSTD_LEVELS[quality] if zstd else None)
-    if texture.compressed and CODECS[texture.compressed].family != "bc":
+    if texture.compressed and not holds_blocks(format, texture.compressed):
         raise InputError(f"DDS cannot hold {texture.compressed} blocks; write ktx2, or choose a BC codec")
-    from texelier.formats.dds import write_dds
-
-    return write_dds(gpu_storage(texture), texture.width, texture.height, gpu_levels(texture), texture.alpha)
+    return write_dds(texture, legacy_dds)
 
 
 def save(
@@ -182,13 +221,24 @@ def save(
     quality: Quality = "default",
     zstd: bool = False,
     lossy: bool = False,
+    legacy_dds: bool = False,
     threads: int | None = None,
 ) -> None:
     """Write a texture, whole or not at all, in the format that the suffix names. See `encode`."""
     check_texture(texture)
     format = format_of(path)
     write_file(
-        path, encode(texture, format, codec=codec, quality=quality, zstd=zstd, lossy=lossy, threads=threads)
+        path,
+        encode(
+            texture,
+            format,
+            codec=codec,
+            quality=quality,
+            zstd=zstd,
+            lossy=lossy,
+            legacy_dds=legacy_dds,
+            threads=threads,
+        ),
     )
 
 

@@ -49,6 +49,7 @@ class Environment:
         import texelier
 
         texture = texelier.decompress(texelier.load(path, role="color"))
+        texture._need_flat(f"the environment {path}")
         if abs(texture.width - 2 * texture.height) > 1:
             raise InputError(
                 f"{path} is {texture.width}×{texture.height}, and an environment must be an "

@@ -164,7 +164,10 @@ class Library:
         return self._residency
 
     def view(self, key: str) -> wgpu.GPUTextureView:
-        """The view of all levels that every user of this texture shares. Never destroy its `texture`."""
+        """The view of all levels that every user of this texture shares. Never destroy its `texture`.
+
+        Its dimension follows the texture's kind: `2d`, `2d-array`, `cube`, `cube-array` or `3d`.
+        """
         source = self[key]
         self._on_device.acquire({key: source}, self.budget)
         return self._on_device[source].view

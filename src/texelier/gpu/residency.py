@@ -101,7 +101,11 @@ class Residency:
                 buffers[mesh] = upload_mesh(mesh, self.device)
             for key, texture in self._made(absent):
                 source, stored = absent[key]
-                view = texture.create_view(format=stored.format, usage=wgpu.TextureUsage.TEXTURE_BINDING)
+                view = texture.create_view(
+                    format=stored.format,
+                    dimension=stored.view_dimension,
+                    usage=wgpu.TextureUsage.TEXTURE_BINDING,
+                )
                 textures[key] = Resident(source, stored, view)
             self.held.update(textures)
             self.meshes.update(buffers)

@@ -34,6 +34,8 @@ def _source(material: Material, slot: str, table: Mapping[str, Source]) -> Sourc
         raise UnknownTexture(f"{place} names the texture {ref.texture!r}, which is not in the library")
     if (source.role == "color") != (role == "color"):
         raise InputError(f"{place} needs the role {role!r}, and {ref.texture!r} has the role {source.role!r}")
+    if isinstance(source, Texture):
+        source._need_flat(f"the texture in {place}")
     return source
 
 

@@ -76,7 +76,7 @@ def material_uniform(material: Material, slots: Mapping[str, Resident]) -> NDArr
         (*emissive, material.alpha_cutoff),
         (metallic, material.roughness, normal_scale, material.occlusion_strength),
         (
-            base_alpha == "opaque",
+            base_alpha in ("opaque", "data"),
             base_alpha == "premultiplied",
             slots["metallic_roughness"].stored.channels == 1,
             slots["normal"].stored.channels == 2,

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +16,7 @@ from texelier.gpu.errors import UnsupportedFormat
 from texelier.gpu.scratch import Scratch
 from texelier.texture.channels import gpu_channels, to_dtype, to_rgba
 from texelier.texture.codecs import CODECS, level_bytes
+from texelier.texture.kinds import Arrangement
 from texelier.texture.pixels import mip_size
 from texelier.texture.roles import Alpha, Role
 from texelier.texture.texture import Texture
@@ -36,6 +37,7 @@ class DeviceTexture:
     """The WebGPU format in which it is sampled."""
     role: Role
     alpha: Alpha
+    shape: Arrangement = field(default_factory=Arrangement)
 
     @property
     def channels(self) -> int:
@@ -45,16 +47,20 @@ class DeviceTexture:
     def nbytes(self) -> int:
         return self._layout[1]
 
+    @property
+    def view_dimension(self) -> str:
+        return self.shape.kind.lower().replace("-", "").replace(" ", "-")
+
     @cached_property
     def _layout(self) -> tuple[int, int]:
-        levels = range(self.mip_count)
+        levels = [
+            (*mip_size(self.width, self.height, i), self.shape.images_at(i)) for i in range(self.mip_count)
+        ]
         for codec in CODECS.values():
             if codec.webgpu == self.format.removesuffix("-srgb"):
-                return codec.channels, sum(
-                    level_bytes(codec.name, self.width, self.height, i) for i in levels
-                )
+                return codec.channels, sum(level_bytes(codec.name, w, h) * count for w, h, count in levels)
         channels, dtype = _plain_layout(self.format)
-        texels = sum(w * h for w, h in (mip_size(self.width, self.height, i) for i in levels))
+        texels = sum(w * h * count for w, h, count in levels)
         return channels, texels * channels * dtype.itemsize
 
 
@@ -93,6 +99,17 @@ def gpu_format(texture: Texture, features: Collection[str]) -> str:
     )
 
 
+def _check_images(name: str, texture: Texture, device: SafeDevice) -> None:
+    count, limits = len(texture.images), device.raw.limits
+    if texture.kind != "3-D":
+        if count > (most := limits["max-texture-array-layers"]):
+            raise InputError(f"texture {name!r} has {count} images, and {device.name} takes at most {most}")
+    elif texture.compressed:
+        raise UnsupportedFormat(f"texture {name!r} is 3-D, and WebGPU takes no blocks there; decompress it")
+    elif max(texture.width, texture.height, count) > (most := limits["max-texture-dimension-3d"]):
+        raise InputError(f"texture {name!r} is 3-D, and {device.name} takes at most {most} a side there")
+
+
 def for_device(name: str, source: Source, device: SafeDevice) -> DeviceTexture:
     """How `source` will lie on `device`. What the device cannot take is refused here, before any upload."""
     if max(source.width, source.height) > device.max_texture_size:
@@ -102,6 +119,7 @@ def for_device(name: str, source: Source, device: SafeDevice) -> DeviceTexture:
         )
     if isinstance(source, BakedMap):
         return source
+    _check_images(name, source, device)
     if source.compressed:
         codec = CODECS[source.compressed]
         if codec.feature not in device.raw.features:
@@ -114,7 +132,15 @@ def for_device(name: str, source: Source, device: SafeDevice) -> DeviceTexture:
         except InputError as error:
             raise InputError(f"texture {name!r}: {error}") from None
     format = gpu_format(source, device.raw.features)
-    return DeviceTexture(source.width, source.height, len(source.levels), format, source.role, source.alpha)
+    return DeviceTexture(
+        source.width,
+        source.height,
+        len(source.levels),
+        format,
+        source.role,
+        source.alpha,
+        source._arrangement,
+    )
 
 
 def _texels(level: NDArray[Any], role: Role, format: str) -> NDArray[Any]:
@@ -129,12 +155,14 @@ def _texels(level: NDArray[Any], role: Role, format: str) -> NDArray[Any]:
 def upload(texture: Texture, format: str, device: SafeDevice) -> wgpu.GPUTexture:
     """A GPU texture with every level of `texture`, row 0 first. Blocks are copied untouched."""
     result = device.raw.create_texture(
-        size=(texture.width, texture.height, 1),
+        size=(texture.width, texture.height, len(texture.images)),
+        dimension="3d" if texture.kind == "3-D" else "2d",
         mip_level_count=len(texture.levels),
         format=format,
         usage="TEXTURE_BINDING|COPY_DST|COPY_SRC",
     )
-    for index, level in enumerate(texture.levels):
+    grid = texture._by_level(lambda image: image.levels)
+    for index, layer, level in ((i, *image) for i, images in enumerate(grid) for image in enumerate(images)):
         width, height = mip_size(texture.width, texture.height, index)
         if texture.compressed:
             # A level smaller than a block is still copied as a whole one.
@@ -144,7 +172,7 @@ def upload(texture: Texture, format: str, device: SafeDevice) -> wgpu.GPUTexture
         else:
             data, rows = _texels(level, texture.role, format), height
         device.raw.queue.write_texture(
-            {"texture": result, "mip_level": index},
+            {"texture": result, "mip_level": index, "origin": (0, 0, layer)},
             data.reshape(-1).view(np.uint8),
             {"bytes_per_row": data.nbytes // rows, "rows_per_image": rows},
             (width, height, 1),

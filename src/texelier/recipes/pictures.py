@@ -44,6 +44,7 @@ class _Texels:
         if max(texture.width, texture.height) > LARGEST_PICTURE:
             size = f"{texture.width}×{texture.height}"
             raise InputError(f"an image in a recipe may be {LARGEST_PICTURE} texels a side, not {size}")
+        texture._need_flat("an image in a recipe")
         plain = texture
         if texture.compressed:
             from texelier.formats import decompress

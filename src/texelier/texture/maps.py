@@ -68,6 +68,8 @@ class Maps:
             value = getattr(self, name)
             if value is not None and not (row.has_map and isinstance(value, Texture)):
                 settle(self, name, row.count, 0, row.high)
+        for name, texture in self.textures().items():
+            texture._need_flat(f"the {name} map")
         check_type("masks", self.masks, Mapping, "a mapping from layers' names to Textures")
         object.__setattr__(self, "masks", dict(self.masks))
         for name, mask in self.masks.items():

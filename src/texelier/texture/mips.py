@@ -22,9 +22,9 @@ from texelier.texture.pixels import finite_for_filtering, from_unit, mip_count, 
 from texelier.texture.roles import Alpha, Role
 
 # Added to alpha as a weight, so that where all is clear the colours still average.
-_CLEAR_WEIGHT = 1e-9
+CLEAR_WEIGHT = 1e-9
 # A mean normal shorter than this has no direction but rounding error.
-_SHORTEST_NORMAL = 0.02
+SHORTEST_NORMAL = 0.02
 
 
 class TexelFormat(NamedTuple):
@@ -67,7 +67,7 @@ class TexelFormat(NamedTuple):
         if self.role == "normal":
             length = sqrt(means[0] ** 2 + means[1] ** 2 + means[2] ** 2)
             for axis, flat in enumerate((0.5, 0.5, 1.0)):
-                values[axis] = select(length < _SHORTEST_NORMAL, flat, means[axis] * (0.5 / length) + 0.5)
+                values[axis] = select(length < SHORTEST_NORMAL, flat, means[axis] * (0.5 / length) + 0.5)
         elif self.role == "color" and self.storage != "float32":
             colors = self.channels - self.has_opacity
             values[:colors] = map(encode_srgb, values[:colors])
@@ -96,11 +96,11 @@ def halving(format: TexelFormat, first: bool, odd_width: bool, odd_height: bool)
         for x, column_share in _taps(0, odd_width):
             above = [source_image(f"mean{i}").load(x, y, "clamp") for i in range(count)]
             values, share = format.decode(x, y) if first else above, row_share * column_share
-            weight = share * (values[-1] + _CLEAR_WEIGHT) if by_opacity else share
+            weight = share * (values[-1] + CLEAR_WEIGHT) if by_opacity else share
             terms.append([*(value * weight for value in values[:-1]), values[-1] * share])
     means = [sum(column[1:], column[0]) for column in zip(*terms, strict=True)]
     if by_opacity:
-        means[:-1] = [mean * (1 / (means[-1] + _CLEAR_WEIGHT)) for mean in means[:-1]]
+        means[:-1] = [mean * (1 / (means[-1] + CLEAR_WEIGHT)) for mean in means[:-1]]
     planes: dict[str, tuple[Value, Storage]] = {f"mean{i}": (mean, "float32") for i, mean in enumerate(means)}
     planes |= {f"stored{i}": (plane, format.storage) for i, plane in enumerate(format.encode(means))}
     return Program(dict(zip(planes, materialize_together(list(planes.values())), strict=True)))

@@ -19,13 +19,13 @@ _GAP = 8
 
 
 def _picture(texture: Texture, longest: int) -> NDArray[Any]:
-    plain = texelier.decompress(texture.without_mips())
+    plain = texelier.decompress(texture.images[0].without_mips())
     shrink = min(longest / max(plain.width, plain.height), 1)
     small = texelier.resize(
         plain, (max(round(plain.width * shrink), 1), max(round(plain.height * shrink), 1))
     )
     # Only colour has opacity. The fourth channel of data would hide the other three.
-    opaque = texture.role != "color" or texture.alpha == "opaque"
+    opaque = texture.role != "color" or texture.alpha in ("opaque", "data")
     return to_rgba(to_dtype(small.levels[0], texture.role, np.uint8), texture.role, opaque=opaque)
 
 

@@ -48,6 +48,8 @@ def normal_from_height(height: Texture, height_scale: float = 0.02) -> Texture:
     height._need_pixels("make the normal map")
     if not math.isfinite(height_scale):
         raise InputError(f"the height scale must be a number, not {height_scale}")
+    if height.kind != "2-D":
+        return height.without_mips()._each(lambda image: normal_from_height(image, height_scale))
     plane = _heights(height)
     program = _program("repeat" if height.wrap == "repeat" else "clamp")
     size = height.width, height.height

@@ -96,14 +96,29 @@ def _resize_numbers(texture: Texture, size: tuple[int, int]) -> list[NDArray[Any
     return [from_unit(plane, pixels.dtype) for plane in planes[: texture.channels]]
 
 
-def resize(texture: Texture, size: int | tuple[int, int]) -> Texture:
-    """Level 0 at another size, by a Catmull-Rom filter that reads past the sides as the texture wraps."""
-    texture._need_pixels("resize")
+def sides_of(size: int | tuple[int, int]) -> tuple[int, int]:
     width, height = size if isinstance(size, tuple | list) else (size, size)
     if not all(isinstance(side, int | np.integer) and 1 <= side <= MAX_SIDE for side in (width, height)):
         raise InputError(f"a size must be from 1 to {MAX_SIDE} a side, not {width}×{height}")
-    if (width, height) == (texture.width, texture.height):
+    return width, height
+
+
+def _resize_image(image: Texture, size: tuple[int, int], wrap: Wrap) -> Texture:
+    source = image._with_levels([finite_for_filtering(image.levels[0])], wrap=wrap)._bled()
+    planes = (_resize_color if image.role == "color" else _resize_numbers)(source, size)
+    return image._with_levels([np.stack(planes, axis=-1)])
+
+
+def resize(texture: Texture, size: int | tuple[int, int]) -> Texture:
+    """Level 0 at another size, by a Catmull-Rom filter that reads past the sides as the texture wraps.
+
+    Each layer, face or slice is resized by itself.
+    """
+    texture._need_pixels("resize")
+    sides = sides_of(size)
+    if sides == (texture.width, texture.height):
         return texture.without_mips()
-    texture = texture._with_levels([finite_for_filtering(texture.levels[0])])
-    planes = (_resize_color if texture.role == "color" else _resize_numbers)(texture, (width, height))
-    return texture._with_levels([np.stack(planes, axis=-1)])
+    texture._arrangement.check(*sides)
+    # What lies past the side of a cube's face is never that face's other side.
+    wrap = "clamp" if texture._arrangement.faces == 6 else texture.wrap
+    return texture.without_mips()._each(lambda image: _resize_image(image, sides, wrap))

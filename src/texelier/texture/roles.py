@@ -5,11 +5,11 @@
 - `normal` holds unit vectors as `v / 2 + 0.5`, with +Y toward row 0 (as in glTF).
 
 Arrays are (height, width, channels) with row 0 on top. A colour's channels are grey, grey and alpha, RGB or
-RGBA.
+RGBA. With the alpha mode `data`, its last channel is a number such as height, and weighs nothing in a filter.
 """
 
 from typing import Literal
 
 Role = Literal["color", "data", "normal"]
 Wrap = Literal["repeat", "clamp", "mirror"]
-Alpha = Literal["straight", "premultiplied", "mask", "opaque"]
+Alpha = Literal["straight", "premultiplied", "mask", "opaque", "data"]

@@ -1,18 +1,21 @@
 """`Texture`: pixels together with what they mean."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from copy import copy
-from typing import Any, Self, get_args
+from typing import Any, Self, TypeVar, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from texelier.errors import InputError, check_choice
+from texelier.texture.bleeding import bleed, lacks_padding
 from texelier.texture.codecs import CODECS, find_codec, level_bytes
+from texelier.texture.kinds import Arrangement, Kind
 from texelier.texture.pixels import check_pixels, mip_count, mip_size, premultiply_alpha
 from texelier.texture.roles import Alpha, Role, Wrap
 
 Blocks = bytes | bytearray | memoryview | NDArray[np.uint8]
+T = TypeVar("T")
 
 
 def _block_array(level: Blocks, copy: bool) -> NDArray[np.uint8]:
@@ -31,6 +34,16 @@ def _check_level_count(count: int, width: int, height: int) -> None:
         raise InputError(f"{width}×{height} has {mip_count(width, height)} mip levels, not {count}")
 
 
+def _traits(image: "Texture") -> dict[str, object]:
+    """What the images of one texture must have in common."""
+    return {
+        "size": f"{image.width}×{image.height}",
+        "format": image.compressed or f"{image.channels}×{image.levels[0].dtype}",
+        "number of levels": len(image.levels),
+        **{name: getattr(image, name) for name in ("role", "wrap", "alpha", "cutoff")},
+    }
+
+
 class Texture:
     """An image with a role, a wrap mode and one or more mip levels. It never changes.
 
@@ -38,6 +51,8 @@ class Texture:
     `alpha` says what a colour texture's alpha means; a `mask` is cut where alpha is below `cutoff`.
 
     `compressed` is None, or the name of a block codec. Each level is then a 1-D uint8 array of its blocks.
+
+    An array, a cube or a 3-D texture has another `kind` and several `images`. `levels` are the first's.
     """
 
     levels: tuple[NDArray[Any], ...]
@@ -48,6 +63,10 @@ class Texture:
     alpha: Alpha
     cutoff: float
     compressed: str | None
+    kind: Kind = "2-D"
+    # The 2-D chains of any other kind, each after the number of its first level. That is 0, but where a
+    # volume goes on halving in depth after its slices have reached 1×1.
+    _parts: "tuple[tuple[int, Self], ...]" = ()
 
     def __init__(
         self,
@@ -134,6 +153,81 @@ class Texture:
         vars(texture).update(levels=arrays, width=int(width), height=int(height), compressed=found.name)
         return texture
 
+    @classmethod
+    def from_images(cls, images: Sequence[Self], kind: Kind = "2-D array") -> Self:
+        """A `2-D array`, `cube`, `cube array` or `3-D` texture from 2-D ones of one size, format and meaning.
+
+        A cube's faces are in the order +X, −X, +Y, −Y, +Z, −Z. A 3-D texture takes only its slices' level 0.
+        """
+        check_choice("kind", kind, get_args(Kind))
+        if not isinstance(images, Sequence) or not all(isinstance(image, Texture) for image in images):
+            raise InputError("images must be a list of Textures; wrap pixels as Texture(array)")
+        if not images:
+            raise InputError("a texture needs at least one image")
+        Arrangement(kind, len(images)).check(images[0].width, images[0].height)
+        images = [image.without_mips() for image in images] if kind == "3-D" else images
+        wanted = _traits(images[0])
+        for number, image in enumerate(images):
+            image._need_flat(f"image {number}")
+            for name, value in _traits(image).items():
+                if value != wanted[name]:
+                    raise InputError(
+                        f"the {name} of image {number} is {value}, and of image 0 {wanted[name]}"
+                    )
+        return cls._joined([(0, image) for image in images], kind)
+
+    @classmethod
+    def _joined(cls, parts: Sequence[tuple[int, Self]], kind: Kind) -> Self:
+        result = copy(parts[0][1])
+        if kind != "2-D":
+            vars(result).update(kind=kind, _parts=tuple(parts))
+            vars(result).update(
+                levels=tuple(level[0] for level in result._by_level(lambda part: part.levels))
+            )
+        return result
+
+    @classmethod
+    def _from_grid(
+        cls, grid: Sequence[Sequence[T]], kind: Kind, size: tuple[int, int], make: Callable[..., Self]
+    ) -> Self:
+        """A texture from each level's images. `make(levels, width, height)` gives one of its 2-D chains."""
+        most = mip_count(*size)
+        parts = [
+            (0, make([level[index] for level in grid[:most] if index < len(level)], *size))
+            for index in range(len(grid[0]))
+        ]
+        parts += [
+            (number, make([image], 1, 1)) for number in range(most, len(grid)) for image in grid[number]
+        ]
+        return cls._joined(parts, kind)
+
+    @property
+    def images(self) -> tuple[Self, ...]:
+        """Each layer, face or slice as a 2-D texture. Slice `z` has the levels that are deeper than `z`."""
+        return tuple(part for first, part in self._parts if first == 0) or (self,)
+
+    @property
+    def _arrangement(self) -> Arrangement:
+        return Arrangement(self.kind, len(self.images))
+
+    def _by_level(self, levels_of: Callable[[Self], Sequence[T]]) -> list[list[T]]:
+        """For each level, what `levels_of` gives for each of its images."""
+        grid: dict[int, list[T]] = {}
+        for first, part in self._parts or [(0, self)]:
+            for number, level in enumerate(levels_of(part), first):
+                grid.setdefault(number, []).append(level)
+        return list(grid.values())
+
+    def _each(self, change: Callable[[Self], Self]) -> Self:
+        """This texture with a change made to each of its 2-D chains."""
+        if not self._parts:
+            return change(self)
+        return self._joined([(first, change(part)) for first, part in self._parts], self.kind)
+
+    def _need_flat(self, what: str) -> None:
+        if self.kind != "2-D":
+            raise InputError(f"{what} must be one 2-D image, and this is a {self.kind} texture")
+
     def _describe(self, role: Role, wrap: Wrap, alpha: Alpha, cutoff: float) -> None:
         check_choice("role", role, get_args(Role))
         check_choice("wrap mode", wrap, get_args(Wrap))
@@ -169,20 +263,40 @@ class Texture:
 
     def _with_levels(self, levels: Sequence[NDArray[Any]], **changes: Any) -> Self:
         """Other pixels, not copied, with the same meaning but for `changes`."""
+        self._need_flat("the texture")
         meaning = {name: getattr(self, name) for name in ("role", "wrap", "alpha", "cutoff")}
         return self.from_levels(levels, **(meaning | changes), copy=False)
 
+    def _bled(self) -> Self:
+        """This cut-out with its own colour under its clear texels, if they hold only a background."""
+        if self._parts:
+            return self._each(type(self)._bled)
+        if self.role != "color" or self.compressed or not lacks_padding(self.levels[0], self.alpha):
+            return self
+        return self._with_levels([bleed(level, self.wrap) for level in self.levels])
+
     def with_mips(self) -> Self:
-        """This texture with a full mip chain made from level 0, filtered as its role needs."""
+        """This texture with a full mip chain made from level 0, filtered as its role needs.
+
+        Where a cut-out's clear texels hold only a background, they take the nearest visible colour.
+        """
         self._need_pixels("make mips")
         from texelier.texture.mips import mip_chain
+        from texelier.texture.volume_mips import volume_chain
 
-        result = copy(self)
-        result._hold(mip_chain(self.levels[0], self.role, self.alpha, self.cutoff))
-        return result
+        top, meaning = self.without_mips()._bled(), (self.role, self.alpha, self.cutoff)
+        if self.kind != "3-D":
+            return top._each(lambda image: image._with_levels(mip_chain(image.levels[0], *meaning)))
+        first, chain = top.images[0], volume_chain(np.stack(top.images), *meaning)
+        grid = [list(level) for level in chain]
+        return self._from_grid(
+            grid, "3-D", (self.width, self.height), lambda levels, *_: first._with_levels(levels)
+        )
 
     def without_mips(self) -> Self:
         """This texture with level 0 alone."""
+        if self._parts:
+            return self._joined([(0, image.without_mips()) for image in self.images], self.kind)
         result = copy(self)
         vars(result).update(levels=self.levels[:1])
         return result
@@ -194,19 +308,24 @@ class Texture:
             raise InputError(f"only colour can be premultiplied, and this texture's role is {self.role!r}")
         if self.alpha in ("premultiplied", "opaque") or self.channels in (1, 3):
             return self
+        if self.alpha == "data":
+            raise InputError("this texture's fourth channel is data, so colour cannot be multiplied by it")
+        if self._parts:
+            return self._each(type(self).premultiplied)
         return self._with_levels([premultiply_alpha(level) for level in self.levels], alpha="premultiplied")
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if self.compressed:
             raise InputError(f"a {self.compressed} texture holds blocks; decompress it to get pixels")
+        self._need_flat("a texture that is used as pixels")
         return np.array(self.levels[0], dtype=dtype, copy=copy)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a Texture never changes; make a new one to set {name!r}")
 
     def __repr__(self) -> str:
-        storage = self.compressed or f"{self.channels}×{self.levels[0].dtype}"
-        return f"<Texture {self.width}×{self.height} {storage} {self.role}, {len(self.levels)} levels>"
+        traits, kind = _traits(self), f" {self.kind} of {len(self.images)}" if self._parts else ""
+        return f"<Texture {traits['size']}{kind} {traits['format']} {self.role}, {len(self.levels)} levels>"
 
     def _repr_png_(self) -> bytes:
         from texelier.texture.notebook import row_png

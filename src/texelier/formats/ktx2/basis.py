@@ -7,16 +7,27 @@ from importlib import import_module
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+import zstandard
 
 from texelier.errors import InputError, TexelierError, needs_extra
-from texelier.formats.ktx2.container import BASIS_LZ, NONE, Container, Level, assemble, parse, with_zstd
+from texelier.formats.ktx2.container import (
+    BASIS_LZ,
+    NONE,
+    Container,
+    Level,
+    assemble,
+    joined_level,
+    parse,
+    with_zstd,
+)
 from texelier.formats.ktx2.descriptor import ETC1S, UASTC, Descriptor, pack_descriptor, parse_descriptor
 from texelier.formats.ktx2.keys import keys_for
-from texelier.formats.stored import Storage, section
+from texelier.formats.stored import Grid, Storage, section
 from texelier.texture import Texture
 from texelier.texture.channels import has_transparency, to_dtype, to_rgba
 from texelier.texture.codecs import CODECS
+from texelier.texture.kinds import Arrangement
+from texelier.texture.pixels import mip_size
 
 UASTC_STORAGE = Storage("astc4x4")
 """Its blocks are as large as UASTC's."""
@@ -55,48 +66,59 @@ def has_y_in_alpha(descriptor: Descriptor) -> bool:
     return (descriptor.model, descriptor.channels) in ((ETC1S, (3, 4)), (UASTC, (5,)))
 
 
-def _check_etc1s(file: Container) -> None:
-    """Check every length that the transcoder would trust."""
+def _etc1s_tables(file: Container, shape: Arrangement) -> list[bytes]:
+    """The global data of each level alone, once every length that the transcoder would trust is checked."""
     if file.scheme != BASIS_LZ:
         raise InputError("ETC1S data must have BasisLZ supercompression")
     tables = memoryview(file.global_data)
-    _, _, *lengths = _GLOBAL_HEADER.unpack(section(tables, 0, _GLOBAL_HEADER.size, "the ETC1S header"))
-    slices = section(tables, _GLOBAL_HEADER.size, _SLICES.size * len(file.levels), "the ETC1S index")
-    section(tables, _GLOBAL_HEADER.size + len(slices), sum(lengths), "the ETC1S codebook")
-    for level, (_, *spans) in zip(file.levels, _SLICES.iter_unpack(slices), strict=True):
-        section(level.content, spans[0], spans[1], "an ETC1S colour slice")
-        section(level.content, spans[2], spans[3], "an ETC1S alpha slice")
+    header = section(tables, 0, _GLOBAL_HEADER.size, "the ETC1S header")
+    start, indices = len(header), []
+    for number, level in enumerate(file.levels):
+        indices.append(section(tables, start, _SLICES.size * shape.images_at(number), "the ETC1S index"))
+        start += len(indices[-1])
+        for _, *spans in _SLICES.iter_unpack(indices[-1]):
+            section(level.content, spans[0], spans[1], "an ETC1S colour slice")
+            section(level.content, spans[2], spans[3], "an ETC1S alpha slice")
+    codebook = section(tables, start, sum(_GLOBAL_HEADER.unpack(header)[2:]), "the ETC1S codebook")
     packed_bytes = len(file.levels[0].content)
-    if file.width * file.height > max(_ETC1S_FREE_TEXELS, _ETC1S_TEXELS_PER_BYTE * packed_bytes):
+    if file.width * file.height * shape.images > max(
+        _ETC1S_FREE_TEXELS, _ETC1S_TEXELS_PER_BYTE * packed_bytes
+    ):
         raise InputError(f"the header says {file.width}×{file.height}, too much for {packed_bytes:,} bytes")
+    return [b"".join([header, index, codebook]) for index in indices]
 
 
 def transcode(
-    file: Container, formats: Collection[str], uastc_blocks: list[memoryview] | None = None
-) -> tuple[list[NDArray[Any]], str | None]:
-    """Each level in the best of `formats`, and that codec's name; or as RGBA pixels, and None."""
+    file: Container,
+    shape: Arrangement,
+    formats: Collection[str],
+    uastc_blocks: list[memoryview] | None = None,
+) -> tuple[Grid, str | None]:
+    """Each level's images in the best of `formats`, and that codec's name; or as RGBA pixels, and None."""
     if uastc_blocks is None:
-        _check_etc1s(file)
+        tables = _etc1s_tables(file, shape)
     else:
-        levels = [Level(blocks, len(blocks)) for blocks in uastc_blocks]
+        levels, tables = [Level(blocks, len(blocks)) for blocks in uastc_blocks], [b""] * len(uastc_blocks)
         # Older supercompressed files give the block's length as 0.
         descriptor = file.descriptor[:20] + b"\x10" + file.descriptor[21:]
-        file = replace(file, scheme=NONE, descriptor=descriptor, levels=levels, global_data=b"")
+        file = replace(file, scheme=NONE, descriptor=descriptor, levels=levels)
     basisu = _optional("opengl_basisu", "reading")
     usable = (name for name in CODECS if name in formats and name in _TARGETS)
-    codec = next((name for name in usable if CODECS[name].fits(file.width, file.height)), None)
-    try:
-        # The transcoder sees a file rebuilt from the parts that were checked.
-        images = basisu.open(assemble(replace(file, keys={}))).transcode_levels(
-            _TARGETS.get(codec or "", "rgba8")
-        )
-    except ValueError as error:
-        raise InputError(f"the Basis data is damaged ({error})") from None
-    return [image.data for image in images], codec
+    codec = next((name for name in usable if CODECS[name].fits(file.width, file.height or 1)), None)
+    target, plain, grid = _TARGETS.get(codec or "", "rgba8"), replace(file, keys={}, depth=0, faces=1), []
+    for number, (level, table) in enumerate(zip(file.levels, tables, strict=True)):
+        # The transcoder knows no depth. It sees each level as an array, rebuilt from parts that were checked.
+        (width, height), count = mip_size(file.width, file.height, number), shape.images_at(number)
+        array = replace(plain, width=width, height=height, layers=count, levels=[level], global_data=table)
+        try:
+            opened = basisu.open(assemble(array))
+            grid.append([opened.transcode(target, layer=layer).data for layer in range(count)])
+        except ValueError as error:
+            raise InputError(f"the Basis data is damaged ({error})") from None
+    return grid, codec
 
 
-def write_basis(texture: Texture, codec: str, quality: str, zstd_level: int, threads: int) -> bytes:
-    """A KTX2 file of the texture's own levels as `uastc` (with zstd) or `etc1s`."""
+def _encode_chain(texture: Texture, codec: str, quality: str, threads: int) -> Container:
     encoder = _optional("alktx2", "writing")
     role, opaque = texture.role, texture.alpha == "opaque"
     rgba = [to_rgba(to_dtype(level, role, np.uint8), role, opaque=opaque) for level in texture.levels]
@@ -116,9 +138,45 @@ def write_basis(texture: Texture, codec: str, quality: str, zstd_level: int, thr
         raise InputError(
             f"the Basis encoder refused this {texture.width}×{texture.height} image: {error}"
         ) from None
+    return parse(memoryview(encoded))
 
-    # Its descriptor and keys are replaced: glTF wants no colour primaries on data, and the role must be kept.
-    file = parse(memoryview(encoded))
+
+def _uastc_of_images(texture: Texture, quality: str, threads: int) -> Container:
+    """The encoder takes one 2-D chain, but UASTC's blocks are independent, so several can be joined."""
+    files = []
+
+    def blocks_of(image: Texture) -> list[memoryview]:
+        files.append(file := _encode_chain(image, "uastc", quality, threads))
+        if file.scheme == NONE:
+            return [level.content for level in file.levels]
+        return [
+            memoryview(zstandard.decompress(level.content, level.inflated_bytes)) for level in file.levels
+        ]
+
+    levels, shape = [joined_level(images) for images in texture._by_level(blocks_of)], texture._arrangement
+    # The descriptor says that there is alpha if any image has it.
+    fullest = max(files, key=lambda file: parse_descriptor(file.descriptor).channels)
+    return replace(
+        files[0],
+        scheme=NONE,
+        descriptor=fullest.descriptor,
+        levels=levels,
+        depth=shape.depth,
+        layers=shape.layers,
+        faces=shape.faces,
+    )
+
+
+def write_basis(texture: Texture, codec: str, quality: str, zstd_level: int, threads: int) -> bytes:
+    """A KTX2 file of the texture's own levels as `uastc` (with zstd) or `etc1s`."""
+    if texture.kind == "2-D":
+        file = _encode_chain(texture, codec, quality, threads)
+    elif codec == "uastc":
+        file = _uastc_of_images(texture, quality, threads)
+    else:
+        raise InputError(f"the etc1s encoder takes one 2-D image; for a {texture.kind} texture choose uastc")
+
+    # The descriptor and keys are replaced: glTF wants no colour primaries on data, and the role must be kept.
     model, _, _, channels = parse_descriptor(file.descriptor)
     bits = 64 if codec == "etc1s" else 128
     samples = [(index * bits, bits, channel) for index, channel in enumerate(channels)]

@@ -2,6 +2,7 @@
 
 import math
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import zstandard
@@ -88,6 +89,11 @@ def parse(content: memoryview) -> Container:
         layers=layers,
         faces=faces,
     )
+
+
+def joined_level(images: Sequence[memoryview]) -> Level:
+    content = images[0] if len(images) == 1 else memoryview(b"".join(images))
+    return Level(content, len(content))
 
 
 def with_zstd(file: Container, effort: int) -> Container:

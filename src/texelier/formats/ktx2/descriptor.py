@@ -1,10 +1,12 @@
 """Vulkan's format numbers, and the data format descriptor that restates each of them in a KTX2 file."""
 
 import struct
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from texelier.formats.packed import SHARED_EXPONENT, SMALL_FLOATS
 from texelier.formats.stored import Storage
 from texelier.texture import Texture
 from texelier.texture.codecs import ASTC_BLOCKS, CODECS
@@ -32,6 +34,30 @@ VK_FORMATS = {
     },
 }
 VK_NUMBERS = {storage: number for number, storage in VK_FORMATS.items()}
+
+# The rest are only read.
+_PACKINGS = {
+    **dict(
+        enumerate(("R4G4", "R4G4B4A4", "B4G4R4A4", "R5G6B5", "B5G6R5", "R5G5B5A1", "B5G5R5A1", "A1R5G5B5"), 1)
+    ),
+    58: "A2R10G10B10",
+    64: "A2B10G10R10",
+    122: SMALL_FLOATS,
+    123: SHARED_EXPONENT,
+    1000340000: "A4R4G4B4",
+    1000340001: "A4B4G4R4",
+    1000470000: "A1B5G5R5",
+}
+VK_FORMATS |= {number: Storage.packed(packing) for number, packing in _PACKINGS.items()}
+# RGBA8 as one word, depth, and alpha alone have the same bytes as other formats.
+VK_FORMATS |= {
+    other: VK_FORMATS[usual] for other, usual in {51: 37, 57: 43, 124: 70, 126: 100, 1000470001: 9}.items()
+}
+# Each of these is followed by its signed twin, and four further on by that of whole numbers.
+_NORMALIZED = (*_LINEAR_BYTES.values(), 51, 58, 64, 70, 77, 84, 91)
+_SIGNED_BLOCKS = [_LINEAR_BLOCKS[codec] for codec in ("bc4", "bc5", "bc6h", "r11", "rg11")]
+VK_FORMATS |= {n + 1: replace(VK_FORMATS[n], signed=True) for n in (*_NORMALIZED, *_SIGNED_BLOCKS)}
+VK_FORMATS |= {n + 4: VK_FORMATS[n] for n in _NORMALIZED}
 
 _RGBSDA, _ETC2, _ASTC, ETC1S, UASTC = 1, 161, 162, 163, 166
 _LINEAR_TRANSFER, _SRGB_TRANSFER = 1, 2

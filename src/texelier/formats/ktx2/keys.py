@@ -22,7 +22,7 @@ _CHOICES = {
 def keys_for(texture: Texture) -> dict[bytes, bytes]:
     notes = {"version": _VERSION, **{name: getattr(texture, name) for name in (*_CHOICES, "cutoff")}}
     texts = {
-        b"KTXorientation": "rd",
+        b"KTXorientation": "rdi" if texture.kind == "3-D" else "rd",
         b"KTXwriter": f"texelier {__version__}",
         _KEY: json.dumps(notes, separators=(",", ":")),
     }
@@ -52,10 +52,10 @@ def _text(keys: dict[bytes, bytes], key: str, default: bytes, pattern: str) -> s
     return text
 
 
-def orientation(keys: dict[bytes, bytes]) -> tuple[int, int]:
-    """The step down the rows and along them that puts the top left texel first."""
-    text = _text(keys, "KTXorientation", b"rd", "[rl][du][oi]?")
-    return -1 if text[1] == "u" else 1, -1 if text[0] == "l" else 1
+def orientation(keys: dict[bytes, bytes]) -> tuple[int, int, int]:
+    """The steps through the slices, down the rows and along them that put the near top left texel first."""
+    text = _text(keys, "KTXorientation", b"rd", "[rl]([du][oi]?)?")
+    return -1 if "o" in text else 1, -1 if "u" in text else 1, -1 if "l" in text else 1
 
 
 def swizzle(keys: dict[bytes, bytes]) -> str:

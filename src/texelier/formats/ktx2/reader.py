@@ -10,15 +10,15 @@ import zstandard
 from numpy.typing import NDArray
 
 from texelier.errors import InputError
-from texelier.formats.block_decoding import decode_blocks
+from texelier.formats.block_decoding import decode_blocks, decode_grid, decode_signed_bc6h
 from texelier.formats.ktx2 import basis
 from texelier.formats.ktx2.container import BASIS_LZ, NONE, SCHEME_NAMES, ZLIB, Container, Level, parse
 from texelier.formats.ktx2.descriptor import VK_FORMATS, parse_descriptor
 from texelier.formats.ktx2.keys import orientation, own_notes, swizzle
-from texelier.formats.stored import Layout, Meaning, RawTexture, Storage
+from texelier.formats.stored import Grid, Layout, Meaning, RawTexture, Storage
 from texelier.texture.channels import full_scale
 from texelier.texture.codecs import CODECS
-from texelier.texture.pixels import mip_size
+from texelier.texture.kinds import Arrangement
 
 # By channel count, the swizzles that say no more than the channels do. One channel already stands for grey.
 _PLAIN_SWIZZLES = {1: ("rgba", "r001", "rrr1"), 2: ("rgba", "rg01"), 3: ("rgba", "rgb1"), 4: ("rgba",)}
@@ -29,12 +29,12 @@ def _meaning(file: Container, storage: Storage | None) -> Meaning:
     descriptor = parse_descriptor(file.descriptor)
     if notes := own_notes(file.keys):
         return Meaning(notes["role"], wrap=notes["wrap"], alpha=notes["alpha"], cutoff=notes["cutoff"])
-    floats = storage is not None and (storage.codec == "bc6h" or storage.dtype.startswith("float"))
     # Where a format has an sRGB twin, its number is what GPUs obey.
-    srgb = storage.srgb if storage and storage.dtype == "uint8" else descriptor.srgb
+    srgb = storage.srgb if storage and storage.dtype == "uint8" and not storage.packing else descriptor.srgb
     return Meaning(
         role="color" if srgb else None,
-        linear=not floats,
+        linear=not (storage and storage.floats),
+        wrap="clamp" if file.faces == 6 else "repeat",
         alpha="premultiplied" if descriptor.premultiplied else "straight",
         y_in_alpha=basis.has_y_in_alpha(descriptor) and swizzle(file.keys) in ("rgba", "rrrg"),
     )
@@ -95,53 +95,57 @@ def _swizzled(pixels: NDArray[Any], order: str) -> NDArray[Any]:
 
 
 def _stored_levels(
-    file: Container, layout: Layout, formats: Collection[str]
-) -> tuple[list[NDArray[Any]], str | None]:
-    """Each level as the file orders its texels, and their codec."""
+    file: Container, layout: Layout, shape: Arrangement, formats: Collection[str]
+) -> tuple[Grid, str | None]:
+    """Each level's images as the file orders their texels, and their codec."""
     if basis.codec_of(file) == "etc1s":
-        return basis.transcode(file, formats)
+        return basis.transcode(file, shape, formats)
     storage = basis.UASTC_STORAGE if basis.codec_of(file) else layout.storage
     if storage is None or file.scheme == BASIS_LZ:
         raise InputError(
             f"{layout.storage_name} with {layout.supercompression or 'no'} supercompression cannot be read"
         )
-    sizes = [storage.level_bytes(file.width, file.height, number) for number in range(layout.levels)]
+    steps = [storage.level_bytes(*layout.size, layout.image_level(n)) for n in range(layout.levels)]
+    sizes = [step * shape.images_at(number) for number, step in enumerate(steps)]
     for number, level in enumerate(file.levels):
         _check_length(level, number, sizes[number], file.scheme)
     contents = [
         _inflate(level, number, sizes[number], file.scheme) for number, level in enumerate(file.levels)
     ]
     if basis.codec_of(file):
-        return basis.transcode(file, formats, contents)
-    return [storage.view(part, file.width, file.height, n) for n, part in enumerate(contents)], storage.codec
+        return basis.transcode(file, shape, formats, contents)
+    return [
+        [
+            storage.view(content[start : start + step], *layout.size, layout.image_level(number))
+            for start in range(0, len(content), step)
+        ]
+        for number, (content, step) in enumerate(zip(contents, steps, strict=True))
+    ], storage.codec
 
 
 def read_ktx2(content: memoryview, formats: Collection[str] = ()) -> RawTexture:
     """Basis data becomes the best of the GPU `formats` that it can, or else pixels."""
     file = parse(content)
     layout = _layout(file)
-    layout.check_flat()
-    order, (down, along) = swizzle(file.keys), orientation(file.keys)
+    shape = layout.arrangement(layout.storage or Storage())
+    order, (inward, down, along) = swizzle(file.keys), orientation(file.keys)
     upright = down == along == 1
     as_stored = upright and order == "rgba" and not layout.meaning.y_in_alpha
-    levels, codec = _stored_levels(file, layout, formats if as_stored else ())
+    grid, codec = _stored_levels(file, layout, shape, formats if as_stored else ())
+    grid = [level[::inward] for level in grid] if shape.depth else grid
 
+    if codec == "bc6h" and layout.storage and layout.storage.signed:
+        grid, codec = decode_grid(grid, *layout.size, decode_signed_bc6h), None
     if codec and not (upright and order in _PLAIN_SWIZZLES[CODECS[codec].channels]):
         warnings.warn(
             f"{codec} blocks cannot be flipped or swizzled, so they were decompressed", stacklevel=2
         )
-        srgb = layout.meaning.role == "color"
-        sizes = [mip_size(file.width, file.height, number) for number in range(len(levels))]
-        levels = [
-            decode_blocks(blocks, codec, *size, srgb) for blocks, size in zip(levels, sizes, strict=True)
-        ]
+        name, srgb = codec, layout.meaning.role == "color"
+        grid = decode_grid(grid, *layout.size, lambda blocks, w, h: decode_blocks(blocks, name, w, h, srgb))
         codec = None
     if not codec:
-        levels = [_swizzled(level, order)[::down, ::along] for level in levels]
         # Undo the padding to four channels that GPUs need.
         channels = int(own_notes(file.keys).get("channels", 4))
-        if layout.storage and channels in (1, 3):
-            levels = [level[..., :channels] for level in levels]
-    return RawTexture(
-        levels, file.width, file.height, codec, layout.meaning, transcoded=layout.storage is None
-    )
+        kept = channels if layout.storage and channels in (1, 3) else 4
+        grid = [[_swizzled(image, order)[::down, ::along, :kept] for image in level] for level in grid]
+    return RawTexture(grid, *layout.size, codec, layout.meaning, layout.storage is None, shape.kind)
