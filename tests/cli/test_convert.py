@@ -230,6 +230,8 @@ def test_a_mask_is_padded_without_mips_too(cli):
     put("disc.png", disc())
     assert cli("convert", "disc.png", "b.png", "--alpha", "mask")[0] == 0
     assert np.array_equal(tx.load("b.png"), disc((250, 220, 10)))
+    assert cli("convert", "disc.png", "b.ktx2")[0] == 0
+    assert np.array_equal(tx.load("b.ktx2"), disc((250, 220, 10)))
     assert cli("convert", "disc.png", "b.png")[0] == 0
     assert np.array_equal(tx.load("b.png"), disc())
 
@@ -252,3 +254,10 @@ def test_a_panorama_becomes_a_cube_that_converts_on(cli):
     assert (cube.kind, cube.width, len(cube.levels), cube.compressed) == ("cube", 4, 3, "bc3")
     assert "infinite" in cli("inspect", "sky.ktx2", "--against", "sky.ktx2")[1]
     assert "PNG cannot hold a cube" in cli("convert", "sky.dds", "sky.png")[2]
+
+
+def test_a_working_file_yields_to_its_export(cli):
+    put("art/a.png", waves(16, 8))
+    Path("art/a.bmp").write_bytes(pillow_bytes(waves(channels=3), "bmp"))
+    status, _, errors = cli("convert", "art", "out")
+    assert (status, tx.load("out/a.ktx2").width, "passed over" in errors) == (0, 16, True)

@@ -110,9 +110,9 @@ def test_bad_shapes_are_refused(content, message):
         tx.load(content)
 
 
-def test_what_needs_one_image_does_not_take_the_first(tmp_path):
-    tx.save(cube := several("cube", 6), tmp_path / "wall_albedo.ktx2")
-    for use in np.asarray, tx.encode, tx.cube_from_panorama, lambda _: tx.load_maps(tmp_path):
+def test_what_needs_one_image_does_not_take_the_first():
+    cube = several("cube", 6)
+    for use in np.asarray, tx.encode, tx.cube_from_panorama, lambda cube: tx.Maps(cube, cube, cube, cube):
         with pytest.raises(tx.TexelierError, match="a cube texture"):
             use(cube)
 

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+import warnings
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import fields
 from pathlib import Path
@@ -164,6 +165,11 @@ def _file_job(args: argparse.Namespace) -> argparse.Namespace:
     return args
 
 
+def _is_working_file(path: Path) -> bool:
+    """Artists keep these beside what they export from them."""
+    return path.suffix.lower() in (".psd", ".tif", ".tiff", ".bmp")
+
+
 def _folder_jobs(args: argparse.Namespace) -> list[argparse.Namespace]:
     """The arguments for each image that lies directly in the input folder."""
     source, target = Path(args.input), Path(args.output)
@@ -174,12 +180,18 @@ def _folder_jobs(args: argparse.Namespace) -> list[argparse.Namespace]:
     except OSError as error:
         raise FileError(f"cannot read {source}: {error.strerror}") from error
     images: dict[str, Path] = {}
-    for path in paths:
-        if path.suffix.lower() in READ_SUFFIXES and images.setdefault(path.stem.lower(), path) != path:
-            raise InputError(f"{images[path.stem.lower()]} and {path} would write the same files; rename one")
+    for path in sorted(paths, key=_is_working_file):
+        if (
+            path.suffix.lower() not in READ_SUFFIXES
+            or (twin := images.setdefault(path.stem.lower(), path)) == path
+        ):
+            continue
+        if _is_working_file(path) == _is_working_file(twin):
+            raise InputError(f"{twin} and {path} would write the same files; rename one")
+        warnings.warn(f"{path} was passed over for {twin.name}", stacklevel=1)
     if not images:
         raise InputError(f"{source} holds no images (its subfolders are not read)")
-    return [_into_folder(args, path) for path in images.values()]
+    return [_into_folder(args, path) for path in sorted(images.values())]
 
 
 def _outputs(args: argparse.Namespace) -> list[Path]:

@@ -18,8 +18,8 @@ Plane = NDArray[np.float32]
 
 
 def _sum_around(plane: Plane, wrap: Wrap) -> Plane:
-    padded: Plane = np.pad(plane, 1, "wrap" if wrap == "repeat" else "edge")
-    rows = padded[:-2] + padded[1:-1] + padded[2:]
+    padded = np.pad(plane, 1, "wrap" if wrap == "repeat" else "edge")
+    rows: Plane = padded[:-2] + padded[1:-1] + padded[2:]
     return rows[:, :-2] + rows[:, 1:-1] + rows[:, 2:]
 
 

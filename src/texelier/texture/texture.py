@@ -267,10 +267,10 @@ class Texture:
         meaning = {name: getattr(self, name) for name in ("role", "wrap", "alpha", "cutoff")}
         return self.from_levels(levels, **(meaning | changes), copy=False)
 
-    def _bled(self) -> Self:
-        """This cut-out with its own colour under its clear texels, if they hold only a background."""
+    def padded(self) -> Self:
+        """This cut-out with the nearest visible colour under its clear texels, if they hold a background."""
         if self._parts:
-            return self._each(type(self)._bled)
+            return self._each(type(self).padded)
         if self.role != "color" or self.compressed or not lacks_padding(self.levels[0], self.alpha):
             return self
         return self._with_levels([bleed(level, self.wrap) for level in self.levels])
@@ -278,19 +278,24 @@ class Texture:
     def with_mips(self) -> Self:
         """This texture with a full mip chain made from level 0, filtered as its role needs.
 
-        Where a cut-out's clear texels hold only a background, they take the nearest visible colour.
+        A cut-out's smaller levels are made from its `padded` form.
         """
         self._need_pixels("make mips")
         from texelier.texture.mips import mip_chain
         from texelier.texture.volume_mips import volume_chain
 
-        top, meaning = self.without_mips()._bled(), (self.role, self.alpha, self.cutoff)
-        if self.kind != "3-D":
-            return top._each(lambda image: image._with_levels(mip_chain(image.levels[0], *meaning)))
-        first, chain = top.images[0], volume_chain(np.stack(top.images), *meaning)
-        grid = [list(level) for level in chain]
+        top, meaning = self.without_mips(), (self.role, self.alpha, self.cutoff)
+        if self.kind not in ("2-D", "3-D"):
+            return top._each(type(self).with_mips)
+        padded, first = top.padded(), top.images[0]
+        if self.kind == "2-D":
+            grid = [[level] for level in mip_chain(padded.levels[0], *meaning)]
+        else:
+            grid = [list(level) for level in volume_chain(np.stack(padded.images), *meaning)]
+        if self.alpha != "opaque":
+            grid[0] = [image.levels[0] for image in top.images]
         return self._from_grid(
-            grid, "3-D", (self.width, self.height), lambda levels, *_: first._with_levels(levels)
+            grid, self.kind, (self.width, self.height), lambda levels, *_: first._with_levels(levels)
         )
 
     def without_mips(self) -> Self:
