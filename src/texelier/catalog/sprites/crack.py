@@ -49,7 +49,7 @@ class Crack(SpriteRecipe):
         return Surface(
             height=(0.9 - chip * (0.3 * near + 0.1 * broken)) * (1 - gap) ** 2,
             albedo=p.color * exp2(1.5 * (1 - gap) + 0.5 * broken),
-            roughness=0.95,
+            roughness=0.82 + 0.12 * gap + 0.15 * broken,
             alpha=inside * maximum(gap, 0.3 * chip + 0.7 * dirt),
             occlusion=1 - 0.7 * gap,
             height_scale=p.normal_strength * 0.008,

@@ -35,7 +35,7 @@ from texelier.patterns import (
 )
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
-_TUFTS, _SHEETS = 16, 15
+_TUFTS, _SHEETS = 16, 18
 
 
 class Grass(SurfaceRecipe):
@@ -106,7 +106,7 @@ class _Sward(NamedTuple):
 def _sward(p: Inputs, uv: UV, growth: Field, dead: Field, clover: Field) -> _Sward:
     """Tufts lie on one another. From far off only their mean is left."""
 
-    bends = noise(uv, 3, p.seed + 7), noise(uv, 3, p.seed + 8)
+    bends = noise(uv, 2, p.seed + 7), noise(uv, 2, p.seed + 8)
 
     def draw(sheet: Field, tuft: Strewn) -> Drawn[_Sward]:
         level = 1 - sheet / _SHEETS
@@ -117,8 +117,8 @@ def _sward(p: Inputs, uv: UV, growth: Field, dead: Field, clover: Field) -> _Swa
     def place(sheet: Field) -> Strewn:
         # Each sheet has its own count and bends its own way, or their rows would add up to bands.
         own = scramble(p.seed, sheet)
-        bent = uv.shifted(*(bend * random(own, stream, -0.07, 0.07) for stream, bend in enumerate(bends)))
-        return strew(bent, _TUFTS * random(own, 2, 0.7, 1.5), own, 0.04 + growth, smallest=0.8)
+        bent = uv.shifted(*(bend * random(own, stream, -0.1, 0.1) for stream, bend in enumerate(bends)))
+        return strew(bent, _TUFTS * random(own, 2, 0.6, 1.3), own, 0.04 + growth, smallest=0.6)
 
     seen = visibility(uv.footprint * _TUFTS * 2.5)
     near, _ = heap(_SHEETS * (seen > 0), place, draw, _Sward(0.0, 0.0, 0.0, dead))

@@ -56,14 +56,14 @@ def _finished(p: Inputs, uv: UV) -> Surface:
     """No sheet is quite flat. A belt leaves lines along it, and crumpling leaves flat faces and creases."""
     lines = fractal(uv, (3, 90), 4, p.seed + 1, gain=0.95) * p.brushing
     peel = clouds(uv, 70, 3, p.seed + 2, gain=0.9) * p.roughness
-    creases = facets(uv, 6, 5, p.seed + 3, gain=0.52) + 0.25 * ridged(uv, 4, 2, p.seed + 4)
+    creases = facets(uv, 7, 3, p.seed + 3, gain=0.5) + 0.25 * ridged(uv, 4, 2, p.seed + 4)
     sag = fractal(uv, 2, 2, p.seed + 5)
     return Surface(
         height=0.5 + 0.13 * sag + 0.4 * p.crumple * creases + 0.003 * lines + 0.002 * peel,
         albedo=p.color * exp2(0.12 * lines + 0.06 * peel - 0.015),
         roughness=p.roughness * (1 + 0.12 * sag) + 0.12 * lines + 0.08 * peel,
         metallic=1.0,
-        height_scale=p.normal_strength * 0.03,
+        height_scale=p.normal_strength * (0.03 + 0.04 * p.crumple),
         anisotropy=0.8 * p.brushing,
         anisotropy_rotation=0.25,
     )
