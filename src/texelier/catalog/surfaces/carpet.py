@@ -80,7 +80,7 @@ def _tufted(p: Inputs, backing: UV, leaning: UV, design: Field) -> Surface:
     return Surface(
         height=0.55 + 0.2 * crown + 0.03 * p.pile * length + 0.06 * fibres,
         albedo=color * exp2(0.7 * crown + 0.2 * length + 0.7 * fibres),
-        roughness=0.95,
+        roughness=0.9 - 0.2 * crown + 0.08 * fibres,
         occlusion=clamp(0.9 + 0.6 * crown),
     )
 

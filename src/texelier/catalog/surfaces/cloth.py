@@ -154,7 +154,7 @@ def _woven(p: Inputs, loom: UV, ends: _Yarn, picks: _Yarn) -> Surface:
     return Surface(
         height=0.5 + yarn.height + 0.2 * rib,
         albedo=yarn.color,
-        roughness=mix(0.92, 0.25, p.gloss),
+        roughness=mix(0.9, 0.25, p.gloss) - 0.3 * yarn.height - 0.04 * rib,
         anisotropy=0.8 * p.gloss,
         anisotropy_rotation=0.25 * (1 - clamp(on_top)),
     )

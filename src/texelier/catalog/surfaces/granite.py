@@ -24,7 +24,7 @@ class Granite(SurfaceRecipe):
     tags = param.tags("countertop worktop speckled polished stone slab", flamed="rough grey")
     presets = {
         "pink": {
-            "tile": "65cm", "mica": 0.22, "color_feldspar": "#ccb8a4", "color_quartz": "#988878",
+            "tile": "80cm", "mica": 0.16, "color_feldspar": "#ccb8a4", "color_quartz": "#988878",
             "color_mica": "#50443c",
         },
         "black": {

@@ -62,7 +62,7 @@ def _looped(p: Inputs, at: UV) -> Surface:
     return Surface(
         height=0.65 + 0.4 * plump + 0.025 * fibres + 0.12 * spun,
         albedo=color * exp2(0.7 * plump + 0.3 * (fibres + fuzz) + 1.2 * p.heather * spun),
-        roughness=0.95,
+        roughness=0.88 - 0.15 * plump + 0.06 * fuzz,
         occlusion=clamp(0.95 + 0.6 * plump),
     )
 
