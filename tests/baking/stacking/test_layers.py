@@ -140,3 +140,8 @@ def test_a_number_compiles_nothing_and_a_layer_only_itself(monkeypatch):
     assert set(jit._addresses) == before
     tx.bake(tx.stack(Wall(), top, {"source": Stripes(), "mask": {"patches": 0.2}}), 32)
     assert len(set(jit._addresses) - before) == 1
+
+
+def test_a_leaf_on_the_ground_lets_no_light_through():
+    assert tx.bake("leaf_sprite", 8).diffuse_transmission is not None
+    assert tx.bake(tx.stack(Flat(), {"source": "leaf_sprite", "scatter": {}}), 8).diffuse_transmission is None
