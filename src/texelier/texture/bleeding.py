@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from texelier.texture.channels import full_scale, has_transparency
+from texelier.texture.channels import has_transparency
 from texelier.texture.pixels import from_unit, to_unit
 from texelier.texture.roles import Alpha, Wrap
 
@@ -13,6 +13,7 @@ from texelier.texture.roles import Alpha, Wrap
 _BLANK = 0.04
 # The mean step in colour across a mask's outline that shows as a fringe.
 _VISIBLE_FRINGE = 0.1
+_SAMPLES = 4096
 
 Plane = NDArray[np.float32]
 
@@ -53,18 +54,23 @@ def bleed(level: NDArray[Any], wrap: Wrap) -> NDArray[Any]:
     return result
 
 
+def _colors_at(level: NDArray[Any], places: NDArray[np.intp]) -> Plane:
+    """The colours of some of these texels, evenly spread: enough to judge by."""
+    some = places[:: len(places) // _SAMPLES | 1]
+    return to_unit(level[(*np.divmod(some, level.shape[1]), slice(-1))])
+
+
 def _is_blank(level: NDArray[Any], clear: NDArray[np.bool_]) -> bool:
-    full, colors = full_scale(level.dtype), np.moveaxis(level[..., :-1], 2, 0)
-    black = np.logical_and.reduce([clear, *(plane <= _BLANK * full for plane in colors)])
-    white = np.logical_and.reduce([clear, *(plane >= (1 - _BLANK) * full for plane in colors)])
-    return bool(2 * max(np.count_nonzero(black), np.count_nonzero(white)) > np.count_nonzero(clear))
+    colors = _colors_at(level, np.flatnonzero(clear))
+    black, white = (colors <= _BLANK).all(axis=1), (colors >= 1 - _BLANK).all(axis=1)
+    return bool(2 * max(black.sum(), white.sum()) > len(colors))
 
 
 def _has_fringe(level: NDArray[Any], clear: NDArray[np.bool_]) -> bool:
-    steps = []
-    for first, second in (np.s_[1:], np.s_[:-1]), (np.s_[:, 1:], np.s_[:, :-1]):
-        outline = clear[first] != clear[second]
-        steps.append(to_unit(level[first][outline, :-1]) - to_unit(level[second][outline, :-1]))
+    flat, steps = clear.ravel(), []
+    for stride in 1, level.shape[1]:  # To the next texel, and to the one below.
+        outline = np.flatnonzero(flat[stride:] != flat[:-stride])
+        steps.append(_colors_at(level, outline) - _colors_at(level, outline + stride))
     across = np.abs(np.concatenate(steps))
     return across.size > 0 and bool(across.max(axis=1).mean() > _VISIBLE_FRINGE)
 
