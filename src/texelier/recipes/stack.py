@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import zlib
 from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -35,6 +36,11 @@ def blaming(what: str) -> Iterator[None]:
     except TexelierError as error:
         error.args = (f"{what}: {error}",)
         raise (error if str(error) == error.args[0] else InputError(error.args[0])) from None
+
+
+def own_seed(name: str) -> int:
+    """Keeps a layer's patches and pieces from lying on another's, unless they are given one seed."""
+    return zlib.crc32(name.encode()) % 1000
 
 
 def _changed(values: P, key: str, changes: Any) -> P:
@@ -86,7 +92,7 @@ class Layer:
                 case "mask":
                     layer = replace(layer, mask=_changed(layer.mask, key, value))
                 case "scatter":
-                    layer = replace(layer, scatter=_changed(layer.scatter or Scatter(), key, value))
+                    layer = replace(layer, scatter=_changed(layer.scatter or Scatter(seed=own_seed(layer.name)), key, value))
                 case "decal":
                     layer = replace(layer, decal=_changed(layer.decal or Decal(), key, value))
                 case "channels":

@@ -2,7 +2,6 @@
 
 import os
 import re
-import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -21,7 +20,7 @@ from texelier.recipes.parameters import Parameters, merge
 from texelier.recipes.paths import located, may_name_files, relative_to
 from texelier.recipes.pictures import is_blank
 from texelier.recipes.scan import Scan, scan_of
-from texelier.recipes.stack import LAYER_KEYS, Layer, Origin, Stack, blaming
+from texelier.recipes.stack import LAYER_KEYS, Layer, Origin, Stack, blaming, own_seed
 from texelier.recipes.surface import LAID_CHANNELS
 from texelier.texture import Maps, Texture
 
@@ -145,8 +144,7 @@ def _layer(given: Any, index: int, taken: list[str], reader: Reader) -> Layer:
 
 
 def _blank_mask(name: str, index: int) -> Mask:
-    """Each layer's patches differ from the others', unless the masks are given one seed."""
-    return Mask(seed=zlib.crc32(name.encode()) % 1000 if index else 0)
+    return Mask(seed=own_seed(name) if index else 0)
 
 
 def stack_from_dict(table: Mapping[str, Any], reader: Reader) -> Stack:

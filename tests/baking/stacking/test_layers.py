@@ -145,3 +145,9 @@ def test_a_number_compiles_nothing_and_a_layer_only_itself(monkeypatch):
 def test_a_leaf_on_the_ground_lets_no_light_through():
     assert tx.bake("leaf_sprite", 8).diffuse_transmission is not None
     assert tx.bake(tx.stack(Flat(), {"source": "leaf_sprite", "scatter": {}}), 8).diffuse_transmission is None
+
+
+def test_two_scatters_fall_in_different_places():
+    layer = {"source": Disc(), "scatter": {"count": 10, "size": "5cm"}}
+    one, two = (red(tx.bake(tx.stack(Flat(color=BLUE), *[layer] * n), 128)).mean() for n in (1, 2))
+    assert two > 1.6 * one
