@@ -57,12 +57,12 @@ class Wood(SurfaceRecipe):
     )  # fmt: skip
     presets = {
         "maple": {
-            "contrast": 0.2, "streaks": 0.5, "pores": 0.15, "figure": 0.1, "rings": 12, "mottle": 0.25,
-            "color_early": "#d0b080", "color_late": "#b08c58",
+            "boards": 7, "contrast": 0.25, "streaks": 0.55, "pores": 0.15, "figure": 0.3, "rings": 10,
+            "color_early": "#d0b488", "color_late": "#a88858",
         },
         "ash": {
-            "upright": True, "contrast": 0.2, "streaks": 0.3, "figure": 0.1, "rings": 8, "pores": 0.2,
-            "color_early": "#b09c78", "color_late": "#887050",
+            "upright": True, "boards": 7, "contrast": 0.22, "streaks": 0.36, "figure": 0.1, "rings": 8,
+            "pores": 0.2, "color_early": "#b8a07c", "color_late": "#8c7050",
         },
         "pine": {
             "upright": True, "boards": 5, "rings": 14, "figure": 0.5, "contrast": 0.5, "streaks": 0.2,
@@ -81,7 +81,7 @@ class Wood(SurfaceRecipe):
             "color_early": "#58281e", "color_late": "#301210",
         },
         "cherry": {
-            "rings": 20, "contrast": 0.25, "streaks": 0.75, "pores": 0.25, "mottle": 0.6, "varnish": 0.7,
+            "rings": 20, "contrast": 0.35, "streaks": 1, "pores": 0.25, "mottle": 0.6, "varnish": 0.7,
             "color_early": "#bc7848", "color_late": "#8c4c28",
         },
         "beech": {
@@ -97,12 +97,12 @@ class Wood(SurfaceRecipe):
             "color_early": "#5c3c20", "color_late": "#301c0e",
         },
         "weathered": {
-            "figure": 0.2, "rings": 20, "contrast": 0.4, "streaks": 0.7, "mottle": 0.5, "age": 0.7,
+            "figure": 0.2, "rings": 20, "contrast": 0.25, "streaks": 0.4, "mottle": 0.3, "age": 0.7,
             "varnish": 0, "normal_strength": 2, "color_early": "#8c7864", "color_late": "#54443a",
         },
         "worktop": {
-            "feature_size": "45mm", "boards": 16, "rings": 5, "staves": 0.35, "streaks": 0.35,
-            "contrast": 0.35, "stave_length": 7, "color_early": "#a47444", "color_late": "#74482a",
+            "feature_size": "45mm", "boards": 10, "rings": 5, "staves": 0.35, "streaks": 0.35,
+            "contrast": 0.35, "stave_length": 5, "color_early": "#a47444", "color_late": "#74482a",
         },
         "butcher_block": {
             "feature_size": "35mm", "boards": 16, "upright": True, "rings": 4, "figure": 1, "staves": 0.9,
