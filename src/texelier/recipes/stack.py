@@ -92,7 +92,10 @@ class Layer:
                 case "mask":
                     layer = replace(layer, mask=_changed(layer.mask, key, value))
                 case "scatter":
-                    layer = replace(layer, scatter=_changed(layer.scatter or Scatter(seed=own_seed(layer.name)), key, value))
+                    layer = replace(
+                        layer,
+                        scatter=_changed(layer.scatter or Scatter(seed=own_seed(layer.name)), key, value),
+                    )
                 case "decal":
                     layer = replace(layer, decal=_changed(layer.decal or Decal(), key, value))
                 case "channels":

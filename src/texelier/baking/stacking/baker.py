@@ -169,7 +169,11 @@ class StackBaker:
         planes = self.surface_of(source, size, (width * columns, width / aspect * rows))
         # A leaf that lies on the ground lets no light through.
         lying = frozenset(name for name in planes.members if not name.startswith("diffuse_transmission"))
-        return replace(planes, members=lying), {"variant_cols": columns, "variant_rows": rows, "aspect": aspect}
+        return replace(planes, members=lying), {
+            "variant_cols": columns,
+            "variant_rows": rows,
+            "aspect": aspect,
+        }
 
     def _decal(self, layer: Layer, size: Size, tile: Tile) -> Planes:
         assert layer.decal
