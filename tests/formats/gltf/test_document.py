@@ -160,7 +160,7 @@ SPARSE = {"count": 1, "indices": {"bufferView": 0, "componentType": 5125}, "valu
         (("textures", 0), {}, "textures[0].source: it names no image"),
         (("materials", 0, "alphaCutoff"), -1, "materials[0]: alpha_cutoff must be"),
         (("materials", 0), [], "materials[0]: must be an object"),
-        (("extensionsRequired",), ["KHR_draco_mesh_compression"], "needs KHR_draco_mesh_compression"),
+        (("extensionsRequired",), ["ACME_mesh_packing"], "needs ACME_mesh_packing"),
     ],
 )
 def test_faults_are_named_by_their_json_path(path, value, complaint):

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-import texelier as tx
 from tests.support.gltf import INDICES, NORMALS, POSITIONS, UVS, Builder, only_part, textured
 from texelier.assets.model import import_model
 
@@ -123,14 +122,12 @@ def test_a_primitive_takes_only_the_vertices_that_it_uses():
 
 
 @pytest.mark.parametrize("uv_set", [0, 1, 3])
-def test_a_texture_needs_the_uv_set_that_it_names(uv_set):
+def test_a_warning_names_a_missing_uv_set(uv_set):
     model = textured()
     model["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["texCoord"] = uv_set
     attributes = model["meshes"][0]["primitives"][0]["attributes"]
     attributes["TEXCOORD_2"] = attributes.pop("TEXCOORD_0")
-    with pytest.raises(
-        tx.TexelierError, match=rf"meshes\[0\].primitives\[0\].attributes.*no TEXCOORD_{uv_set}"
-    ):
+    with pytest.warns(UserWarning, match=rf"meshes\[0\].primitives\[0\] has no TEXCOORD_{uv_set}"):
         import_model(model.glb())
 
 

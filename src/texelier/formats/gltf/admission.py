@@ -1,22 +1,62 @@
 """What an import takes: the extensions that it knows, what it leaves out, and the rules of strict mode."""
 
+import re
 from collections.abc import Iterator
 
 from texelier.errors import InputError
 from texelier.formats.gltf.document import Document
-from texelier.formats.gltf.geometry import TRIANGLES
+from texelier.formats.gltf.geometry import missing_uvs
 from texelier.formats.gltf.images import MIME_TYPES, Images
 from texelier.formats.gltf.json_paths import extensions_in
-from texelier.formats.gltf.materials import SLOT_PATHS, slot_infos
-from texelier.formats.gltf.schema import EXTRA_PLACES, SUPPORTED, Gltf, Primitive
+from texelier.formats.gltf.materials import SLOT_PATHS, ReadMaterial, slot_infos
+from texelier.formats.gltf.schema import EXTRA_PLACES, SPECULAR_GLOSSINESS, SUPPORTED, Gltf, Primitive
+from texelier.formats.gltf.vertices import TRIANGLES
 
 Findings = Iterator[tuple[str, str]]
 """JSON paths, each with the name of what is there."""
 
+# The places where an extension may change what the bytes of a mesh or a texture mean.
+_IN_CONTENT = re.compile(
+    r"(buffers|bufferViews|accessors|meshes|images|textures|samplers)\[|materials\[.*Texture\.extensions\."
+)
+# One with no object of its own, as KHR_mesh_quantization has none, can be judged only by its name.
+_ABOUT_CONTENT = re.compile("mesh|primitive|geometry|accessor|buffer|texture|image|compress", re.IGNORECASE)
+# These are written on meshes or images, and only add to them.
+_ANNOTATIONS = (
+    "KHR_materials_variants",
+    "KHR_xmp",
+    "EXT_mesh_features",
+    "EXT_mesh_manifold",
+    "EXT_structural_metadata",
+    "CESIUM_primitive_outline",
+)
 
-def check_required(gltf: Gltf) -> None:
-    if lacking := [name for name in gltf.extensions_required if name not in SUPPORTED]:
+
+def check_required(document: Document) -> None:
+    """Refuse a model whose meshes or textures would be misread without an extension that it requires."""
+    found = list(extensions_in(document.tree)) if document.gltf.extensions_required else []
+    written, in_content = (
+        {name for _, name, _ in found},
+        {name for at, name, _ in found if _IN_CONTENT.match(at)},
+    )
+    lacking = [
+        name
+        for name in document.gltf.extensions_required
+        if name not in SUPPORTED
+        and not name.startswith(_ANNOTATIONS)
+        and (name in in_content if name in written else _ABOUT_CONTENT.search(name))
+    ]
+    if lacking:
         raise InputError(f"extensionsRequired: the model needs {', '.join(lacking)}, which cannot be read")
+
+
+def check_uvs(primitive: Primitive, material: ReadMaterial, path: str) -> None:
+    """Refuse a textured primitive that lacks its UVs."""
+    for slot, semantic in missing_uvs(primitive, material).items():
+        raise InputError(
+            f"{path}.attributes: there is no {semantic}, "
+            f"which the {slot} texture of materials[{primitive.material}] needs"
+        )
 
 
 def _primitives(gltf: Gltf) -> Iterator[tuple[str, Primitive]]:
@@ -38,8 +78,10 @@ def left_out(document: Document) -> Findings:
         if name in SUPPORTED and isinstance(content, dict) and "clearcoatNormalTexture" in content:
             yield path, "a clearcoat's own normal map"
     for index, material in enumerate(document.gltf.materials):
+        given = document.tree["materials"][index].get("extensions", {})
+        if SPECULAR_GLOSSINESS in given and material.extensions.specular_glossiness is None:
+            yield f"materials[{index}].extensions", SPECULAR_GLOSSINESS
         if material.extra_channels is None:
-            given = document.tree["materials"][index].get("extensions", {})
             owners = dict.fromkeys(place.owner for place in EXTRA_PLACES.values())
             yield from ((f"materials[{index}].extensions", name) for name in owners if name in given)
     yield from ((key, key) for key in ("skins", "animations", "cameras") if document.tree.get(key))

@@ -8,7 +8,7 @@ from urllib.parse import unquote, unquote_to_bytes
 
 from texelier.errors import FileError, InputError
 from texelier.files import PathLike, read_file
-from texelier.formats.gltf import accessors, schema
+from texelier.formats.gltf import accessors, meshopt, schema
 from texelier.formats.gltf.container import unpack
 from texelier.formats.gltf.json_paths import located
 from texelier.formats.gltf.limits import Limits, check_limit
@@ -36,6 +36,8 @@ class Document:
         self.file_bytes = len(content)
         """Of the model and the sidecars that have been read so far."""
         self._fetched: dict[str | Path, memoryview] = {}
+        self._unpacked: dict[int, memoryview] = {}
+        self._unpacked_bytes = 0
         with located(self.name):
             check_limit(limits, "file_bytes", len(content), "bytes")
             self.tree, self._binary, self.other_chunks = unpack(content)
@@ -81,9 +83,29 @@ class Document:
             )
         return content
 
+    def _span(self, span: schema.Span) -> memoryview:
+        return self.buffer(span.buffer)[span.byte_offset :][: span.byte_length]
+
     def view(self, index: int) -> memoryview:
+        """A buffer view's bytes, unpacked if meshopt holds them."""
         view = self.gltf.buffer_views[index]
-        return self.buffer(view.buffer)[view.byte_offset :][: view.byte_length]
+        for name in schema.MESHOPT:
+            if index not in self._unpacked and (given := schema.extension(view.extensions, name)) is not None:
+                with located(f"bufferViews[{index}].extensions.{name}"):
+                    packed = schema.Meshopt.model_validate(given, context=self.tree)
+                    self._unpacked[index] = self._unpack(packed, view.byte_length)
+        return self._unpacked[index] if index in self._unpacked else self._span(view)
+
+    def _unpack(self, packed: schema.Meshopt, length: int) -> memoryview:
+        self.check_span(packed)
+        # Some exporters round the view's length up to whole words.
+        if not -4 < (size := packed.count * packed.byte_stride) - length <= 0:
+            raise InputError(f"count × byteStride is {size:,}, and the view's byteLength is {length:,}")
+        self._unpacked_bytes += size
+        check_limit(self.limits, "file_bytes", self._unpacked_bytes, "bytes when unpacked")
+        content = bytes(self._span(packed))
+        rows = meshopt.decode(content, packed.count, packed.byte_stride, packed.mode, packed.filter)
+        return rows if size == length else memoryview(bytes(rows).ljust(length, b"\0"))
 
     def image(self, index: int) -> memoryview:
         image = self.gltf.images[index]

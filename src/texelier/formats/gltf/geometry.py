@@ -1,6 +1,6 @@
 """A glTF primitive as a `Mesh`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,17 +8,15 @@ from numpy.typing import NDArray
 
 from texelier.errors import InputError
 from texelier.formats.gltf import schema
-from texelier.formats.gltf.accessors import COMPONENTS, stored_rows, to_floats
 from texelier.formats.gltf.document import Document
 from texelier.formats.gltf.materials import ReadMaterial
+from texelier.formats.gltf.skins import posed
 from texelier.formats.gltf.tangents import corner_tangents, normalized, split_by_tangent
+from texelier.formats.gltf.vertices import Vertices, count_triangles
 from texelier.texture import Mesh
 
-TRIANGLES, _STRIP = 4, 5
 _UV_NAMES = ("uvs", "uvs2")
 _TYPES = {"positions": ["VEC3"], "normals": ["VEC3"], "tangents": ["VEC4"], "colors": ["VEC3", "VEC4"]}
-# An accessor with no buffer view costs the file nothing, so only this many rows are taken on trust.
-_FREE_ROWS = 1 << 16
 
 Attributes = dict[str, NDArray[Any]]
 
@@ -29,8 +27,11 @@ def semantics(uv_sets: Sequence[int] = (0, 1)) -> dict[str, str]:
     return {"positions": "POSITION", "normals": "NORMAL", "tangents": "TANGENT", **uvs, "colors": "COLOR_0"}
 
 
-def is_drawn(primitive: schema.Primitive) -> bool:
-    return primitive.mode >= TRIANGLES and "POSITION" in primitive.attributes
+def missing_uvs(primitive: schema.Primitive, material: ReadMaterial) -> dict[str, str]:
+    """For each slot whose UV set the primitive lacks, that set's name."""
+    refs = material.material.textures()
+    wanted = {slot: f"TEXCOORD_{material.uv_sets[ref.uv_set]}" for slot, ref in refs.items()}
+    return {slot: semantic for slot, semantic in wanted.items() if semantic not in primitive.attributes}
 
 
 def check_primitive(
@@ -47,38 +48,7 @@ def check_primitive(
                     f"{path}.attributes.{semantic}: must be {vertices:,} × {' or '.join(types)}, "
                     f"not {accessor.count:,} × {accessor.type}"
                 )
-    for slot, ref in material.material.textures().items():
-        if (semantic := f"TEXCOORD_{material.uv_sets[ref.uv_set]}") not in attributes:
-            raise InputError(
-                f"{path}.attributes: there is no {semantic}, "
-                f"which the {slot} texture of materials[{primitive.material}] needs"
-            )
-
-    order = attributes["POSITION"] if primitive.indices is None else primitive.indices
-    for number in (attributes["POSITION"], order):
-        accessor = accessors[number]
-        stored = accessor.sparse.count if accessor.sparse else 0
-        if accessor.buffer_view is None and accessor.count > stored + _FREE_ROWS:
-            raise InputError(f"accessors[{number}].count: it says {accessor.count:,}, and stores {stored:,}")
-    accessor = accessors[order]
-    if primitive.indices is not None and (
-        accessor.type != "SCALAR" or COMPONENTS[accessor.component_type].kind != "u"
-    ):
-        raise InputError(f"{path}.indices: accessors[{order}] must hold unsigned whole numbers")
-    if accessor.count < 3 or (primitive.mode == TRIANGLES and accessor.count % 3):
-        raise InputError(
-            f"{path}: the count of accessors[{order}], {accessor.count:,}, is not whole triangles"
-        )
-    return accessor.count // 3 if primitive.mode == TRIANGLES else accessor.count - 2
-
-
-def _triangles(order: NDArray[Any], mode: int) -> NDArray[Any]:
-    if mode == TRIANGLES:
-        return order.reshape(-1, 3)
-    step = np.arange(len(order) - 2)
-    if mode == _STRIP:
-        return np.asarray(order[np.stack([step, step + 1 + step % 2, step + 2 - step % 2], axis=1)])
-    return np.asarray(order[np.stack([step + 1, step + 2, 0 * step], axis=1)])
+    return count_triangles(document, primitive, path)
 
 
 def _unit_length(vectors: NDArray[Any], fallback: Sequence[float]) -> NDArray[Any]:
@@ -105,31 +75,28 @@ def _with_tangents(
 
 
 def read_mesh(
-    document: Document, primitive: schema.Primitive, material: ReadMaterial, path: str, name: str
+    document: Document,
+    primitive: schema.Primitive,
+    material: ReadMaterial,
+    path: str,
+    name: str,
+    pose: Callable[[Vertices], NDArray[Any]] | None = None,
 ) -> Mesh:
-    """The triangles of a primitive that `check_primitive` has passed, with all that its material needs."""
-    gltf = document.gltf
-    vertices = gltf.accessors[primitive.attributes["POSITION"]].count
-    if primitive.indices is None:
-        used = order = np.arange(vertices)
-    else:
-        # Primitives often share one long accessor, so each takes only the vertices that it uses.
-        stored = stored_rows(gltf, primitive.indices, document.view)[:, 0]
-        used, order = np.unique(stored, return_inverse=True)
-        if used[-1] >= vertices:
-            raise InputError(
-                f"{path}.indices: index {used[-1]} is out of range: there are {vertices} vertices"
-            )
+    """The triangles of a primitive that `check_primitive` has passed, with all that its material needs.
 
+    `pose` gives the matrices that move its vertices. UVs that it lacks are all (0, 0), as in viewers.
+    """
+    vertices, lacking = Vertices(document, primitive, path), missing_uvs(primitive, material).values()
     attributes: Attributes = {}
     for key, semantic in semantics(material.uv_sets).items():
-        if (number := primitive.attributes.get(semantic)) is not None:
-            rows = stored_rows(gltf, number, document.view)[used]
-            attributes[key] = to_floats(rows, gltf.accessors[number].normalized)
-            if not np.isfinite(attributes[key]).all():
-                raise InputError(f"{path}.attributes.{semantic}: not all of its numbers are finite")
+        if semantic in primitive.attributes:
+            attributes[key] = vertices.floats(semantic)
+        elif semantic in lacking:
+            attributes[key] = np.zeros((len(attributes["positions"]), 2), np.float32)
 
-    triangles = _triangles(order, primitive.mode)
+    triangles = vertices.triangles
+    if pose:
+        attributes, triangles = posed(attributes, triangles, pose(vertices))
     if "normals" in attributes:
         attributes["normals"] = _unit_length(attributes["normals"], (0, 0, 1))
     else:

@@ -3,9 +3,10 @@
 import struct
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from texelier.errors import InputError
 from texelier.formats.compression import BASIS_CODECS
@@ -41,6 +42,12 @@ def chain_bytes(width: int, height: int, codec: str | None = None) -> int:
     return sum(Storage(codec).level_bytes(width, height, level) for level in range(mip_count(width, height)))
 
 
+def with_mips(stored: NDArray[Any], preparation: Preparation) -> Texture:
+    role, alpha = preparation.role, preparation.alpha
+    pixels = to_rgba(to_dtype(stored, role, np.uint8), role, opaque=alpha == "opaque")
+    return Texture.from_levels([pixels], role, alpha=alpha, cutoff=preparation.cutoff, copy=False).with_mips()
+
+
 @dataclass(frozen=True)
 class EncodedImage:
     """An image file that has been measured but not decoded."""
@@ -63,13 +70,9 @@ class EncodedImage:
 
     def prepare(self, preparation: Preparation) -> Texture:
         """RGBA8 with a full mip chain, the same for every sampler."""
-        role, alpha = preparation.role, preparation.alpha
         # A grey image is a poor normal map, but a legal one, so it is widened as data first.
-        stored = self.decode(Preparation("data") if role == "normal" else preparation).levels[0]
-        pixels = to_rgba(to_dtype(stored, role, np.uint8), role, opaque=alpha == "opaque")
-        return Texture.from_levels(
-            [pixels], role, alpha=alpha, cutoff=preparation.cutoff, copy=False
-        ).with_mips()
+        stored = self.decode(Preparation("data") if preparation.role == "normal" else preparation)
+        return with_mips(stored.levels[0], preparation)
 
 
 def _webp_size(content: memoryview) -> tuple[int, int]:

@@ -13,7 +13,7 @@ class Limits:
     """The most that is accepted. Counts and headers are held against it before anything is decoded."""
 
     file_bytes: int = 2 * _GIB
-    """Of a model together with its sidecar files."""
+    """Of a model together with its sidecar files; and of what its meshopt data unpacks to."""
     images: int = 1 << 14
     textures: int = 1 << 16
     samplers: int = 1 << 16

@@ -11,6 +11,7 @@ from texelier.errors import InputError
 from texelier.formats.gltf import schema
 from texelier.formats.gltf.images import Preparation
 from texelier.formats.gltf.json_paths import Json, located
+from texelier.formats.gltf.specular import as_pbr, needs_new_images
 from texelier.texture import Material, Sampler, TextureRef, UVTransform
 from texelier.texture.channel_table import CHANNELS, EXTRAS
 from texelier.texture.material import ALL_SLOTS, UV_SETS, AlphaMode
@@ -121,12 +122,17 @@ class ReadMaterial:
     material: Material
     uv_sets: tuple[int, ...] = (0, 1)
     """The glTF sets that a mesh's first and second UVs come from."""
+    to_convert: schema.SpecularGlossiness | None = None
+    """What the base colour and metallic-roughness images are to be made from, if they are not in the file."""
 
 
 def read_material(gltf: schema.Gltf, index: int | None) -> ReadMaterial:
     if index is None:
         return ReadMaterial(Material())
     source = gltf.materials[index]
+    older = source.extensions.specular_glossiness if source.extensions.unlit is None else None
+    if older:
+        source = source.model_copy(update={"pbr_metallic_roughness": as_pbr(older)})
     infos = slot_infos(source)
     if source.extensions.unlit is not None:
         infos = {slot: info for slot, info in infos.items() if slot == "base_color"}
@@ -144,7 +150,8 @@ def read_material(gltf: schema.Gltf, index: int | None) -> ReadMaterial:
             )
             for slot, info in infos.items()
         }
-        return ReadMaterial(read_factors(source, **refs), uv_sets)
+        to_convert = older if older and needs_new_images(older) else None
+        return ReadMaterial(read_factors(source, **refs), uv_sets, to_convert)
 
 
 def _code(table: Mapping[Any, Any], meaning: object) -> Any:

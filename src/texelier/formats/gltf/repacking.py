@@ -19,10 +19,6 @@ _UNDERSTOOD = (
     "KHR_materials_",
     "KHR_lights_punctual",
     "KHR_animation_pointer",
-    "KHR_draco_mesh_compression",
-    "KHR_meshopt_compression",
-    "EXT_meshopt_compression",
-    "EXT_mesh_gpu_instancing",
 )
 
 
@@ -94,6 +90,10 @@ def _spans(
             yield span, content
 
 
+def _is_packed(view: Json) -> bool:
+    return any(schema.extension(view.get("extensions"), name) is not None for name in schema.MESHOPT)
+
+
 def _carry_over(document: Document, writer: Writer, skipped: Collection[int]) -> list[Json]:
     """Copy the bytes of all views but `skipped`. Returns the buffers that hold none, to stay as they are."""
     by_buffer = defaultdict(list)
@@ -101,7 +101,9 @@ def _carry_over(document: Document, writer: Writer, skipped: Collection[int]) ->
         by_buffer[span.buffer].append((span.byte_offset, span.byte_offset + span.byte_length, holder))
     placeholders = []
     for index, spans in sorted(by_buffer.items()):
-        if document.gltf.buffers[index].extensions and not document.has_bytes(index):
+        # meshopt's stand-in for the unpacked bytes need not be marked as one.
+        stands_in = document.gltf.buffers[index].extensions or all(_is_packed(span[2]) for span in spans)
+        if stands_in and not document.has_bytes(index):
             placeholders.append(writer.tree["buffers"][index])
             for *_, holder in spans:
                 holder["buffer"] = len(placeholders)
@@ -143,7 +145,6 @@ def repack(document: Document, writer: Writer, files: Sequence[File], foreign: s
     firsts = {file.digest: index for index, file in reversed(list(enumerate(files)))}
     _remove(images, set(range(len(files))) - set(firsts.values()), tree.get("textures"), "source", foreign)
     _remove(views, freed - set(homes.values()), tree, "bufferView", foreign)
-    first: Json = next(
-        (buffer for i, buffer in enumerate(tree.get("buffers", [])) if document.has_bytes(i)), {}
-    )
+    buffers = enumerate(tree.get("buffers", []))
+    first: Json = next((item for i, item in buffers if document.has_bytes(i) and not _is_packed(item)), {})
     writer.finish({key: value for key, value in first.items() if key != "uri"}, placeholders)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from texelier.errors import InputError
+from texelier.formats.gltf.json_paths import located
 from texelier.formats.gltf.schema import Gltf, Node
 
 
@@ -68,3 +69,13 @@ def local_matrix(node: Node) -> NDArray[np.float64]:
     matrix[:3, :3] = (np.eye(3) + 2 * w * cross + 2 * cross @ cross) * node.scale
     matrix[:3, 3] = node.translation
     return matrix
+
+
+def world_matrices(gltf: Gltf) -> dict[int, NDArray[np.float64]]:
+    """Of every node, since a skin's joints need not be in the scene that is shown."""
+    matrices: dict[int, NDArray[np.float64]] = {}
+    for index, parent in _descend(gltf, _roots(gltf)):
+        with located(f"nodes[{index}]"):
+            local = local_matrix(gltf.nodes[index])
+        matrices[index] = local if parent is None else matrices[parent] @ local
+    return matrices

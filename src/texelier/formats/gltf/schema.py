@@ -25,13 +25,22 @@ BASISU, WEBP = "KHR_texture_basisu", "EXT_texture_webp"
 TRANSFORM, UNLIT = "KHR_texture_transform", "KHR_materials_unlit"
 EMISSIVE_STRENGTH = "KHR_materials_emissive_strength"
 IRIDESCENCE, THINNEST_FILM = "KHR_materials_iridescence", "iridescenceThicknessMinimum"
+SPECULAR_GLOSSINESS = "KHR_materials_pbrSpecularGlossiness"
+DRACO, INSTANCING = "KHR_draco_mesh_compression", "EXT_mesh_gpu_instancing"
+MESHOPT = "KHR_meshopt_compression", "EXT_meshopt_compression"
 EXTRA_PLACES = {name: row.gltf for name, row in EXTRAS.items() if row.gltf}
 SUPPORTED = frozenset(
-    {BASISU, WEBP, TRANSFORM, UNLIT, EMISSIVE_STRENGTH, "KHR_mesh_quantization"}
+    {BASISU, WEBP, TRANSFORM, UNLIT, EMISSIVE_STRENGTH, SPECULAR_GLOSSINESS}
+    | {DRACO, *MESHOPT, INSTANCING, "KHR_mesh_quantization"}
     | {place.owner for place in EXTRA_PLACES.values()}
 )
 
 T = TypeVar("T")
+
+
+def extension(extensions: object, name: str) -> Any:
+    """One that is checked only when it is decoded, so that a file can be carried over with its faults."""
+    return extensions.get(name) if isinstance(extensions, dict) else None
 
 
 def _whole(value: object) -> object:
@@ -88,6 +97,14 @@ class Span(_View):
 class BufferView(Span):
     byte_stride: Whole | None = None
     target: Whole | None = None
+    extensions: Any = None
+
+
+class Meshopt(Span):
+    byte_stride: Count
+    count: Count
+    mode: Literal["ATTRIBUTES", "TRIANGLES", "INDICES"]
+    filter: Literal["NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL", "COLOR"] = "NONE"
 
 
 class SparseValues(_View):
@@ -184,6 +201,22 @@ class Pbr(_View):
     metallic_roughness_texture: TextureInfo | None = None
 
 
+class SpecularGlossiness(_View):
+    diffuse_factor: Vector4 = [1, 1, 1, 1]
+    diffuse_texture: TextureInfo | None = None
+    specular_factor: Vector3 = [1, 1, 1]
+    glossiness_factor: float = 1
+    specular_glossiness_texture: TextureInfo | None = None
+
+
+def _or_none(value: object, validate: Callable[[object], object]) -> object:
+    """A material draws without its extensions, so a fault in one does not cost the model."""
+    try:
+        return validate(value)
+    except ValidationError:
+        return None
+
+
 class _EmissiveStrength(_View):
     emissive_strength: float = 1
 
@@ -191,6 +224,9 @@ class _EmissiveStrength(_View):
 class _MaterialExtensions(_View):
     glow: _EmissiveStrength | None = Field(default=None, validation_alias=EMISSIVE_STRENGTH)
     unlit: Json | None = Field(default=None, validation_alias=UNLIT)
+    specular_glossiness: Annotated[SpecularGlossiness | None, WrapValidator(_or_none)] = Field(
+        default=None, validation_alias=SPECULAR_GLOSSINESS
+    )
 
 
 def _extra_fields() -> dict[str, Any]:
@@ -209,14 +245,6 @@ if TYPE_CHECKING:
     _Extras = Any
 else:
     _Extras = create_model("_Extras", __base__=_View, **_extra_fields())
-
-
-def _or_none(value: object, validate: Callable[[object], object]) -> object:
-    """A material draws without its extensions, so a fault in one does not cost the model."""
-    try:
-        return validate(value)
-    except ValidationError:
-        return None
 
 
 class Material(_Named):
@@ -241,6 +269,12 @@ class Primitive(_View):
     material: Annotated[Whole, _into("materials")] | None = None
     mode: Literal[0, 1, 2, 3, 4, 5, 6] = 4
     targets: list[Any] = []
+    extensions: Any = None
+
+
+class Draco(_View):
+    buffer_view: ViewIndex
+    attributes: dict[str, Whole]
 
 
 class Mesh(_Named):
@@ -254,6 +288,17 @@ class Node(_Named):
     translation: Vector3 = [0, 0, 0]
     rotation: Vector4 = [0, 0, 0, 1]
     scale: Vector3 = [1, 1, 1]
+    skin: Any = None
+    extensions: Any = None
+
+
+class Instancing(_View):
+    attributes: dict[str, AccessorIndex]
+
+
+class Skin(_View):
+    joints: Annotated[Many[NodeIndex], Field(min_length=1)]
+    inverse_bind_matrices: AccessorIndex | None = None
 
 
 class Scene(_View):
