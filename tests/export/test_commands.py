@@ -89,6 +89,18 @@ def test_an_ambiguous_set_names_its_files(cli, download):
     assert "Old Wall_Albedo.jpg, Old Wall_Color.PNG" in error
 
 
+def test_map_and_size_and_the_files_that_were_passed_over(cli, download):
+    Path("set/Old Wall_Color.PNG").rename("set/photo.png")
+    Path("set/Old Wall_Sheen.gif").write_bytes(b"")
+    out = cli("export", "set", "--target", "godot")[1]
+    assert "passed over photo.png" in out and "passed over Old Wall_Sheen.gif" in out
+    words = "--target", "godot", "--map", "albedo=set/photo.png", "--size", 8, "--json"
+    report = json.loads(cli("export", "set", *words)[1])
+    assert Path(report["sources"]["albedo"]).name == "photo.png"
+    assert [Path(file).name for file in report["passed_over"]] == ["Old Wall_Sheen.gif"]
+    assert Image.open(report["files"]["Old Wall_orm.png"]).size == (8, 4)
+
+
 def test_the_maps_that_it_reads_are_never_replaced(cli, tmp_path):
     cli("bake", "brick", "--size", 32, "-o", tmp_path)
     before = contents(tmp_path)
@@ -105,6 +117,10 @@ def test_the_maps_that_it_reads_are_never_replaced(cli, tmp_path):
         ("export nowhere --target godot", "nowhere is not a folder"),
         ("export set --target godot --name ../x", "cannot be a name"),
         ("export set --target godot --grid 0", "atlas grid"),
+        ("export set --target godot --map albedo", "CHANNEL=FILE"),
+        ("export set --target godot --map albdo=", "did you mean 'albedo'"),
+        ("export set --target godot --map albedo=x.png", "no file x.png"),
+        ("export set --target godot --size 0", "from 1 to"),
         ("export set --pack metallic", "SUFFIX=SOURCES"),
         ("export set --pack a=1 --pack a=0", "one suffix"),
         ("bake brick --target godot --codec bc7 -o out", "takes PNG"),

@@ -129,7 +129,6 @@ LEFT_OUT = {
     "godot": "transmission, ior, sheen, diffuse_transmission_color, iridescence",
     "unity-urp": "transmission, ior, sheen, anisotropy, diffuse_transmission, iridescence",
     "unity-hdrp": "clearcoat_roughness, sheen, anisotropy, diffuse_transmission, iridescence_ior",
-    "blender": "diffuse_transmission",
     "bevy": "sheen, diffuse_transmission_color, iridescence",
     "usd": "transmission, sheen, anisotropy, diffuse_transmission, iridescence",
 }

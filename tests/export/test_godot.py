@@ -71,3 +71,13 @@ def test_a_coat_brushing_and_backlight(tmp_path):
     assert (coat[..., :1] == np.asarray(maps.clearcoat)).all() and (coat[..., 1] == 51).all()
     np.testing.assert_allclose(flow[0, 0, [0, 1, 3]], (127.5, 255, 178.5), atol=1)
     assert "backlight" not in mapped and mapped["backlight_texture"].name == "a_diffuse_transmission.png"
+
+
+def test_an_import_file_is_written_once_and_goes_with_its_image(tmp_path):
+    export_maps(noise_maps(glows=True), tmp_path, "a", "godot")
+    assert "compress/normal_map=1\nmipmaps/generate=true" in (tmp_path / "a_normal.png.import").read_text()
+    for slot in "normal", "emissive":
+        (tmp_path / f"a_{slot}.png.import").write_text("as Godot rewrote it")
+    export_maps(noise_maps(), tmp_path, "a", "godot")
+    assert (tmp_path / "a_normal.png.import").read_text() == "as Godot rewrote it"
+    assert not list(tmp_path.glob("a_emissive*"))

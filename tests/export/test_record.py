@@ -39,8 +39,9 @@ def test_only_the_new_materials_files_remain(bake, old, way):
         assert bake("brick", new_way, f"out{number}") == ""
         bake("brick", new_way, f"fresh{number}")
         fresh = names(f"fresh{number}")
-        # An image that stays keeps its .meta, which holds the GUID that scenes know it by.
-        assert names(f"out{number}") == fresh | (old_names & {f"{name}.meta" for name in fresh})
+        # An image that stays keeps its .meta or .import, which holds the id that scenes know it by.
+        sidecars = {name + ending for name in fresh for ending in (".meta", ".import")}
+        assert names(f"out{number}") == fresh | (old_names & sidecars)
 
 
 def test_one_recipe_may_lie_in_several_formats_and_targets(bake):

@@ -24,7 +24,7 @@ SEPARATE = COMMON | {
 }
 PNG_IMAGES = {
     "godot": COMMON | {"a_orm": "o ro m"},
-    "unity-urp": UNITY,
+    "unity-urp": UNITY | {"a_height": "h8 h8 h8"},
     "unity-hdrp": UNITY,
     "unreal": {
         "T_A_BC": "r g b a",
@@ -51,7 +51,7 @@ def test_each_channel_lands_where_the_engine_reads_it(target, tmp_path):
 
 def test_opaque_maps_without_glow_get_no_alpha_and_no_emissive(tmp_path):
     names = {path.stem for path in export_maps(noise_maps(), tmp_path, "a", "blender")}
-    assert names == {"a.material", *SEPARATE} - {"a_alpha", "a_emissive"}
+    assert names == {"a.material", "a_blender", *SEPARATE} - {"a_alpha", "a_emissive"}
     assert_image(export_maps(noise_maps(), tmp_path, "a", "godot")[0], noise_maps(), "r g b")
 
 
@@ -65,7 +65,7 @@ def test_bevy_gets_mips_and_a_depth_map_with_black_on_top():
         "a_orm.ktx2": (RGBA8, np.dstack([known["o"], known["ro"], known["m"], full])),
         "a_depth.ktx2": (R8, np.rint(255 - known["h"] / 257).astype(np.uint8)),
     }
-    assert set(files) == {*expected, "a.material.json"}
+    assert set(files) == {*expected, "a.material.json", "a_bevy.rs"}
     for name, (vk_format, texels) in expected.items():
         file = ktx2_parts(files[name])
         assert (file.vk_format, file.level_count) == (vk_format, 5)

@@ -141,6 +141,10 @@ def test_any_kind_of_bytes(kind):
         ("normal", "T_Wall_N.tga normal.png x/y.z/wall-nrm.1001.png"),
         ("data", "a_orm.png a_ORM.png a_rough_4k.exr Wall-Roughness.JPG a_ao.png a_metallicRoughness.png"),
         ("color", "a_albedo.png normal_street_diff_1k.png a_BaseColor.png"),
+        ("color", "W_COL_2K_METALNESS.png rock_alb_ht.png a_AlbedoTransparency.png W_COL_VAR2_3K.jpg"),
+        ("normal", "W_NRM16_2K_METALNESS.tif rock_nrm_rgh.png x_2K_Normal_LOD0.jpg a_ddna.dds a_nm.tga"),
+        ("data", "W_AO_2K_SPECULAR.png x_2K_Metalness.jpg T_x_ORT.png T_x_R.png x_OCC.png a_heightmap.png"),
+        (None, "arrow_r.png size_m.png wall_e.png e1m1.png"),
         (None, "abnormal.png storm.png n.png normal_street.png rough/wall.png 2k.png"),
     ],
 )

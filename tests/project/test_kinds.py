@@ -186,3 +186,32 @@ def test_unity_guids_differ_by_folder_and_outlast_rebuilds_inside_assets(cli, tm
     assert len(set(first.values())) == len(first) == 10
     assert guids(entry("spark", "effects") + project, inside) == first
     assert guids(project, tmp_path / "elsewhere") == first
+
+
+def test_each_of_a_list_of_targets_gets_a_folder(cli, tmp_path):
+    write_image(tmp_path / "art" / "rock_color.png")
+    write_image(tmp_path / "art" / "notes.png")
+    entry = '[[images]]\nsource = "art"\ntarget = ["Godot", "unreal"]\noutput = "rocks"'
+    report = build(cli, write_project(tmp_path, entry))
+    assert {"rocks/godot/rock.tres", "rocks/unreal/T_Rock_BC.png"} < set(files_in(tmp_path / "out"))
+    assert [item["warnings"] for item in report["items"]] == [["rock is read without: notes.png"]] * 2
+
+
+def test_a_map_added_to_a_layers_folder_is_noticed(cli, tmp_path):
+    write_image(tmp_path / "scan" / "rock_color.png")
+    (tmp_path / "wall.toml").write_text('version = 2\n[[layers]]\nsource = "./scan"')
+    project = write_project(tmp_path, '[[recipes]]\nsource = "wall.toml"\nsize = 8')
+    assert [build(cli, project)["built"] for _ in range(2)] == [1, 0]
+    write_image(tmp_path / "scan" / "rock_rough.png", 9)
+    assert [build(cli, project)["built"] for _ in range(2)] == [1, 0]
+
+
+def test_a_build_keeps_the_import_files_that_godot_wrote(cli, tmp_path):
+    project = write_project(tmp_path, '[[recipes]]\nsource = "sand"\nsize = 8\ntarget = "godot"')
+    before, after = (tmp_path / "out" / f"sand_{slot}.png.import" for slot in ("albedo", "normal"))
+    before.parent.mkdir()
+    before.write_text("Godot's")
+    assert build(cli, project)["built"] == 1
+    after.write_text("Godot's")
+    assert build(cli, project)["unchanged"] == 1 and build(cli, project, "--force", "--prune")["built"] == 1
+    assert before.read_text() == after.read_text() == "Godot's"

@@ -44,6 +44,7 @@ def planes(maps):
 def assert_image(path, maps, channels):
     """`channels` names `planes`; a leading minus inverts one, and a number is a constant."""
     found, known = np.atleast_3d(np.asarray(Image.open(path))), planes(maps)
+    known["h8"] = np.rint(known["h"] / 257)
     assert found.shape[2] == len(channels.split()), path
     for place, name in enumerate(channels.split()):
         plane = int(name) if name.isdigit() else known[name.lstrip("-")]

@@ -7,6 +7,7 @@ from typing import Any
 
 from texelier.errors import InputError
 from texelier.export import TARGETS
+from texelier.export.record import SIDECARS
 
 
 def _packing(text: str) -> tuple[str, str]:
@@ -41,5 +42,6 @@ def target_options(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def listing(folder: Path, paths: Sequence[Path]) -> str:
-    names = [path.name for path in paths if path.suffix != ".meta"]
-    return f"{folder}: {', '.join(names)}" + (" and their .meta files" if len(names) < len(paths) else "")
+    names = ", ".join(path.name for path in paths if path.suffix not in SIDECARS)
+    sidecar = next((path.suffix for path in paths if path.suffix in SIDECARS), None)
+    return f"{folder}: {names}" + (f" and their {sidecar} files" if sidecar else "")

@@ -3,18 +3,25 @@
 import argparse
 from pathlib import Path
 
-from texelier.cli._common import add_json_flag, maps_report, parse_size, print_json
+from texelier.cli._common import add_json_flag, maps_report, parse_bake_size, parse_size, print_json
 from texelier.cli._encoding import add_encoding_arguments
 from texelier.cli._targets import add_target_flags, listing, target_options
 from texelier.errors import InputError
 from texelier.export import Exporter
 from texelier.export.green import load_green_up
 from texelier.export.record import MaterialFiles
-from texelier.formats.map_set import find_maps
+from texelier.formats.map_set import find_maps, resized
 from texelier.formats.writing import MAP_FORMATS
 from texelier.outputs import claim_outputs, identities
 
 _USUAL_MAPS = ("albedo", "normal", "occlusion", "roughness", "metallic", "height")
+
+
+def _choice(text: str) -> tuple[str, str]:
+    channel, equals, file = text.partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError(f"{text!r} is not CHANNEL=FILE, as in albedo=wall.png")
+    return channel.strip(), file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,6 +30,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_target_flags(parser)
     add("-o", "--output", type=Path, metavar="DIR", help="default: a new folder here, NAME_TARGET")
     add("--name", help="what to call the material (default: what the maps' names begin with)")
+    add(
+        "--map",
+        type=_choice,
+        action="append",
+        default=[],
+        metavar="CHANNEL=FILE",
+        help="the file for albedo, normal, orm, gloss and so on, whatever its name; may be repeated",
+    )
+    add("--size", type=parse_bake_size, help="the longer side, or WxH (default: that of the largest map)")
     add("--flip-green", action="store_true", help="the normal map is DirectX, whatever its name says")
     add(
         "--grid",
@@ -36,7 +52,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    exporter, found = Exporter(**target_options(args)), find_maps(args.source)
+    if len(dict(args.map)) < len(args.map):
+        raise InputError("two of the --map files are for one channel")
+    exporter, found = Exporter(**target_options(args)), find_maps(args.source, dict(args.map))
     name = found.name if args.name is None else args.name
     folder = args.output or Path(f"{name}_{args.target or 'packed'}")
     outputs, inputs = [folder / file for file in exporter.file_names(name)], list(found.files.values())
@@ -47,6 +65,7 @@ def run(args: argparse.Namespace) -> None:
     claim_outputs(outputs, inputs)
 
     maps = load_green_up(found, args.flip_green)
+    maps = maps if args.size is None else resized(maps, args.size)
     with MaterialFiles(folder, name, inputs=inputs) as files:
         paths = exporter._write(maps, files, name, args.grid, args.threads)
     neutral = [kind for kind in _USUAL_MAPS if kind not in found.files]
@@ -59,13 +78,16 @@ def run(args: argparse.Namespace) -> None:
                 **maps_report(maps),
                 "sources": {kind: str(path) for kind, path in found.files.items()},
                 "neutral": neutral,
+                "passed_over": [str(path) for path in found.passed_over],
                 "files": {path.name: str(path) for path in paths},
             }
         )
         return
-    width = max(10, *map(len, found.files))
+    width = max(11 if found.passed_over else 10, *map(len, found.files))
     for kind, path in found.files.items():
         print(f"{kind:<{width}} {path.name}")
     for kind in neutral:
         print(f"{kind:<{width}} not found, so neutral")
+    for path in found.passed_over:
+        print(f"{'passed over':<{width}} {path.name}")
     print(f"{listing(folder, paths)}  {size[0]}×{size[1]}")

@@ -19,6 +19,7 @@ class Asset:
     """The slots whose images are sRGB."""
     guids: Mapping[str, str]
     """Unity's ids by file name, where the folder decides them."""
+    codec: str | None = None
 
     @property
     def material(self) -> Material:

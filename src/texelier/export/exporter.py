@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from texelier.errors import InputError, check_choice
 from texelier.export.asset import Asset
 from texelier.export.atlas import Grid, atlas_json
+from texelier.export.godot import import_file
 from texelier.export.packing import Packing, Picture, WholeMap
 from texelier.export.record import MaterialFiles
 from texelier.export.storing import Encoding
@@ -154,6 +155,7 @@ class Exporter:
         check_name("name", name)
         row = self._row
         names = [file for image in self._images(name, maps).values() for file in image.files]
+        names += [f"{file}.import" for file in names if row.has_imports]
         names += [name + ending for ending in (*row.materials, *[".glb"] * row.is_glb)]
         names += [row.stem(name) + material_file.SUFFIX] if row.has_settings else []
         names += [f"{name}_atlas.json"] if has_grid and not row.whole_maps else []
@@ -201,6 +203,9 @@ class Exporter:
     ) -> list[Path]:
         guids = guids_in(into.folder, self._files_with_guids(name))
         files = self._encode(maps, name, grid, threads, guids)
+        # Godot keeps an image's id and the user's settings in its `.import`.
+        theirs = {file for file in files if file.endswith(".import") and (into.folder / file).exists()}
+        files = {file: content for file, content in files.items() if file not in theirs}
         if maps.masks:
             claim_outputs((into.folder / file for file in self._mask_files(name, maps).values()), into.inputs)
         return into.write(files, self.file_names(name), self._mask_prefix(name))
@@ -221,12 +226,16 @@ class Exporter:
         carried = _carried(row, maps)
         if lost := _left_out(maps, carried):
             warnings.warn(f"{name} is exported for {self.target} without: {', '.join(lost)}", stacklevel=3)
-        asset = Asset(name, carried, {slot: image.files[0] for slot, image in images.items()}, colors, guids)
+        image_files = {slot: image.files[0] for slot, image in images.items()}
+        asset = Asset(name, carried, image_files, colors, guids, self.codec)
         # A packing of the user's own is no part of the material, whatever its suffix.
         own = replace(
             asset, images={k: file for k, file in asset.images.items() if k not in (self.pack or {})}
         )
-        texts = {name + ending: write(own) for ending, write in row.materials.items()}
+        texts = {
+            f"{f}.import": import_file(asset, slot) for slot, f in image_files.items() if row.has_imports
+        }
+        texts |= {name + ending: write(own) for ending, write in row.materials.items()}
         if row.has_settings:
             texts[row.stem(name) + material_file.SUFFIX] = material_file.material_json(carried)
         if grid is not None and not row.whole_maps:

@@ -7,6 +7,8 @@ from texelier.texture.pixels import linear_to_srgb
 
 _ALPHA, _ALPHA_SCISSOR = 1, 2
 _CULL_DISABLED = 2
+_LOSSLESS, _VRAM_COMPRESSED = 0, 2
+_ENABLED, _DISABLED = 1, 2
 _LARGEST_HEIGHTMAP_SCALE = 16
 _TEXTURE_KEYS = {"flow": "anisotropy_flowmap"}
 
@@ -80,3 +82,18 @@ def material_file(asset: Asset) -> str:
             "",
         ]
     )
+
+
+def import_file(asset: Asset, slot: str) -> str:
+    """Godot fills in the rest. With no such file, an image gets mips only once the editor draws it in 3-D."""
+    settings = {
+        # Blocks would show in relief as terraces.
+        "compress/mode": _LOSSLESS if slot == "heightmap" else _VRAM_COMPRESSED,
+        "compress/normal_map": _ENABLED if slot == "normal" else _DISABLED,
+        "mipmaps/generate": True,
+        # It recolours texels whose alpha is low, which would harm data.
+        "process/fix_alpha_border": slot == "albedo",
+        "detect_3d/compress_to": 0,
+    }
+    lines = "".join(f"{key}={_literal(value)}\n" for key, value in settings.items())
+    return f'[remap]\n\nimporter="texture"\ntype="CompressedTexture2D"\n\n[params]\n\n{lines}'

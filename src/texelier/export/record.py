@@ -17,6 +17,8 @@ from texelier.files import PathLike, cache_folder, read_file, write_file
 from texelier.outputs import identities
 
 VERSION = 1
+SIDECARS = ".meta", ".import"
+"""An engine rewrites these, so each goes with its file and not by its hash."""
 _LARGEST_RECORD = 1 << 26
 # There are 256 subfolders of records.
 _MOST_IN_A_SUBFOLDER = 128
@@ -110,13 +112,12 @@ class MaterialFiles:
         spared = identities([*self.inputs, *(self.folder / file for file in self._new)] if outdated else [])
         for file in sorted(outdated | self._unwritten):
             path = self.folder / file
-            # Unity rewrites a .meta, which therefore goes with its file and not by its hash.
-            if file.endswith(".meta") or not path.is_file() or identities([path]) & spared:
+            if file.endswith(SIDECARS) or not path.is_file() or identities([path]) & spared:
                 continue
             if file in outdated and _hash(path) == old[file].sha256:
                 _remove(path)
-                if f"{file}.meta" in outdated:
-                    _remove(self.folder / f"{file}.meta")
+                for sidecar in outdated & {file + ending for ending in SIDECARS}:
+                    _remove(self.folder / sidecar)
             else:
                 why = "was edited" if file in outdated else "may be your own"
                 warnings.warn(

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
 
-from texelier.export import godot, materialx, unity, usd
+from texelier.export import bevy, blender, godot, materialx, unity, usd
 from texelier.export.asset import Asset
 from texelier.export.storing import DeviceVariants, OneFile
 from texelier.formats.writing import MAP_FORMATS
@@ -26,11 +26,13 @@ class Target:
     materials: Mapping[str, Callable[[Asset], str]] = field(default_factory=dict)
     """The writer of each material file, by what follows the material's name in the file's."""
     has_settings: bool = False
-    """Whether it has no material file, so that `NAME.material.json` must say what the images do not."""
+    """Whether it gets `NAME.material.json`, which says what the images do not."""
     carries: Callable[[Maps], Collection[str]] = lambda _: EXTRAS
     """The extras that it has a place for, in a material with these maps."""
     has_metas: bool = False
     """Whether each file gets a Unity `.meta` beside it."""
+    has_imports: bool = False
+    """Whether each image gets a Godot `.import` beside it, unless it has one."""
     is_glb: bool = False
     whole_maps: bool = False
     """Whether its images are the maps as they are, in place of `images`. It then has no atlas file."""
@@ -80,11 +82,15 @@ TARGETS: Mapping[str, Target] = MappingProxyType(
                 "backlight": ("diffuse_transmission", "diffuse_transmission"),
             },
             materials={".tres": godot.material_file},
+            has_imports=True,
             carries=_only(*_COAT, "anisotropy", "anisotropy_rotation", "diffuse_transmission"),
         ),
         "unity-urp": Target(
             "Unity URP: metallic, occlusion and smoothness in one map, .mat and .meta",
-            _UNITY | {"coat": ("coatmap", "clearcoat,1-clearcoat_roughness,0")},
+            # URP reads height from green, and Unity may import 16-bit grey as red alone.
+            _UNITY
+            | {"height": ("height", "height,height,height")}
+            | {"coat": ("coatmap", "clearcoat,1-clearcoat_roughness,0")},
             materials={".mat": unity.urp_material},
             carries=_only(*_COAT),
             has_metas=True,
@@ -115,13 +121,19 @@ TARGETS: Mapping[str, Target] = MappingProxyType(
             has_settings=True,
         ),
         "blender": Target(
-            "Blender: a map per channel, named for Node Wrangler",
-            _SEPARATE | _named(*(name for name in _EXTRA_MAPS if not name.startswith("diffuse"))),
+            "Blender: a map per channel, and a script that builds the material",
+            _SEPARATE
+            | _named(*_EXTRA_MAPS)
+            # Node Wrangler would take a name with "diffuse" or "color" for the base colour.
+            | {
+                "diffuse_transmission": ("backlight", "diffuse_transmission"),
+                "diffuse_transmission_color": ("backlight_tint", "diffuse_transmission_color"),
+            },
+            materials={"_blender.py": blender.material_script},
             has_settings=True,
-            carries=_all_but("diffuse_transmission"),
         ),
         "bevy": Target(
-            "Bevy: ORM and depth maps as KTX2 with mips",
+            "Bevy: ORM and depth maps as KTX2 with mips, and Rust code for the material",
             _named("albedo", "normal")
             | {"orm": ("orm", _ORM)}
             | _named("depth", "emissive", "transmission", "clearcoat")
@@ -132,6 +144,7 @@ TARGETS: Mapping[str, Target] = MappingProxyType(
                 "flow": ("flowmap", "anisotropy_direction.x,anisotropy_direction.y,anisotropy"),
             },
             formats=("ktx2",),
+            materials={"_bevy.rs": bevy.material_code},
             has_settings=True,
             carries=_all_but("sheen", "iridescence", "diffuse_transmission_color"),
         ),

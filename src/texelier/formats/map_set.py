@@ -1,6 +1,6 @@
 """A material's maps among the files of a folder, found by their usual name suffixes."""
 
-import re
+import warnings
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,95 +9,29 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from texelier.errors import FileError, InputError
+from texelier.errors import InputError, check_choice
 from texelier.files import PathLike
 from texelier.formats import material_file
 from texelier.formats.compression import decompress, warn_if_clipped
 from texelier.formats.gltf.json_paths import located
-from texelier.formats.names import BASE_KINDS, MAP_KINDS, READ_SUFFIXES, MapKind
+from texelier.formats.map_grouping import MapFiles, images_in, sets_in, settings_in
 from texelier.formats.reading import load
+from texelier.formats.suffixes import KINDS, MapKind, preference, readings
 from texelier.texture import Maps, Texture
-from texelier.texture.channel_table import CHANNELS, EXTRAS, OPTIONAL_MAPS, default_texel
+from texelier.texture.channel_table import CHANNELS, OPTIONAL_MAPS, default_texel
 from texelier.texture.channels import full_scale, to_dtype, to_rgba
 from texelier.texture.pixels import invert_green, to_unit
 from texelier.texture.resizing import resize
 from texelier.texture.roles import Alpha, Wrap
 
-# A Radiance file is a panorama, such as `sky_n.hdr`.
-_IMAGES = set(READ_SUFFIXES) - {".hdr"}
-_BY_SUFFIX = {suffix: kind for kind in MAP_KINDS for suffix in kind.suffixes.split()}
-_WORD = re.compile(r"(?:[^\W_](?!(?<=[a-z])[A-Z]))*[^\W_]")
-_AFTER_SUFFIX = re.compile(r"(var)?\d+(k|x|px|bit|x\d+)?|map|png|jpg|exr")
 _USUAL_HEIGHT_SCALE = 0.02
+# For one map in several formats. Floats come after PNG, as their heights may lie beyond black and white.
+_BEST_FORMATS = (".tif", ".tiff", ".png", ".exr", ".tga", ".psd", ".bmp", ".ktx2", ".dds", ".webp")
 
 
-def _parse(stem: str, extras: bool = False) -> tuple[str, MapKind] | None:
-    """The set's name and the kind of map in a stem such as `brick_nor_gl_2k` or `WallBaseColor`."""
-    words = list(_WORD.finditer(stem))
-    while words:
-        for count in range(min(3, len(words)), 0, -1):
-            kind = _BY_SUFFIX.get("".join(word[0] for word in words[-count:]).lower())
-            if kind and (extras or kind in BASE_KINDS):
-                return stem[: words[-count].start()].rstrip("_-. "), kind
-        if not _AFTER_SUFFIX.fullmatch(words.pop()[0].lower()):
-            break
-    return None
-
-
-def _listed(names: Iterable[str], most: int = 8) -> str:
+def listed(names: Iterable[str], most: int = 8) -> str:
     names = sorted(names)
     return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
-
-
-def _kinds(paths: list[Path]) -> dict[Path, tuple[str, MapKind]]:
-    """An extra's name is a suffix only in a set that has base maps: `red_sheen_roughness` may be either."""
-    parsed = {path: found for path in paths if (found := _parse(path.stem, extras=True))}
-    names = {name.casefold() for name, kind in parsed.values() if kind in BASE_KINDS}
-    kinds = {}
-    for path, found in parsed.items():
-        as_base = _parse(path.stem)
-        if as_base and (as_base[0].casefold() in names or found[0].casefold() not in names):
-            kinds[path] = as_base
-        elif found[0].casefold() in names:
-            kinds[path] = found
-    return kinds
-
-
-def _settings_files(paths: Iterable[Path]) -> dict[str, Path]:
-    """By the name of each one's set, in lower case."""
-    names, end = {path.name.casefold(): path for path in paths}, material_file.SUFFIX
-    return {name.removesuffix(end): path for name, path in names.items() if name.endswith(end)}
-
-
-def _listing(folder: Path) -> list[Path]:
-    try:
-        return [path for path in sorted(folder.iterdir()) if path.name[0] != "."]
-    except OSError as error:
-        raise FileError(f"cannot read the folder {folder}: {error.strerror}") from error
-
-
-def settings_in(folder: Path) -> dict[str, Path]:
-    return _settings_files(_listing(folder))
-
-
-def sets_in(folder: Path) -> dict[str, dict[Path, MapKind]]:
-    paths = _listing(folder)
-    saved = _settings_files(paths)
-
-    def is_mask(path: Path, name: str) -> bool:
-        """`wall_mask_metal.png` is where a layer of the wall shows, not a metallic map."""
-        owner, mark, _ = path.stem.casefold().partition("_mask_")
-        return bool(mark) and owner in saved and name.casefold() not in saved
-
-    kinds = _kinds([path for path in paths if path.suffix.lower() in _IMAGES])
-    parsed = {path: found for path, found in kinds.items() if not is_mask(path, found[0])}
-    spellings = {name.casefold(): name for name, _ in parsed.values()}
-    sets: dict[str, dict[Path, MapKind]] = {}
-    for path, (name, kind) in parsed.items():
-        # `rusty_metal.png` beside `rusty_metal_color.png` is the set's picture, not a metallic map.
-        if path.stem.casefold() not in spellings:
-            sets.setdefault(spellings[name.casefold()], {})[path] = kind
-    return sets
 
 
 @dataclass(frozen=True)
@@ -105,12 +39,20 @@ class MapSet:
     name: str
     files: Mapping[str, Path]
     """The file of each channel that it has, and under `material` its `NAME.material.json`."""
+    kinds: Mapping[str, MapKind]
+    """How each channel's file is read."""
+    passed_over: tuple[Path, ...] = ()
+    """The folder's images that are not read, less other sets' if this one was picked by name."""
 
     @property
     def is_directx(self) -> bool:
         """Whether the normal map's name says that green points down, which `load` then undoes."""
-        found = _parse(self.files["normal"].stem) if "normal" in self.files else None
-        return found is not None and "~normal" in found[1].gives
+        return "normal" in self.kinds and "~normal" in self.kinds["normal"].gives
+
+    def warn_of_passed_over(self) -> None:
+        if self.passed_over:
+            names = listed((path.name for path in self.passed_over), most=32)
+            warnings.warn(f"{self.name} is read without: {names}", stacklevel=1)
 
     def load(self) -> Maps:
         """The maps as a bake gives them, at the largest size found. A missing one takes its default."""
@@ -130,20 +72,20 @@ class MapSet:
             )
 
     def _load_images(self, settings: material_file.Settings) -> Maps:
-        kinds = {
-            path: found[1]
-            for name, path in self.files.items()
-            if name in CHANNELS and (found := _parse(path.stem, extras=name in EXTRAS))
+        sources = {name: (self.files[name], kind.role) for name, kind in self.kinds.items()}
+        images = {source: decompress(load(*source)) for source in dict.fromkeys(sources.values())}
+        textures = {
+            name: texture
+            for name, source in sources.items()
+            if (texture := _channel(name, self.kinds[name], images[source], source[0])) is not None
         }
-        textures = {path: decompress(load(path, kind.role)) for path, kind in kinds.items()}
-        for name in sorted(self.files.keys() & {"height", *OPTIONAL_MAPS}):
-            warn_if_clipped(textures[self.files[name]], f"{self.files[name].name}: a material's {name} map")
-        size = max(((t.width, t.height) for t in textures.values()), key=lambda size: size[0] * size[1])
-        levels = {path: resize(texture, size).levels[0] for path, texture in textures.items()}
+        for name in sorted(textures.keys() & {"height", *OPTIONAL_MAPS}):
+            warn_if_clipped(textures[name], f"{self.files[name].name}: a material's {name} map")
+        size = max(((t.width, t.height) for t in images.values()), key=lambda size: size[0] * size[1])
 
         def part(name: str, dtype: DTypeLike = np.uint8) -> NDArray[Any]:
-            if name in self.files:
-                return _extract(name, kinds[self.files[name]], levels[self.files[name]], dtype)
+            if name in textures:
+                return _texels(name, self.kinds[name], resize(textures[name], size), dtype)
             row = CHANNELS[name]
             texel = (32768,) if name == "height" else row.texel() if row.count == 1 else default_texel(name)
             return np.full((*size[::-1], len(texel)), texel, dtype)
@@ -155,7 +97,7 @@ class MapSet:
         (wrap, alpha), cutoff = _outline(albedo[..., 3]), 0.5
         # What a container states counts for more than a guess from the texels, and the settings for most.
         if "albedo" in self.files:
-            stored = textures[self.files["albedo"]]
+            stored = textures["albedo"]
             wrap = wrap if stored.wrap == "repeat" else stored.wrap
             if stored.alpha != "straight" and "alpha" not in self.files:
                 alpha, cutoff = stored.alpha, stored.cutoff
@@ -178,14 +120,26 @@ class MapSet:
         )
 
 
-def _extract(name: str, kind: MapKind, level: NDArray[Any], dtype: DTypeLike) -> NDArray[Any]:
-    inverted = f"~{name}" in kind.gives
-    if kind.role != "data":
-        rgba = to_dtype(to_rgba(level, kind.role, opaque=name != "albedo"), kind.role, dtype)
-        return invert_green(rgba) if inverted else rgba
-    channel = kind.gives.index("~" * inverted + name)
-    plane = to_dtype((to_rgba(level, "data") if channel else level)[..., [channel]], "data", dtype)
-    return full_scale(dtype) - plane if inverted else plane
+def _channel(name: str, kind: MapKind, image: Texture, path: Path) -> Texture | None:
+    """A channel's part of an image. It is cut out first, so that no filter takes data for alpha."""
+    level, place = image.levels[0], [given.lstrip("~") for given in kind.gives].index(name)
+    if kind.role != "data" and place == 0:
+        if kind.is_pair:
+            return Texture(to_rgba(level, kind.role, opaque=True), kind.role, image.wrap, alpha="opaque")
+        return image
+    if kind.is_pair and level.shape[2] not in (2, 4):
+        warnings.warn(f"{path.name} has no alpha to hold its {name}", stacklevel=1)
+        return None
+    return Texture((to_rgba(level, kind.role) if place else level)[..., [place]], "data", image.wrap)
+
+
+def _texels(name: str, kind: MapKind, texture: Texture, dtype: DTypeLike) -> NDArray[Any]:
+    level, role, inverted = texture.levels[0], texture.role, f"~{name}" in kind.gives
+    if role == "data":
+        plane = to_dtype(level, role, dtype)
+        return full_scale(dtype) - plane if inverted else plane
+    rgba = to_dtype(to_rgba(level, role, opaque=name != "albedo"), role, dtype)
+    return invert_green(rgba) if inverted else rgba
 
 
 def _outline(alpha: NDArray[Any]) -> tuple[Wrap, Alpha]:
@@ -207,34 +161,111 @@ def _height_scale(height: NDArray[Any], normal: NDArray[Any]) -> float:
     return round(min(scale, 1.0), 5) if scale > 1e-4 else _USUAL_HEIGHT_SCALE
 
 
-def find_maps(source: PathLike) -> MapSet:
-    """The one set of maps in a folder. In a folder of several, `folder/NAME` picks the set of that name."""
+def _best(channel: str, files: MapFiles) -> Path | None:
+    """The file for a channel. Versions of one map are ranked, but two words for it are an error."""
+    rivals = {path: reading for path, reading in files.items() if channel in reading.kind.channels}
+    if not rivals:
+        return None
+    rank = min(reading.kind.rank for reading in rivals.values())
+    rivals = {path: reading for path, reading in rivals.items() if reading.kind.rank == rank}
+    if len({reading.suffix for reading in rivals.values()}) > 1:
+        folder, names = next(iter(rivals)).parent, listed(path.name for path in rivals)
+        raise InputError(
+            f"{folder}: {names} could each be the {channel} map; keep one, or export --map {channel}=FILE"
+        )
+    formats = {suffix: place for place, suffix in enumerate(_BEST_FORMATS)}
+    return min(
+        rivals,
+        key=lambda path: (preference(rivals[path].tags), formats.get(path.suffix.lower(), len(formats))),
+    )
+
+
+def _stated(choices: Mapping[str, Path | None]) -> dict[str, tuple[Path, MapKind] | None]:
+    """What the user has said, by channel. A file's name still tells how that channel is stored in it."""
+    stated: dict[str, tuple[Path, MapKind] | None] = {}
+    for word, path in choices.items():
+        kind = KINDS.get(word.replace("_", "").lower())
+        if not (word and kind and kind.gives):
+            check_choice(
+                "map", word, [*(name for name, row in CHANNELS.items() if row.has_map), "orm", "gloss"]
+            )
+        assert kind
+        channels = kind.channels
+        if path and word.lower() in CHANNELS:
+            named = (reading.kind for reading in readings(path.stem) if channels[0] in reading.kind.channels)
+            kind = next(named, kind)
+        stated |= dict.fromkeys(channels, (path, kind) if path else None)
+    return stated
+
+
+def _one_set(folder: Path, sets: Mapping[str, MapFiles], stated: Iterable[Path]) -> tuple[str, MapFiles]:
+    if owners := [name for path in stated for name in sets if path in sets[name]]:
+        return owners[0], sets[owners[0]]
+    name, files = max(sets.items(), key=lambda item: len(item[1]), default=("", {}))
+    if len(sets) > 1:
+        examples = listed(f"{each} with {next(iter(files)).name}" for each, files in sets.items())
+        raise InputError(f"{folder} holds {len(sets)} sets ({examples}); pick one, as in {folder / name}")
+    return name, files
+
+
+def _stated_file(folder: Path, file: PathLike) -> Path:
+    """Spelt as the folder's listing has it, if it lies there."""
+    path = Path(file) if Path(file).is_file() else folder / file
+    if not path.is_file():
+        raise InputError(f"there is no file {file}, here or in {folder}")
+    return next((image for image in images_in(folder) if image.exists() and image.samefile(path)), path)
+
+
+def find_maps(source: PathLike, choices: Mapping[str, PathLike] | None = None) -> MapSet:
+    """The one set of maps in a folder. In a folder of several, `folder/NAME` picks the set of that name.
+
+    `choices` gives the file for a channel or a suffix, whatever the names say. An empty one leaves it out.
+    """
     path = Path(source)
     folder = path if path.is_dir() else path.parent
-    sets = sets_in(folder)
+    sets = every_set = sets_in(folder)
     if folder != path:
         sets = {name: files for name, files in sets.items() if name.casefold() == path.name.casefold()}
         if not sets:
             raise InputError(f"{path} is not a folder, nor the start of the names of a set of maps")
-    elif not sets and (folder / "textures").is_dir():
-        return find_maps(folder / "textures")
-    if not sets:
-        raise InputError(f"{folder} holds no image named like NAME_albedo, NAME_normal or NAME_roughness")
-    name, files = max(sets.items(), key=lambda item: len(item[1]))
-    if len(sets) > 1:
-        examples = _listed(f"{each} with {next(iter(files)).name}" for each, files in sets.items())
-        raise InputError(f"{folder} holds {len(sets)} sets ({examples}); pick one, as in {folder / name}")
-    chosen: dict[str, Path] = {}
-    for kind in MAP_KINDS:
-        rivals = [path for path in files if files[path] is kind]
-        parts = [part for given in kind.gives if (part := given.lstrip("~")) and part not in chosen]
-        if parts and len(rivals) > 1:
-            names = _listed(path.name for path in rivals)
-            raise InputError(f"{folder}: {names} could each be the {parts[0]} map; keep one")
-        chosen |= {part: path for part in parts for path in rivals}
+    elif not sets:
+        for inner in filter(Path.is_dir, (folder / "textures", folder / "Textures")):
+            return find_maps(inner, choices)
+    stated = _stated({word: _stated_file(folder, f) if f else None for word, f in (choices or {}).items()})
+    taken = dict(filter(None, stated.values()))
+    name, files = _one_set(folder, sets, taken)
+    # A file that is said to be one thing is no longer what its name suggests.
+    free = {file: reading for file, reading in files.items() if taken.get(file, reading.kind) == reading.kind}
+    found = {
+        channel: (best, free[best].kind)
+        for channel in CHANNELS
+        if channel not in stated and (best := _best(channel, free))
+    }
+    chosen = {channel: pick for channel in CHANNELS if (pick := stated.get(channel, found.get(channel)))}
+    if not chosen:
+        images = listed(image.name for image in images_in(folder))
+        raise InputError(
+            f"{folder} holds no image named like NAME_albedo, NAME_normal or NAME_roughness"
+            + (f", only {images}; rename them, or export with --map albedo=FILE" if images else "")
+        )
+    paths = {channel: file for channel, (file, _) in chosen.items()}
+    others = {file for other in every_set.values() if other is not files for file in other}
+    accounted = {*paths.values(), *(() if folder == path else others)}
+    unread = [file for file in images_in(folder) if file not in accounted]
     if settings := settings_in(folder).get(name.casefold()):
-        chosen["material"] = settings
-    return MapSet(name or folder.resolve().name, chosen)
+        paths["material"] = settings
+    kinds = {channel: kind for channel, (_, kind) in chosen.items()}
+    return MapSet(name or folder.resolve().name, paths, kinds, tuple(unread))
+
+
+def resized(maps: Maps, size: int | tuple[int, int]) -> Maps:
+    """One number is the longer side."""
+    if isinstance(size, int):
+        width, height = maps.albedo.width, maps.albedo.height
+        shorter = max(min(size, 1), round(size * min(width, height) / max(width, height)))
+        size = (size, shorter) if width >= height else (shorter, size)
+    textures: dict[str, Any] = {kind: resize(texture, size) for kind, texture in maps.textures().items()}
+    return replace(maps, **textures)
 
 
 def load_maps(source: PathLike) -> Maps:

@@ -2,10 +2,10 @@
 
 import re
 from pathlib import PurePath
-from typing import NamedTuple
 
 from texelier.errors import InputError
-from texelier.texture.channel_table import CHANNELS, EXTRAS
+from texelier.formats.suffixes import Reading, readings
+from texelier.texture.channel_table import EXTRAS
 from texelier.texture.roles import Role
 
 READ_SUFFIXES = (
@@ -14,71 +14,34 @@ READ_SUFFIXES = (
 )
 # Separators would leave the folder, and control characters would break a line of a material file.
 _NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+# Away from a material's other maps, these often mean east, horizontal, a cut-out and a gearbox.
+_SAY_NOTHING = ("e", "h", "alpha", "transmission", "coat", "backlight")
+_DATA_WITH_NO_CHANNEL = ("mask", "cavity", "curvature")
 
 
-class MapKind(NamedTuple):
-    suffixes: str
-    gives: tuple[str, ...]
-    """What each channel holds, or the whole image if there is one name. `~` marks an inverted one."""
-    role: Role = "data"
+def _tells(reading: Reading) -> bool:
+    """Whether a suffix can be believed with no other file's name to go by."""
+    suffix, kind = reading.suffix, reading.kind
+    # `n.png` may be a letter.
+    if not suffix or suffix in _SAY_NOTHING or (not reading.name and len(suffix) < 3 and suffix != "ao"):
+        return False
+    is_unreal = reading.name.startswith("T_") and suffix in ("r", "m")
+    return kind.is_sure or is_unreal or suffix in _DATA_WITH_NO_CHANNEL or bool({*kind.gives} & {*EXTRAS})
 
 
-# Where two kinds give the same thing, as sets often hold both normal conventions, the earlier is taken.
-BASE_KINDS = (
-    *(MapKind(words, (row.name,), row.role) for row in CHANNELS.values() for words in row.suffixes),
-    MapKind("normaldx normaldirectx nordx nrmdx", ("~normal",), "normal"),
-    MapKind("orm arm occlusionroughnessmetallic", ("occlusion", "roughness", "metallic")),
-    MapKind("rma", ("roughness", "metallic", "occlusion")),
-    MapKind("mra", ("metallic", "roughness", "occlusion")),
-    MapKind("metallicroughness roughnessmetallic", ("", "roughness", "metallic")),
-    MapKind("maskmap", ("metallic", "occlusion", "", "~roughness")),
-    MapKind("metallicsmoothness", ("metallic", "", "", "~roughness")),
-    MapKind("gloss glossiness smoothness", ("~roughness",)),
-    MapKind("depth", ("~height",)),
-    MapKind("bump", ("height",)),
-)
-MAP_KINDS = (
-    *BASE_KINDS,
-    *(MapKind(name.replace("_", ""), (name,), row.role) for name, row in EXTRAS.items() if row.has_map),
-)
-# Away from a material's other maps, `_e`, `_h`, `_alpha` and `_transmission` often mean east, horizontal, a
-# cut-out and a gearbox.
-_ROLES: dict[str, Role] = {
-    **{
-        word: kind.role
-        for kind in MAP_KINDS
-        for word in kind.suffixes.split()
-        if word not in ("e", "h", "alpha", "transmission")
-    },
-    **dict.fromkeys(["heightmap", "mask", "cavity", "curvature"], "data"),
-    "normalmap": "normal",
-}
-# These follow a suffix without changing the role: a resolution, a variant's number, a normal convention.
-_TRAILING = re.compile(r"\d+(k|x|px|bit|x\d+)?|gl|ogl|opengl|dx|directx|map|png|jpg|exr|ktx2")
-
-
-def _words(name: str) -> list[str]:
-    return re.findall(r"[^\W_]+", PurePath(name).stem.lower())
-
-
-def role_from_name(name: str) -> Role | None:
+def role_from_name(name: str, channels: int = 4) -> Role | None:
     """The role that a name such as `brick_nor_gl_2k.png` or `Wall-Roughness.JPG` implies."""
-    # The second reading also splits `wallNormal`.
-    for words in _words(name), _words(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)):
-        while words and _TRAILING.fullmatch(words[-1]):
-            words.pop()
-        if len(words) > 2 and "".join(words[-2:]) in _ROLES:
-            return _ROLES["".join(words[-2:])]
-        # Short words count only as suffixes: `n.png` may be a letter.
-        if words and words[-1] in _ROLES and (len(words) > 1 or len(words[-1]) > 2 or words == ["ao"]):
-            return _ROLES[words[-1]]
+    for reading in readings(PurePath(name).stem):
+        # A grey `paint_color_height.png` is the height of a paint's colour, and no packed pair.
+        if _tells(reading) and not (reading.kind.is_pair and channels < 3):
+            return reading.kind.role
     return None
 
 
 def names_directx_normal(name: str) -> bool:
     """Whether a name says that it is a normal map with green pointing down."""
-    says_so = any(re.search(r"(^|nor|nrm|normal)(dx|directx)$", word) for word in _words(name))
-    return says_so and role_from_name(name) == "normal"
+    says_so = re.search(r"(^|[\W_]|nor|nrm|normal)(dx|directx)([\W_]|$)", PurePath(name).stem.lower())
+    return bool(says_so) and role_from_name(name) == "normal"
 
 
 def check_name(kind: str, name: object) -> None:

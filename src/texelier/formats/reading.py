@@ -97,7 +97,7 @@ def choose_role(given: Role | None, meaning: Meaning, name: str, channels: int) 
         return given, "argument"
     if meaning.role:
         return meaning.role, "container"
-    named = role_from_name(name)
+    named = role_from_name(name, channels)
     if named == "normal" and channels == 1:
         named = "data"
     if meaning.linear and named in (None, "color"):

@@ -73,18 +73,33 @@ class _Build:
                         "which is an input; choose another output"
                     )
 
-    def _install(self, outcome: Outcome, inputs: dict[str, str | None], made: Made, staged: Path) -> None:
+    def _is_the_engines(self, name: str) -> bool:
+        """Godot rewrites a `.import`, and keeps the image's id and the user's settings in it."""
+        if not name.endswith(".import") or (digest := self.ledger.output_hash(name)) is None:
+            return False
+        return digest not in self.ledger.written.get(name, ())
+
+    def _install(self, outcome: Outcome, before: Record, made: Made, staged: Path) -> None:
+        """`before` has the inputs and folders as they were when the work began."""
         # With no hash, an input that was edited during the build makes the next one redo its item.
-        inputs = {name: old if old == self.ledger.input_hash(name) else None for name, old in inputs.items()}
+        now = self.ledger.input_hash
+        inputs = {name: old if old == now(name) else None for name, old in before.inputs.items()}
         paths = {name: join(outcome.item.folder, name) for name in made.hashes}
-        outputs = {paths[name]: digest for name, digest in made.hashes.items()}
-        record = Record(inputs, outputs, list(self._outputs(outcome)), made.recipe, made.warnings)
+        paths = {name: path for name, path in paths.items() if not self._is_the_engines(path)}
+        outputs = {path: made.hashes[name] for name, path in paths.items()}
+        named = list(self._outputs(outcome))
+        record = Record(inputs, outputs, named, made.recipe, made.warnings, before.folders)
         files = {path: staged / name for name, path in paths.items()}
         try:
             self.ledger.install(outcome.item.key(), record, files, self.settings.force)
             outcome.status, outcome.record = "built", record
         except TexelierError as error:
             self._fail(outcome, str(error))
+
+    def _start(self, outcome: Outcome) -> Record:
+        assert outcome.plan
+        inputs = {name: self.ledger.input_hash(name) for name in outcome.inputs()}
+        return Record(inputs, {}, [], None, [], {f: self.ledger.listing(f) for f in outcome.plan.folders})
 
     def make(self, stale: list[Outcome]) -> None:
         from texelier.formats.compression import thread_count
@@ -110,9 +125,11 @@ class _Build:
             self.check_clashes()
             self._check_inputs_are_safe(ready)
 
-            inputs = [{name: self.ledger.input_hash(name) for name in outcome.inputs()} for outcome in ready]
+            starts = [self._start(outcome) for outcome in ready]
             staging = self.ledger.staging.resolve() / uuid4().hex[:8]
-            work = [(outcome.item, inputs[i], staging / str(i)) for i, outcome in enumerate(ready)]
+            work = [
+                (outcome.item, dict(starts[i].inputs), staging / str(i)) for i, outcome in enumerate(ready)
+            ]
             if remote:
                 workers.stop()
                 results = remote.make(work)
@@ -123,7 +140,7 @@ class _Build:
                 if isinstance(made, Failure):
                     self._fail(ready[index], made.cause)
                 else:
-                    self._install(ready[index], inputs[index], made, work[index][2])
+                    self._install(ready[index], starts[index], made, work[index][2])
                 shutil.rmtree(work[index][2], ignore_errors=True)
 
     def leftovers(self) -> list[str]:

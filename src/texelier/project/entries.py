@@ -89,6 +89,10 @@ def _word(value: Any) -> str:
     return _text(value).lower()
 
 
+def _targets(value: Any) -> str | list[str]:
+    return list(dict.fromkeys(map(_word, value))) if isinstance(value, list) and value else _word(value)
+
+
 def _path(value: Any) -> str:
     return posixpath.normpath(_text(value).replace("\\", "/"))
 
@@ -163,7 +167,7 @@ def _packings(value: Any) -> dict[str, str]:
 
 _Keys = Mapping[str, Callable[[Any], Any]]
 _EVERY: _Keys = {"source": _paths, "output": _subfolder, "format": _word, "codec": _word, "quality": _word}
-_TEXTURES: _Keys = {**_EVERY, "zstd": _switch, "variants": _switch, "target": _word, "pack": _packings}
+_TEXTURES: _Keys = {**_EVERY, "zstd": _switch, "variants": _switch, "target": _targets, "pack": _packings}
 KEYS: Mapping[str, _Keys] = {
     "recipes": {
         **_TEXTURES,
@@ -239,6 +243,20 @@ def _entry(kind: str, place: str, table: Mapping[str, Any], root: Path) -> Entry
     return Entry(kind, place, sources, options.pop("output", "."), options.pop("seeds", None), options)
 
 
+def _for_each_target(entry: Entry) -> list[Entry]:
+    """Targets' files have the same names, so each of a list gets a folder of its own."""
+    if not isinstance(targets := entry.options.get("target"), list):
+        return [entry]
+    return [
+        entry._replace(
+            place=f"{entry.place} for {target}",
+            output=posixpath.normpath(posixpath.join(entry.output, target)),
+            options=entry.options | {"target": target},
+        )
+        for target in targets
+    ]
+
+
 def _parse(content: bytes) -> Options:
     try:
         table = tomllib.loads(content.decode("utf-8-sig"))
@@ -266,8 +284,9 @@ def read_project(path: Path) -> Project:
     with blaming(file):
         top = _parse(content)
         entries = [
-            _entry(kind, f"[[{kind}]] {number}", table, root)
+            entry
             for kind in KEYS
             for number, table in enumerate(top.get(kind, ()), 1)
+            for entry in _for_each_target(_entry(kind, f"[[{kind}]] {number}", table, root))
         ]
     return Project(file, root, file.parent / top.get("output", "out"), entries)

@@ -18,7 +18,10 @@ MOST_ITEMS = 1_000_000
 
 _SUFFIXES = {
     "recipes": (".toml", ".json", ".py"),
-    "images": (".png", ".jpg", ".jpeg", ".tga", ".webp", ".exr", ".hdr", ".ktx2", ".dds"),
+    "images": (
+        *(".png", ".jpg", ".jpeg", ".tga", ".webp", ".exr", ".hdr", ".ktx2", ".dds"),
+        *(".tif", ".tiff", ".psd", ".bmp"),
+    ),
     "models": (".glb", ".gltf"),
 }
 
@@ -55,6 +58,8 @@ class ItemPlan(NamedTuple):
     """Names in the item's folder. Files that are named by their hash are left out: they cannot clash."""
     material: str | None = None
     """The name of the material that it writes, if it does."""
+    folders: tuple[str, ...] = ()
+    """Those in which it looks for maps, so that a new file there may change it."""
 
 
 class Made(NamedTuple):
@@ -118,14 +123,19 @@ def _sources(project: Project, entry: Entry, written: Container[str]) -> dict[st
 
 def _map_sets(entry: Entry, sources: dict[str, str], root: Path) -> list[Item]:
     """A target packs several images into one material, so each set with an image in `sources` is one item."""
-    from texelier.formats.map_set import sets_in, settings_in
+    from texelier.formats.map_grouping import images_in, sets_in, settings_in
 
     items = []
     for parent in dict.fromkeys(map(posixpath.dirname, sources)):
-        settings = settings_in(root / parent)
-        for name, files in sets_in(root / parent).items():
+        settings, sets = settings_in(root / parent), sets_in(root / parent)
+        # The images that are in no set go with the folder's first item, whose warning names them.
+        grouped = {path for files in sets.values() for path in files}
+        loose = (join(parent, path.name) for path in images_in(root / parent) if path not in grouped)
+        strays = [source for source in loose if source in sources]
+        for name, files in sets.items():
             members = tuple(join(parent, p.name) for p in (*files, settings.get(name.casefold())) if p)
             if folder := next((sources[member] for member in members if member in sources), None):
+                members, strays = (*members, *strays), []
                 items.append(Item("maps", join(parent, name), folder, entry.options, members=members))
     if not items:
         raise InputError("a target needs images named like NAME_albedo, NAME_normal or NAME_roughness")

@@ -38,6 +38,8 @@ class Record(NamedTuple):
     """The outputs that are its alone. Others are named by their hash, and may be shared."""
     recipe: dict[str, Any] | None
     warnings: list[str]
+    folders: Mapping[str, list[str]] = {}
+    """The files in each folder that it looked in for maps."""
 
 
 def hash_file(path: str | Path) -> str:
@@ -92,6 +94,15 @@ class Ledger:
         # A file on another drive has a whole path for its name.
         return self._hash(name if os.path.isabs(name) else self._root_prefix + name)  # noqa: PTH117
 
+    def listing(self, folder: str) -> list[str]:
+        """The names in a folder of maps, less those that a file browser or an engine adds."""
+        with suppress(OSError):
+            names = (path.name for path in Path(self._root_prefix, folder).iterdir())
+            return sorted(
+                name for name in names if name[0] != "." and not name.endswith((".import", ".meta"))
+            )
+        return []
+
     def output_hash(self, name: str) -> str | None:
         return self._hash(self._output_prefix + name)
 
@@ -111,6 +122,8 @@ class Ledger:
         try:
             record = Record(*json.loads(row[0]))
         except (ValueError, TypeError):  # SQLite does not notice damage inside a value.
+            return None
+        if any(self.listing(folder) != names for folder, names in record.folders.items()):
             return None
         same = all(self.input_hash(name) == digest for name, digest in record.inputs.items()) and all(
             self.output_hash(name) == digest or (self.is_edited(name) and digest in self.written[name])

@@ -3,16 +3,14 @@
 from dataclasses import replace
 from os.path import normpath
 from pathlib import Path
-from typing import Any
 
 from texelier.errors import InputError
 from texelier.export.green import load_green_up
-from texelier.formats.map_set import MapSet, find_maps
+from texelier.formats.map_set import MapSet, find_maps, resized
 from texelier.project.entries import KEYS, Options, relative
 from texelier.project.items import Item, ItemPlan
 from texelier.project.kinds._options import EXPORTER_KEYS, check_variants, export, exporter, refuse
 from texelier.texture import Maps
-from texelier.texture.resizing import resize
 
 
 def check(options: Options) -> None:
@@ -35,7 +33,8 @@ def _find(item: Item, root: Path) -> MapSet:
     if not {relative(file, root) for file in found.files.values()} <= set(item.members):
         raise InputError(f"{path} is both a folder and the name of a set of maps; rename one")
     # Maps with bare names, such as `albedo.png`, are called after their folder and not after a link's target.
-    return replace(found, name=path.name)
+    unread = tuple(file for file in found.passed_over if relative(file, root) in item.members)
+    return replace(found, name=path.name, passed_over=unread)
 
 
 def plan(item: Item, root: Path) -> ItemPlan:
@@ -45,12 +44,10 @@ def plan(item: Item, root: Path) -> ItemPlan:
 
 def _load(found: MapSet, options: Options) -> Maps:
     maps = load_green_up(found, options.get("flip_green", False))
-    if "resize" not in options:
-        return maps
-    resized: dict[str, Any] = {kind: resize(old, options["resize"]) for kind, old in maps.textures().items()}
-    return replace(maps, **resized)
+    return resized(maps, options["resize"]) if "resize" in options else maps
 
 
 def make(item: Item, root: Path, into: Path, threads: int) -> None:
     found, options = _find(item, root), item.options
+    found.warn_of_passed_over()
     export(item, _load(found, options), found.name, options.get("grid"), into, threads)
