@@ -204,16 +204,6 @@ def reseeded(stack: Stack) -> Stack:
     return stack.replace(**seeds | {"seed": 0}) if stack.seed else stack
 
 
-def map_folders_of(recipe: Recipe) -> list[Path]:
-    """The folders in which a recipe's layers found their maps."""
-    folders = []
-    for layer in recipe.layers if isinstance(recipe, Stack) else ():
-        origin = layer.origin
-        folders += [file.parent for file in origin.files if file != origin.source]
-        folders += map_folders_of(layer.source)
-    return list(dict.fromkeys(folders))
-
-
 def files_of(recipe: Recipe) -> list[Path]:
     """The images, maps and other recipe files that a recipe was read from."""
     paths = [value._path for _, parameter, value in recipe.flat() if parameter.kind == "image"]

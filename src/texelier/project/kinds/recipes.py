@@ -17,7 +17,7 @@ from texelier.project.kinds._options import check_variants, export, exporter
 from texelier.recipes import Recipe
 from texelier.recipes.genes import from_genes, to_genes
 from texelier.recipes.paths import paths_from
-from texelier.recipes.stack import files_of, map_folders_of
+from texelier.recipes.stack import Stack, files_of
 from texelier.sources.recipe_files import recipe_to_dict
 from texelier.sources.resolving import Named, resolve, source_files
 from texelier.sources.scripts import imported_files, split_script_name
@@ -95,13 +95,22 @@ def _likeness(recipe: Recipe) -> Maps:
     return replace(maps, **extras)
 
 
+def _map_folders(recipe: Recipe) -> set[Path]:
+    """The folders in which a recipe's layers found their maps."""
+    folders = set()
+    for layer in recipe.layers if isinstance(recipe, Stack) else ():
+        folders |= {file.parent for file in layer.origin.files if file != layer.origin.source}
+        folders |= _map_folders(layer.source)
+    return folders
+
+
 def plan(item: Item, root: Path) -> ItemPlan:
     name, recipe = _named(item, root)
     _size(recipe, item.options)
     outputs = exporter(item.options)._file_names(name, _likeness(recipe), bool(atlas_grid(recipe)))
     nested = [relative(file, root) for file in files_of(recipe)]
     inputs = [*source_files(item.source), *_modules(item.source, root), *nested]
-    return ItemPlan(inputs, outputs, name, tuple(relative(path, root) for path in map_folders_of(recipe)))
+    return ItemPlan(inputs, outputs, name, tuple(relative(path, root) for path in _map_folders(recipe)))
 
 
 def make(item: Item, root: Path, into: Path, threads: int) -> dict[str, Any]:
