@@ -40,7 +40,8 @@ scene.render.engine, scene.render.film_transparent = "CYCLES", True
 scene.render.resolution_x, scene.render.resolution_y = 16, 8
 scene.render.pixel_aspect_y = 2
 scene.render.image_settings.file_format = "OPEN_EXR"
-scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.filter_width = 4, False, 0.01
+scene.cycles.samples, scene.cycles.use_denoising, scene.cycles.filter_width = 1024, False, 0.01
+scene.cycles.use_adaptive_sampling = False
 for script in Path(sys.argv[1]).glob("*/*_blender.py"):
     material = runpy.run_path(str(script))["material"]
     output = material.node_tree.get_output_node("ALL")

@@ -36,6 +36,8 @@ def test_a_baked_folder_comes_back_as_it_was_baked(tmp_path, format):
         "albedo normal roughness metallic",
         "W01_COL_2K_METALNESS W01_NRM16_2K_METALNESS W01_ROUGHNESS_2K_METALNESS W01_METALNESS_2K_METALNESS",
         "Old_Rough_2K_Albedo Old_Rough_2K_Normal_LOD0 Old_Rough_2K_Roughness Old_Rough_2K_Metalness",
+        "abc_2K_Albedo abc_4K_Normal abc_2K_Roughness abc_1K_Metalness",
+        "x_Albedo_red x_Normal_High x_Roughness_Low x_Metallic",
         "T_Crate_D T_Crate_N T_Crate_R T_Crate_M",
         "T_abc_1K_B T_abc_1K_N T_abc_1K_R T_abc_1K_M",
         "crate crate_nm crate_rgh crate_met",

@@ -16,7 +16,7 @@ from texelier.formats.compression import decompress, warn_if_clipped
 from texelier.formats.gltf.json_paths import located
 from texelier.formats.map_grouping import MapFiles, images_in, sets_in, settings_in
 from texelier.formats.reading import load
-from texelier.formats.suffixes import KINDS, MapKind, preference, readings
+from texelier.formats.suffixes import KINDS, MapKind, preference, readings, without_size
 from texelier.texture import Maps, Texture
 from texelier.texture.channel_table import CHANNELS, OPTIONAL_MAPS, default_texel
 from texelier.texture.channels import full_scale, to_dtype, to_rgba
@@ -201,6 +201,10 @@ def _stated(choices: Mapping[str, Path | None]) -> dict[str, tuple[Path, MapKind
 def _one_set(folder: Path, sets: Mapping[str, MapFiles], stated: Iterable[Path]) -> tuple[str, MapFiles]:
     if owners := [name for path in stated for name in sets if path in sets[name]]:
         return owners[0], sets[owners[0]]
+    kinds = [kind for files in sets.values() for kind in {reading.kind for reading in files.values()}]
+    # `rock_2K_Albedo` goes with `rock_4K_Normal`, unless a map comes in both sizes.
+    if len(sets) > 1 and len(names := {*map(without_size, sets)}) == 1 and len({*kinds}) == len(kinds):
+        return names.pop(), {path: reading for files in sets.values() for path, reading in files.items()}
     name, files = max(sets.items(), key=lambda item: len(item[1]), default=("", {}))
     if len(sets) > 1:
         examples = listed(f"{each} with {next(iter(files)).name}" for each, files in sets.items())

@@ -136,7 +136,8 @@ _SIZE = re.compile(r"(\d{1,5})(k|px|x\d+)?|hires")
 _DIRECTX, _OPENGL = ("dx", "directx"), ("gl", "ogl", "opengl")
 _TAG = re.compile(
     r"(v|var|lod)?\d+(k|x|px|bit|x\d+)?|var|variant|lod|hires|bit|map|tex|texture|seamless|tiled|packed"
-    r"|srgb|raw|linear|acescg|png|jpe?g|exr|tiff?|tga|dds|ktx|" + "|".join((*_DIRECTX, *_OPENGL))
+    r"|high|low|hq|lq|srgb|raw|linear|acescg|png|jpe?g|exr|tiff?|tga|dds|ktx|"
+    + "|".join((*_DIRECTX, *_OPENGL))
 )
 _WORKFLOWS = ("metalness", "specular")
 
@@ -238,9 +239,19 @@ def readings(stem: str) -> tuple[Reading, ...]:
             add(len(left) - 1, _UNREAD, left[-1], tags)
     for left, tags in _untagged(words):
         add_suffixes(left, tags)
+    # A variant may have any name, as in `wall_albedo_red`. Data's words are too common to be read so.
+    if len(words) > 2 and not any(len(reading.suffix) > 1 for reading in found.values()):
+        kind = KINDS.get(words[-2], _UNREAD)
+        if kind.is_sure and kind.role != "data" and len(words[-2]) > 2:
+            add(len(words) - 2, kind._replace(rank=len(KINDS), is_sure=False), words[-2], (words[-1],))
     for left, tags in _untagged(words):
         add(len(left), KINDS[""], "", tags)
     return tuple(found.values())
+
+
+def without_size(name: str) -> str:
+    """Megascans puts the size before the suffix, so that it ends the set's name."""
+    return re.sub(r"[-_ ]\d{1,2}[kK]$", "", name)
 
 
 def preference(tags: Sequence[str]) -> tuple[object, ...]:
