@@ -49,6 +49,15 @@ def test_optimize_reports_bytes_before_and_after(cli, crate, tmp_path):
     assert "GPU bytes    16,380 -> 680" in cli(*words)[1]
 
 
+def test_optimize_takes_settings_by_slot_and_prints_its_notes(cli, tmp_path):
+    path = textured().save(tmp_path / "a.glb")
+    status, out, _ = cli(
+        "model", "optimize", path, path, "--slot-size", "baseColor=4", "--slot-quality", "normal=BEST"
+    )
+    assert status == 0 and "-> 4×4 png" in out and "without loss, as it has few colours" in out
+    assert "is not a setting such as" in cli("model", "optimize", path, path, "--slot-size", "4")[2]
+
+
 def test_what_is_left_out_is_a_warning(cli, tmp_path):
     model = textured()
     model["animations"] = [{}]

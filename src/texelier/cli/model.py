@@ -32,6 +32,13 @@ def _parse_limit(text: str) -> tuple[str, int]:
     return name, int(number)
 
 
+def _parse_slot(text: str) -> tuple[str, Any]:
+    slot, _, value = text.partition("=")
+    if not value:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a setting such as normal=512 or normal=best")
+    return slot, int(value) if value.isdecimal() else value.lower()
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
     summary = "Compile glTF models into manifests and blobs, with each image prepared for its use."
@@ -55,7 +62,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--format",
         type=lambda text: text.lower().replace("jpg", "jpeg"),
         choices=get_args(Format),
-        help="default: auto, which makes JPEG of opaque colour PNGs and loses nothing else",
+        help="default: auto, which makes JPEG of opaque colour photos in PNG and loses nothing else",
     )
     optimizer.add_argument(
         "--codec",
@@ -66,6 +73,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     optimizer.add_argument(
         "--quality", type=str.lower, choices=get_args(Quality), default="default", help="of lossy formats"
     )
+    for flag, metavar, example in (
+        ("size", "SLOT=N", "normal=512"),
+        ("quality", "SLOT=Q", "base_color=best"),
+    ):
+        optimizer.add_argument(
+            f"--slot-{flag}",
+            type=_parse_slot,
+            action="append",
+            default=[],
+            metavar=metavar,
+            help=f"the {flag} of one slot's images, such as {example}",
+        )
     add_threads_flag(optimizer)
 
     for action in (compiler, optimizer):
@@ -111,7 +130,8 @@ def _image_state(facts: dict[str, Any]) -> str:
 
 
 def _optimize(args: argparse.Namespace) -> None:
-    recoding = recoding_for(args.format, args.max_size, args.quality, args.codec, args.threads)
+    by_slot = dict(args.slot_size), dict(args.slot_quality)
+    recoding = recoding_for(args.format, args.max_size, args.quality, args.codec, args.threads, *by_slot)
     progress = partial(with_progress, label="Recoding")
     limits = Limits(**dict(args.limit))
     # OUT may be IN, but not one of its sidecars.
@@ -124,6 +144,8 @@ def _optimize(args: argparse.Namespace) -> None:
     for row in report["images"]:
         change = " -> ".join(dict.fromkeys(_image_state(row[when]) for when in ("before", "after")))
         print(f"  {row['image']!r} ({row['role'] or 'unknown use'}): {change}")
+        if "note" in row:
+            print(f"    {row['note']}")
     for label, key in (("images", "images"), ("file bytes", "file_bytes"), ("GPU bytes", "gpu_bytes")):
         print(f"  {label:<12} {report['before'][key]:,} -> {report['after'][key]:,}")
 

@@ -193,6 +193,7 @@ KEYS: Mapping[str, _Keys] = {
         "action": _word,
         "strict": _switch,
         "max-size": _whole,
+        **dict.fromkeys(("slot-size", "slot-quality"), _parameters),
         "root": _path,
         "limit": _parameters,
     },

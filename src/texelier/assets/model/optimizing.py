@@ -1,9 +1,12 @@
 """`optimize_model`: a glTF file with smaller textures."""
 
+from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
+
+from pydantic.alias_generators import to_snake
 
 from texelier.errors import InputError
 from texelier.files import PathLike, write_file
@@ -29,14 +32,24 @@ def _files(writer: Writer, target: Path, other_chunks: bytes) -> dict[Path, byte
     return sidecars | {target: json_bytes(writer.tree)}
 
 
+def _by_slot(table: Mapping[str, Any] | None) -> dict[str, Any]:
+    """Slots may be spelled as glTF does, or with hyphens."""
+    if not isinstance(table, Mapping | None):
+        raise InputError(f"settings by slot are a table such as {{'normal': ...}}, not {table!r:.40}")
+    return {to_snake(str(slot)).removesuffix("_texture"): value for slot, value in (table or {}).items()}
+
+
 def recoding_for(
     format: Format | None = None,
     max_size: int | None = None,
     quality: Quality = "default",
     codec: str | None = None,
     threads: int | None = None,
+    slot_size: Mapping[str, int] | None = None,
+    slot_quality: Mapping[str, Quality] | None = None,
 ) -> Recoding:
-    return Recoding(format or ("basis" if codec else "auto"), max_size, quality, codec, threads)
+    format = format or ("basis" if codec else "auto")
+    return Recoding(format, max_size, quality, codec, threads, _by_slot(slot_size), _by_slot(slot_quality))
 
 
 def optimize(
@@ -70,11 +83,14 @@ def optimize_model(
     limits: Limits | None = None,
     root: PathLike | None = None,
     threads: int | None = None,
+    slot_size: Mapping[str, int] | None = None,
+    slot_quality: Mapping[str, Quality] | None = None,
 ) -> dict[str, Any]:
     """Write a `.glb` or `.gltf` whose images are distinct, at most `max_size` a side, and coded by role.
 
     `format` is `auto`, `keep`, `png`, `jpeg`, `webp` or `basis`; a `codec`, `uastc` or `etc1s`, implies the
-    last. The result gives file and GPU bytes before and after.
+    last. `slot_size` and `slot_quality` set the size and quality of slots such as `normal` or `base_color`.
+    The result gives file and GPU bytes before and after.
     """
-    recoding = recoding_for(format, max_size, quality, codec, threads)
+    recoding = recoding_for(format, max_size, quality, codec, threads, slot_size, slot_quality)
     return optimize(source, Path(path), recoding, limits or Limits(), root)

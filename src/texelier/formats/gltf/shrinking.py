@@ -7,12 +7,14 @@ from typing import Any
 
 from texelier.formats.gltf.container import json_bytes
 from texelier.formats.gltf.document import Document
-from texelier.formats.gltf.images import EncodedImage, Images, Preparation, chain_bytes
+from texelier.formats.gltf.images import EncodedImage, Images, chain_bytes
 from texelier.formats.gltf.json_paths import Json, located, parse_object
 from texelier.formats.gltf.limits import check_limit
 from texelier.formats.gltf.materials import read_sampler
 from texelier.formats.gltf.recoding import Recoding
 from texelier.formats.gltf.repacking import File, foreign_numbers, repack
+from texelier.formats.gltf.safeguards import recode
+from texelier.formats.gltf.single_texels import exact_textures
 from texelier.formats.gltf.uses import Use, texture_uses
 from texelier.formats.gltf.writer import Writer, with_sources
 from texelier.texture.roles import Role, Wrap
@@ -46,6 +48,7 @@ class _Shrinking:
         self.obscure = {self.images[index].digest for index in obscure}
         self.origins: dict[Job, int] = {}
         self.results: dict[Job, EncodedImage] = {}
+        self.notes: dict[Job, str] = {}
 
     def jobs(self, use: Use) -> dict[Job, int]:
         """The images that a use goes on needing, best first, by their jobs."""
@@ -57,27 +60,35 @@ class _Shrinking:
         return {(self.images[index].digest, use.preparation.role): index for index in kept}
 
     def recode(self, progress: Progress) -> None:
-        preparations: dict[Job, list[Preparation]] = defaultdict(list)
-        wraps: dict[Job, set[Wrap]] = defaultdict(set)
+        served: dict[Job, list[Use]] = defaultdict(list)
         for use in self.uses:
-            sampler = read_sampler(self.document.gltf, use.texture)
             for job, index in self.jobs(use).items():
                 self.origins.setdefault(job, index)
-                preparations[job] += filter(None, [use.preparation])
-                wraps[job] |= {sampler.address_u, sampler.address_v}
+                served[job].append(use)
         sizes = (chain_bytes(self.images[i].width, self.images[i].height) for i in self.origins.values())
         with located("images"):
             check_limit(self.document.limits, "model_bytes", sum(sizes), "bytes of mip levels")
 
+        exact = exact_textures(self.document)
         for job, index in progress(list(self.origins.items())):
+            image, label, uses = self.images[index], self.images.label(index), served[job]
             if job[1] is None:
-                label = self.images.label(index)
                 warnings.warn(f"{label!r} is left as it is, as an unknown extension uses it", stacklevel=5)
-                self.results[job] = self.images[index]
+                self.results[job] = image
                 continue
-            wrap: Wrap = wraps[job].pop() if len(wraps[job]) == 1 else "clamp"
+            recoding = self.recoding.for_slots({use.slot for use in uses})
+            preparations = [use.preparation for use in uses if use.preparation]
+            reason = next((exact[use.texture] for use in uses if use.texture in exact), "")
             with located(f"images[{index}]"):
-                self.results[job] = self.recoding.recode(self.images[index], preparations[job], wrap)
+                result = recode(recoding, image, preparations, self._wrap(uses), reason)
+            self.results[job], self.notes[job] = result.image, result.note
+            if result.harmed:
+                warnings.warn(f"{label!r}: {result.note}", stacklevel=5)
+
+    def _wrap(self, uses: Sequence[Use]) -> Wrap:
+        samplers = [read_sampler(self.document.gltf, use.texture) for use in uses]
+        wraps = {wrap for sampler in samplers for wrap in (sampler.address_u, sampler.address_v)}
+        return wraps.pop() if len(wraps) == 1 else "clamp"
 
     def heirs(self) -> dict[int, EncodedImage]:
         """What each image that a texture names has become. One used in two roles has become the first."""
@@ -132,6 +143,7 @@ class _Shrinking:
                 "role": job[1],
                 "before": _facts(self.images[index]),
                 "after": _facts(self.results[job]),
+                **({"note": self.notes[job]} if self.notes.get(job) else {}),
             }
             for job, index in self.origins.items()
         ]

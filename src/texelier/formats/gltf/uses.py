@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pydantic.alias_generators import to_snake
+
 from texelier.formats.gltf import schema
 from texelier.formats.gltf.images import Preparation
 from texelier.formats.gltf.json_paths import Json, extensions_in, located, objects_in
@@ -25,9 +27,15 @@ _EXTENSION_SLOTS = {
     "sheenColorTexture": _COLOR,
     "sheenRoughnessTexture": _DATA,
     "specularColorTexture": _COLOR,
+    "specularGlossinessTexture": Preparation("color", "data"),
     "specularTexture": _DATA,
     "thicknessTexture": _DATA,
     "transmissionTexture": _DATA,
+}
+SLOT_NAMES = {path[-1]: slot for slot, path in SLOT_PATHS.items()}
+"""For the key of each texture in a material, what a user calls that slot."""
+SLOT_NAMES |= {
+    key: to_snake(key.removesuffix("Texture")) for key in _EXTENSION_SLOTS if key not in SLOT_NAMES
 }
 
 
@@ -38,6 +46,7 @@ class Use:
     texture: int
     preparation: Preparation | None
     """None where an extension reads it in a way that is not known."""
+    slot: str = ""
 
 
 def _core_uses(tree: Json, gltf: schema.Gltf) -> Iterator[Use]:
@@ -52,7 +61,7 @@ def _core_uses(tree: Json, gltf: schema.Gltf) -> Iterator[Use]:
                 info = info[key]
             if preparation.role != "color":
                 preparation = Preparation(preparation.role, "opaque")
-            yield Use(info, view.index, preparation)
+            yield Use(info, view.index, preparation, slot)
 
 
 def _extension_uses(tree: Json, gltf: schema.Gltf) -> Iterator[Use]:
@@ -62,7 +71,7 @@ def _extension_uses(tree: Json, gltf: schema.Gltf) -> Iterator[Use]:
             about_textures = path.startswith("materials[") or re.search("texture", key, re.IGNORECASE)
             if about_textures and type(index) is int and 0 <= index < len(gltf.textures):
                 known = name.startswith("KHR_materials_")
-                yield Use(info, index, _EXTENSION_SLOTS.get(key) if known else None)
+                yield Use(info, index, _EXTENSION_SLOTS.get(key) if known else None, SLOT_NAMES.get(key, ""))
 
 
 def texture_uses(tree: Json, gltf: schema.Gltf) -> list[Use]:

@@ -15,7 +15,7 @@ from texelier.project.entries import Options, relative
 from texelier.project.items import Item, ItemPlan
 from texelier.project.kinds._options import picked, refuse
 
-_RECODING = ("format", "max_size", "quality", "codec")
+_RECODING = ("format", "max_size", "quality", "codec", "slot_size", "slot_quality")
 
 
 def _optimizes(options: Options) -> bool:
