@@ -152,6 +152,12 @@ def test_a_models_sidecars_count_as_its_content(cli, tmp_path):
     assert [texture.width for model in models for texture in model.textures.values()] == [4, 8]
 
 
+def test_a_model_takes_a_size_for_each_slot(cli, tmp_path):
+    textured().save(tmp_path / "a.glb")
+    build(cli, write_project(tmp_path, '[[models]]\nsource = "a.glb"\nslot-size = { base_color = 4 }'))
+    assert "4×4 opaque color" in cli("inspect", tmp_path / "out" / "a.glb")[1]
+
+
 def test_the_example_project(cli, tmp_path):
     report = build(cli, EXAMPLE, "-o", tmp_path)
     assert report["built"] == 17 and not any(item["warnings"] for item in report["items"])
