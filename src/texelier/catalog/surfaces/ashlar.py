@@ -47,7 +47,10 @@ class Ashlar(SurfaceRecipe):
     )
 
     revision = 2
-    tags = param.tags("stone wall masonry block", rubble="medieval fieldstone", ledgestone="stacked cladding")
+    tags = param.tags(
+        "stone wall masonry block",
+        rubble="medieval fieldstone",
+    )
     presets = {
         "castle": {
             "rows": 7,
@@ -93,15 +96,6 @@ class Ashlar(SurfaceRecipe):
             "tile": "1.44m", "feature_size": "9cm", "rows": 8, "cols": 3, "rubble": 0.8, "roughness": 1,
             "chisel_depth": 0, "mortar_size": 0.07, "cell_variance": 0.5, "color_stone": "#a8a69c",
             "color_mortar": "#34302a",
-        },
-        "ledgestone": {
-            "tile": "1.2m", "feature_size": "5cm", "rows": 8, "cols": 2, "rubble": 0.15, "roughness": 0.9,
-            "chisel_depth": 0, "bevel": 0.1, "cell_variance": 0.8, "color_stone": "#c8b498",
-            "color_mortar": "#50483e",
-        },
-        "cathedral": {
-            "tile": "3.6m", "rows": 6, "cols": 3, "roughness": 0.4, "chisel_depth": 0, "mortar_size": 0.025,
-            "cell_variance": 0.1, "color_stone": "#a8a490", "color_mortar": "#989484",
         },
     }  # fmt: skip
 

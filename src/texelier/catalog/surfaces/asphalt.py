@@ -50,10 +50,6 @@ class Asphalt(SurfaceRecipe):
         },
         "cycle_lane": {"aggregate_scale": 22.0, "stain_level": 0.1, "color_base": (0.22, 0.06, 0.045)},
         "road": {"tile": "3m", "scale": 1.5, "aggregate_density": 0.14, "stain_level": 0.1},
-        "sun_bleached": {
-            "tile": "2m", "scale": 1, "aggregate_density": 0.5, "stain_level": 0.05, "cracks": 0.3,
-            "color_base": "#78787a", "color_aggregate": "#c0beb8",
-        },
         "alligator": {"tile": "2m", "scale": 3, "aggregate_density": 0.3, "cracks": 1},
     }  # fmt: skip
 

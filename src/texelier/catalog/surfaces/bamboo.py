@@ -33,9 +33,8 @@ class Bamboo(SurfaceRecipe):
     feature_size: float = param.feature_size("45mm", "Width of a pole.", count=_POLES)
 
     revision = 2
-    tags = param.tags("bamboo cane poles fence screen", green="fresh", weathered="old grey", flooring="floor")
+    tags = param.tags("bamboo cane poles fence screen", weathered="old grey", flooring="floor")
     presets = {
-        "green": {"tile": "0.9m", "color": "#869a30", "age": 0.05},
         "weathered": {"tile": "1.1m", "color": "#866c40", "age": 0.9, "variation": 0.5},
         "flooring": {"tile": "0.6m", "feature_size": "20mm", "color": "#cca468", "roundness": 0, "age": 0,
                      "node_spacing": 12},

@@ -101,27 +101,6 @@ class Bark(SurfaceRecipe):
             "lichen": 0.0,
             "color_light": (0.46, 0.2, 0.1),
         },
-        "ash": {
-            "tile": "0.975m",
-            "feature_size": "25mm",
-            "furrow_scale_v": 0.3,
-            "lichen": 0.03,
-            "color_light": "#bcab90",
-            "color_dark": "#4a4030",
-        },
-        "spruce": {
-            "tile": "0.72m",
-            "feature_size": "20mm",
-            "furrow_multiplier": 1.0,
-            "furrow_scale_u": 3.0,
-            "furrow_scale_v": 1.0,
-            "furrow_shape": 0.3,
-            "normal_strength": 1.5,
-            "lichen": 0.05,
-            "color_light": "#b89888",
-            "color_dark": "#5a4438",
-        },
-        "lichened": {"tile": "0.9m", "lichen": 0.75, "color_light": "#a89878", "color_dark": "#44402c"},
     }
 
     @staticmethod

@@ -55,7 +55,6 @@ class Brick(SurfaceRecipe):
         whitewashed="white painted",
         cinder_block="concrete block",
         reclaimed="old",
-        london_stock="yellow sooty",
     )
     presets = {
         "old": {
@@ -77,11 +76,6 @@ class Brick(SurfaceRecipe):
             "color_brick": (0.72, 0.56, 0.33),
             "color_mortar": (0.36, 0.35, 0.33),
         },
-        "facing": {
-            "tile": "2.25m", "aspect_ratio": 3, "mortar_size": 0.065, "bevel": 0.2, "roughness": 0.12,
-            "cell_variance": 0.1, "recess": 0.3, "bloom": 0, "soot": 0.05, "color_brick": "#cc8864",
-            "color_mortar": "#d8d2c4",
-        },
         "flemish": {
             "tile": "1.8m", "bond": "flemish", "aspect_ratio": 3.2, "mortar_size": 0.075,
             "cell_variance": 0.55, "recess": 0.25, "color_brick": "#a86450",
@@ -90,22 +84,9 @@ class Brick(SurfaceRecipe):
             "tile": "1.35m", "bond": "english", "aspect_ratio": 3, "mortar_size": 0.1, "roughness": 1,
             "cell_variance": 0.8, "recess": 0.2, "bloom": 0.85, "color_brick": "#c48a68",
         },
-        "london_stock": {
-            "tile": "1.8m", "aspect_ratio": 3, "mortar_size": 0.07, "roughness": 0.65, "cell_variance": 0.25,
-            "soot": 0.6, "bloom": 0.1, "color_brick": "#dcc090", "color_mortar": "#b8b0a0",
-        },
-        "clinker": {
-            "tile": "1.8m", "aspect_ratio": 3.4, "mortar_size": 0.08, "cell_variance": 0.5, "bloom": 0.05,
-            "color_brick": "#70585a",
-        },
         "whitewashed": {
             "tile": "1.35m", "aspect_ratio": 3, "mortar_size": 0.07, "roughness": 0.7, "cell_variance": 0,
             "soot": 0, "recess": 0.3, "color_brick": "#ffffff", "color_mortar": "#ffffff",
-        },
-        "roman": {
-            "tile": "1.6m", "feature_size": "50mm", "aspect_ratio": 6.4, "mortar_size": 0.06,
-            "cell_variance": 0.6, "recess": 0.9, "bloom": 0.1, "soot": 0.1, "color_brick": "#bc9478",
-            "color_mortar": "#80746a",
         },
         "herringbone": {
             "tile": "1.8m", "bond": "herringbone", "aspect_ratio": 3, "mortar_size": 0.06,

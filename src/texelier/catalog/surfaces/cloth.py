@@ -47,18 +47,10 @@ class Cloth(SurfaceRecipe):
 
     revision = 2
     tags = param.tags(
-        "textile twill woven clothing fabric", tartan="plaid scottish", denim="jeans",
-        gingham="check tablecloth picnic", ticking="stripes", carbon_fibre="fiber", baize="felt green",
+        "textile twill woven clothing fabric", tartan="plaid scottish", 
+        gingham="check tablecloth picnic",  carbon_fibre="fiber", baize="felt green",
     )  # fmt: skip
     presets = {
-        "denim": {
-            "threads": 200, "feature_size": "0.5mm", "over": 3, "under": 1, "slubs": 0.45, "fading": 0.25,
-            "color_warp": "#24385c", "color_weft": "#54647e",
-        },
-        "linen": {
-            "threads": 170, "over": 1, "under": 1, "slubs": 0.35, "fading": 0.05, "color_warp": "#c8c4bc",
-            "color_weft": "#bcb8b0",
-        },
         "upholstery": {
             "threads": 80, "feature_size": "1.5mm", "over": 1, "under": 1, "slubs": 0.25, "fading": 0.05,
             "color_warp": "#807c74", "color_weft": "#9c988e",
@@ -74,11 +66,6 @@ class Cloth(SurfaceRecipe):
         "gingham": {
             "threads": 240, "sett": 48, "over": 1, "under": 1, "band": 0.5, "slubs": 0.1, "fading": 0.03,
             "color_warp": "#f4f0f0", "color_weft": "#f4f0f0", "color_band": "#e01820",
-        },
-        "ticking": {
-            "threads": 240, "sett": 48, "over": 4, "under": 1, "band": 0.3, "lines": 0.4, "check": 0,
-            "slubs": 0.12, "fading": 0.03, "color_warp": "#ecece8", "color_weft": "#585c78",
-            "color_band": "#242848", "color_line": "#8c9cb8",
         },
         "houndstooth": {
             "threads": 96, "feature_size": "1.5mm", "sett": 8, "band": 0.5, "slubs": 0.15,

@@ -97,13 +97,6 @@ class Cobblestone(SurfaceRecipe):
             "tile": "1.8m", "stones": "setts", "gap_width": 0.1, "roundness": 2.2, "cell_variance": 0.12,
             "moss": 0.03, "color_stone": "#b4b4b4",
         },
-        "porphyry": {
-            "tile": "2m", "feature_size": "8cm", "stones": "setts", "gap_width": 0.12, "roundness": 2.5,
-            "cell_variance": 0.35, "moss": 0, "color_stone": "#b8988c", "color_mud": "#6c645c",
-        },
-        "old_street": {
-            "tile": "2.4m", "gap_width": 0.08, "roundness": 1.6, "cell_variance": 0.35, "moss": 0.2,
-        },
         "overgrown": {
             "tile": "1.5m", "feature_size": "15cm", "stones": "setts", "gap_width": 0.26, "roundness": 1.8,
             "moss": 0.9, "color_stone": "#bcb8a0",

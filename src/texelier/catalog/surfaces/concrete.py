@@ -94,10 +94,6 @@ class Concrete(SurfaceRecipe):
             "color_pit": (0.17, 0.16, 0.14),
             "weathering": {"streaks": {"amount": 0.35, "density": 0.5}, "crevice_dirt": {"amount": 0.4}},
         },
-        "smooth": {
-            "tile": "3m", "formwork_lines": 0, "roughness": 0.1, "pit_density": 0.005, "stains": 0.1,
-            "color_base": "#b4b4b6",
-        },
         "garage_floor": {
             "tile": "4m", "scale": 3, "octaves": 7, "formwork_lines": 0, "pit_density": 0.01, "stains": 0.6,
             "cracks": 0.35, "color_base": "#8c8a86",
@@ -105,9 +101,6 @@ class Concrete(SurfaceRecipe):
         "damp": {
             "tile": "2m", "scale": 3, "octaves": 7, "formwork_lines": 0, "roughness": 0.7, "stains": 1,
             "color_base": "#b0b0a4",
-        },
-        "exposed_aggregate": {
-            "tile": "1m", "formwork_lines": 0, "roughness": 1, "stains": 0.1, "color_base": "#b8b4ac",
         },
         "narrow_boards": {
             "tile": "4m", "formwork_lines": 12, "formwork_depth": 0.3, "board_grain": 0.7,

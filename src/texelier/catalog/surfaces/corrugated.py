@@ -74,7 +74,6 @@ class Corrugated(SurfaceRecipe):
             "weathering": {"streaks": {"amount": 0.3}},
         },
         "roof": {"tile": "3.04m", "rust_level": 0.12, "roughness": 0.5},
-        "rusted": {"tile": "3.04m", "rust_level": 0.85, "roughness": 0.6, "color_rust": (0.45, 0.24, 0.12)},
         "cladding": {
             "tile": "3m",
             "feature_size": "200mm",

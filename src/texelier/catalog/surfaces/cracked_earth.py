@@ -75,15 +75,6 @@ class CrackedEarth(SurfaceRecipe):
             "color_plate": (0.46, 0.21, 0.1),
             "weathering": {"crevice_dirt": {"amount": 0.4, "color": (0.4, 0.24, 0.13)}},
         },
-        "lakebed": {"tile": "3m", "feature_size": "220mm", "crack_width": 0.007, "color_plate": "#b0a698"},
-        "crust": {
-            "tile": "1.5m",
-            "feature_size": "70mm",
-            "crack_width": 0.005,
-            "curl": 0.1,
-            "grain_strength": 0.3,
-            "color_plate": "#a8906c",
-        },
     }
 
     @staticmethod

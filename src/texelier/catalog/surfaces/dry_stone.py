@@ -47,20 +47,14 @@ class DryStone(SurfaceRecipe):
     revision = 2
     tags = param.tags(
         "stone wall drystone rubble masonry rock",
-        ledgestone="stacked slate cladding",
         fieldstone="boulders mortar",
-        cyclopean="polygonal sandstone",
         crazy_paving="flagstone patio path floor",
         castle="medieval limestone",
         mossy="old ruin",
     )
     presets = {
-        "ledgestone": {"tile": "1.3m", "feature_size": "7cm", "aspect": 4, "rounding": 0.05, "lichen": 0,
-                       "variation": 0.7, "joint": 0.07, "color_stone": "#948470"},
         "fieldstone": {"tile": "2.2m", "aspect": 1.6, "rounding": 0.9, "pointing": 0.45, "joint": 0.1,
                        "variation": 1, "lichen": 0.1, "color_stone": "#8c7c6c", "color_joint": "#70645a"},
-        "cyclopean": {"tile": "2m", "feature_size": "30cm", "layout": "polygonal", "aspect": 1.4,
-                      "joint": 0.04, "variation": 0.3, "lichen": 0.05, "color_stone": "#a08464"},
         "crazy_paving": {"tile": "3m", "feature_size": "35cm", "layout": "polygonal", "aspect": 1,
                          "pointing": 0.9, "rounding": 0, "joint": 0.07, "lichen": 0.05, "variation": 0.4,
                          "color_stone": "#94928c", "color_joint": "#6c665a", "normal_strength": 0.4},

@@ -83,16 +83,7 @@ class Enamel(SurfaceRecipe):
             "orange_peel": 0.05,
             "weathering": {"streaks": {"amount": 0.18, "color": (0.35, 0.18, 0.07), "density": 0.1}},
         },
-        "bathtub": {
-            "tile": "0.6m",
-            "color": "#f0eee6",
-            "color_body": "#b8b4a8",
-            "chips": 0.06,
-            "gloss_roughness": 0.1,
-            "orange_peel": 0.04,
-        },
         "sign": {"tile": "0.6m", "color": "#f0d440", "chips": 0.35},
-        "graniteware": {"tile": "0.3m", "color": "#30343c", "speckle": 0.7, "chips": 0.1},
     }
 
     @staticmethod

@@ -116,23 +116,6 @@ class Fabric(SurfaceRecipe):
             "color_warp": (0.42, 0.025, 0.05),
             "color_weft": (0.3, 0.02, 0.04),
         },
-        "linen": {
-            "tile": "144mm",
-            "feature_size": "0.8mm",
-            "fuzz": 0.5,
-            "thread_width": 0.92,
-            "color_warp": "#d8d0c0",
-            "color_weft": "#e4dccc",
-        },
-        "canvas": {
-            "tile": "144mm",
-            "feature_size": "1mm",
-            "weave": "basket",
-            "fuzz": 0.25,
-            "thread_width": 0.97,
-            "color_warp": "#5c6044",
-            "color_weft": "#64684a",
-        },
         "tweed": {
             "tile": "240mm",
             "weave": "twill",

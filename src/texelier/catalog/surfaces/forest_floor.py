@@ -86,7 +86,6 @@ class ForestFloor(SurfaceRecipe):
             "color_leaf_old": (0.11, 0.085, 0.06),
         },
         "willow": {"layers": 4, "coverage": 1.0, "leaf_width": 0.2, "color_leaf": (0.42, 0.36, 0.13)},
-        "beech": {"tile": "1.5m", "layers": 4, "color_leaf": "#b87c48", "color_leaf_old": "#7a5238"},
         "pine": {
             "tile": "1m",
             "layers": 8,

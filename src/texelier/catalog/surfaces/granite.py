@@ -23,10 +23,6 @@ class Granite(SurfaceRecipe):
     revision = 2
     tags = param.tags("countertop worktop speckled polished stone slab", flamed="rough grey")
     presets = {
-        "pink": {
-            "tile": "80cm", "mica": 0.16, "color_feldspar": "#ccb8a4", "color_quartz": "#988878",
-            "color_mica": "#50443c",
-        },
         "black": {
             "tile": "50cm", "quartz": 0.12, "mica": 0.4, "polish": 1, "color_feldspar": "#303234",
             "color_quartz": "#606464", "color_mica": "#141416",

@@ -59,20 +59,14 @@ class Grass(SurfaceRecipe):
         pitch="mown striped football sports",
         dry="dead straw savanna",
         patchy="worn dirt",
-        trampled="path dirt sparse",
     )
     presets = {
         "pitch": {"tile": "2.6m", "feature_size": "45mm", "stripes": 0.7, "clover": 0, "dryness": 0.02,
                   "patchiness": 0.1, "color_grass": "#4c7a30"},
-        "meadow": {"tile": "2m", "feature_size": "10cm", "dryness": 0.2, "color_grass": "#7c8c34",
-                   "patchiness": 0.15},
-        "clover": {"tile": "1.6m", "clover": 0.8, "dryness": 0.02, "color_grass": "#40682c"},
         "dry": {"tile": "2m", "dryness": 0.85, "bare": 0.25, "clover": 0, "color_grass": "#88883c",
                 "color_straw": "#b8a468", "color_soil": "#8c7650"},
         "patchy": {"tile": "3m", "bare": 0.45, "patchiness": 0.7, "color_grass": "#646c24",
                    "color_soil": "#806440"},
-        "trampled": {"tile": "2.4m", "bare": 0.65, "dryness": 0.35, "color_grass": "#808c58",
-                     "color_soil": "#948c7c"},
     }  # fmt: skip
 
     @staticmethod

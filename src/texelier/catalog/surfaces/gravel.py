@@ -80,35 +80,12 @@ class Gravel(SurfaceRecipe):
             "color_dark": (0.3, 0.21, 0.12),
             "color_fines": (0.45, 0.35, 0.22),
         },
-        "driveway": {
-            "tile": "1.5m",
-            "feature_size": "18mm",
-            "metric": "manhattan",
-            "fines_level": 0.65,
-            "color_stone": "#aaa8a4",
-        },
-        "pea": {
-            "tile": "1m",
-            "feature_size": "12mm",
-            "roundness": 3.5,
-            "size_variance": 0.35,
-            "cell_variance": 0.35,
-            "fines_level": 0.2,
-            "color_stone": "#c2ae92",
-        },
         "chippings": {
             "tile": "1.2m",
             "metric": "chebyshev",
             "color_stone": "#e6dcc4",
             "color_dark": "#bfb092",
             "color_fines": "#c9b994",
-        },
-        "rubble": {
-            "tile": "2.5m",
-            "feature_size": "110mm",
-            "metric": "chebyshev",
-            "size_variance": 0.9,
-            "fines_level": 0.7,
         },
     }
 

@@ -67,28 +67,12 @@ class Ground(SurfaceRecipe):
             "color_dry": (0.5, 0.43, 0.33),
             "color_moist": (0.3, 0.245, 0.18),
         },
-        "trail": {"tile": "2m", "micro_weight": 0.15, "color_dry": "#c4b39c", "color_moist": "#a08f7a"},
         "scree": {
             "tile": "2.5m",
             "pebbles": 1,
             "micro_weight": 1,
             "color_dry": "#b4b4b0",
             "color_moist": "#8a8782",
-        },
-        "mud": {
-            "tile": "2m",
-            "micro_weight": 0,
-            "pebbles": 0.05,
-            "color_dry": "#80694c",
-            "color_moist": "#574632",
-        },
-        "field": {
-            "tile": "3m",
-            "feature_size": "200mm",
-            "micro_weight": 1,
-            "pebbles": 0.06,
-            "color_dry": "#a57e5e",
-            "color_moist": "#75533b",
         },
     }
 

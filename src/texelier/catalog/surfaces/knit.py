@@ -22,10 +22,9 @@ class Knit(SurfaceRecipe):
     feature_size: float = param.feature_size("5mm", "Width of a stitch.", count=lambda p: p.stitches)
 
     revision = 2
-    tags = param.tags("wool sweater jumper stockinette textile fabric", jersey="shirt grey", breton="stripes")
+    tags = param.tags("wool sweater jumper stockinette textile fabric", breton="stripes")
     presets = {
         "ribbed": {"stitches": 40, "ribbing": 0.8, "color_yarn": "#84946c"},
-        "jersey": {"stitches": 110, "feature_size": "1mm", "heather": 0.7, "color_yarn": "#88888c"},
         "breton": {
             "stitches": 84, "feature_size": "2mm", "stripes": 0.4, "stripe_rows": 14, "heather": 0.08,
             "color_yarn": "#ececec",

@@ -76,12 +76,6 @@ class Lava(SurfaceRecipe):
             "color_glow": (0.12, 0.6, 1.0),
         },
         "field": {"tile": "6m", "crack_width": 0.07, "glow_falloff": 2.0},
-        "basalt": {
-            "tile": "3m",
-            "crack_width": 0.04,
-            "emissive_intensity": 0.0,
-            "color_glow": (0.02, 0.01, 0.01),
-        },
     }
 
     @staticmethod

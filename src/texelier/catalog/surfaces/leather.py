@@ -59,11 +59,9 @@ class Leather(SurfaceRecipe):
         "hide skin upholstery brown",
         chesterfield="tufted buttoned sofa",
         quilted="diamond stitched",
-        distressed="old worn",
     )
     presets = {
         "black": {"tile": "25cm", "wear": 0.03, "creases": 0.2, "color_dye": "#262628"},
-        "distressed": {"tile": "45cm", "grain": 0.4, "creases": 1, "wear": 0.8, "color_dye": "#6c4428"},
         "suede": {"tile": "30cm", "grain": 0.05, "creases": 0.15, "gloss": 0, "color_dye": "#a47c50"},
         "quilted": {"tile": "35cm", "padding": 0.5, "wear": 0.05, "color_dye": "#30343f"},
         "chesterfield": {

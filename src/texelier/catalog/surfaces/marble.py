@@ -81,14 +81,6 @@ class Marble(SurfaceRecipe):
             "color_base": "#f0e4d0",
             "color_vein": "#dcc4a0",
         },
-        "emperador": {
-            "tile": "1.4m",
-            "scale": 6,
-            "vein_sharpness": 7,
-            "warp_strength": 1.4,
-            "color_base": "#44342a",
-            "color_vein": "#bca48a",
-        },
         "rose": {
             "tile": "1.4m",
             "seed": 12,

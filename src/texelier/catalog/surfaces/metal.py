@@ -119,23 +119,6 @@ class Metal(SurfaceRecipe):
             "wear": 0.3,
             "color_metal": (0.62, 0.61, 0.59),
         },
-        "brass": {
-            "tile": "0.84m",
-            "rust_level": 0.0,
-            "metallic": 1.0,
-            "wear": 0.8,
-            "brush_stretch": 3,
-            "color_metal": (0.89, 0.72, 0.36),
-        },
-        "blackened": {
-            "tile": "1.26m",
-            "rust_level": 0.01,
-            "metallic": 1.0,
-            "roughness": 0.45,
-            "wear": 1.0,
-            "brush_stretch": 1,
-            "color_metal": (0.08, 0.085, 0.095),
-        },
         "rusty": {
             "tile": "1.26m",
             "rust_level": 0.5,

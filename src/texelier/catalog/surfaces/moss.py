@@ -69,7 +69,6 @@ class Moss(SurfaceRecipe):
             "color_tip": (0.33, 0.44, 0.07),
         },
         "bog": {"dry_patches": 0.55, "color_dry": (0.4, 0.11, 0.07), "color_deep": (0.05, 0.05, 0.02)},
-        "carpet": {"tile": "1m", "dry_patches": 0.05, "cushion_depth": 0.4},
         "woodland": {
             "tile": "1.5m",
             "feature_size": "110mm",

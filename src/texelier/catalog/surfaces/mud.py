@@ -36,20 +36,15 @@ class Mud(SurfaceRecipe):
     tags = param.tags(
         "mud muddy earth soil dirt ground wet",
         tracks="tyre tire ruts road",
-        peat="bog swamp dark",
         clay="terracotta red smooth",
         dried="dirt dry path",
-        loam="field ochre clods",
     )
     presets = {
         "tracks": {"tile": "3m", "ruts": 0.6, "puddles": 0.03, "wetness": 0.3, "churn": 0.5,
                    "color": "#857258"},
-        "peat": {"seed": 1, "tile": "3m", "wetness": 0.6, "puddles": 0.25, "debris": 0.1, "color": "#54483c"},
         "clay": {"wetness": 0.05, "puddles": 0, "churn": 0.05, "debris": 0, "color": "#a86648"},
         "dried": {"seed": 2, "tile": "3m", "wetness": 0.05, "puddles": 0, "churn": 0.45, "debris": 0.9,
                   "color": "#948a7c"},
-        "loam": {"seed": 3, "tile": "3m", "wetness": 0.1, "puddles": 0, "churn": 1, "debris": 0.45,
-                 "color": "#94744c"},
     }  # fmt: skip
 
     @staticmethod

@@ -24,12 +24,11 @@ class Paper(SurfaceRecipe):
     )
 
     revision = 2
-    tags = param.tags("sheet page white wallpaper", cardboard="box carton kraft", parchment="old aged map")
+    tags = param.tags(
+        "sheet page white wallpaper",
+        cardboard="box carton kraft",
+    )
     presets = {
-        "crumpled": {"crumpling": 1},
-        "parchment": {
-            "fibres": 0.6, "flecks": 0.2, "crumpling": 0.45, "stains": 0.7, "color_pulp": "#e0cca0",
-        },
         "cardboard": {
             "fibres": 0.5, "flecks": 0.3, "flutes": 0.3, "crumpling": 0.04, "color_pulp": "#bc9060",
         },

@@ -78,10 +78,8 @@ class Pavers(SurfaceRecipe):
     tags = param.tags(
         "paving slab pavement floor patio",
         sidewalk="concrete street",
-        red_herringbone="brick",
         basket_weave="brick",
         flagstones="stone",
-        overgrown="moss",
     )
     presets = {
         "terracotta": {
@@ -120,14 +118,6 @@ class Pavers(SurfaceRecipe):
             "tile": "2m", "feature_size": "50cm", "grout_width": 0.025, "bevel": 0.15, "roughness": 0.04,
             "cell_variance": 0.02, "aggregate": 0.65, "moss": 0.3, "color_stone": "#929296",
         },
-        "concrete_blocks": {
-            "tile": "2m", "feature_size": "10cm", "aspect_ratio": 2, "row_offset": 0.5, "grout_width": 0.06,
-            "roughness": 0.08, "cell_variance": 0.05, "moss": 0.03, "color_stone": "#b4b4b2",
-        },
-        "red_herringbone": {
-            "tile": "1.98m", "feature_size": "10cm", "bond": "diagonal_herringbone", "aspect_ratio": 2,
-            "roughness": 0.15, "moss": 0.05, "color_stone": "#bc7868",
-        },
         "blended": {
             "tile": "2m", "feature_size": "10cm", "bond": "herringbone", "aspect_ratio": 2,
             "grout_width": 0.05, "roughness": 0.1, "cell_variance": 0.04, "moss": 0, "accent": 0.35,
@@ -141,15 +131,6 @@ class Pavers(SurfaceRecipe):
             "tile": "3m", "feature_size": "375mm", "bond": "ashlar", "aspect_ratio": 1.33,
             "grout_width": 0.045, "roughness": 0.7, "cell_variance": 0.2, "aggregate": 0, "moss": 0.1,
             "color_stone": "#c0b49c",
-        },
-        "granite": {
-            "tile": "2.4m", "feature_size": "20cm", "aspect_ratio": 3, "row_offset": 0.33,
-            "grout_width": 0.025, "bevel": 0.1, "roughness": 0, "cell_variance": 0.5, "aggregate": 1,
-            "moss": 0, "color_stone": "#b4b4ac",
-        },
-        "overgrown": {
-            "tile": "1.8m", "feature_size": "15cm", "aspect_ratio": 1.5, "row_offset": 0.5,
-            "grout_width": 0.25, "moss": 0.95, "color_stone": "#b0b0a4",
         },
     }  # fmt: skip
 

@@ -123,14 +123,6 @@ class Plank(SurfaceRecipe):
             "color_wood_light": "#94693a",
             "color_wood_dark": "#5c3c1c",
         },
-        "driftwood": {
-            "tile": "2.1m",
-            "age": 1.0,
-            "joint_width": 0.1,
-            "nails": 0.3,
-            "color_wood_light": "#d2c8b8",
-            "color_wood_dark": "#8c8274",
-        },
         "tarred": {"tile": "2.1m", "age": 0.4, "color_wood_light": "#4e463a", "color_wood_dark": "#26211a"},
         "peeling": {
             "tile": "2.1m",
@@ -146,17 +138,6 @@ class Plank(SurfaceRecipe):
             "color_paint": "#7a342a",
             "color_wood_light": "#b09c84",
             "color_wood_dark": "#6e5c48",
-        },
-        "oak": {
-            "tile": "1.8m",
-            "feature_size": "180mm",
-            "age": 0.0,
-            "nails": 0.0,
-            "joint_width": 0.008,
-            "knot_density": 0.06,
-            "grain_scale": 9,
-            "color_wood_light": "#dcc09a",
-            "color_wood_dark": "#b8956a",
         },
     }
 

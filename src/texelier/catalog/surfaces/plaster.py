@@ -37,13 +37,11 @@ class Plaster(SurfaceRecipe):
     revision = 2
     tags = param.tags(
         "wall smooth white skim drywall interior",
-        venetian="polished tadelakt",
         microcement="grey screed",
         old="cracked peeling",
         cement_render="streaked grey",
     )
     presets = {
-        "venetian": {"trowel_marks": 0.8, "clouding": 0.6, "sand": 0, "polish": 0.9, "color_skim": "#a85c38"},
         "microcement": {
             "strokes": 6, "trowel_marks": 0.6, "clouding": 0.5, "sand": 0.45, "polish": 0.4,
             "color_skim": "#88888a",

@@ -35,15 +35,11 @@ class Plastic(SurfaceRecipe):
     revision = 2
     tags = param.tags(
         "polymer vinyl moulded toy",
-        textured="black abs",
         rubber="gym floor",
         studded_rubber="coin mat floor",
         scuffed="worn scratched",
     )
     presets = {
-        "textured": {
-            "feature_size": "1mm", "gloss": 0.45, "stipple": 1, "grime": 0.2, "color_body": "#303032",
-        },
         "dirty": {"gloss": 0.5, "scratches": 0.6, "scuffs": 0.12, "grime": 0.8, "color_body": "#8c8c8c"},
         "scuffed": {"scratches": 0.8, "scuffs": 0.7, "grime": 0.3, "color_body": "#181c28"},
         "rubber": {"gloss": 0.1, "stipple": 0.7, "flecks": 0.6, "scratches": 0, "color_body": "#1c1e20"},

@@ -24,7 +24,6 @@ class PolishedMetal(SurfaceRecipe):
         "metal steel polished clean shiny smooth",
         aluminium="aluminum brushed satin",
         chrome="mirror",
-        foil="aluminium aluminum tin crumpled",
         pewter="lead zinc tarnished dull",
         blackened="iron gunmetal dark",
     )
@@ -38,13 +37,9 @@ class PolishedMetal(SurfaceRecipe):
                       "smudges": 0.1, "scratches": 0.15},
         "chrome": {"color": (0.55, 0.556, 0.554), "roughness": 0.04, "tarnish": 0, "smudges": 0.08,
                    "scratches": 0.05},
-        "titanium": {"seed": 5, "color": (0.542, 0.497, 0.449), "roughness": 0.45, "smudges": 0.7,
-                     "tarnish": 0.15},
         "pewter": {"tile": "1m", "color": (0.45, 0.46, 0.48), "roughness": 0.5, "tarnish": 0.8,
                    "scratches": 0.8},
         "blackened": {"color": (0.07, 0.072, 0.08), "roughness": 0.42, "tarnish": 0.2, "scratches": 0.5},
-        "foil": {"color": (0.913, 0.922, 0.924), "roughness": 0.22, "crumple": 0.8, "tarnish": 0,
-                 "smudges": 0, "scratches": 0},
     }  # fmt: skip
 
     @staticmethod

@@ -44,20 +44,15 @@ class RoofTiles(SurfaceRecipe):
     revision = 2
     tags = param.tags(
         "roof roofing tiles clay terracotta barrel spanish",
-        tuscan="mediterranean old",
         anthracite="concrete black modern",
         glazed="japanese blue ceramic",
     )
     presets = {
         "pantile": {"tile": "3m", "profile": "pantile", "aspect": 1.25, "unevenness": 0.15, "variation": 0.1,
                     "grime": 0.08, "lichen": 0, "color": "#9c563a"},
-        "tuscan": {"tile": "3m", "unevenness": 1, "variation": 0.9, "lichen": 0.55, "grime": 0.5,
-                   "color": "#b07c58"},
         "anthracite": {"tile": "3.6m", "feature_size": "26cm", "profile": "roman", "aspect": 1.1,
                        "unevenness": 0.05, "variation": 0.15, "grime": 0.2, "lichen": 0.05,
                        "color": "#46464c"},
-        "mossy": {"tile": "3m", "profile": "roman", "aspect": 1.1, "unevenness": 0.3, "variation": 0.25,
-                  "grime": 0.6, "lichen": 1, "color": "#504a46"},
         "glazed": {"aspect": 1.3, "unevenness": 0.3, "glaze": 1, "lichen": 0,
                    "variation": 0.8, "grime": 0.7, "color": "#6c7a88"},
     }  # fmt: skip

@@ -32,8 +32,6 @@ class Rust(SurfaceRecipe):
     presets = {
         "corten": {"coverage": 1, "seed": 1, "color_rust": "#985c30", "bloom": 0.2, "pitting": 0.05,
                    "streaks": 0.3},
-        "streaked": {"coverage": 1, "color_rust": "#6c3820", "streaks": 1, "bloom": 0.8, "pitting": 0.25},
-        "spotted": {"color_base": "#a8aaac", "coverage": 0.12, "streaks": 0, "color_rust": "#70442c"},
         "hull": {"coverage": 0.3, "streaks": 0.9, "paint": 1, "color_base": "#c0c0bc",
                  "color_rust": "#74401c", "pitting": 0.15},
         "painted": {"tile": "1.5m", "coverage": 0.4, "paint": 1, "color_base": "#6c7468", "streaks": 0.35,

@@ -68,13 +68,6 @@ class Sand(SurfaceRecipe):
             "color_crest": "#e4d8bc",
             "color_trough": "#d2c4a4",
         },
-        "dune": {
-            "tile": "3m",
-            "feature_size": "120mm",
-            "ripple_warp": 0.45,
-            "color_crest": "#f0cc94",
-            "color_trough": "#dcb078",
-        },
     }
 
     @staticmethod

@@ -96,10 +96,6 @@ class Shingle(SurfaceRecipe):
             "tile": "1.92m", "feature_size": "12cm", "split": 1, "shape_profile": 0, "overlap": 0.1,
             "cell_variance": 0.6, "moss_level": 0.04, "color_tile": "#a8947c",
         },
-        "plain_clay": {
-            "tile": "2.88m", "shape_profile": 0.03, "overlap": 0.58, "moss_level": 0.12,
-            "color_tile": "#b07458",
-        },
         "welsh_slate": {
             "tile": "3m", "feature_size": "25cm", "shape_profile": 0, "overlap": 0.56, "moss_level": 0.02,
             "color_tile": "#66646a", "color_grout": "#404044",

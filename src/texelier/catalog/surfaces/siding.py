@@ -44,16 +44,12 @@ class Siding(SurfaceRecipe):
     revision = 2
     tags = param.tags(
         "siding cladding weatherboard clapboard wood wall house",
-        clapboard="white painted",
         barn="red painted peeling batten",
-        cabin="log",
         weathered="grey old shed",
     )
     presets = {
-        "clapboard": {"tile": "2.1m", "paint": 1, "grime": 0.2, "knots": 0.1},
         "barn": {"tile": "2.4m", "feature_size": "24cm", "profile": "batten", "paint": 0.8, "greying": 0.7,
                  "color_paint": "#7c342c"},
-        "cabin": {"profile": "log", "color_wood": "#6c4c36", "grime": 0.8, "greying": 0.1, "knots": 0.2},
         "weathered": {"tile": "3m", "color_wood": "#54463a", "greying": 0.3, "grime": 0.8},
     }  # fmt: skip
 

@@ -41,8 +41,6 @@ class Snow(SurfaceRecipe):
             "normal_strength": 1.7,
             "weathering": {"crevice_dirt": {"amount": 0.6, "color": (0.36, 0.29, 0.21)}},
         },
-        "fresh": {"tile": "3m", "feature_size": "900mm", "wind": 0, "normal_strength": 1.1},
-        "sastrugi": {"tile": "4m", "feature_size": "1m", "wind": 0.85, "normal_strength": 2.6},
     }
 
     @staticmethod

@@ -36,7 +36,9 @@ class Stucco(SurfaceRecipe):
     feature_size: float = param.feature_size("10cm", "Width of a tool mark.", count=lambda p: p.scale)
 
     revision = 2
-    tags = param.tags("plaster render wall", adobe="mud clay cracked")
+    tags = param.tags(
+        "plaster render wall",
+    )
     presets = {
         "tuscan": {
             "scale": 5,
@@ -60,17 +62,8 @@ class Stucco(SurfaceRecipe):
             "color_shadow": (0.7, 0.6, 0.5),
             "weathering": {"streaks": {"amount": 0.3, "density": 0.4}, "crevice_dirt": {"amount": 0.3}},
         },
-        "smooth_plaster": {"tile": "2.4m", "skim": 1, "roughness": 0.08, "color_shadow": "#e4e0d8"},
-        "skip_trowel": {
-            "tile": "1.2m", "feature_size": "6cm", "skim": 0.55, "roughness": 0.6, "color_base": "#ece0c8",
-            "color_shadow": "#d0c4ac",
-        },
         "cement_render": {
             "tile": "2m", "skim": 0.05, "cracks": 0.3, "color_base": "#b0aea8", "color_shadow": "#908e88",
-        },
-        "adobe": {
-            "tile": "2m", "feature_size": "16cm", "skim": 0.4, "roughness": 0.7, "cracks": 0.7,
-            "color_base": "#bc9870", "color_shadow": "#987450",
         },
     }  # fmt: skip
 

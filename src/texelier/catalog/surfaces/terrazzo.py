@@ -29,19 +29,8 @@ class Terrazzo(SurfaceRecipe):
     feature_size: float = param.feature_size("5cm", "Length of the largest chips.", count=lambda p: p.chips)
 
     revision = 2
-    tags = param.tags(
-        "floor chips speckled polished aggregate", venetian="large colourful", washed="exposed pebbles"
-    )
+    tags = param.tags("floor chips speckled polished aggregate", washed="exposed pebbles")
     presets = {
-        "venetian": {
-            "chips": 8, "feature_size": "7cm", "density": 0.6, "grading": 0.8, "variance": 0.9,
-            "color_cement": "#e6e2da", "color_chip": "#b88460", "color_accent": "#283034",
-            "color_pale": "#a0a098",
-        },
-        "fine": {
-            "chips": 34, "feature_size": "15mm", "density": 0.3, "grading": 0.35, "color_cement": "#ccc8ca",
-            "color_chip": "#84706c", "color_accent": "#383434",
-        },
         "charcoal": {
             "chips": 15, "density": 0.12, "grading": 0.6, "variance": 0.3, "color_cement": "#343436",
             "color_chip": "#808080", "color_accent": "#585858", "color_pale": "#b8b8b8",

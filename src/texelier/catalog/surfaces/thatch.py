@@ -85,32 +85,12 @@ class Thatch(SurfaceRecipe):
             "layer_shadow": 0.8,
             "color_straw": (0.6, 0.47, 0.29),
         },
-        "water_reed": {
-            "tile": "2.08m",
-            "density": 20,
-            "anisotropy": 16,
-            "warp_strength": 0.04,
-            "layer_shadow": 0.25,
-            "age": 0.55,
-            "color_straw": "#b09c7c",
-        },
         "mossy": {
             "tile": "2.08m",
             "density": 16,
             "age": 1.0,
             "color_straw": "#8c8064",
             "color_shadow": "#544c38",
-        },
-        "palm": {
-            "tile": "2.4m",
-            "feature_size": "300mm",
-            "layer_count": 4,
-            "density": 6,
-            "anisotropy": 5,
-            "warp_strength": 0.3,
-            "layer_shadow": 0.8,
-            "age": 0.3,
-            "color_straw": "#c4ac84",
         },
     }
 

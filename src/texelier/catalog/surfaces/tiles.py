@@ -93,7 +93,7 @@ class Tiles(SurfaceRecipe):
         harlequin="diamond diagonal checker", octagon_and_dot="victorian cabochon", hexagon="honeycomb black",
         hexagon_mosaic="honeycomb", penny_round="mosaic circle", terracotta="clay quarry",
         zellige="moroccan handmade", azulejo="delft painted ornament blue", limestone="stone",
-        french_pattern="versailles stone travertine", slate="stone dark", grimy="dirty old",
+         slate="stone dark", grimy="dirty old",
         derelict="broken ruined abandoned", ceiling="office acoustic",
     )  # fmt: skip
     presets = {
@@ -174,11 +174,6 @@ class Tiles(SurfaceRecipe):
         "limestone": {
             "tile": "2.7m", "feature_size": "30cm", "variance": 0.22, "mottle": 0.6, "gloss": 0.2,
             "unevenness": 0.7, "grime": 0.3, "color_tile": "#b8a488", "color_grout": "#6c6050",
-        },
-        "french_pattern": {
-            "tile": "2.4m", "feature_size": "40cm", "layout": "modular", "joint": 0.025, "variance": 0.3,
-            "mottle": 0.6, "veins": 0.25, "gloss": 0.3, "unevenness": 0.6, "grime": 0.2,
-            "color_tile": "#887c60", "color_grout": "#504838",
         },
         "slate": {
             "tile": "2.1m", "feature_size": "30cm", "joint": 0.025, "variance": 0.35, "mottle": 0.8,

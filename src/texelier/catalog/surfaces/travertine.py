@@ -39,7 +39,6 @@ class Travertine(SurfaceRecipe):
     revision = 2
     tags = param.tags("limestone banded polished stone slab", onyx="honey alabaster", blue_onyx="agate")
     presets = {
-        "cross_cut": {"banding": 0.04, "folding": 0.6, "pits": 0.7, "staining": 0, "color_light": "#b0a080"},
         "silver": {
             "bands": 10, "folding": 0.08, "banding": 0.55, "color_light": "#908c84", "color_dark": "#5c5854",
             "color_stain": "#70645c",

@@ -51,9 +51,9 @@ class Wood(SurfaceRecipe):
     revision = 2
     tags = param.tags(
         "timber veneer oak grain furniture table lumber",
-        pine="knotty softwood", plywood="fir rotary", weathered="old grey driftwood",
-        worktop="counter staves", butcher_block="chopping board",
-        wenge="dark ebony", rustic_oak="dark knotty stained",
+        pine="knotty softwood", plywood="fir rotary", 
+         
+        wenge="dark ebony", 
     )  # fmt: skip
     presets = {
         "maple": {
@@ -84,30 +84,9 @@ class Wood(SurfaceRecipe):
             "rings": 20, "contrast": 0.35, "streaks": 1, "pores": 0.25, "mottle": 0.6, "varnish": 0.7,
             "color_early": "#bc7848", "color_late": "#8c4c28",
         },
-        "beech": {
-            "upright": True, "boards": 6, "contrast": 0.06, "streaks": 0.15, "pores": 0.5, "mottle": 0.3,
-            "color_early": "#d09868", "color_late": "#a87048",
-        },
         "wenge": {
             "figure": 0.1, "rings": 30, "contrast": 0.25, "streaks": 0.35, "pores": 0.7,
             "color_early": "#402c1e", "color_late": "#241810",
-        },
-        "rustic_oak": {
-            "boards": 7, "figure": 0.7, "rings": 12, "contrast": 0.45, "knots": 0.35, "mottle": 0.5,
-            "color_early": "#5c3c20", "color_late": "#301c0e",
-        },
-        "weathered": {
-            "figure": 0.2, "rings": 20, "contrast": 0.25, "streaks": 0.4, "mottle": 0.3, "age": 0.7,
-            "varnish": 0, "normal_strength": 2, "color_early": "#8c7864", "color_late": "#54443a",
-        },
-        "worktop": {
-            "feature_size": "45mm", "boards": 10, "rings": 5, "staves": 0.35, "streaks": 0.35,
-            "contrast": 0.35, "stave_length": 5, "color_early": "#a47444", "color_late": "#74482a",
-        },
-        "butcher_block": {
-            "feature_size": "35mm", "boards": 16, "upright": True, "rings": 4, "figure": 1, "staves": 0.9,
-            "stave_length": 2.2, "streaks": 0.1, "contrast": 0.3, "pores": 0.2, "mottle": 0.6,
-            "color_early": "#a08068", "color_late": "#684c3c",
         },
     }  # fmt: skip
 
