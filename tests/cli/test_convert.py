@@ -261,3 +261,10 @@ def test_a_working_file_yields_to_its_export(cli):
     Path("art/a.bmp").write_bytes(pillow_bytes(waves(channels=3), "bmp"))
     status, _, errors = cli("convert", "art", "out")
     assert (status, tx.load("out/a.ktx2").width, "passed over" in errors) == (0, 16, True)
+
+
+def test_a_normal_map_with_no_telling_name_is_known_by_its_pixels(cli, tmp_path):
+    tx.save(tx.bake("dust", 32).normal, tmp_path / "t01.png")
+    status, said, _ = cli("convert", tmp_path / "t01.png", tmp_path / "t01.ktx2")
+    assert (status, tx.load(tmp_path / "t01.ktx2").role) == (0, "normal")
+    assert "pixels" in said

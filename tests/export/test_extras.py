@@ -121,7 +121,7 @@ def test_an_import_holds_factors_to_their_ranges_and_names_what_it_cannot_read()
     with pytest.warns(UserWarning, match="without: a clearcoat's own normal map"):
         material = only_part(import_model(textured(extensions=extensions).glb())).material
     assert (material.clearcoat, material.anisotropy_rotation) == (1, 0.75)
-    with pytest.raises(tx.TexelierError, match=r"extensions.KHR_materials_ior.ior: must be a valid number"):
+    with pytest.warns(UserWarning, match="without: KHR_materials_ior"):
         import_model(textured(extensions={"KHR_materials_ior": {"ior": "high"}}).glb())
 
 

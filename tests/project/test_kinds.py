@@ -221,3 +221,10 @@ def test_a_build_keeps_the_import_files_that_godot_wrote(cli, tmp_path):
     after.write_text("Godot's")
     assert build(cli, project)["unchanged"] == 1 and build(cli, project, "--force", "--prune")["built"] == 1
     assert before.read_text() == after.read_text() == "Godot's"
+
+
+def test_a_working_file_gives_way_to_the_image_exported_from_it(cli, tmp_path):
+    project = write_project(tmp_path, '[[images]]\nsource = "art"')
+    write_image(project / "art/wall.png")
+    (project / "art/Wall.psd").write_bytes(b"8BPS")
+    assert build(cli, project)["built"] == 1

@@ -9,6 +9,7 @@ from texelier.errors import InputError, check_choice
 from texelier.files import PathLike
 from texelier.formats.block_encoding import Quality
 from texelier.formats.compression import decompress, is_already
+from texelier.formats.map_grouping import looks_like_normals
 from texelier.formats.names import names_directx_normal
 from texelier.formats.reading import read
 from texelier.formats.writing import (
@@ -115,6 +116,8 @@ class Conversion:
             if narrow or self.normal_from_height or self.flip_green:
                 role = "normal" if self.flip_green and not self.normal_from_height else "data"
                 return texture._each(lambda image: image._with_levels(image.levels, role=role)), "options"
+            if texture.role == "color" and not self.cube and looks_like_normals(texture):
+                return texture._each(lambda image: image._with_levels(image.levels, role="normal")), "pixels"
         return texture, loaded.role_source
 
     def _change(self, texture: Texture) -> Texture:

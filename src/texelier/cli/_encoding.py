@@ -7,6 +7,7 @@ from texelier.cli._common import add_threads_flag
 from texelier.formats.block_encoding import Quality
 
 _ROLE_SOURCES = {
+    "pixels": "from its pixels",
     "argument": "from --role",
     "container": "from the file",
     "name": "from its name",

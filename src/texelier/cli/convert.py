@@ -13,7 +13,7 @@ from texelier.assets.variants import VARIANT_CODECS, save_variants, variant_path
 from texelier.cli._common import add_json_flag, parse_size, print_json
 from texelier.cli._encoding import add_encoding_arguments, encoding_from, role_sentence
 from texelier.errors import FileError, InputError
-from texelier.formats.names import READ_SUFFIXES
+from texelier.formats.names import READ_SUFFIXES, WORKING_SUFFIXES
 from texelier.formats.writing import CONTAINERS, FORMATS, format_of, save
 from texelier.outputs import claim_outputs
 from texelier.texture.roles import Alpha, Role, Wrap
@@ -166,8 +166,7 @@ def _file_job(args: argparse.Namespace) -> argparse.Namespace:
 
 
 def _is_working_file(path: Path) -> bool:
-    """Artists keep these beside what they export from them."""
-    return path.suffix.lower() in (".psd", ".tif", ".tiff", ".bmp")
+    return path.suffix.lower() in WORKING_SUFFIXES
 
 
 def _folder_jobs(args: argparse.Namespace) -> list[argparse.Namespace]:

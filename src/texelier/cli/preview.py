@@ -121,6 +121,7 @@ def _picture(args: argparse.Namespace) -> tuple[str, Path, Texture]:
     if not is_generator and _names_maps(source):
         _refuse_recipe_flags(args)
         found = find_maps(source)
+        found.warn_of_passed_over()
         output = _claim(args, found.name, found.files.values())
         name, maps = found.name, found.load()
     elif Path(source).is_file() and Path(source).suffix[1:].lower() in (*FORMATS, "jpg"):

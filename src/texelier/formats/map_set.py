@@ -122,6 +122,7 @@ class MapSet:
 
 def _channel(name: str, kind: MapKind, image: Texture, path: Path) -> Texture | None:
     """A channel's part of an image. It is cut out first, so that no filter takes data for alpha."""
+    image._need_flat(path.name)
     level, place = image.levels[0], [given.lstrip("~") for given in kind.gives].index(name)
     if kind.role != "data" and place == 0:
         if kind.is_pair:
@@ -277,4 +278,6 @@ def load_maps(source: PathLike) -> Maps:
 
     Maps are found by their usual name suffixes. `NAME.material.json` gives the rest, if it is there.
     """
-    return find_maps(source).load()
+    found = find_maps(source)
+    found.warn_of_passed_over()
+    return found.load()

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from texelier import __version__
 from texelier.errors import InputError
+from texelier.formats.names import without_working_files
 from texelier.project.entries import REPORT_NAME, Entry, Options, Project, blaming
 
 MOST_ITEMS = 1_000_000
@@ -94,7 +95,8 @@ def _matches(project: Project, kind: str, base: str, pattern: str, written: Cont
     """Paths from `base`. What builds write is left out, so that one build never feeds on the last."""
     folder, output = (project.root / base).resolve(), project.output.resolve()
     own_files, inside = (str(project.file.resolve()), str(output / REPORT_NAME)), f"{output}{os.sep}"
-    for match in sorted(glob.iglob(pattern, root_dir=folder, recursive=True)):  # noqa: PTH207
+    matches = sorted(glob.iglob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
+    for match in without_working_files(matches) if kind == "images" else matches:
         path = f"{folder}{os.sep}{match}"
         if path in own_files or not path.lower().endswith(_SUFFIXES[kind]) or os.path.isdir(path):  # noqa: PTH112
             continue

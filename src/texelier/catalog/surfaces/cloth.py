@@ -47,8 +47,8 @@ class Cloth(SurfaceRecipe):
 
     revision = 2
     tags = param.tags(
-        "textile twill woven clothing fabric", tartan="plaid scottish", 
-        gingham="check tablecloth picnic",  carbon_fibre="fiber", baize="felt green",
+        "textile twill woven clothing fabric", tartan="plaid scottish",
+        gingham="check tablecloth picnic", carbon_fibre="fiber", baize="felt green",
     )  # fmt: skip
     presets = {
         "upholstery": {

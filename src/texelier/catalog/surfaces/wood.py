@@ -51,9 +51,8 @@ class Wood(SurfaceRecipe):
     revision = 2
     tags = param.tags(
         "timber veneer oak grain furniture table lumber",
-        pine="knotty softwood", plywood="fir rotary", 
-         
-        wenge="dark ebony", 
+        pine="knotty softwood", plywood="fir rotary",
+        wenge="dark ebony",
     )  # fmt: skip
     presets = {
         "maple": {
