@@ -1,4 +1,4 @@
-"""Files that users keep still mean what they meant. Version 0.1.0 wrote `samples`: never make them again.
+"""Files that users keep still mean what they meant. `samples` are as released: never make them again.
 
 Each picture is 8×8, in quarters of red, green, blue and clear white.
 """
@@ -137,3 +137,21 @@ def test_saved_maps_keep_their_settings():
     assert meaning(maps.albedo) == ("color", "clamp", "mask", 0.25)
     assert maps.factors() == {"clearcoat": 0.5, "sheen": (0.5, 0.25, 0.125)}
     np.testing.assert_array_equal(maps.clearcoat_roughness, PICTURE[..., :1])
+
+
+def test_a_stack_keeps_every_value():
+    stack = tx.load_recipe(SAMPLES / "stack/wall.toml")
+    found = {path.removeprefix("layers."): value for path, _, value in stack.flat()}
+    stated = {
+        "tile": (2, 1),
+        "brick_old.set.scale": 8,
+        "plaster.thickness": 0.012,
+        "plaster.set.seed": 3,
+        "plaster.mask.band.bottom": 0.7,
+        "plaster.mask.size": 0.4,
+        "water.fill": 0.3,
+        "leaf_sprite.scatter.count": 40,
+        "logo.decal.at.v": 0.3,
+        "logo.decal.angle": 10,
+    }
+    assert {path: found[path] for path in stated} == stated
