@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from texelier.catalog.lookup import generator, generators
 from texelier.catalog.search import search
 from texelier.recipes import SurfaceRecipe, param
 
@@ -45,3 +46,20 @@ def test_list_searches_and_a_failed_name_offers_what_it_finds(cli):
     assert status == 2
     assert "did you mean 'brick'" in error
     assert cli("list", "xyzzy")[0] == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "first"),
+    [
+        ("rusty metal", "metal.rusty"),
+        ("wooden", "wood"),
+        ("plaster", "plaster"),
+        ("dirt", "ground"),
+        ("steel", "metal"),
+        ("brick wall", "brick"),
+        ("tiles", "tiles"),
+        ("lawn", "grass"),
+    ],
+)
+def test_the_catalogue_gives_the_right_thing_first(words, first):
+    assert search(words, map(generator, generators()))[0].startswith(first)

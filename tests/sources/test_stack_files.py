@@ -122,6 +122,7 @@ def test_a_stack_mutates_breeds_and_animates(wall):
     assert values(child).keys() == values(stack).keys()
     assert values(child)["layers.plaster.mask.patches"] != 0.55
     assert values(child)["layers.plaster.thickness"] == 0.012
+    assert not values(child)["layers.plaster.mask.invert"]
     assert values(child)["layers.plaster.set.weathering.streaks.amount"] == 0
     assert values(stack.crossover(child, rng)).keys() == values(stack).keys()
     assert (

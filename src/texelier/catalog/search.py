@@ -53,7 +53,7 @@ def _entry(kind: type[Recipe], preset: str) -> Entry:
     words: dict[str, float] = {}
     for word, weight in weighted:
         for form in plain_forms(word):
-            words[form] = max(words.get(form, 0), weight - 0.3 * (form != word))
+            words[form] = max(words.get(form, 0), weight * (1 if form == word else 0.8))
     named = tuple(map(plain_forms, _words(f"{name} {preset}")))
     return Entry(f"{name}.{preset}" if preset else name, words, named)
 

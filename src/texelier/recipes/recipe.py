@@ -207,6 +207,8 @@ def in_use(recipe: Recipe) -> Rows:
         for path, parameter, value in rows
         if not (layer := re.match(r"(.*\.)?weathering\.\w+", path)) or layer[0] in live
         if parameter.kind not in ("tile", "image") and not parameter.unit
+        # An inverted mask is another material, and no variation of this one.
+        if not re.search(r"layers\..+\.mask\.invert$", path)
     ]
 
 

@@ -151,12 +151,15 @@ class Stack(Recipe):
         return tuple((structure(layer.source), layer.channels) for layer in self.layers)
 
     def flat(self, prefix: str = "") -> Iterator[tuple[str, Parameter, Any]]:
-        yield from super().flat(prefix)
+        own = list(super().flat(prefix))
+        weathering = [row for row in own if row[0].startswith(f"{prefix}weathering.")]
+        yield from own[: -len(weathering)]
         for index, layer in enumerate(self.layers):
             path = f"{prefix}layers.{layer.name}."
             for key, group in layer.laying() if index else ():
                 yield from group.flat(path + key)
             yield from (row for row in layer.source.flat(f"{path}set.") if row[1].kind != "tile" or not index)
+        yield from weathering
 
     def replace(self, /, **changes: Any) -> Self:
         own = merge({}, changes)
