@@ -80,6 +80,38 @@ def test_a_match_shows_progress_and_repeats_in_a_process_with_no_gpu_or_extras(c
     assert contents("a") == contents("b")
 
 
+def test_match_writes_numbered_recipes_and_a_sheet_that_shows_them(cli):
+    wall = tx.bake(Brick.preset("flemish", seed=3, color_brick="#3050a0"), 256).albedo
+    Image.fromarray(np.asarray(wall)[..., :3]).resize((64, 64)).save("My wall.PNG")
+    status, output, error = cli("match", "My wall.PNG", "--count", 2, "--effort", 0.1, "-o", "a", "--json")
+    assert (status, error) == (0, "")
+    assert sorted(contents("a")) == ["My wall_01.toml", "My wall_02.toml", "My wall_sheet.png"]
+    report = json.loads(output)
+    first, second = report["matches"]
+    assert first["distance"] <= second["distance"] and first["preset"] != second["preset"]
+    assert tx.load_recipe(first["file"]).fingerprint() == first["fingerprint"]
+    cells = np.asarray(Image.open(report["sheet"]))[8:264, 8:].reshape(256, 3, 264, 3)[:, :, :256]
+    np.testing.assert_allclose(cells.mean(axis=(0, 2)), [np.mean(wall, axis=(0, 1))[:3]] * 3, atol=10)
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ("missing.jpg", "missing.jpg"),
+        ("wall.jpg --count 0", "count must be"),
+        ("wall.jpg --count 1000000000", "count must be"),
+        ("wall.jpg --effort 0", "effort must be"),
+        ("wall.jpg --tiles 2", "wall.jpg is 48×48"),
+        ("wall.jpg -o wall.jpg", "a file has that name"),
+    ],
+)
+def test_match_refuses_bad_input_in_one_line_and_writes_nothing(cli, words, message):
+    status, output, error = cli("match", *words.split())
+    assert (status, output, error.count("\n")) == (2, "", 1)
+    assert message in error
+    assert list(contents(".")) == ["wall.jpg"]
+
+
 @pytest.mark.parametrize(
     ("words", "message"),
     [

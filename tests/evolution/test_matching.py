@@ -1,19 +1,21 @@
 import io
+import zlib
 
 import numpy as np
 import pytest
 from PIL import Image
 
 import texelier as tx
-from benchmarks.matching import trial
 from tests.support.gpu import gpu_device
+from tests.support.photographs import color_distance, hidden_recipe, photograph, size_distance
 from texelier.catalog import Brick, Flower
 from texelier.evolution import match
-from texelier.evolution.appearance import describe
+from texelier.evolution.appearance import describe_cutout
 from texelier.evolution.fitting import attempt, descend
 from texelier.evolution.judging import Judge
 from texelier.evolution.photos import Photo, read_photo
 from texelier.evolution.shading import Lamp, shade
+from texelier.evolution.signature import signature
 from texelier.evolution.space import Space
 
 NOISE = np.random.default_rng(0).integers(0, 256, (40, 56, 3), np.uint8)
@@ -21,14 +23,16 @@ NOISE = np.random.default_rng(0).integers(0, 256, (40, 56, 3), np.uint8)
 
 def squares(photo, recipe=None, tiles=1, exposure=1):
     photo = tx.Texture(photo) if isinstance(photo, np.ndarray) else photo
-    return np.array(read_photo(photo, recipe or Brick(), tiles, exposure).squares)
+    return np.array(read_photo(photo, recipe, tiles, exposure).squares)
 
 
 def test_a_quick_search_halves_the_distance_to_a_hidden_recipe():
     gpu_device()
-    found, _, colors, sizes = trial("brick", draw=1, side=96, effort=0.4)
-    assert colors[1] <= colors[0] / 2
-    assert sizes[1] <= sizes[0] / 2
+    rng = np.random.default_rng([2, zlib.crc32(b"brick")])
+    hidden = hidden_recipe(Brick(), rng)
+    found = match(Brick(), photograph(hidden, rng, 96), effort=0.3)
+    for distance in (color_distance, size_distance):
+        assert distance(found.recipe, hidden) <= distance(Brick(), hidden) / 2
     assert found.distance < found.start_distance
 
 
@@ -57,22 +61,23 @@ def test_progress_can_stop_a_search():
 def test_light_that_fades_across_a_photo_hardly_counts():
     picture = shade(tx.bake(Brick(scale=8), 128), Lamp(), 0)
     faded = picture * np.exp(np.linspace(-0.5, 0.5, 128, dtype=np.float32))
-    assert np.linalg.norm(describe(faded, tiling=True) - describe(picture, tiling=True)) < 0.1
+    assert np.linalg.norm(np.concatenate(signature(faded)) - np.concatenate(signature(picture))) < 0.1
 
 
-def test_allowing_for_chance_discounts_another_seed_but_still_sees_another_size():
-    space = Space(Brick(scale=8), ())
+def test_allowing_for_chance_discounts_another_seed_but_still_sees_another_colour():
+    flower = Flower(variant_rows=1, variant_cols=1)
+    space = Space(flower, ())
 
     def costs(recipe):
         photo = shade(tx.bake(recipe, 128), space.lamp(space.start), 0)
-        judge = Judge(space, Photo([photo], 0), 64, True)
+        judge = Judge(space, Photo([photo], 0), 64)
         before = attempt(judge, space.start).cost
         judge.allow_for_chance(space.start, np.random.default_rng(0))
         return before, attempt(judge, space.start).cost
 
-    before, after = costs(Brick(scale=8, seed=5))
+    before, after = costs(flower.with_seed(5))
     assert after < before / 2
-    assert after < costs(Brick(scale=4))[1] / 2
+    assert after < costs(flower.replace(petal={"color_base": "#2040e0", "color_edge": "#2040e0"}))[1] / 2
 
 
 def test_descent_finds_a_known_minimum_that_lies_against_a_limit():
@@ -111,9 +116,9 @@ def test_hidden_and_impossible_pixels_do_not_count():
     pixels[:20] = 1, 0, 1, 0
     np.testing.assert_allclose(squares(pixels).mean(axis=(0, 2, 3)), [0.2, 0.4, 0.1], atol=1e-3)
     pixels[30, :3, 0] = np.nan, np.inf, -5
-    for recipe in (Brick(), Flower()):
-        assert np.isfinite(describe(squares(pixels, recipe)[0], tiling=True)).all()
-        assert np.isfinite(describe(squares(np.zeros((32, 32), np.uint8), recipe)[0], tiling=True)).all()
+    for photo in (pixels, np.zeros((32, 32), np.uint8), np.full((32, 32), 255, np.uint8)):
+        assert np.isfinite(np.concatenate(signature(squares(photo)[0]))).all()
+        assert np.isfinite(describe_cutout(squares(photo, Flower())[0])).all()
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,7 @@ COMMANDS = {
     "build": "Build what a texelier.toml lists, redoing only what changed.",
     "animate": "Bake a recipe as its parameters change.",
     "evolve": "Breed variations of a recipe, or match it to a photo.",
+    "match": "Find the materials that look most like a photo, and fit them to it.",
     "cache": "Show or clear the cache.",
     "studio": "Edit materials live in the browser.",
 }

@@ -1,17 +1,14 @@
 """`texelier evolve`: a sheet of variations of some recipes, or their matches for a photo."""
 
 import argparse
-import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from rich.console import Console
-from rich.progress import Progress
 
 from texelier.cli._common import add_json_flag, print_json
+from texelier.cli._matching import PHOTO_FLAGS, add_photo_flags, progress_bar, turn_note
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipes_from
 from texelier.errors import InputError
 from texelier.evolution import match, sheet, variations
@@ -19,11 +16,11 @@ from texelier.evolution.sheets import columns_for
 from texelier.files import make_folder
 from texelier.formats.writing import save
 from texelier.outputs import claim_outputs
+from texelier.recipes.sizing import takes_tile
 from texelier.sources.recipe_files import save_recipe
 from texelier.sources.resolving import Named, files_read
 
 _BREEDING = {"count": 16, "rate": 0.5, "size": 256}
-_MATCHING = {"tiles": 1.0, "exposure": 1.0, "effort": 1.0}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,27 +41,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     matching = parser.add_argument_group("matching a photo")
     matching.add_argument("--like", type=Path, metavar="PHOTO", help="search for the look of this image")
-    matching.add_argument(
-        "--tiles", type=float, metavar="N", help="tiles across the photo's shorter side (default: 1)"
-    )
-    matching.add_argument(
-        "--exposure", type=float, metavar="X", help="a factor on the photo's light (default: 1)"
-    )
-    matching.add_argument(
-        "--effort", type=float, metavar="X", help="how long and wide to search (default: 1)"
-    )
-
-
-@contextmanager
-def _progress(label: str) -> Iterator[Callable[[float], None]]:
-    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
-        task = bar.add_task(label, total=1)
-        yield lambda share: bar.update(task, completed=share)
+    add_photo_flags(matching)
 
 
 def _options(args: argparse.Namespace) -> dict[str, Any]:
     """The values of the flags that apply. One that does not is refused, rather than ignored."""
-    own, others = (_MATCHING, _BREEDING) if args.like else (_BREEDING, _MATCHING)
+    own, others = (PHOTO_FLAGS, _BREEDING) if args.like else (_BREEDING, PHOTO_FLAGS)
     for flag in others:
         if getattr(args, flag) is not None:
             raise InputError(f"--{flag} {'does not go with' if args.like else 'needs'} --like")
@@ -86,7 +68,7 @@ def _breed(parents: Sequence[Named], args: argparse.Namespace, count: int, rate:
     files = [args.output / f"{name}_{number:02}.toml" for number in range(1, count + 1)]
     claim_outputs([picture, *files], files_read(*args.sources, recipes=stock))
     make_folder(args.output)
-    with _progress("Baking") as progress:
+    with progress_bar("Baking") as progress:
         save(sheet(children, size, progress=progress), picture)
     for child, file in zip(children, files, strict=True):
         save_recipe(child, file)
@@ -100,6 +82,12 @@ def _breed(parents: Sequence[Named], args: argparse.Namespace, count: int, rate:
         print(f"{picture}  {files[0]}" + (f" to {files[-1].name}" if count > 1 else ""))
 
 
+def _kept(start: Named, args: argparse.Namespace) -> list[str]:
+    """A tile that the user typed is kept, even if a preset has the same."""
+    typed = args.tile is not None or "tile" in dict(args.settings)
+    return [*args.keep, "tile"] if typed and takes_tile(start.recipe) else list(args.keep)
+
+
 def _match(starts: Sequence[Named], args: argparse.Namespace, **options: Any) -> None:
     if len({name.casefold() for name, _ in starts}) < len(starts):
         raise InputError("two recipes have the same name, and their matches would be the same files")
@@ -111,9 +99,9 @@ def _match(starts: Sequence[Named], args: argparse.Namespace, **options: Any) ->
     make_folder(args.output)
     report = []
     for start in starts:
-        with _progress(f"Matching {start.recipe.generator_name()}") as progress:
+        with progress_bar(f"Matching {start.recipe.generator_name()}") as progress:
             rng = _rng([start], args.seed)
-            found = match(start.recipe, args.like, rng, keep=args.keep, progress=progress, **options)
+            found = match(start.recipe, args.like, rng, keep=_kept(start, args), progress=progress, **options)
         file, picture = files[start.name]
         save_recipe(found.recipe, file)
         save(found.picture, picture)
@@ -125,10 +113,13 @@ def _match(starts: Sequence[Named], args: argparse.Namespace, **options: Any) ->
                 "fingerprint": found.recipe.fingerprint(),
                 "start_distance": found.start_distance,
                 "distance": found.distance,
+                "preset": found.preset,
+                "turned": found.turned,
             }
         )
         if not args.json:
-            print(f"{file}  {picture}  distance {found.distance:.2f}, from {found.start_distance:.2f}")
+            distances = f"distance {found.distance:.2f}, from {found.start_distance:.2f}"
+            print(f"{file}  {picture}  {distances}{turn_note(found)}")
     if args.json:
         print_json(report)
 

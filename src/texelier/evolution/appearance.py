@@ -1,4 +1,4 @@
-"""A picture's colour and structure as numbers that do not depend on where each brick or stain lies.
+"""A picture's colours, and the look of a card or sprite, as numbers.
 
 They are scaled so that the squared difference between two pictures' numbers says how unlike they look.
 """
@@ -36,7 +36,7 @@ def product(matrix: Numbers, other: Numbers) -> Numbers:
     return np.asarray(np.einsum("ij,j...->i...", matrix, other))
 
 
-def _ranked(rows: Numbers) -> Numbers:
+def quantiles(rows: Numbers) -> Numbers:
     return np.sort(rows)[..., (_RANKS * rows.shape[-1]).astype(int)]
 
 
@@ -45,7 +45,7 @@ def _weighted(numbers: Numbers, weight: float) -> Numbers:
 
 
 @cache
-def _window(side: int) -> Numbers:
+def window(side: int) -> Numbers:
     """Fades the edges, where a photo does not tile."""
     inside = np.minimum(np.arange(side) + 0.5, side - 0.5 - np.arange(side)) / side
     fade = np.sin(np.minimum(inside * 8, 1) * np.pi / 2) ** 2
@@ -70,7 +70,7 @@ def _bands(side: int, per_octave: int, headings: int) -> tuple[Numbers, Numbers]
 
 def _power(planes: Picture) -> Numbers:
     side = planes.shape[-1]
-    waves = np.fft.rfft2((planes - planes.mean(axis=(1, 2), keepdims=True)) * _window(side), norm="forward")
+    waves = np.fft.rfft2((planes - planes.mean(axis=(1, 2), keepdims=True)) * window(side), norm="forward")
     return np.asarray((waves.real**2 + waves.imag**2).sum(axis=0), np.float32).ravel()
 
 
@@ -87,38 +87,33 @@ def _spots(lightness: Picture) -> Numbers:
     while len(lightness) >= 16:
         around = lightness[:-2, 1:-1] + lightness[2:, 1:-1] + lightness[1:-1, :-2] + lightness[1:-1, 2:]
         detail = (lightness[1:-1, 1:-1] - 0.25 * around).ravel()
-        scales.append(_ranked(detail)[1:-1] / (detail.std() + _FAINTEST))
+        scales.append(quantiles(detail)[1:-1] / (detail.std() + _FAINTEST))
         lightness = halved(lightness)
     return np.array(scales, np.float32)
 
 
-@cache
-def _slow_changes(side: int) -> Numbers:
-    """An orthonormal basis of light that falls off to one side, or toward the corners."""
-    down, across = np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j].reshape(2, -1)
-    basis = np.array([down, across, down**2 + across**2])
-    basis -= basis.mean(axis=1, keepdims=True)
-    return np.asarray(basis / np.linalg.norm(basis, axis=1, keepdims=True), np.float32)
+def to_oklab(picture: Picture) -> Numbers:
+    """Three rows, with a column for each texel."""
+    return product(_TO_OKLAB, np.cbrt(product(_TO_CONES, picture.reshape(3, -1)) + _FLARE))
 
 
-def describe(picture: Picture, *, tiling: bool) -> Numbers:
-    """The numbers of a square picture whose side is a power of two. Unless `tiling`, layout counts too."""
-    side = picture.shape[-1]
-    oklab = product(_TO_OKLAB, np.cbrt(product(_TO_CONES, picture.reshape(3, -1)) + _FLARE))
-    if tiling:
-        basis = _slow_changes(side)
-        oklab *= np.exp(product(basis.T, -product(basis, np.log(oklab[0]))))
+def palette(oklab: Numbers) -> Numbers:
+    """The spread of colours."""
+    return _weighted(quantiles(product(_SLICES, oklab)), _COLOR_WEIGHT)
+
+
+def describe_cutout(picture: Picture) -> Numbers:
+    """The numbers of a square picture of one subject, whose side is a power of two. Its layout counts."""
+    side, oklab = picture.shape[-1], to_oklab(picture)
     planes = oklab.reshape(3, side, side)
     power = _power(planes[:1])
     parts = [
-        _weighted(_ranked(product(_SLICES, oklab)), _COLOR_WEIGHT),
+        palette(oklab),
         _weighted(_spectrum(power, side, 3, 1), _SPECTRUM_WEIGHT),
         _weighted(_spectrum(power, side, 2, 6), _SPECTRUM_WEIGHT * 0.7),
         _weighted(_spectrum(_power(halved(planes[1:])), side // 2, 1, 1), _TINT_WEIGHT),
         _weighted(_spots(planes[0]), _SPOT_WEIGHT),
     ]
-    if not tiling:
-        while planes.shape[-1] > 16:
-            planes = halved(planes)
-        parts.append(_weighted(planes, _LAYOUT_WEIGHT))
-    return np.concatenate(parts)
+    while planes.shape[-1] > 16:
+        planes = halved(planes)
+    return np.concatenate([*parts, _weighted(planes, _LAYOUT_WEIGHT)])

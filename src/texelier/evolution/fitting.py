@@ -1,6 +1,6 @@
 """Least squares over the unit cube, for a function that is slow, rough and has many dips."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,6 +61,8 @@ def descend(residuals: Residuals, start: Trial, reach: Point) -> Trial:
     return ranked(tried)[0]
 
 
-def sweep(residuals: Residuals, best: Trial, axis: int, values: Iterable[float]) -> Trial:
-    """The best of some places along one axis, however far away."""
-    return ranked([best, *(attempt(residuals, _moved(best.point, axis, value)) for value in values)])[0]
+def sweep(residuals: Residuals, best: Trial, places: Mapping[int, Iterable[float]]) -> Trial:
+    """Along each axis in turn, the best of its places, however far away."""
+    for axis, values in places.items():
+        best = ranked([best, *(attempt(residuals, _moved(best.point, axis, value)) for value in values)])[0]
+    return best

@@ -1,10 +1,10 @@
-"""How a candidate's picture differs from the photo."""
+"""How a card or sprite differs from the photo."""
 
 from functools import lru_cache, partial
 
 import numpy as np
 
-from texelier.evolution.appearance import Numbers, describe, product
+from texelier.evolution.appearance import Numbers, describe_cutout, product
 from texelier.evolution.photos import Photo
 from texelier.evolution.shading import Lamp, bake_square, halved, shade
 from texelier.evolution.space import Point, Space
@@ -20,33 +20,32 @@ _MODEL_ERROR = 0.025
 class Judge:
     """Compares at one size. Calling it gives the residuals of a point."""
 
-    def __init__(self, space: Space, photo: Photo, side: int, tiling: bool) -> None:
-        self._space, self._backdrop, self._tiling = space, photo.backdrop, tiling
+    def __init__(self, space: Space, photo: Photo, side: int) -> None:
+        self._space, self._backdrop = space, photo.backdrop
         squares = np.array(photo.squares)
         while squares.shape[-1] > side:
             squares = halved(squares)
-        self._wanted = np.mean([describe(square, tiling=tiling) for square in squares], axis=0)
+        self._wanted = np.mean([describe_cutout(square) for square in squares], axis=0)
         self._pulls = np.where(np.isin(space.kinds, ("choice", "switch")), 0, _PULL)
         # A photo's pixel is the mean of finer lit detail, so the bake's is too.
         self._bake = lru_cache(2)(partial(bake_square, size=2 * squares.shape[-1], threads=1))
         self._chance = np.zeros((0, len(self._wanted)), np.float32)
 
-    def differences(self, recipe: Recipe, lamp: Lamp, shift: tuple[int, int] = (0, 0)) -> Numbers:
-        picture = np.roll(halved(shade(self._bake(recipe), lamp, self._backdrop)), shift, axis=(1, 2))
-        return np.asarray(describe(picture, tiling=self._tiling) - self._wanted)
+    def differences(self, recipe: Recipe, lamp: Lamp) -> Numbers:
+        picture = halved(shade(self._bake(recipe), lamp, self._backdrop))
+        return np.asarray(describe_cutout(picture) - self._wanted)
 
     def allow_for_chance(self, point: Point, rng: np.random.Generator) -> None:
-        """From now on, discount the ways in which this point's picture varies with its seed and framing.
+        """From now on, discount the ways in which this point's picture varies with its seed.
 
-        Otherwise the search would bend sizes and colours to imitate where the photo's stains happen to lie.
+        Otherwise the search would bend sizes and colours to imitate where the photo's details happen to lie.
         """
         recipe, lamp = self._space.recipe(point), self._space.lamp(point)
         seeds = [path for path, parameter, _ in recipe.flat() if parameter.kind == "seed"]
         samples = []
         for _ in range(_OTHER_SEEDS):
-            seed, down, across = rng.integers(2**31, size=3).tolist()
-            other = recipe.replace(**dict.fromkeys(seeds, seed))
-            samples.append(self.differences(other, lamp, (down, across) if self._tiling else (0, 0)))
+            other = recipe.replace(**dict.fromkeys(seeds, int(rng.integers(2**31))))
+            samples.append(self.differences(other, lamp))
         scatter = (samples - np.mean(samples, axis=0)) / _OTHER_SEEDS**0.5
         # Differences along each principal axis of the scatter shrink by model error over total error.
         variances, mixtures = np.linalg.eigh(product(scatter, scatter.T))

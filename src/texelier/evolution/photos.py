@@ -121,14 +121,13 @@ def _cutout(pixels: Pixels, recipe: Recipe, exposure: float) -> Photo:
     return Photo([square], backdrop)
 
 
-def read_photo(source: Source | Texture, recipe: Recipe, tiles: float, exposure: float) -> Photo:
-    """The photo, ready to be compared with pictures of `recipe`."""
-    tiling = recipe.family == "surface"
+def read_photo(source: Source | Texture, cutout: Recipe | None, tiles: float, exposure: float) -> Photo:
+    """The photo, ready to be compared with pictures of a card or sprite, or else of any surface."""
     if not 1 <= tiles <= 64:
         raise InputError(f"tiles must be from 1 to 64, not {tiles}")
-    if tiles != 1 and not tiling:
+    if tiles != 1 and cutout:
         raise InputError("tiles is for surfaces; a card or sprite is matched to the photo's one subject")
     if not 0.01 <= exposure <= 100:
         raise InputError(f"exposure must be from 0.01 to 100, not {exposure}")
     pixels = _pixels(source, math.ceil(SMALLEST_SIDE * tiles))
-    return _surface(pixels, tiles, exposure) if tiling else _cutout(pixels, recipe, exposure)
+    return _cutout(pixels, cutout, exposure) if cutout else _surface(pixels, tiles, exposure)

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from texelier.baking.maps import bake
+from texelier.baking.maps import bake, bake_on
+from texelier.field.evaluation import array_backend
 from texelier.recipes import Recipe
 from texelier.recipes.sizing import chosen_tile
 from texelier.texture import Maps
@@ -41,16 +42,22 @@ def _unit(x: Any, y: Any, z: Any) -> list[Any]:
     return [x / length, y / length, z / length]
 
 
-def bake_square(recipe: Recipe, size: int, threads: int | None = None) -> Maps:
+def _squared(recipe: Recipe) -> Recipe:
     """Pictures here are square, so an oblong tile is shown by a square one as long as its shorter side."""
     tile = chosen_tile(recipe)
-    return bake(recipe, size, tile=tile and min(tile), threads=threads)
+    return recipe.replace(tile=min(tile)) if tile and tile[0] != tile[1] else recipe
 
 
-def shade(maps: Maps, lamp: Lamp, backdrop: ArrayLike, *, close: bool = False) -> Picture:
-    """`maps` over `backdrop`. From `close` by, a highlight is a spot, whose width shows the roughness."""
-    albedo = _planes(maps.albedo)
-    color = _LINEAR.take(albedo[:3])
+def bake_square(recipe: Recipe, size: int, threads: int | None = None) -> Maps:
+    return bake(_squared(recipe), size, threads=threads)
+
+
+def bake_trial(recipe: Recipe, size: int) -> Maps:
+    """Without the warnings of a bake, since the user did not choose this recipe."""
+    return bake_on(array_backend("cpu", 1), _squared(recipe), (size, size))
+
+
+def _lit(color: Picture, maps: Maps, lamp: Lamp, close: bool) -> Picture:
     x, y, z = _planes(maps.normal)[:3] * np.float32(2 / 255) - 1
     occlusion, roughness, metallic = _planes(maps.orm)[:3] * np.float32(1 / 255)
 
@@ -73,6 +80,17 @@ def shade(maps: Maps, lamp: Lamp, backdrop: ArrayLike, *, close: bool = False) -
     # Metal has no diffuse light, but it mirrors a room that the lamp has lit.
     tinted = sky + direct + metallic * (highlight / (1 + highlight) - 0.5 * direct)
     picture: Picture = color * tinted + gloss
+    return picture
+
+
+def shade(maps: Maps, lamp: Lamp | None, backdrop: ArrayLike, *, close: bool = False) -> Picture:
+    """`maps` over `backdrop`. From `close` by, a highlight is a spot, whose width shows the roughness.
+
+    With no lamp, it is the flat colour map.
+    """
+    albedo = _planes(maps.albedo)
+    color = _LINEAR.take(albedo[:3])
+    picture: Picture = color if lamp is None else _lit(color, maps, lamp, close)
     if maps.emissive is not None:
         picture += _LINEAR.take(_planes(maps.emissive)[:3]) * maps.emissive_strength
     np.minimum(picture, 1, out=picture)

@@ -9,26 +9,31 @@ import OpenImageIO as oiio
 from texelier.baking.maps import check_recipe
 from texelier.errors import InputError
 from texelier.evolution.photos import LARGEST_SIDE, Photo
-from texelier.evolution.shading import Lamp, Picture, bake_square, halved, shade
+from texelier.evolution.shading import Lamp, Picture, bake_square, bake_trial, halved, shade
 from texelier.formats.image_threads import delaying_forks
 from texelier.recipes import Recipe
 from texelier.texture import Texture
-from texelier.texture.pixels import linear_to_srgb
+from texelier.texture.pixels import linear_to_srgb, srgb_to_linear
 
 _PAPER, _INK, _BEHIND_CUTOUTS = 0.014, 0.8, 0.07
-_GAP = 8
+_GAP, _CHOICES_ACROSS = 8, 5
 _LARGEST_SHEET = 8192
 
 
 @delaying_forks()
-def _label(number: int, width: int, height: int) -> Picture:
-    """A strip with a number in its middle, in the font that OpenImageIO carries."""
+def _label(text: str, width: int, height: int) -> Picture:
+    """A strip with text in its middle, in the font that OpenImageIO carries."""
     strip = oiio.ImageBuf(oiio.ImageSpec(width, height, 1, "float"))
     oiio.ImageBufAlgo.render_text(
-        strip, width // 2, height * 5 // 6, str(number), fontsize=height * 5 // 6, alignx="center"
+        strip, width // 2, height * 5 // 6, text, fontsize=height * 5 // 6, alignx="center"
     )
     ink = np.asarray(strip.get_pixels(), np.float32)[..., 0]
     return np.broadcast_to(_PAPER + (_INK - _PAPER) * ink**2, (3, height, width))
+
+
+def _labelled(picture: Picture, text: str) -> Picture:
+    size = picture.shape[-1]
+    return np.concatenate([picture, _label(text, size, max(size // 10, 16))], axis=1)
 
 
 def _arrange(cells: Iterable[Picture], columns: int) -> Texture:
@@ -55,7 +60,7 @@ def columns_for(count: int, size: int) -> int:
 
 def _cell(recipe: Recipe | str, number: int, size: int) -> Picture:
     lit = halved(shade(bake_square(check_recipe(recipe), 2 * size), Lamp(), _BEHIND_CUTOUTS, close=True))
-    return np.concatenate([lit, _label(number, size, max(size // 10, 16))], axis=1)
+    return _labelled(lit, str(number))
 
 
 def sheet(
@@ -73,8 +78,22 @@ def sheet(
     return _arrange(cells(), columns)
 
 
-def side_by_side(photo: Photo, recipes: Sequence[Recipe], lamp: Lamp) -> Texture:
+def _photo_cell(photo: Photo) -> Picture:
     square = photo.squares[len(photo.squares) // 2]
     zoom = LARGEST_SIDE // square.shape[-1]
-    lit = [halved(shade(bake_square(recipe, 2 * LARGEST_SIDE), lamp, photo.backdrop)) for recipe in recipes]
-    return _arrange([square.repeat(zoom, 1).repeat(zoom, 2), *lit], 1 + len(lit))
+    return square.repeat(zoom, 1).repeat(zoom, 2)
+
+
+def side_by_side(photo: Photo, recipes: Sequence[Recipe], lamp: Lamp | None) -> Texture:
+    lit = [halved(shade(bake_trial(recipe, 2 * LARGEST_SIDE), lamp, photo.backdrop)) for recipe in recipes]
+    return _arrange([_photo_cell(photo), *lit], 1 + len(lit))
+
+
+def choice_sheet(pictures: Sequence[Texture]) -> Texture:
+    """From pictures by `side_by_side`: their photo, and then the last recipe of each, numbered from 1."""
+    rows = [
+        srgb_to_linear(np.asarray(picture))[_GAP:-_GAP, _GAP:-_GAP].transpose(2, 0, 1) for picture in pictures
+    ]
+    cells = [("photo", rows[0][..., :LARGEST_SIDE])]
+    cells += [(str(number), row[..., -LARGEST_SIDE:]) for number, row in enumerate(rows, 1)]
+    return _arrange((_labelled(cell, text) for text, cell in cells), min(len(cells), _CHOICES_ACROSS))

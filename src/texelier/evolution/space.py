@@ -45,7 +45,7 @@ def _stretch(parameter: Parameter) -> float:
 
 
 class Space:
-    def __init__(self, recipe: Recipe, keep: Collection[str]) -> None:
+    def __init__(self, recipe: Recipe, keep: Collection[str], lamp: Lamp | None = None) -> None:
         kept = kept_values(recipe, keep)
         self._recipe = recipe
         self._free = [row for row in in_use(recipe) if row[0] not in kept and row[1].kind != "seed"]
@@ -53,21 +53,42 @@ class Space:
         self.kinds = np.array([parameter.kind for parameter, _ in genes] + ["lamp"] * 3)
         self.options = np.array([_option_count(parameter) for parameter, _ in genes] + [0] * 3)
         """How many values each axis has, or 0 where it is continuous."""
+        self._named = np.isin(self.kinds, ("choice", "switch"))
         # Just above 1 is as good as linear, and needs no special case.
         self._stretch = np.array([max(_stretch(parameter), 1.001) for parameter, _ in genes])
         plain = np.array([gene for _, gene in genes])
         self.start: Point = np.append(
-            np.log1p(plain * (self._stretch - 1)) / np.log(self._stretch), _LAMP_START
-        )
+            np.log1p(plain * (self._stretch - 1)) / np.log(self._stretch),
+            _LAMP_START if lamp is None else (np.array(lamp) - _LAMP_LOW) / (_LAMP_HIGH - _LAMP_LOW),
+        ).clip(0, 1)
 
     def recipe(self, point: Point) -> Recipe:
-        genes = iter((self._stretch ** point[:-3] - 1) / (self._stretch - 1))
-        return self._recipe.replace(
-            **{
-                path: from_genes(parameter, [next(genes) for _ in to_genes(parameter, value)])
-                for path, parameter, value in self._free
-            }
-        )
+        """A value that has not moved stays exactly as it was, even beyond its slider."""
+        genes = (self._stretch ** point[:-3] - 1) / (self._stretch - 1)
+        changes, first = {}, 0
+        for path, parameter, value in self._free:
+            own = slice(first, first := first + len(to_genes(parameter, value)))
+            if (point[own] != self.start[own]).any():
+                changes[path] = from_genes(parameter, genes[own].tolist())
+        return self._recipe.replace(**changes)
+
+    def reach(self, size: float) -> Point:
+        """How far to probe each axis: at least one whole number, and not at all for a choice."""
+        whole = (self.options > 0) / np.maximum(self.options, 2)
+        return np.where(self._named, 0, np.maximum(np.where(self.kinds == "color", size / 3, size), whole))
+
+    def scattered(self, centre: Point, rng: np.random.Generator) -> Point:
+        """`centre` with a random share of its axes drawn afresh, but never its colours."""
+        redrawn = (self.kinds != "color") & (rng.random(len(centre)) < rng.uniform(0.2, 0.9))
+        return np.where(redrawn, rng.random(len(centre)), centre)
+
+    def places(self, rng: np.random.Generator) -> dict[int, Point]:
+        """Places along the whole of each axis that is not a colour's."""
+        places = {}
+        for axis in np.flatnonzero(self.kinds != "color").tolist():
+            count = min(self.options[axis] or 6, 12)
+            places[axis] = (np.arange(count) + (0.5 if self._named[axis] else rng.random())) / count
+        return places
 
     def lamp(self, point: Point) -> Lamp:
         return Lamp(*(_LAMP_LOW + point[-3:] * (_LAMP_HIGH - _LAMP_LOW)).tolist())

@@ -1,0 +1,149 @@
+"""One surface recipe on its way toward a photo: tinted, resized and then fitted."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from texelier.evolution.appearance import Numbers
+from texelier.evolution.counting import count_pieces, resized
+from texelier.evolution.fitting import Residuals, Trial, attempt, descend, ranked, sweep
+from texelier.evolution.index import SIDE
+from texelier.evolution.photos import Photo
+from texelier.evolution.shading import Lamp, Picture, bake_trial, halved, shade
+from texelier.evolution.signature import Signature, signature
+from texelier.evolution.space import Point, Space, kept_values
+from texelier.evolution.tinting import cast_of, tinted
+from texelier.recipes import Recipe
+
+# What it costs to move a value across its whole range. Far from its preset, a material stops being itself.
+_PULL, _COLOR_PULL, _LAMP_PULL = 3.5, 1.0, 0.3
+_PALETTE_WEIGHT = 1.5
+_NEAR_SCALES = (0.8, 1.25)
+# A count that was measured stands unless another looks much better.
+_TRUST_IN_COUNT = 0.85
+
+
+@dataclass(frozen=True)
+class Candidate:
+    name: str
+    """The preset that it came from."""
+    start: Recipe
+    recipe: Recipe
+    lamp: Lamp | None
+    turned: bool = False
+    """Whether it is compared with the photo's rows and columns swapped."""
+    resizable: bool = True
+    handicap: float = 1.0
+    """How much nearer it must come than others, because it is a less likely answer."""
+    distance: float = float("inf")
+
+    def score(self) -> float:
+        return self.distance * self.handicap
+
+
+def mean_signature(squares: Collection[Picture]) -> Signature:
+    return Signature(*(np.mean(part, axis=0) for part in zip(*map(signature, squares), strict=True)))
+
+
+class Fitter:
+    """Each public step returns a candidate that is measured against the photo."""
+
+    def __init__(self, photo: Photo, keep: Collection[str]) -> None:
+        self._backdrop, self._keep = photo.backdrop, keep
+        squares = np.array(photo.squares)
+        while squares.shape[-1] > SIDE:
+            squares = halved(squares)
+        self.squares = {False: squares, True: squares.swapaxes(2, 3)}
+        """The photo as it is, and turned."""
+        self._wanted = {turned: mean_signature(each) for turned, each in self.squares.items()}
+        self._cast = cast_of(squares)
+        # A photo's pixel is the mean of finer detail, so the bake's is too.
+        self._bake = lru_cache(4)(partial(bake_trial, size=2 * squares.shape[-1]))
+
+    def _picture(self, candidate: Candidate) -> Picture:
+        return halved(shade(self._bake(candidate.recipe), candidate.lamp, self._backdrop))
+
+    def _differences(self, candidate: Candidate) -> Numbers:
+        got, wanted = signature(self._picture(candidate)), self._wanted[candidate.turned]
+        return np.append(got.pattern - wanted.pattern, (got.palette - wanted.palette) * _PALETTE_WEIGHT)
+
+    def measured(self, candidate: Candidate) -> Candidate:
+        return replace(candidate, distance=float(np.linalg.norm(self._differences(candidate))))
+
+    def tinted(self, candidate: Candidate) -> Candidate:
+        """In about the photo's colours. It takes a few steps, since a generator has colours of its own."""
+        kept, steps = kept_values(candidate.recipe, self._keep), []
+        for spread in (False, True, False):
+            got = cast_of(self._picture(candidate))
+            candidate = replace(
+                candidate, recipe=tinted(candidate.recipe, kept, got, self._cast, spread=spread)
+            )
+            steps.append(candidate)
+        return min(map(self.measured, steps[::2]), key=Candidate.score)
+
+    def has_holes(self, candidate: Candidate) -> bool:
+        return self._bake(candidate.recipe).albedo.alpha != "opaque"
+
+    def _recounted(self, candidate: Candidate) -> Recipe | None:
+        """On the tile that shows as many courses as the photo, if both have some."""
+        photo = self.squares[candidate.turned]
+        wanted, recipe = count_pieces(photo[len(photo) // 2]), None
+        # Twice, because a layout rounds its count to fit the tile.
+        for _ in range(2):
+            pairs = zip(wanted, count_pieces(self._picture(candidate)), strict=True)
+            if factor := next((count / got for count, got in pairs if count and got), None):
+                candidate = replace(candidate, recipe=(recipe := resized(candidate.recipe, factor)))
+        return recipe
+
+    def counted(self, candidate: Candidate) -> Candidate:
+        """On the tile that shows as many pieces as the photo, or on a nearby one that looks more like it."""
+        if not candidate.resizable:
+            return candidate
+        recounted = self._recounted(candidate)
+        recipes = {resized(candidate.recipe, factor): 1.0 for factor in (1, *_NEAR_SCALES)}
+        recipes |= {recounted: _TRUST_IN_COUNT} if recounted else {}
+        tried = (self.measured(replace(candidate, recipe=recipe)) for recipe in recipes)
+        return min(tried, key=lambda each: each.distance * recipes[each.recipe])
+
+    def _problem(self, candidate: Candidate, pull: float) -> tuple[Space, Residuals]:
+        space = Space(candidate.recipe, self._keep, candidate.lamp)
+        pulls = np.select(
+            [space.kinds == "color", space.kinds == "lamp", np.isin(space.kinds, ("choice", "switch"))],
+            [_COLOR_PULL, _LAMP_PULL, 0],
+            _PULL,
+        )
+
+        def residuals(point: Point) -> Point:
+            differences = self._differences(_moved(candidate, space, point))
+            return np.append(differences, (point - space.start) * pulls * pull)
+
+        return space, residuals
+
+    def _settled(self, candidate: Candidate, space: Space, trial: Trial) -> Candidate:
+        distance = float(np.linalg.norm(trial.residuals[: -len(trial.point)]))
+        return replace(_moved(candidate, space, trial.point), distance=distance)
+
+    def fitted(self, candidate: Candidate, size: float, *, only_colors: bool = False) -> Candidate:
+        """After one step downhill, with slopes measured over `size` of each range."""
+        space, residuals = self._problem(candidate, 1)
+        reach = space.reach(size) * (space.kinds == "color" if only_colors else _seen(candidate, space))
+        return self._settled(candidate, space, descend(residuals, attempt(residuals, space.start), reach))
+
+    def swept(self, candidate: Candidate, rng: np.random.Generator, looks: int = 0) -> Candidate:
+        """After `looks` at random structures, and a look along the whole range of each parameter."""
+        space, residuals = self._problem(candidate, 0.25)
+        seen = _seen(candidate, space)
+        points = [space.start, *(space.scattered(space.start, rng) for _ in range(looks))]
+        best = ranked(attempt(residuals, point) for point in points)[0]
+        places = {axis: values for axis, values in space.places(rng).items() if seen[axis]}
+        return self._settled(candidate, space, sweep(residuals, best, places))
+
+
+def _moved(candidate: Candidate, space: Space, point: Point) -> Candidate:
+    return replace(candidate, recipe=space.recipe(point), lamp=candidate.lamp and space.lamp(point))
+
+
+def _seen(candidate: Candidate, space: Space) -> Point:
+    return np.asarray((space.kinds != "lamp") | (candidate.lamp is not None), float)

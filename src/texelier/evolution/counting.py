@@ -1,0 +1,67 @@
+"""How many courses or boards a picture shows, and the recipe that shows more or fewer."""
+
+import numpy as np
+
+from texelier.catalog.lookup import is_built_in
+from texelier.evolution.shading import Picture
+from texelier.recipes import Recipe
+from texelier.recipes.lengths import LONGEST_TILE, SHORTEST_TILE
+from texelier.recipes.sizing import (
+    LONGEST_PERIOD,
+    SHORTEST_PERIOD,
+    classic_side,
+    feature_count,
+    takes_tile,
+    tile_of,
+)
+from texelier.recipes.stack import generators_in
+
+_SUBSTEPS = 8
+_FAINTEST_ECHO = 0.45
+_FEW_PIECES = 4
+
+
+def _count_in(profile: Picture) -> float | None:
+    steps = np.diff(profile)
+    steps -= steps.mean()
+    length = len(profile)
+    power = abs(np.fft.rfft(steps, 2 * length)) ** 2
+    # Without its finest waves, a joint is a bump that finds the next one even if the courses wander.
+    power *= np.cos(np.linspace(0, np.pi / 2, len(power))) ** 2
+    echo = np.fft.irfft(power, 2 * length * _SUBSTEPS)[: length * _SUBSTEPS * 2 // 5]
+    lags = 1 + np.flatnonzero((echo[1:-1] > echo[:-2]) & (echo[1:-1] >= echo[2:]))
+    if not lags.size or echo[lags].max() <= _FAINTEST_ECHO * echo[0]:
+        return None
+    first = lags[echo[lags] >= 0.6 * echo[lags].max()][0]
+    # A far echo gives the same spacing more exactly.
+    spacing = float(first)
+    for times in range(2, len(echo) // first + 1):
+        nearest = lags[abs(lags - times * spacing).argmin()]
+        if abs(nearest - times * spacing) < 0.2 * spacing:
+            spacing = nearest / times
+    return float(length * _SUBSTEPS / spacing)
+
+
+def count_pieces(picture: Picture) -> tuple[float | None, float | None]:
+    """How many times a square picture's lines repeat, down and across. None where they are not regular."""
+    grey = np.sqrt(picture).mean(axis=0)
+    return _count_in(grey.mean(axis=1)), _count_in(grey.mean(axis=0))
+
+
+def can_resize(recipe: Recipe) -> bool:
+    """A user's generator may have been written for its classic tile alone, and have seams on any other."""
+    return takes_tile(recipe) and all(is_built_in(type(source)) for source in generators_in(recipe))
+
+
+def resized(recipe: Recipe, factor: float) -> Recipe:
+    """`recipe` on a square tile that shows `factor` times as many pieces across, in whole pieces."""
+    if factor == 1:
+        return recipe
+    classic = classic_side(recipe)
+    piece, side = classic / feature_count(recipe), min(tile_of(recipe)) * factor
+    side = piece * round(side / piece) if side > _FEW_PIECES * piece else float(f"{side:.2g}")
+    least, most = (
+        max(SHORTEST_TILE, 10 * SHORTEST_PERIOD * classic),
+        min(LONGEST_TILE, LONGEST_PERIOD * classic / 10),
+    )
+    return recipe.replace(tile=float(f"{min(max(side, least), most):.4g}"))
