@@ -23,7 +23,7 @@ from texelier.field import (
     sqrt,
     when,
 )
-from texelier.patterns import Grid, fractal, grid, noise, stroke, warm
+from texelier.patterns import Grid, fractal, grid, noise, saturate, stroke, visibility, warm
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -88,28 +88,26 @@ class CactusSkin(SurfaceRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        sway = fractal(uv, (p.rib_count * 0.4, p.areole_rows * 0.3), 2, p.seed, gain=0.35)
-        ribs = grid(uv.shifted(0.16 * sway / p.rib_count, 0), (p.rib_count, p.areole_rows))
+        sway = noise(uv, (p.rib_count * 0.5, p.areole_rows * 0.35), p.seed)
+        swayed = uv.shifted(0.15 * sway / p.rib_count, 0.4 * sway / p.areole_rows)
+        ribs = grid(swayed, (p.rib_count, p.areole_rows))
         grain = _Grain(
             sway,
-            streak=fractal(
-                uv.shifted(0.16 * sway / p.rib_count, 0), (p.rib_count * 5, 17), 3, scramble(p.seed, 1), 0.75
-            ),
-            speck=noise(uv, 300, scramble(p.seed, 2)),
+            streak=fractal(swayed, (p.rib_count * 7, 25), 2, scramble(p.seed, 1), 0.9),
+            speck=noise(uv, 260, scramble(p.seed, 2)),
         )
         column = floor(ribs.at.u)
         own = _areole(p, ribs, column, 0)
         skin = _felted(p, _corked(p, _waxy_rib(p, ribs, own, grain), own, grain), own, grain)
 
         # Spines reach a texel from its own areole, from the next one along the rib, and from the ribs beside.
-        spines = _Spines(0.0, 0.0, 0.0)
+        spines = when(own.at.radius < 2 * own.radius, _bristles(p, own), _BARE)
         for areole in (
             _areole(p, ribs, column + sign(own.at.u), 0),
             _areole(p, ribs, column, sign(own.at.v)),
             own,
         ):
             spines = when(areole.at.radius < areole.reach, _radials(p, ribs, areole, spines), spines)
-        spines = _central(p, ribs, own, spines)
         return replace(_armed(p, skin, spines), height_scale=p.normal_strength * 0.5 / p.rib_count)
 
 
@@ -125,6 +123,7 @@ class _Areole(NamedTuple):
     """The cushion that a tuft of spines grows from."""
 
     id: Field
+    rib: Field
     at: UV
     radius: Field
     reach: Field
@@ -136,6 +135,10 @@ class _Spines(NamedTuple):
     shade: Value
     pale: Value
     """Spines are stained at the root and the tip, and darken with age."""
+    lift: Value
+
+
+_BARE = _Spines(0.0, 0.0, 0.0, 0.0)
 
 
 def _areole(p: Inputs, ribs: Grid, column: Field, step: Value) -> _Areole:
@@ -148,8 +151,8 @@ def _areole(p: Inputs, ribs: Grid, column: Field, step: Value) -> _Areole:
         ribs.cell_width, ribs.cell_height
     )
     spacing, age = minimum(ribs.cell_width, ribs.cell_height), random(own)
-    radius = minimum(p.areole_size, 0.4 * spacing) * (0.72 + 0.3 * random(own, 1))
-    return _Areole(own, at, radius, minimum(radius * p.spine_reach * 1.75, spacing), age)
+    radius = minimum(p.areole_size, 0.4 * spacing) * (0.6 + 0.42 * random(own, 1))
+    return _Areole(own, rib, at, radius, minimum(radius * p.spine_reach * 1.75, spacing), age)
 
 
 def _waxy_rib(p: Inputs, ribs: Grid, areole: _Areole, grain: _Grain) -> Surface:
@@ -157,26 +160,33 @@ def _waxy_rib(p: Inputs, ribs: Grid, areole: _Areole, grain: _Grain) -> Surface:
     side, down = areole.at.u / ribs.cell_width, areole.at.v / ribs.cell_height
     flank = sqrt(4 * side * side + 0.004)
     arch = clamp(1.004 - flank * flank)
-    crest = arch * (1 - 0.35 * flank) / mix((1.25 * p.rib_sharpness) ** 2, 1, arch)
+    crest = arch * (1 - 0.45 * flank) / mix((1.25 * p.rib_sharpness) ** 2, 1, arch)
     swelling = smoothstep(0.5, 0, abs(fract(down + 0.5 + 0.45 * flank) - 0.5)) * crest
     swelling *= minimum(ribs.cell_height / ribs.cell_width, 1.0)
     color = mix(
-        p.color_valley * 0.7, p.color_skin * 0.5, clamp(0.15 + crest + 0.15 * grain.streak + 0.3 * grain.sway)
+        p.color_valley * 0.7,
+        p.color_skin * 0.36,
+        clamp(0.15 + 1.1 * crest + 0.15 * grain.streak + 0.3 * grain.sway),
     )
-    # The sun yellows the crests, and wax lies thickest where nothing has rubbed it off.
-    color = warm(color, 0.28 + 0.13 * grain.sway + 0.16 * crest - 0.3 * p.waxiness)
-    bloom = (
-        p.waxiness * 0.045 * smoothstep(-0.1, 0.5, 0.5 * grain.streak - grain.sway + 0.3 * (crest - swelling))
-    )
-    stomata = smoothstep(0.35, 0.7, grain.speck)
+    color = warm(saturate(color, 0.9), 0.3 + 0.16 * grain.sway + 0.12 * crest - 0.3 * p.waxiness)
+    # Each spurt of growth leaves an arch of wax, which starts at a sharp line and wears away below it.
+    growth = ribs.at.v - 0.9 * flank * (1 - 0.4 * flank) + 0.07 * grain.streak + 0.02 * grain.speck
+    wax = fract(growth + 1.6 * grain.sway + random(areole.rib))
+    wax = mix(0.3, wax * wax, visibility(6 * ribs.at.dv)) * clamp(0.7 - 1.5 * grain.sway)
+    bloom = p.waxiness * 0.15 * wax * clamp(0.7 + 0.9 * grain.streak + 0.7 * grain.speck)
+    wrinkles = abs(fract(8 * growth + 1.5 * grain.streak) - 0.5) - 0.25
+    wrinkles *= clamp(flank + 2 * grain.sway) * 2 * visibility(20 * ribs.at.dv)
+    stomata = smoothstep(0.3, 0.7, grain.speck)
+    dust = smoothstep(0.86, 1.05, flank + 0.14 * grain.streak + 0.12 * grain.speck)
+    color = color * (1 + 0.7 * stomata + 0.25 * grain.streak + 0.3 * wrinkles) + bloom * RGB(0.9, 1, 0.95)
     return Surface(
         height=0.08
         + 0.68 * p.rib_depth * crest
-        + 0.085 * swelling
-        + 0.007 * grain.streak
-        + 0.0012 * grain.speck,
-        albedo=color * (1 + 0.35 * stomata + 0.18 * grain.streak) + bloom * RGB(0.85, 1, 1),
-        roughness=0.75 - 0.5 * p.waxiness + 0.06 * grain.streak + 4 * bloom + 0.05 * grain.speck,
+        + 0.11 * swelling
+        + 0.007 * (grain.streak + wrinkles)
+        + 0.003 * grain.speck,
+        albedo=mix(color, p.color_areole * RGB(0.12, 0.11, 0.08), 0.6 * dust),
+        roughness=0.75 - 0.5 * p.waxiness + 0.06 * grain.streak + 4 * bloom + 0.05 * grain.speck + 0.3 * dust,
     )
 
 
@@ -191,7 +201,7 @@ def _corked(p: Inputs, skin: Surface, areole: _Areole, grain: _Grain) -> Surface
         + near * (0.3 + 1.1 * areole.age**5)
     )
     scab, halo = smoothstep(0.6, 0.66, hurt), smoothstep(0.3, 0.62, hurt)
-    cork = warm(p.color_areole, 0.22) * (0.13 + 0.25 * clamp((hurt - 0.6) * 3) + 0.12 * grain.speck)
+    cork = warm(p.color_areole, 0.1) * (0.13 + 0.25 * clamp((hurt - 0.6) * 3) + 0.12 * grain.speck)
     return replace(
         skin,
         height=skin.height + 0.006 * scab * (1 + grain.speck),
@@ -203,63 +213,58 @@ def _corked(p: Inputs, skin: Surface, areole: _Areole, grain: _Grain) -> Surface
 def _felted(p: Inputs, skin: Surface, areole: _Areole, grain: _Grain) -> Surface:
     """A cushion of felt, which starts cream and weathers to a dark grey."""
     out = (
-        hypot(areole.at.u, 0.85 * areole.at.v) * (1.3 / areole.radius)
+        hypot(areole.at.u, 0.85 * areole.at.v) * (1.15 / areole.radius)
         + 0.3 * grain.speck
         + 0.25 * grain.streak
     )
     felt = Surface(
         height=skin.height + 0.06 * (1.1 - out * out) + 0.008 * grain.speck,
-        albedo=p.color_areole
-        * (0.45 + 0.5 * minimum(out, 0.8) + 0.5 * grain.speck)
-        * (1.15 - 0.7 * areole.age**2),
+        albedo=p.color_areole * (0.75 - 0.5 * out * out + 0.5 * grain.speck) * (1.1 - 0.95 * areole.age),
         roughness=1.0,
     )
     return when(out < 1.05, mix(skin, felt, clamp((1.05 - out) * 5)), skin)
 
 
-def _over(below: _Spines, cover: Field, shade: Field, pale: Field) -> _Spines:
-    pale = select(cover > 0.5 * below.cover, pale, below.pale)
-    return _Spines(maximum(below.cover, cover), maximum(below.shade, shade), pale)
+def _bristles(p: Inputs, areole: _Areole) -> _Spines:
+    """A ragged fringe of fine, short spines lies flat round the felt."""
+    at, distance = areole.at, areole.at.radius
+    turn = fract(at.angle / TAU) * 19
+    bristle = scramble(areole.id, turn, 1)
+    along = distance / (areole.radius * random(bristle, 0, 0.6, 2))
+    off = (fract(turn) - 0.5 - random(bristle, 1, -0.4, 0.4) * along) * distance * (TAU / 19)
+    half = 0.035 * areole.radius * (p.spine_count > 0) * clamp(2 - 2 * along)
+    return _Spines(stroke(off, half, at) * clamp(3 * along - 0.8), 0.0, 0.9 - 0.6 * areole.age, 0.008)
 
 
 def _radials(p: Inputs, ribs: Grid, areole: _Areole, below: _Spines) -> _Spines:
-    """One to a sector round the areole. Some tufts have more than others, and old ones have snapped."""
+    """One to a sector. They stand out in a cone that leans, so some show full length and some end on."""
     at, distance = areole.at, areole.at.radius
-    count = maximum(rounded(p.spine_count * (1.3 - 0.5 * areole.age)), 1)
-    # The whole tuft leans, which crowds the spines on one side.
-    leaning = at.shifted(
-        random(areole.id, 2, -0.3, 0.3) * distance, random(areole.id, 3, -0.4, 0.2) * distance
-    )
+    count = maximum(rounded(p.spine_count * (1.25 - 0.65 * areole.age)), 1)
+    lean_u, lean_v = random(areole.id, 2, -0.5, 0.5), random(areole.id, 3, -0.35, 0.6)
+    # The spines rise from all over the cushion, and not from one point.
+    leaning = at.shifted(lean_u * distance, lean_v * distance + 0.25 * areole.radius)
     turn = fract(leaning.angle / TAU + 5 * areole.age) * count
     spine = scramble(areole.id, turn)
     vigour, aim = random(spine, 0), random(spine, 1, -1, 1)
-    along = distance / areole.reach * (1.9 - 0.9 * vigour)
+    facing = -(at.u * lean_u + at.v * lean_v)
+    along = maximum(distance * (2.05 - 1.35 * vigour) - 0.5 * facing, distance) / areole.reach
     # None may enter the cell that lies diagonally next to its own.
     along = maximum(along, 2 * minimum(abs(at.u) / ribs.cell_width, abs(at.v) / ribs.cell_height))
-    off = (fract(turn) - 0.5 - aim * (0.33 - 0.2 * along)) * distance * (TAU / count)
-    half = areole.radius * (p.spine_count > 0) * (0.04 + 0.055 * vigour) * clamp(1.5 - 1.5 * along)
-    whole_length = clamp(distance * (5 / areole.radius) - 1 - aim) * (
-        along < 1.9 - 1.7 * areole.age * abs(aim)
+    off = (fract(turn) - 0.5 - aim * (0.32 - 0.04 * along)) * distance * (TAU / count)
+    off *= distance / (leaning.radius + 0.1 * distance + 1e-6)
+    half = areole.radius * (p.spine_count > 0) * (0.055 + 0.06 * vigour**3) * clamp(1.35 - 1.35 * along)
+    rooted = clamp(distance * (6 / areole.radius) - 1.5 - aim) * (along < 1.9 - 1.7 * areole.age * abs(aim))
+    cover = stroke(off, half, at) * rooted
+    shade = clamp((half * 4 - abs(off)) * (6 / areole.radius)) * rooted
+    pale = minimum(0.3 + along * 3, 2.7 - 2.7 * along, 1.0) * (
+        1.1 - 0.8 * areole.age**2 - 0.6 * random(spine, 2) ** 2
     )
-    shade = clamp((half * 2.8 - abs(off)) * (8 / areole.radius)) * whole_length
-    pale = minimum(along * 3.5, 3.1 - 2.9 * along, 1.0) * (1.05 - 0.75 * areole.age**2 + 0.2 * aim)
-    return _over(below, stroke(off, half, at) * whole_length, shade, pale)
-
-
-def _central(p: Inputs, ribs: Grid, areole: _Areole, below: _Spines) -> _Spines:
-    """A stout, curved spine that stands out from the middle of most areoles."""
-    at = areole.at.rotated(random(areole.id, 4, 0, TAU))
-    room = minimum(areole.reach, 0.48 * minimum(ribs.cell_width, ribs.cell_height))
-    along = at.u / (room * random(areole.id, 5, 0.5, 1))
-    half = areole.radius * 0.12 * (p.spine_count > 0) * (areole.age < 0.8) * clamp(1.4 - 1.4 * along)
-    off = at.v - 0.12 * room * along * along
-    rooted = clamp(along * 12 + 0.5)
-    shade = clamp((2.6 * half - abs(off)) * (6 / areole.radius)) * rooted
-    grown = _over(below, stroke(off, half, at) * rooted, shade, 0.75 - 0.8 * along * along)
-    return when(areole.at.radius < room, grown, below)
+    lift = 0.01 + half / areole.radius * (0.35 + 0.6 * along)
+    top = select(cover > 0.5 * below.cover, _Spines(cover, shade, pale, lift), below)
+    return top._replace(cover=maximum(below.cover, cover), shade=maximum(below.shade, shade))
 
 
 def _armed(p: Inputs, skin: Surface, spines: _Spines) -> Surface:
-    horn = p.color_spine * mix(RGB(0.3, 0.17, 0.1), RGB(0.9, 0.9, 0.9), clamp(spines.pale))
-    spine = Surface(height=skin.height + 0.025, albedo=horn, roughness=0.5)
-    return mix(replace(skin, occlusion=1 - 0.8 * spines.shade), spine, spines.cover)
+    horn = p.color_spine * mix(RGB(0.1, 0.05, 0.035), RGB(0.9, 0.88, 0.88), clamp(spines.pale))
+    spine = Surface(height=skin.height + spines.lift, albedo=horn, roughness=0.5)
+    return mix(replace(skin, occlusion=1 - 0.9 * spines.shade), spine, spines.cover)

@@ -21,17 +21,15 @@ from texelier.field import (
     when,
 )
 from texelier.patterns import (
-    dot,
     fractal,
     grid,
     line_noise,
     noise,
     own_place,
-    pores,
-    ridged,
     saturate,
     scratches,
     smooth_min,
+    spots,
     stroke,
     vary,
     visibility,
@@ -111,7 +109,7 @@ class Chitin(SurfaceRecipe):
         body = when(plate.cover < 1, mix(_membrane(p, plate, mottle, leather), shell, plate.cover), shell)
         return replace(
             _sutured(p, body, plate),
-            height_scale=p.normal_strength * 0.45 / p.scale,
+            height_scale=p.normal_strength * 0.6 / p.scale,
             piece=select(plate.cover > 0.5, plate.id, 0),
             # Only the most jewel-like shells also change colour with the angle of view.
             iridescence=smoothstep(0.3, 0.7, p.iridescence),
@@ -140,22 +138,30 @@ class _Plate(NamedTuple):
 def _overlapping_plates(p: Inputs, uv: UV, mottle: Field) -> _Plate:
     """Plates lie in mirrored pairs down a back, each riding over the next. No two backs are cut alike."""
     sway = fractal(uv, p.scale / 2, 2, p.seed, gain=0.25)
-    backs = grid(uv.shifted((0.4 * p.jitter * sway + 0.54) / p.scale, 0), (p.scale / 2, 1))
+    backs = grid(uv.shifted((0.75 * p.jitter * sway + 0.54) / p.scale, 0), (p.scale / 2, 1))
     back = backs.id(floor(backs.at.u), 0, p.seed)
     side, texel = 2 * fract(backs.at.u) - 1, uv.footprint * p.scale
     out = abs(side)
-    rows = grid(uv, (1, p.scale * 1.15 * exp2(p.jitter * random(back, 1, -0.3, 0.6))))
+    rows = grid(uv, (1, p.scale * 1.1 * exp2(p.jitter * random(back, 1, -0.4, 0.7))))
     sweep = out * (random(back, 2, -0.5, 0.9) * (1 - out) - out * (0.9 - 0.5 * out))
-    down = rows.at.v + 7 * random(back) - sweep * (1 + 1.2 * p.jitter * sway) + 0.25 * p.jitter * side * sway
-    nicks = maximum(ridged(uv, p.scale * 3.5, 1, scramble(p.seed, 3)) + 0.7 * mottle - 0.35, 0.0)
+    down = rows.at.v + 7 * random(back) - sweep * (1 + 2 * p.jitter * sway) + 0.7 * p.jitter * side * sway
+    bites = clamp(noise(uv, p.scale * 2.5, scramble(p.seed, 3)) + 0.3 * mottle - 0.42, 0, 0.2)
 
     def edges(row: Field) -> tuple[Field, Field, Field]:
-        """A plate's id, and the distances to its hem and to all its free edges. It flares toward the hem."""
+        """A plate's id, and the distances to its hem and to all its free edges."""
         own = rows.id(0, row, back)
-        stray = random(own, 1, -0.27, 0.27) + 0.13 * wave(out * 0.9 + random(own, 2), 0.0)
-        hem = row + 1 + p.jitter * (stray - 0.22 * minimum(nicks, 0.4)) - down
-        flank = 1.035 - out - 0.1 * clamp(hem, 0, 1.5) ** 2 - 0.5 * (1 - p.plate_fill) ** 1.5
-        return own, hem, smooth_min(hem, flank, minimum(0.05 + 5 / p.softness, 0.35))
+        # A hem may be plain, lobed or drawn out into teeth, and the two of a pair never quite match.
+        teeth = 0.6 + 6 * random(own, 2) ** 3
+        tooth = (2 * fract(out * teeth + random(own, 3)) - 1) ** 2 - 0.33
+        stray = random(own, 1, -0.26, 0.26) + random(own, 8, -0.3, 0.55) * tooth / (0.6 + 0.5 * teeth)
+        hem = row + 1 + p.jitter * (stray + random(own, 9, -0.12, 0.12) * side - 0.6 * bites) - down
+        waist = 0.06 + p.jitter * 0.22 * random(own, 10) ** 2
+        flank = 1.03 - out - waist * clamp(hem, 0, 1.5) - 0.5 * (1 - p.plate_fill) ** 1.5 - 0.2 * bites
+        return (
+            own,
+            hem,
+            smooth_min(hem, flank, minimum(0.05 + 5 / p.softness, 0.35) * random(own, 11, 0.1, 1)),
+        )
 
     above, first, second = (edges(rounded(down) + step) for step in (-2, -1, 0))
     (own, hem, inside), over = select(first[2] > 0, (first, above[2]), (second, first[2]))
@@ -175,46 +181,55 @@ def _overlapping_plates(p: Inputs, uv: UV, mottle: Field) -> _Plate:
 def _cuticle(p: Inputs, plate: _Plate, mottle: Field) -> Surface:
     """A domed plate. Its colour comes from a stack of thin films, so the hue follows their thickness."""
     out, along, apart = abs(plate.at.u), plate.along, plate.apart
-    rolled = 1 - apart * exp2(-20 * maximum(plate.inside, 0))
+    rolled = 1 - apart * exp2(-30 * maximum(plate.inside, 0))
     tucked = apart * exp2(-9 * maximum(plate.under, 0))
-    arch = (1 - out * out) * (1 - random(plate.back, 3, -0.1, 0.14) * exp2(-10 * out))
-    swell = mix(0.7 + along * (1 - along), along * (1.55 - along) * 1.65, apart)
-    seen = visibility(4 * plate.at.du)
-    film = random(plate.id, 5, -0.8, 0.8) + 3.4 * (0.58 - arch * mix(0.75, swell, seen)) + 1.1 * mottle
-    color = vary(_turn_hue(saturate(p.color, 1.45), -1.7 * p.iridescence * film), plate.id, 0.25)
-    ripe = smoothstep(-0.25, 1.05, mix(0.75, swell, seen) * (0.45 + 0.55 * arch) + 0.35 * mottle)
-    # The hem is thin enough to show the horn's own amber.
-    thin = 0.6 * apart * stroke(plate.inside + 0.06 * mottle, 0.048, plate.at, 0.06) * along
+    # Some have a keel down the middle, and some a shoulder on each side.
+    keel = clamp(1 - 5 * abs(out - maximum(random(plate.id, 12, -0.6, 0.7), 0.0))) ** 2
+    arch = 1 - out * out + keel * along * random(plate.id, 13, -0.05, 0.25)
+    swell = 0.55 * arch + 0.45 * mix(0.7, along * (1.8 - along), apart)
+    film = random(plate.id, 4, -0.7, 0.7) + 1.3 * out * out - 0.6 * along + 0.9 * mottle
+    color = vary(saturate(_turn_hue(p.color, -2.2 * p.iridescence * film), 1.15), plate.id, 0.35, 0.1)
+    ripe = smoothstep(-0.1, 0.9, (1 - tucked) * (1 - 0.5 * out**3) + 0.5 * mottle - 0.15)
+    # Toward its hem the plate thins to bare, brown horn.
+    thin = apart * smoothstep(0.45, 1.3, along + 0.4 * mottle) * random(plate.id, 5, 0.3, 1)
     return Surface(
-        height=0.07 + p.plate_relief * (0.3 * arch + 0.27 * swell * (0.4 + 0.6 * rolled) + 0.04 * rolled),
+        height=0.08 + p.plate_relief * 0.58 * swell * (0.7 + 0.3 * rolled),
         albedo=mix(
-            mix(p.color_deep * 0.4, color * 0.48, ripe), RGB(0.8, 0.45, 0.1) * p.color.luminance, thin
+            mix(p.color_deep * 0.4, color * 0.3, ripe), RGB(0.4, 0.21, 0.06) * p.color.luminance, thin
         ),
-        roughness=p.gloss_roughness + 0.1 * mottle + 0.2 * tucked,
+        roughness=p.gloss_roughness + 0.17 * random(plate.id, 14) + 0.12 * mottle + 0.3 * tucked + 0.15 * out,
         metallic=p.metallic,
-        occlusion=1 - 0.5 * tucked,
+        occlusion=1 - 0.6 * tucked,
         iridescence_thickness=0.42 + 0.07 * film,
     )
 
 
 def _sculpted(p: Inputs, uv: UV, shell: Surface, plate: _Plate, mottle: Field) -> Surface:
-    """Some plates are ruled with punctured grooves, as a wing case is. The others are pitted all over."""
+    """Plates are ruled with grooves as a wing case is, or warty, or densely pitted. Hairs fringe the hems."""
     at, lanes = plate.at, p.pit_scale / p.scale * random(plate.back, 4, 0.8, 1.4)
-    ruled = smoothstep(0.3, 0.6, random(plate.id, 6) + 0.3 * mottle)
+    kind = random(plate.id, 6)
+    ruled = smoothstep(0.55, 0.8, kind + 0.3 * mottle)
     lane = abs(at.u) * lanes * (1.06 - 0.14 * plate.along) + 0.08 * mottle
     engraved = ruled * smoothstep(0.04, 0.16, plate.inside) * visibility(4 * lanes * at.du)
     groove = smoothstep(0.45, 0, abs(fract(lane) - 0.5)) ** 2 * engraved
-    beat = at.v * lanes * 2 + 0.5 * mottle + random(plate.id, floor(lane) + 9)
-    punch = at.scaled(lanes).at(fract(lane) - 0.5, 0.5 * fract(beat) - 0.25)
-    loose = pores(own_place(uv, plate.id), p.pit_scale * 1.7, p.seed, clamp(0.95 - 0.7 * ruled + mottle))
-    pit = maximum(dot(punch, clamp(0.08 + 0.12 * mottle, 0.02, 1)) * engraved, loose)
-    margin = stroke(plate.inside - 0.07 - 0.015 * mottle, 0.005, at, 0.02)
-    growth = line_noise(plate.inside + 0.02 * mottle, 22, plate.id, at.du) * (1 - 0.7 * ruled)
+    spot = spots(own_place(uv, plate.id), p.pit_scale * select(kind < 0.25, 1.1, 2.6), p.seed, 0.45)
+    size = clamp(random(spot.id, 0, 0.0, 0.27) + 0.25 * mottle - 0.1 * ruled, 0.01, 0.3)
+    mark = clamp(1 - (spot.local.radius / (1.15 * size)) ** 2) * size * 4 * visibility(2 * spot.local.du)
+    wart, pit = mark * (kind < 0.25), mark * (kind >= 0.25)
+    margin = stroke(plate.inside - 0.06 - 0.015 * mottle, 0.005, at, 0.02) * kind
+    strands = line_noise(at.u * (1 - 0.25 * plate.under) + 0.025 * mottle, 60, plate.id, at.du)
+    length = random(plate.id, 15, -0.25, 0.45) * (1 + mottle)
+    hair = clamp(5 * strands - 0.3) * clamp((length * (0.4 + strands) - plate.under) * 14) * plate.apart
     return replace(
         shell,
-        height=shell.height + 0.004 * (0.5 * mottle + 0.6 * growth - groove - pit) - 0.006 * margin,
-        albedo=shell.albedo * exp2(0.25 * growth - 0.4 * groove - 1.5 * pit - 0.8 * margin),
-        roughness=shell.roughness + 0.3 * pit,
+        height=shell.height + 0.004 * (0.8 * mottle - groove - pit - margin + hair) + 0.012 * wart,
+        albedo=mix(
+            shell.albedo * exp2(0.5 * wart - 0.6 * groove - 1.2 * pit - 0.8 * margin),
+            RGB(0.2, 0.15, 0.07),
+            0.8 * hair,
+        ),
+        roughness=shell.roughness + 0.3 * (pit + hair) - 0.15 * wart,
+        metallic=shell.metallic * (1 - hair),
     )
 
 
@@ -226,9 +241,9 @@ def _scuffed(p: Inputs, uv: UV, shell: Surface, plate: _Plate, leather: Field) -
     worn = maximum(0.35 * scratch, 0.6 * soil)
     return replace(
         shell,
-        height=shell.height + 0.0007 * leather + 0.003 * soil - 0.002 * scratch,
+        height=shell.height + 0.0012 * leather + 0.003 * soil - 0.002 * scratch,
         albedo=mix(shell.albedo * exp2(0.45 * leather), RGB(0.11, 0.09, 0.05), worn),
-        roughness=mix(shell.roughness + 0.06 * leather, 0.9, worn),
+        roughness=mix(shell.roughness + 0.15 * leather, 0.9, worn),
         metallic=shell.metallic * (1 - worn),
     )
 

@@ -8,6 +8,7 @@ from texelier.field import (
     Value,
     clamp,
     exp2,
+    floor,
     fract,
     loop,
     maximum,
@@ -17,14 +18,15 @@ from texelier.field import (
     rounded,
     scramble,
     select,
-    sign,
     when,
 )
 from texelier.patterns import (
+    Strewn,
     cells,
     dot,
     facets,
     fractal,
+    line_noise,
     noise,
     own_place,
     patches,
@@ -33,7 +35,6 @@ from texelier.patterns import (
     strew,
     stroke,
     visibility,
-    wave,
 )
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
@@ -96,10 +97,18 @@ class Ice(SurfaceRecipe):
             feather=fractal(uv, 45, 2, scramble(p.seed, 3), gain=0.8),
             fine=noise(uv, 370, scramble(p.seed, 4)),
         )
-        body = _bubbled(p, uv, _healed_fractures(p, uv, _depths(p, grain), grain), grain)
-        body, split = _long_cracks(p, uv, body, grain)
+        sheets = _cracked(p, uv, grain)
+        # Each sheet of air bends the light, so whatever lies behind it is seen out of place.
+        seen = uv.shifted(0.02 * sheets.bend, 0.012 * sheets.bend)
+        deep = _bubbled(p, seen, _healed_fractures(p, seen, _depths(p, grain), grain), grain)
+        body, split = deep * sheets.clear + sheets.light, sheets.split
         ice = Surface(
-            height=0.5 + 0.16 * grain.cloud + 0.03 * grain.jag + 0.006 * grain.feather - 0.07 * split,
+            height=0.5
+            + 0.16 * grain.cloud
+            + 0.03 * grain.jag
+            + 0.01 * grain.feather
+            + 0.3 * sheets.heave
+            - 0.1 * split,
             albedo=body,
             roughness=0.07 + 0.06 * clamp(grain.cloud + grain.feather) + 0.3 * split,
             height_scale=p.normal_strength * 0.01,
@@ -126,8 +135,8 @@ def _white(p: Inputs) -> RGB:
 
 def _depths(p: Inputs, grain: _Grain) -> RGB:
     """Clear ice shows the dark water below. Where it froze fast it is milky."""
-    milk = clamp(0.5 + 0.3 * grain.cloud + 0.25 * grain.jag + 0.03 * (grain.feather + grain.fine)) ** 2
-    clear: RGB = p.color_crack * RGB(0.05, 0.13, 0.16)
+    milk = clamp(0.45 + 0.42 * grain.cloud + 0.2 * grain.jag + 0.04 * (grain.feather + grain.fine)) ** 3
+    clear: RGB = p.color_crack * RGB(0.04, 0.1, 0.12)
     return mix(clear, p.color_ice * RGB(0.5, 0.76, 0.86), 0.01 + 0.75 * milk)
 
 
@@ -138,50 +147,76 @@ def _veil(down: Field, width: Field, blur: Field) -> Field:
 
 
 def _healed_fractures(p: Inputs, uv: UV, water: RGB, grain: _Grain) -> RGB:
-    """Old breaks hang in the ice like veils. The deeper they lie, the bluer and more blurred they are."""
+    """Old breaks hang deep in the ice like blue veils, and many have healed without trace."""
     jagged = uv.shifted(0.018 * grain.jag + 0.03 * grain.cloud, -0.014 * grain.jag)
-
-    def add_layer(layer: Field, behind: RGB) -> RGB:
-        key, shallow = scramble(p.seed, 5, layer), 0.2 + 0.8 * layer
-        shard = cells(own_place(jagged, key), 4 + 5 * layer, key)
-        fracture, texel = shard.id + shard.neighbor, shard.local.footprint
-        # A veil slants away under one of the two shards, and many have healed without trace.
-        width = random(fracture, 0, 0.04, 0.3) * (1 + 0.7 * grain.jag + 0.25 * grain.feather)
-        down = select(shard.id > shard.neighbor, shard.edge, -shard.edge)
-        face = _veil(down, maximum(width, 1e-3), 1.3 * texel + 0.05 * (1 - shallow) ** 3)
-        left = clamp(random(fracture, 1, -0.2, 1.2) + grain.cloud * (1.6 * shallow - 0.5))
-        gleam = face * (0.55 + 0.2 * grain.feather + 0.25 * shallow * grain.fine)
-        gleam += 0.8 * shallow * stroke(down, 0.005 * (1 + 2 * grain.feather), shard.local)
-        light = mix(p.color_ice * _DEEP, _white(p), 0.15 + 0.45 * shallow)
-        return mix(behind, light, mix(0.05, clamp(gleam * left), visibility(1.2 * texel)))
-
-    return loop(2, add_layer, water)
+    shard = cells(jagged, 9, scramble(p.seed, 5))
+    fracture = shard.id + shard.neighbor
+    width = random(fracture, 0, 0.08, 0.4) * (1 + 0.7 * grain.jag + 0.25 * grain.feather)
+    down = select(shard.id > shard.neighbor, shard.edge, -shard.edge)
+    face = _veil(down, maximum(width, 1e-3), 1.3 * shard.local.footprint)
+    left = clamp(random(fracture, 1, -0.2, 0.9) + 0.9 * grain.cloud)
+    hairline = stroke(down, 0.005 * clamp(1 + 2.5 * grain.feather, 0, 3), shard.local)
+    gleam = clamp(left * (face * (0.35 + 0.25 * grain.feather + 0.35 * grain.fine) + hairline))
+    light = mix(p.color_ice * _DEEP, _white(p), 0.2 + 0.8 * hairline)
+    return mix(water, light, mix(0.03, gleam, visibility(1.2 * shard.local.footprint)))
 
 
-def _long_cracks(p: Inputs, uv: UV, body: RGB, grain: _Grain) -> tuple[RGB, Value]:
-    """Each is a ribbon that twists down into the ice. Also gives where they break the surface."""
-    reach = minimum(0.75 / p.vein_sharpness, 0.25)
+class _Sheets(NamedTuple):
+    """The open cracks that a texel looks through."""
 
-    def add_crack(index: Field, seen: tuple[RGB, Value]) -> tuple[RGB, Value]:
-        crack, (behind, split) = strew(uv, 1, scramble(p.seed, 9, index), smallest=0.85), seen
-        at = crack.local.shifted(0, 0.035 * grain.jag + random(crack.id, 1, -0.15, 0.15) * crack.local.u**2)
-        left = clamp(2.5 - 2.5 * (crack.local.u**2 + crack.local.v**2)) * crack.sharpness
-        hackles = noise(at.shifted(0.5 * at.v, 0).scaled(0.5), (220, 14), crack.id) * (0.6 + grain.cloud)
-        lean = 0.42 * wave(0.45 * at.u + random(crack.id, 2), 0.0) + 0.3 * grain.jag + 0.15
-        width = reach * left * abs(lean) * (1 + 0.15 * grain.feather + 0.1 * hackles) + 1e-5
-        down = at.v * sign(lean)
-        face = clamp(0.5 + down / at.du) - clamp(0.5 + (down - width) / at.du)
-        sunk = mix(0.45, clamp(down / width), visibility(at.du / width))
-        # Each time the crack paused it left a rib along its face.
-        ribs = (fract(sunk * (2.5 + grain.jag) + 0.15 * grain.feather) - 0.5) * visibility(8 * at.du / width)
-        gleam = 0.62 - 0.48 * sunk + 0.2 * (ribs + hackles + grain.feather) + 0.12 * grain.fine
-        color = mix(behind, mix(p.color_ice * _DEEP, _white(p), (1 - sunk) ** 2), clamp(face * gleam * left))
-        line = stroke(at.v, left * (0.008 / p.vein_sharpness) * clamp(1 + 1.8 * grain.feather, 0, 3), at)
-        cracked = mix(color, _white(p), 0.85 * line), maximum(split, line)
-        return when(crack.within & (abs(at.v) < 1.2 * reach + 2 * at.du), cracked, seen)
+    light: RGB
+    clear: Value
+    """The share of the depths that still shows."""
+    bend: Value
+    split: Value
+    """Where they break the surface."""
+    heave: Value
 
-    start: tuple[RGB, Value] = (body, 0.0)
-    return loop(rounded(p.crack_density), add_crack, start)
+
+def _cracked(p: Inputs, uv: UV, grain: _Grain) -> _Sheets:
+    """Two sheets of short cracks, then the long ones. Each is a film of air that slants down into the ice."""
+
+    def add_crack(index: Field, behind: _Sheets) -> _Sheets:
+        count = maximum(5 - 2.5 * index, 1.0)
+        crack = strew(uv, count, scramble(p.seed, 9, index), 0.55 + 0.25 * index, smallest=0.85)
+        reach = minimum(1.1 / p.vein_sharpness, 0.25) * (1 + 0.1 * count)
+        bow = random(crack.id, 1, -0.15, 0.15) * crack.local.u**2
+        at = crack.local.shifted(0, count * (0.03 * grain.jag + 0.003 * grain.feather) + bow)
+        near = crack.within & (at.v > -0.25 * reach - 2 * at.du) & (at.v < reach + 2 * at.du)
+        return when(near, _sheet(p, crack, at, reach, grain, behind), behind)
+
+    return loop(rounded(p.crack_density) + 2, add_crack, _Sheets(RGB(0.0, 0.0, 0.0), 1.0, 0.0, 0.0, 0.0))
+
+
+def _sheet(p: Inputs, crack: Strewn, at: UV, reach: Field, grain: _Grain, behind: _Sheets) -> _Sheets:
+    """The film twists and splits into blades. Each mirrors either the sky or the dark water."""
+    left = clamp(2.5 - 2.5 * (crack.local.u**2 + crack.local.v**2)) * crack.sharpness
+    down, size = at.v / reach, 2 * crack.radius
+    along = (at.u + at.v * (random(crack.id, 3, -0.6, 0.6) + 0.15 * down)) * size
+    twist = line_noise(along, 5, crack.id)
+    run = 11 * along + 1.8 * twist + 0.2 * grain.feather + 0.8 * grain.jag
+    blade, across = scramble(crack.id, floor(run)), fract(run)
+    sharp = visibility(25 * at.du * size)
+    depth = left * clamp(0.5 + 0.6 * twist + sharp * (0.35 * random(blade) - 0.3 * across**2), 0.05, 1) + 1e-4
+    sunk = clamp(down / depth)
+    face = clamp(0.5 + at.v / at.du) - clamp(0.5 + (at.v - depth * reach) / at.du)
+    hackles = line_noise(along + 0.004 * grain.feather, 130, blade, at.du * size)
+    mirror = clamp(0.35 + 0.5 * twist + sharp * (random(blade, 1, -0.45, 0.45) + 0.5 * across - 0.25))
+    gleam = mirror * (1 - 0.5 * sunk) * (1 + 0.5 * hackles + 0.6 * grain.fine + 0.6 * grain.feather)
+    color = mix(p.color_ice * _DEEP, _white(p), (1 - sunk) ** 2) * clamp(0.06 + 1.4 * gleam)
+    film = face * left * (0.62 - 0.36 * sunk)
+
+    # At the surface the two lips grind each other white.
+    half = left * (0.007 / p.vein_sharpness / size) * clamp(0.9 + 2.5 * grain.feather + 2 * twist, 0.2, 4)
+    line = stroke(at.v, half, at)
+    lip = left * clamp(1 + 4 * down) * (1 - clamp(0.5 + at.v / at.du))
+    return _Sheets(
+        light=mix(mix(behind.light, color, film), _white(p), 0.9 * line),
+        clear=behind.clear * (1 - film) * (1 - 0.9 * line) * (1 - 0.4 * lip),
+        bend=behind.bend + face * (1 - 0.5 * sunk),
+        split=maximum(behind.split, line),
+        heave=behind.heave + size * (0.1 * lip * lip + face * (1 - sunk) * (0.015 * hackles - 0.12 * mirror)),
+    )
 
 
 def _bubbled(p: Inputs, uv: UV, body: RGB, grain: _Grain) -> RGB:
@@ -206,11 +241,11 @@ def _frosted(p: Inputs, uv: UV, ice: Surface, split: Value, grain: _Grain) -> Su
     ragged = fractal(uv, (p.scale * 5, p.scale * 8), 2, scramble(p.seed, 7), gain=0.8)
     drift = 0.75 * grain.cloud + 0.3 * grain.jag + 0.4 * ragged + 0.25 * grain.feather
     needles = scratches(uv, 17, scramble(p.seed, 8), 1, 0.0004)
-    share = p.frost_level**1.5
+    share = p.frost_level**1.8
     thick = patches(drift - 0.2, share, 0.6)
     # Grains too fine to show blur the edge instead.
     blur = 0.04 + minimum(25 * uv.footprint, 0.4)
-    crust = patches(drift + 0.4 * grain.fine + 0.6 * needles + 0.3 * split, share, blur)
+    crust = patches(drift + 0.6 * grain.fine + 0.6 * needles + 0.4 * split, share, blur)
     opacity = (0.16 + (0.2 + 0.6 * p.frost_level) * thick) * (
         1 + 0.25 * grain.feather + 0.5 * grain.fine
     ) + 0.25 * needles
@@ -221,4 +256,4 @@ def _frosted(p: Inputs, uv: UV, ice: Surface, split: Value, grain: _Grain) -> Su
         roughness=0.7 + 0.25 * grain.fine,
         transmission=0.0,
     )
-    return mix(ice, rime, maximum(crust, 0.6 * needles))
+    return mix(ice, rime, maximum(crust, 0.4 * needles))

@@ -1,27 +1,36 @@
 from typing import NamedTuple
 
 from texelier.field import (
-    TAU,
     UV,
     Field,
     Value,
     clamp,
-    exp2,
     hypot,
     loop,
-    maximum,
     minimum,
     mix,
     random,
     rounded,
     scramble,
     select,
+    sign,
     smoothstep,
-    sqrt,
     to_float,
     when,
 )
-from texelier.patterns import Site, flakes, fractal, line_noise, noise, saturate, scatter, stroke, tilt, wave
+from texelier.patterns import (
+    Cell,
+    Site,
+    cells,
+    fractal,
+    line_noise,
+    noise,
+    own_place,
+    saturate,
+    scatter,
+    stroke,
+    wave,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -93,30 +102,25 @@ class Obsidian(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         fold = noise(uv, p.band_warp_scale * 1.5, scramble(p.seed, 1))
         grit = fractal(uv, p.fracture_scale * 13, 2, scramble(p.seed, 2), gain=0.8)
-        scar = _knapped(p, uv, fold)
+        scar = _knapped(p, uv, fold, grit)
         ripples, hackles = _shell_marks(scar)
         broken = clamp(p.relief * 20)
         band = _flow_bands(p, uv, fold, scar.depth * broken, grit)
 
-        chips, crushed = _battered(p, uv, scar, grit)
-        crushed *= broken
+        crushed = broken * stroke(to_float(scar.rim), 0.0007 * clamp(0.6 + grit + fold), scar.at.scaled(0.4))
         # Bubbles too small to see give a sheen, which depends on the angle at which a scar cuts them.
         sheen = (
-            random(scar.id, 6) ** 1.5
-            * clamp(0.5 + 0.6 * scar.u) ** 2
-            * (1 + 0.5 * ripples + hackles)
-            * broken
+            random(scar.id, 6) * clamp(0.55 + 1.1 * scar.at.v) ** 2 * (1 + 0.8 * ripples + hackles) * broken
         )
-        glass = mix(saturate(p.color, 0.5) * 0.36, saturate(p.color_sheen, 0.7) * 0.24, band)
+        glass = mix(saturate(p.color, 0.5) * 0.17, saturate(p.color_sheen, 0.6) * 0.15, band)
         return Surface(
-            height=0.56 + 0.6 * scar.depth + scar.size * (0.019 * ripples + 0.003 * hackles) + 0.02 * chips,
-            albedo=glass
-            + saturate(p.color_sheen, 0.4) * (0.36 * sheen + 0.55 * crushed + 0.05 * abs(hackles)),
+            height=0.58 + 0.55 * scar.depth + 0.013 * ripples + 0.004 * hackles,
+            albedo=glass + saturate(p.color_sheen, 0.4) * (0.5 * sheen + 1.8 * crushed + 0.08 * hackles),
             roughness=mix(
-                p.gloss_roughness, 1, 0.22 + 0.07 * band + 0.4 * crushed + 0.08 * sheen + 0.03 * grit
+                p.gloss_roughness, 1, 0.24 + 0.07 * band + 0.4 * crushed + 0.08 * sheen + 0.03 * grit
             ),
             metallic=p.metallic * (1 - crushed),
-            height_scale=p.normal_strength * (0.01 + 1.7 * p.relief / (p.relief + 0.04)) / p.fracture_scale,
+            height_scale=p.normal_strength * (0.01 + 3.4 * p.relief / (p.relief + 0.04)) / p.fracture_scale,
         )
 
 
@@ -125,12 +129,14 @@ class _Scar(NamedTuple):
     id: Value
     u: Value
     v: Value
-    """The texel's place in the scar, from −1 to 1."""
-    size: Value
-    """Its width, as a share of the usual."""
+    """The texel's place from where the blow fell."""
     texel: Value
     rim: Value
     """How far the next scar lies above this one: 0 on the crest between them."""
+
+    @property
+    def at(self) -> UV:
+        return UV(to_float(self.u), to_float(self.v), to_float(self.texel), to_float(self.texel))
 
 
 def _cut(older: _Scar, new: _Scar) -> _Scar:
@@ -138,51 +144,61 @@ def _cut(older: _Scar, new: _Scar) -> _Scar:
     return select(rise < 0, new._replace(rim=-rise), older._replace(rim=minimum(older.rim, rise)))
 
 
-def _knapped(p: Inputs, uv: UV, fold: Field) -> _Scar:
-    """Broad, slanting faces first. Each later blow is lighter, and takes a flake off what stands out."""
+def _knapped(p: Inputs, uv: UV, fold: Field, grit: Field) -> _Scar:
+    """The glass parts in angular blocks. Blows take broad flakes off each, and small ones off its edges."""
     count = p.fracture_scale
-    sway = noise(uv, count * 1.3, scramble(p.seed, 3))
-    bent = uv.shifted((0.07 * sway + 0.2 * fold) / count, (0.2 * fold - 0.06 * sway) / count)
+    sway = noise(uv, count * 0.8, scramble(p.seed, 3))
+    bent = uv.shifted((0.16 * sway + 0.4 * fold) / count, (0.4 * fold - 0.14 * sway) / count)
+    block = cells(bent, (count * 0.95, count * 0.65), scramble(p.seed, 4))
+    face = _retouched(p, bent, block, _flaked(block), grit)
+    # A steep, narrow break joins each face to the next.
+    wall = (block.edge + 0.002 * grit) * 1.3
+    crest = face._replace(rim=minimum(face.rim, abs(wall - abs(to_float(face.depth))), block.edge))
+    border = block.id + block.neighbor
+    side = _Scar(sign(face.depth) * wall, border, face.u, face.v, face.texel, crest.rim)
+    return select(abs(to_float(face.depth)) < wall, crest, side)
 
-    def strike(blow: Field, worked: _Scar) -> _Scar:
-        size, level = 1.15 * exp2(-1.1 * blow), 0.09 * blow - 0.08
 
-        def detach(site: Site, older: _Scar) -> _Scar:
-            at = site.local
-            spread = at.u**2 + at.v**2
-            # Every scar has risen away before the search loses sight of it.
-            bowl = size * (0.42 * spread + tilt(at, site.id, 0.55)) + 1.2 * spread**6
-            scar = _Scar(bowl + level, site.id, at.u, at.v, size, at.du, 0.0)
-            return when(spread < 1, _cut(older, scar), older)
+def _flaked(block: Cell) -> _Scar:
+    """Each scar dives from a blow at the block's side and levels out, so they meet in curved crests."""
 
-        struck = scatter(bent, count / size, scramble(p.seed, 4, blow), detach, worked, jitter=0.9)
-        # No scar reaches the hollows that lie deeper than this.
-        return when(worked.depth > level - 0.4 * size, struck, worked)
+    def strike(blow: Field, older: _Scar) -> _Scar:
+        key = scramble(block.id, blow)
+        u, v = random(key, 0, -1, 1), random(key, 1, -1, 1)
+        length = hypot(u, v) + 1e-6
+        at = block.local.along(u / length, v / length)
+        hollow = 0.25 * at.u**2 + random(key, 4, 0.2, 0.8) * at.v**2
+        depth = hollow - random(key, 5, 0.2, 0.55) * at.u + random(key, 8, -0.02, 0.08)
+        return _cut(older, _Scar(depth, key, 0.7 - at.u, at.v, at.footprint, 0.0))
 
-    return loop(3, strike, _Scar(0.5, 0, 0.0, 0.0, 1.0, 1.0, 1.0))
+    return loop(3, strike, _Scar(9.0, 0, 0.0, 0.0, 1.0, 9.0))
+
+
+def _retouched(p: Inputs, uv: UV, block: Cell, face: _Scar, grit: Field) -> _Scar:
+    """Knocks leave rows of small, overlapping scars along some edges."""
+    battered = random(scramble(block.id, block.neighbor), 1, -0.07, 0.095) - 0.26 * block.edge
+
+    def detach(site: Site, older: _Scar) -> _Scar:
+        at = site.local
+        hollow = 0.05 * (at.u**2 + at.v**2) + 0.02 * random(site.id) + 0.0006 * grit
+        depth = face.depth + hollow - battered
+        return _cut(older, _Scar(depth, site.id, 0.15 + 4 * block.edge, 0.4 * (at.u + at.v), at.du, 0.0))
+
+    chipped = scatter(own_place(uv, block.id), p.fracture_scale * 3.5, p.seed, detach, face)
+    return when(battered > 0, chipped, face)
 
 
 def _shell_marks(scar: _Scar) -> tuple[Field, Field]:
     """Ripples spread from the blow like a shell's growth lines, and hackles fan across them near the rim."""
-    texel = to_float(scar.texel)
-    blow = UV(to_float(scar.u), to_float(scar.v), texel, texel).rotated(random(scar.id, 7, 0, TAU))
-    ahead = blow.u + 0.6
-    reach = hypot(ahead, 1.2 * blow.v) + 1e-3
+    blow = scar.at
+    reach = hypot(blow.u, 1.2 * blow.v) + 1e-3
     rings = reach * reach * 0.35 + reach * 0.5
-    ripples = line_noise(rings, 8, scar.id, scar.texel)
-    ripples += 0.04 * wave(21 * rings + ripples, 30 * scar.texel)
-    bearing = blow.v / (reach + abs(ahead) + 0.1)
-    fan = line_noise(bearing, 110 * sqrt(scar.size), scar.id, scar.texel / (reach + 0.2))
-    feathered = clamp(1 - scar.rim * 7 + 0.8 * fan) * random(scar.id, 3)
-    return ripples * minimum(reach, 1.2) * random(scar.id, 2, 0.3, 1.6), abs(fan) * feathered
-
-
-def _battered(p: Inputs, uv: UV, scar: _Scar, grit: Field) -> tuple[Field, Field]:
-    """Knocks chip the crests in small steps, and crush them to a pale powder here and there."""
-    exposed = clamp(1 - scar.rim * 18) * clamp(3 * random(scar.id, 5) - 1.9)
-    chips = when(exposed > 0.03, flakes(uv, p.fracture_scale * 3.5, 3, p.seed) * (exposed - 0.03), 0.0)
-    crushed = stroke(to_float(scar.rim), 0.0016 * clamp(0.3 + 2 * grit), uv.scaled(p.fracture_scale), 0.002)
-    return chips, clamp(crushed + 0.7 * maximum(-chips, 0.0))
+    ripples = line_noise(rings, 9, scar.id, scar.texel)
+    ripples += 0.05 * wave(27 * rings + ripples, 35 * scar.texel)
+    bearing = blow.v / (reach + abs(blow.u) + 0.1)
+    fan = line_noise(bearing, 130, scar.id, scar.texel / (reach + 0.2))
+    feathered = clamp(1 - scar.rim * 12 + 0.8 * fan) * random(scar.id, 3)
+    return ripples * minimum(reach, 1.0) * (0.3 + 1.4 * random(scar.id, 2) ** 2), abs(fan) * feathered
 
 
 def _flow_bands(p: Inputs, uv: UV, fold: Field, depth: Value, grit: Field) -> Field:

@@ -18,20 +18,33 @@ from texelier.field import (
     select,
     sign,
     smoothstep,
-    sqrt,
     when,
 )
-from texelier.patterns import box, dome, fill, fractal, grid, noise, scratches, stroke, visibility, warm, wave
+from texelier.patterns import (
+    Grid,
+    box,
+    dome,
+    dot,
+    fill,
+    fractal,
+    grid,
+    noise,
+    stroke,
+    visibility,
+    warm,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
-_SOLDER = RGB(0.56, 0.55, 0.5)
+_SOLDER = RGB(0.45, 0.45, 0.42)
 _EPOXY = RGB(0.017, 0.017, 0.019)
 _INK = RGB(0.5, 0.52, 0.48)
-_CERAMIC = RGB(0.33, 0.19, 0.08)
+_CERAMIC = RGB(0.26, 0.16, 0.08)
+_PITCH = 0.034
+"""From one fine track to the next, in cells."""
 
 
 class Truchet(SurfaceRecipe):
-    """Glowing quarter-circle traces that wind from chip to chip over a circuit board."""
+    """Glowing traces that run in buses from chip to chip over a crowded circuit board."""
 
     revision = 2
     tags = param.tags("circuit board pcb electronics")
@@ -88,13 +101,18 @@ class Truchet(SurfaceRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        mottle = fractal(uv, p.mottle_scale / 2, 3, scramble(p.seed, 1), gain=0.75)
+        mottle = fractal(uv, p.mottle_scale / 2, 2, scramble(p.seed, 1), gain=0.75)
         fine = noise(uv, p.scale * 45, scramble(p.seed, 2))
-        route = _routed(p, uv)
-        board = _with_parts(_etched(p, route, mottle, fine), route, fine)
+        places = grid(uv.shifted(0.27 / p.scale, 0.27 / p.scale), p.scale)
+        route, package = _routed(p, places, places.at), _package(p, places, places.at)
+        board = _with_small_parts(p, places, _etched(p, route, mottle, fine), route)
+        board = when(
+            package.clear < 0.02 + 0.5 * places.at.footprint, _with_package(board, package, fine), board
+        )
+        board = when(route.has_chip, _chip(board, route.at, 0.22, 0.22, route.id, fine), board)
         return replace(
-            _dusty(p, uv, board, mottle, fine),
-            emissive=_glow(p, uv, route, fine),
+            _dusty(board, mottle, fine),
+            emissive=_glow(p, uv, route, package, fine),
             emissive_intensity=p.emissive_intensity,
             height_scale=p.normal_strength * 0.11 / p.scale,
         )
@@ -105,88 +123,127 @@ class _Route(NamedTuple):
 
     id: Field
     at: UV
+    """From where the cell's buses would cross."""
     has_chip: Field
-    half: Field
-    """Half the trace's width."""
+    aside: Field
+    """The distance from the middle of the nearest bus."""
+    past: Field
+    """How far beyond that bus's end the texel lies."""
     clear: Field
-    """The distance from the trace's side."""
-    core: Field
-    tracks: Field
-    """The fine ones that run beside the trace."""
-    part: Field
-    """The seed of the part at the nearest corner."""
-    corner: UV
-    """The position from that part, in units of the room that it has."""
+    """The distance from the bus's outermost track."""
 
 
-def _routed(p: Inputs, uv: UV) -> _Route:
-    """Each cell joins its four sides with two quarter circles, or runs them straight into a chip."""
-    places, half = grid(uv.shifted(0.27 / p.scale, 0.27 / p.scale), p.scale), 0.5 * p.trace_width
+class _Package(NamedTuple):
+    """A large part. Lengths are in cells."""
+
+    id: Field
+    at: UV
+    long: Field
+    wide: Field
+    clear: Field
+
+
+def _routed(p: Inputs, places: Grid, place: UV) -> _Route:
+    """A bus crosses each cell, straight or by two half turns. The others turn too, or dive through vias."""
     column, row = floor(places.at.u), floor(places.at.v)
-    own, at = places.id(column, row, p.seed), places.at.shifted(-column - 0.5, -row - 0.5)
-    has_chip = random(own, 4) >= p.density
-    turned = at.u * sign(random(own, 1) - 0.5)
-    toward = sign(turned + at.v)
-    arc = abs(at.at(turned - 0.5 * toward, at.v - 0.5 * toward).radius - 0.5)
-    aside = select(has_chip, minimum(abs(at.u), abs(at.v)), arc)
-    # The trace and its tracks close up to meet a chip's pins.
-    width = mix(half, minimum(half, 0.017), has_chip * clamp((0.46 - maximum(abs(at.u), abs(at.v))) * 9))
-    core = fill(aside - 0.38 * width, at, 0.2 * half) * visibility(at.footprint)
-    tracks = stroke(aside - width - 0.047, 0.011, at) + stroke(aside - width - 0.103, 0.011, at)
-    part = places.id(column + (at.u > 0), row + (at.v > 0), scramble(p.seed, 4))
-    corner = at.shifted(-0.5 * sign(at.u), -0.5 * sign(at.v)).scaled(1 / (0.38 - half))
-    corner = select(random(part) < 0.5, corner, corner.swapped())
-    return _Route(own, at, has_chip, width, aside - width, core, tracks, part, corner)
+    own, cell = places.id(column, row, p.seed), place.shifted(-column - 0.5, -row - 0.5)
+    lane_u, lane_v = (scramble(p.seed, axis, index) for axis, index in enumerate(places.wrap(column, row)))
+    at = cell.shifted(random(lane_u, 0, -0.16, 0.16), random(lane_v, 0, -0.16, 0.16))
+    has_chip, kind = random(own, 4) >= p.density, random(own, 1)
+    x, y = at.u * sign(random(own, 2) - 0.5), at.v * sign(random(own, 3) - 0.5)
+    both = kind < 0.15
+    x, y = select(both & (x + y < 0), (-x, -y), (x, y))
+    turn = minimum(x, y, (x + y - select(both, 0.26, 0.1 + 0.35 * kind)) * 0.5**0.5)
+    through = abs(select(kind < 0.45, turn, select(kind < 0.73, x, y)))
+    stub = minimum(abs(x), abs(y))
+    past = 0.39 - select(abs(x) > abs(y), abs(cell.u), abs(cell.v))
+    dives = (through > stub + 0.01) & (through > 0.5 * p.trace_width + 3.5 * _PITCH) & ~both
+    aside = select(has_chip | dives, stub, through)
+    past = select(dives & ~has_chip, past, -1.0)
+    clear = minimum(through, maximum(stub, 0.17 + select(has_chip, -1.0, past)))
+    clear = select(has_chip, minimum(stub, box(at, 0.17, 0.17)), minimum(clear, maximum(aside, past + 0.17)))
+    return _Route(own, at, has_chip, aside, past, clear - 0.5 * p.trace_width - 3.3 * _PITCH)
+
+
+def _package(p: Inputs, places: Grid, place: UV) -> _Package:
+    """Some of the islands between the buses hold a large part, wherever there was room for it."""
+    column, row = floor(places.at.u + 0.5), floor(places.at.v + 0.5)
+    own = places.id(column, row, scramble(p.seed, 4))
+    long = random(own, 1, 0.1, 0.27)
+    wide = select(random(own, 2) < 0.45, long * 0.45, minimum(long, 0.19))
+    long = select(random(own, 2) < 0.45, long, wide)
+    at = place.shifted(random(own, 3, -0.15, 0.15) - column, random(own, 4, -0.15, 0.15) - row)
+    at = select(random(own, 6) < 0.5, at, at.at(at.v, at.u))
+    clear = maximum(abs(at.u) - long, abs(at.v) - wide) - 0.06
+    return _Package(own, at, long, wide, select(random(own) < 0.62, clear, 1.0))
 
 
 def _etched(p: Inputs, route: _Route, mottle: Field, fine: Field) -> Surface:
-    """Copper under a lacquer that shows the glass cloth, and the bare trace on top."""
-    at, corner, half = route.at, route.corner, 0.5 * p.trace_width
-    lead = abs(corner.v) - select((random(route.part, 2) < 0.4) & (abs(corner.v) > 0.2), 0.4, 0.0)
-    copper = mix(route.tracks, 1, stroke(lead, 0.032, corner) * fill(0.103 - route.clear, at))
-    poured = fill(0.14 - route.clear, at) * fill(0.1 - abs(lead), corner)
-    cloth = wave(at.u * 19, at.du * 19) * wave(at.v * 19, at.dv * 19) * (1 - copper)
-    color = mix(p.color_panel * (0.42 + 0.4 * poured), p.color_trace, 0.34 * copper)
+    """Fine tracks and a ground plane under lacquer, and the bare trace in the middle of each bus."""
+    at, half = route.at, 0.5 * p.trace_width
+    lane = clamp(floor((route.aside - half) / _PITCH + 0.5), 1, 3)
+    off = route.aside - half - lane * _PITCH
+    # Vias are staggered, since they are wider than their tracks.
+    end = route.past + 0.05 * abs(lane - 2) - 0.02
+    via = at.at(off, end).radius
+    sharp = visibility(6 * at.footprint)
+    copper = mix(0.4 * fill(route.clear, at), stroke(off, 0.0085, at) * fill(end, at), sharp)
+    poured = fill(0.012 - route.clear, at)
+    color = mix(p.color_panel * (0.2 + 0.25 * poured), p.color_trace, 0.2 * copper + 0.04 * poured)
     board = Surface(
-        height=0.16 + 0.015 * mottle + 0.004 * (fine + cloth) + 0.09 * copper + 0.05 * poured,
-        albedo=color * exp2(0.4 * mottle + 0.25 * fine + 0.12 * cloth),
-        roughness=p.panel_roughness * (1 - 0.3 * copper - 0.15 * poured),
+        height=0.16 + 0.015 * mottle + 0.004 * fine + 0.06 * (copper + poured),
+        albedo=color * exp2(0.3 * mottle + 0.2 * fine),
+        roughness=p.panel_roughness * (0.9 - 0.2 * copper - 0.15 * poured),
     )
-    rail = 0.2 + p.trace_relief * (0.4 * dome(-route.clear / (0.6 * half)) - 0.1 * route.core + 0.012 * fine)
-    tarnish = smoothstep(0.15, 0.45, mottle + 0.3 * fine)
-    metal = warm(p.color_trace, 0.25 * tarnish) * exp2(0.25 * fine - 0.8 * tarnish)
-    trace = fill(route.clear, at) - fill(route.clear + 2 * route.half, at)
-    return _coated(board, trace, rail, metal, p.trace_roughness + 0.2 * tarnish, p.trace_metallic)
+    side = at.at(route.aside, maximum(route.past + 0.03, 0.0)).radius - half
+    rail = 0.2 + p.trace_relief * (0.14 * clamp(-side * 70) + 0.012 * fine)
+    tarnish = smoothstep(0.0, 0.45, mottle + 0.3 * fine)
+    metal = warm(p.color_trace, 0.25 * tarnish) * exp2(0.25 * fine - 0.6 * tarnish - 1)
+    trace = fill(side, at) - fill(side + 2 * half, at)
+    board = _coated(board, trace, rail, metal, p.trace_roughness + 0.2 * tarnish, p.trace_metallic)
+    return when(via < (0.02 + at.footprint) * sharp, _via(board, at.at(off, end)), board)
 
 
-def _with_parts(board: Surface, route: _Route, fine: Field) -> Surface:
-    """A part sits at each corner, a little askew as it floated on its solder."""
-    key, kind, near = route.part, random(route.part, 2), route.corner.radius < 0.95
-    skew = random(key, 3, -0.06, 0.06)
-    at = route.corner.shifted(skew * route.corner.v, -skew * route.corner.u)
-    board = when(near & (kind < 0.4), _resistors(board, at, key), board)
-    board = when(
-        near & (kind >= 0.4) & (kind < 0.6), _capacitor(board, at.scaled(random(key, 4, 1, 1.5))), board
-    )
-    board = when(near & (kind >= 0.6) & (kind < 0.78), _chip(board, at.scaled(0.42), 0.17, key, fine), board)
-    board = when(near & (kind >= 0.78), _vias(board, at, key), board)
-    return when(route.has_chip, _chip(board, route.at, 0.235, route.id, fine), board)
+def _with_small_parts(p: Inputs, places: Grid, board: Surface, route: _Route) -> Surface:
+    """Resistors, capacitors, vias and their printed names crowd whatever room is left."""
+    column, row = floor(6 * places.at.u), floor(6 * places.at.v)
+    at = places.at.shifted(-(column + 0.5) / 6, -(row + 0.5) / 6)
+    middle = places.at.shifted(-at.u, -at.v)
+    room = minimum(_routed(p, places, middle).clear, _package(p, places, middle).clear)
+    key = scramble(route.id, column - 6 * floor(places.at.u), row - 6 * floor(places.at.v))
+    kind = random(key)
+    at = at.shifted(random(key, 1, -0.02, 0.02), random(key, 2, -0.02, 0.02))
+    at = select(random(key, 3) < 0.5, at, at.swapped())
+    fitted = when(kind < 0.52, _passives(board, at, key), board)
+    fitted = when((kind > 0.52) & (kind < 0.66), _via(board, at.shifted(0.2 * kind - 0.1, 0.03)), fitted)
+    name = _lettering(at.shifted(0, 0.025), 0.05, key) * fill(box(at, 0.055, 0.025), at)
+    fitted = when(kind > 0.8, replace(board, albedo=mix(board.albedo, _INK, 0.8 * name)), fitted)
+    fitted = when(route.clear > -0.03, when(room > 0.04, fitted, board), board)
+    mean = replace(board, albedo=board.albedo + _SOLDER * (0.06 * clamp(route.clear * 12)))
+    return mix(mean, fitted, visibility(14 * at.footprint))
 
 
-def _dusty(p: Inputs, uv: UV, board: Surface, mottle: Field, fine: Field) -> Surface:
-    lint = scratches(uv, p.scale * 2, scramble(p.seed, 5), 2, 0.002 / p.scale)
-    dust = 0.03 * smoothstep(0.1, 0.9, fine - 0.8 * mottle) + 0.07 * lint
+def _with_package(board: Surface, part: _Package, fine: Field) -> Surface:
+    board = _coated(board, 0.6 * stroke(part.clear - 0.008, 0.004, part.at), board.height, _INK, 0.8)
+    is_can = random(part.id, 2) > 0.86
+    board = when(is_can, _capacitor(board, part.at.scaled(0.52 / part.wide)), board)
+    return when(~is_can, _chip(board, part.at, part.long, part.wide, part.id, fine), board)
+
+
+def _dusty(board: Surface, mottle: Field, fine: Field) -> Surface:
+    dust = 0.03 * smoothstep(0.1, 0.9, fine - 0.8 * mottle)
     color = mix(board.albedo, RGB(0.42, 0.39, 0.33), dust)
     return replace(board, albedo=color, roughness=board.roughness + 0.08 * mottle + 2 * dust)
 
 
-def _glow(p: Inputs, uv: UV, route: _Route, fine: Field) -> RGB:
-    """The light swells and fades along the traces, and spills a little on the board."""
-    surge = smoothstep(-0.55, 0.55, noise(uv, p.scale * 0.8, scramble(p.seed, 3)))
-    spill = 0.07 * clamp(1 - 9 * route.clear) ** 3 + 0.1 * route.tracks * surge
-    bare = select(route.has_chip, fill(0.305 - maximum(abs(route.at.u), abs(route.at.v)), route.at), 1.0)
-    light = (0.15 + 0.85 * surge) * (route.core * (0.92 + 0.15 * fine) + spill) * bare
-    return mix(p.color_glow, RGB(*map(sqrt, p.color_glow)), 0.6 * route.core * surge * surge) * clamp(light)
+def _glow(p: Inputs, uv: UV, route: _Route, package: _Package, fine: Field) -> RGB:
+    """The light swells and fades along a thread in each trace, and passes under the parts."""
+    surge = smoothstep(-0.35, 0.6, noise(uv, p.scale * 0.6, scramble(p.seed, 3)))
+    core = stroke(route.aside, 0.11 * p.trace_width, route.at) * fill(route.past + 0.03, route.at)
+    hidden = minimum(package.clear, select(route.has_chip, box(route.at, 0.28, 0.28), 1.0))
+    light = (0.12 + 0.88 * surge * surge) * core * (0.92 + 0.15 * fine) * fill(-hidden, route.at)
+    color: RGB = p.color_glow
+    return color * clamp(light)
 
 
 def _coated(
@@ -195,27 +252,39 @@ def _coated(
     return mix(below, Surface(height=height, albedo=albedo, roughness=roughness, metallic=metallic), cover)
 
 
-def _chip(board: Surface, at: UV, size: Value, key: Field, fine: Field) -> Surface:
-    """A square package with a dimple and rows of print.  Its legs stand out on all four sides."""
-    package, along = box(at, size, size, 0.012), minimum(abs(at.u), abs(at.v))
-    pins = stroke(fract(along / 0.061 + 0.5) - 0.5, 0.28, at.scaled(1 / 0.061)) * fill(
-        along - 0.88 * size, at
-    )
-    leg = smoothstep(0.055, 0.015, package)
+def _lettering(at: UV, size: Value, key: Field) -> Field:
+    """Rows of characters `size` high, each some of the seven strokes of a figure 8."""
+    text = at.scaled(1 / size)
+    column, row = floor(text.u / 0.7), floor(text.v)
+    u, v = text.u - 0.7 * column - 0.35, text.v - row - 0.5
+    level = floor(v / 0.33 + 0.5)
+    bar, post = abs(v - 0.33 * level), abs(abs(u) - 0.19)
+    which = select(bar < post, level, 4 + sign(u) + 0.5 * sign(v) + 0.5)
+    drawn = (random(scramble(key, column, row), which + 1) < 0.72) * fill(box(text.at(u, v), 0.26, 0.4), text)
+    return mix(0.25, drawn * stroke(minimum(bar, post), 0.07, text), visibility(1.5 * text.footprint))
+
+
+def _chip(board: Surface, at: UV, long: Value, wide: Value, key: Field, fine: Field) -> Surface:
+    """A package with a dimple and rows of print. A square one has legs on all four sides."""
+    package = box(at, long, wide, 0.008)
+    along = select(abs(at.u) - long > abs(at.v) - wide, abs(at.v) + (long > wide + 0.01), abs(at.u))
+    pitch = select(long > wide + 0.01, 0.055, _PITCH)
+    pins = stroke(fract(along / pitch + 0.5) - 0.5, 0.25, at.scaled(1 / pitch)) * (along < 0.88 * long)
+    pins = mix(0.33, pins, visibility(0.5 * at.footprint / pitch))
+    leg = smoothstep(0.04, 0.01, package)
     board = _coated(
-        board, pins * fill(package - 0.075, at), 0.3 + 0.25 * leg, _SOLDER * (0.7 + 0.5 * leg), 0.42, 0.7
-    )
-    dimple = fill(at.shifted(0.62 * size, 0.62 * size).radius - 0.14 * size, at)
-    lettering = clamp(0.4 + 3 * fine) * clamp(3 * wave(at.v * 3 / size, at.dv * 3 / size))
-    printed = lettering * fill(box(at, 0.62 * size, 0.45 * size), at)
-    top = 0.55 + 0.25 * clamp(-package * 45) - 0.06 * dimple
-    return _coated(
         board,
-        fill(package, at),
-        top,
-        mix(_EPOXY * (1 + 0.4 * fine), _INK, random(key, 5, 0.05, 0.4) * printed),
-        0.55 - 0.3 * dimple,
+        pins * stroke(package - 0.02, 0.035, at),
+        0.3 + 0.25 * leg,
+        _SOLDER * (0.7 + 0.5 * leg),
+        0.42,
+        0.7,
     )
+    dimple = fill(at.shifted(long - 0.04, wide - 0.04).radius - 0.017, at)
+    printed = _lettering(at, 0.27 * long, key) * fill(box(at, 0.57 * long, 0.54 * wide), at)
+    top = 0.55 + 0.25 * clamp(-package * 60) - 0.06 * dimple
+    color = mix(_EPOXY * (random(key, 7, 0.6, 1.3) + 0.4 * fine), _INK, random(key, 5, 0.1, 0.45) * printed)
+    return _coated(board, fill(package, at), top, color, 0.6 - 0.3 * dimple)
 
 
 def _capacitor(board: Surface, at: UV) -> Surface:
@@ -228,22 +297,17 @@ def _capacitor(board: Surface, at: UV) -> Surface:
     return _coated(board, fill(at.radius - 0.58, at), top, can, 0.45, 0.7 * (1 - mark))
 
 
-def _resistors(board: Surface, at: UV, key: Field) -> Surface:
-    """Three small parts side by side, each between two beads of solder. A few were never fitted."""
-    row = clamp(floor(at.v * 2.5 + 0.5), -1, 1)
-    own = at.shifted(0, -0.4 * row)
-    board = _coated(board, 0.7 * stroke(box(at, 0.62, 0.66, 0.05), 0.014, at), board.height, _INK, 0.8)
-    pad, body = box(own, 0.5, 0.15, 0.07), box(own, 0.24, 0.125)
-    board = _coated(board, fill(pad, at), 0.25 + 0.2 * dome(-pad * 7), _SOLDER, 0.4, 0.7)
-    kind = random(key, row + 8)
-    color = select(kind < 0.5, _CERAMIC * (0.6 + kind), _EPOXY)
-    return _coated(board, fill(body, at) * (kind < 0.85), 0.45 + 0.1 * dome(-body * 20), color, 0.55)
+def _passives(board: Surface, at: UV, key: Field) -> Surface:
+    """One small part between two beads of solder, or a pair of smaller ones. A few were never fitted."""
+    paired = random(key, 4) < 0.45
+    own = select(paired, at.at(at.u, abs(at.v) - 0.03).scaled(1.45), at)
+    pad, body = box(own, 0.058, 0.027, 0.01), box(own, 0.032, 0.025)
+    board = _coated(board, fill(pad, own), 0.25 + 0.16 * dome(-pad * 40), _SOLDER, 0.4, 0.7)
+    kind = random(key, 5)
+    color = select(kind < 0.45, _CERAMIC * (0.5 + 1.5 * kind), _EPOXY)
+    return _coated(board, fill(body, own), select(kind < 0.9, 0.45, 0.16), color, 0.55)
 
 
-def _vias(board: Surface, at: UV, key: Field) -> Surface:
-    """One plated hole, or four small ones."""
-    at = select(random(key, 4) < 0.5, at, at.at(abs(at.u) - 0.3, abs(at.v) - 0.3).scaled(1.7))
-    eyelet = _coated(
-        board, fill(at.radius - 0.26, at), 0.25 + 0.1 * dome((0.26 - at.radius) * 12), _SOLDER, 0.4, 0.7
-    )
-    return _coated(eyelet, fill(at.radius - 0.13, at), 0.02, _EPOXY, 0.9)
+def _via(board: Surface, at: UV) -> Surface:
+    eyelet = _coated(board, dot(at, 0.02), 0.25, warm(_SOLDER, 0.25) * 0.7, 0.4, 0.7)
+    return _coated(eyelet, dot(at, 0.01), 0.1, _EPOXY, 0.9)
