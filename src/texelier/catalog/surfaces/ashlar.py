@@ -5,14 +5,15 @@ from texelier.catalog.parts import Outline, bedded, mortar, outline
 from texelier.field import RGB, UV, Field, clamp, exp2, maximum, mix, random, select, smoothstep, when
 from texelier.patterns import (
     Piece,
+    clouds,
     facets,
-    flakes,
     fractal,
     lay,
     noise,
     own_place,
     patches,
     pores,
+    scallops,
     tilt,
     vary,
     warm,
@@ -114,7 +115,7 @@ class Ashlar(SurfaceRecipe):
             joint=p.mortar_size,
             bevel=0.008 + 0.05 * p.bevel + 0.1 * p.rubble,
             slop=0.5 + 0.5 * p.roughness + 0.5 * p.rubble,
-            chips=0.025 + 0.1 * p.roughness + 0.16 * p.rubble,
+            chips=0.025 + 0.2 * p.roughness**0.6 + 0.06 * p.rubble,
             cracked=0.12 * p.roughness,
         )
         stone = _dressed(p, _quarried(p, block, edge, grain), block, edge, grain)
@@ -145,9 +146,9 @@ def _grain(p: Inputs, wall: UV, block: Piece) -> _Grain:
     return _Grain(
         face,
         weather=fractal(wall, (0.5, 0.3), 2, p.seed + 1, gain=0.8),
-        broken=facets(face, 2, 3, p.seed + 2, gain=0.55),
-        skin=fractal(face, (9, 12), 2, p.seed + 3, gain=0.85),
-        sand=fractal(wall, 40, 2, p.seed + 4, gain=1.0),
+        broken=facets(face, 1.8, 4, p.seed + 2, gain=0.55),
+        skin=facets(face, (12, 15), 2, p.seed + 3, gain=0.85),
+        sand=clouds(wall, 58, 1, p.seed + 4),
     )
 
 
@@ -157,22 +158,22 @@ def _quarried(p: Inputs, block: Piece, edge: Outline, grain: _Grain) -> Surface:
     layers = grain.face.shifted(0, dip + 0.06 * grain.broken + 0.012 * grain.skin)
     beds = fractal(layers, (0.5, 5), 2, p.seed + 5, gain=0.9) * random(block.id, 1) ** 2
     shelly = random(block.id, 2) ** 2 * exp2(2 * grain.broken + 3 * beds)
-    hollow = pores(layers.shifted(0.03 * grain.skin, 0.008 * grain.sand), (7, 12), p.seed + 6, 0.45 * shelly)
+    hollow = pores(layers.shifted(0.05 * grain.skin, 0.016 * grain.sand), (8, 12), p.seed + 6, 0.45 * shelly)
     spread = p.cell_variance**0.5 * (1 + smoothstep(0.8, 0.9, random(block.id, 3)))
     color = vary(warm(p.color_stone, 0.07) * 0.68, block.id, 0.5 * spread, 0.06 * spread)
     iron = smoothstep(0.1, 0.7, beds + 0.6 * grain.broken + 0.3 * grain.skin + random(block.id, 4, -0.5, 0.2))
-    tone = 0.22 * grain.skin + random(block.id, 5, 0.2, 0.5) * grain.sand - 0.5 * beds - 1.2 * hollow
+    tone = 0.22 * grain.skin + random(block.id, 5, 0.25, 0.5) * grain.sand - 0.5 * beds - 0.8 * hollow
     level = 0.58 + (0.03 + 0.1 * p.rubble) * random(block.id, 6, -1, 1) + tilt(edge.local, block.id, 0.05)
     return Surface(
         height=level
-        + 0.01 * grain.sand
+        + 0.011 * grain.sand
         + 0.03 * beds
         - 0.05 * hollow
         - (0.12 + 0.2 * p.roughness) * edge.shoulder
         - 2 * edge.chip,
-        albedo=warm(color, 0.11 * iron) * exp2(tone - 0.15 * iron + 0.2 * edge.scar),
+        albedo=warm(color, 0.08 * iron) * exp2(tone - 0.15 * iron + 0.2 * edge.scar),
         roughness=0.84 + 0.1 * grain.skin + 0.08 * edge.scar,
-        height_scale=p.normal_strength * 0.036 / p.rows,
+        height_scale=p.normal_strength * 0.062 / p.rows,
         piece=block.id,
     )
 
@@ -182,8 +183,13 @@ def _dressed(p: Inputs, stone: Surface, block: Piece, edge: Outline, grain: _Gra
     margin = (
         smoothstep(0.125, 0.1, edge.inside + 0.035 * grain.broken + 0.015 * grain.skin) * p.chisel_depth**0.5
     )
-    rough = p.roughness * random(block.id, 7, 0.5, 1.4) * (1 - 0.85 * margin)
-    scars = flakes(grain.face, (2.2, 3), 3, p.seed + 7)
+    rough = p.roughness / (0.75 + 0.55 * p.roughness) * random(block.id, 7, 0.5, 1.6) * (1 - 0.85 * margin)
+    # One mason strikes a few heavy blows, and another pecks the whole face.
+    blows = exp2(random(block.id, 11, 1.1, 3.2))
+    struck = edge.local.shifted(0.1 * grain.broken, 0.015 * grain.skin).rotated(random(block.id, 12, -1, 1))
+    struck = own_place(struck.scaled(blows / 64, blows / 45), block.id)
+    scars = (scallops(struck, 64, p.seed + 7, 0.9) - 0.2) * clamp(0.7 - 1.2 * grain.broken)
+    boss = smoothstep(0, 0.4, edge.inside) - 0.6
 
     local = edge.local
     at_end = block.half_width * p.rows - abs(local.u) < block.half_height * p.rows - abs(local.v)
@@ -192,12 +198,18 @@ def _dressed(p: Inputs, stone: Surface, block: Piece, edge: Outline, grain: _Gra
     strokes = noise(own_place(cut.scaled(1 / 16), block.id), (16 * 34, 16 * 5), p.seed + 8)
     combed = strokes * clamp(0.7 * margin + 1.2 * grain.broken + random(block.id, 9, -0.8, 0.7))
 
-    relief = rough * (0.3 * grain.broken + 0.24 * scars + 0.04 * grain.skin) + 0.035 * combed
+    relief = (
+        rough * (0.5 * grain.broken + 2.7 * scars / blows + 0.2 * boss + 0.06 * grain.skin) + 0.017 * combed
+    )
     return replace(
         stone,
-        height=stone.height + relief - 0.13 * p.chisel_depth * margin,
+        height=stone.height + relief - 0.09 * p.chisel_depth * margin,
         albedo=stone.albedo
-        * exp2((0.15 + 0.6 * rough) * scars + 0.22 * combed - 0.4 * p.chisel_depth * margin),
+        * exp2(
+            (0.15 + 0.6 * rough) * (0.5 * grain.broken - 0.6 * scars)
+            + 0.12 * combed
+            - 0.4 * p.chisel_depth * margin
+        ),
     )
 
 

@@ -1,12 +1,25 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.field import RGB, UV, Field, Value, clamp, exp2, mix, random, scramble, smoothstep, when
-from texelier.patterns import Drawn, Strewn, clouds, cracks, fractal, heap, patches, pebble, strew, warm, warp
+from texelier.field import (
+    RGB,
+    UV,
+    Field,
+    Value,
+    clamp,
+    exp2,
+    minimum,
+    mix,
+    random,
+    scramble,
+    smoothstep,
+    when,
+)
+from texelier.patterns import Drawn, Strewn, clouds, cracks, heap, patches, pebble, strew, warm, warp
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 _SHEETS = 6
-_SHEET_COVER = 0.17
+_SHEET_COVER = 0.14
 """The share of the road that one full sheet of chips hides."""
 
 
@@ -58,9 +71,9 @@ class Asphalt(SurfaceRecipe):
         # Lengths in `road` are in chips.
         road = uv.rescaled(p.aggregate_scale * 2.4)
         grain = _Grain(
-            wear=fractal(uv, p.scale / 6, 5, p.seed + 1, gain=0.75),
-            lumps=clouds(road, 0.35, 3, p.seed + 2, gain=1.5),
-            sand=clouds(road, 2.6, 3, p.seed + 3, gain=1.15),
+            wear=clouds(uv, p.scale / 3, 3, p.seed + 1, gain=0.8),
+            lumps=clouds(road, 0.7, 2, p.seed + 2, gain=1.3),
+            sand=clouds(road, 6, 1, p.seed + 3),
         )
         paved = _oiled(p, _rolled(p, road, _binder(p, grain), grain), uv, grain)
         return when(p.cracks > 0, _cracked(p, paved, uv, grain), paved)
@@ -76,11 +89,11 @@ class _Grain(NamedTuple):
 
 def _binder(p: Inputs, grain: _Grain) -> Surface:
     """Bitumen and sand, with voids where the roller did not close the mix. Dust greys it as it ages."""
-    void = smoothstep(-0.25, -0.7, grain.lumps + 0.45 * grain.sand + 0.15 * grain.wear)
-    color = p.color_base * RGB(0.95, 0.95, 0.85) * exp2(0.9 * grain.sand - 1.25 * void)
-    dust = p.aggregate_density * (1 - void) * clamp(0.22 + 0.3 * grain.wear + 0.8 * grain.sand)
+    void = smoothstep(-0.24, -0.6, grain.lumps + 0.25 * grain.sand + 0.15 * grain.wear)
+    color = p.color_base * RGB(0.95, 0.95, 0.85) * exp2(0.95 * grain.sand - 1.6 * void)
+    dust = p.aggregate_density * (1 - void) * clamp(0.22 + 0.3 * grain.wear + 0.6 * grain.sand)
     return Surface(
-        height=0.56 + 0.12 * grain.sand + 0.1 * grain.lumps - 0.3 * void,
+        height=0.56 + 0.13 * grain.sand + 0.1 * grain.lumps - 0.3 * void,
         albedo=mix(color, p.color_aggregate * 0.8, dust),
         roughness=p.roughness + 0.1 * grain.sand,
         height_scale=p.normal_strength * 0.075 / p.aggregate_scale,
@@ -89,25 +102,27 @@ def _binder(p: Inputs, grain: _Grain) -> Surface:
 
 def _rolled(p: Inputs, road: UV, binder: Surface, grain: _Grain) -> Surface:
     """Crushed stone of graded sizes is rolled in. Tyres rub the binder off the chips that stand proud."""
-    jostled = warp(road, 0.7, p.seed, 0.13, 1).shifted(0.07 * grain.lumps, 0.03 * grain.sand)
+    jostled = warp(road, 1.3, p.seed, 0.07, 1).shifted(0.06 * grain.lumps, 0.02 * grain.sand)
     rubbed = clamp(p.aggregate_density * (1.45 + 0.7 * grain.wear))
 
     def place(sheet: Value) -> Strewn:
         return strew(
-            jostled, 0.55 * exp2(0.4 * sheet), scramble(p.seed, sheet), 0.55 + 0.1 * sheet, smallest=0.6
+            jostled, 0.44 * exp2(0.42 * sheet), scramble(p.seed, sheet), 0.3 + 0.22 * sheet, smallest=0.42
         )
 
     def draw(_: Field, chip: Strewn) -> Drawn[Surface]:
         shape = pebble(replace(chip, local=chip.local.scaled(1, random(chip.id, 4, 1, 1.35))), 1.0)
         proud = random(chip.id, 1)
-        bare = clamp(0.06 + rubbed * 2.6 * proud**1.5 * (0.8 + 0.4 * shape.crown + grain.sand))
-        color = warm(p.color_aggregate, random(chip.id, 2, -0.07, 0.07))
-        color *= exp2(1.3 * random(chip.id, 3) ** 3 - 0.85 + 0.55 * grain.sand)
-        height = 0.58 + 0.05 * grain.lumps + (0.12 + 0.2 * proud) * shape.crown + 0.03 * grain.sand
+        # Tyres grind the top flat and clean, and binder stays on the flanks.
+        top = minimum(2.2 * shape.crown, 0.45 + 0.7 * shape.crown)
+        bare = clamp(0.06 + rubbed * 3.2 * proud**1.3) * clamp(0.6 + 0.7 * top + 0.6 * grain.sand)
+        color = warm(p.color_aggregate, random(chip.id, 2, -0.06, 0.09))
+        color *= exp2(1.5 * random(chip.id, 3) ** 3 - 0.95 + 0.6 * grain.sand)
+        height = 0.56 + 0.04 * grain.lumps + (0.12 + 0.2 * proud) * top + 0.055 * grain.sand
         stone = replace(
             binder, height=height, albedo=mix(binder.albedo, color, bare), roughness=p.roughness - 0.25 * bare
         )
-        return Drawn(stone, shape.cover * chip.sharpness, 0.35 * shape.shade * chip.sharpness)
+        return Drawn(stone, shape.cover * chip.sharpness, 0.45 * shape.shade * chip.sharpness)
 
     # Chips that are too small to show still lighten the road.
     unseen = _SHEET_COVER * sum(1 - place(sheet).sharpness for sheet in range(_SHEETS))

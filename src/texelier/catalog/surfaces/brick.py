@@ -2,7 +2,7 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from texelier.catalog.parts import Outline, bedded, mortar, outline
-from texelier.field import RGB, UV, Field, clamp, exp2, fract, maximum, minimum, mix, random, smoothstep
+from texelier.field import RGB, UV, Field, clamp, exp2, fract, maximum, minimum, mix, random, smoothstep, when
 from texelier.patterns import (
     Piece,
     facets,
@@ -109,19 +109,22 @@ class Brick(SurfaceRecipe):
         edge = outline(
             brick,
             p.scale,
-            grain.broken,
+            grain.broken + 0.3 * grain.skin,
             joint=joint,
             bevel=0.012 + 0.7 * joint * p.bevel,
             slop=0.2 + 0.9 * p.roughness,
-            chips=0.02 + 0.24 * p.roughness,
+            chips=0.02 + 0.3 * p.roughness,
             cracked=0.14 * p.roughness,
         )
+        edge = _crumbled(p, edge, grain, joint)
         clay = _fired(p, brick, edge, grain)
         clay = _pitted(p, _creased(p, clay, brick, edge, grain), brick, grain)
         clay = _spalled(p, clay, brick, edge, grain)
         clay = _smeared(p, clay, brick, edge, grain)
-        held = random(brick.id, 14, -0.25, 0.25) + 0.35 * (grain.broken - grain.sand) - 0.25 * grain.skin
-        pointed = bedded(clay, _joints(p, wall, edge, weather), edge.inside, edge.local)
+        held = random(brick.id, 14, -0.25, 0.25) + 0.6 * grain.broken - 0.4 * grain.sand - 0.35 * grain.skin
+        near = edge.inside < 0.15 + edge.local.footprint
+        joints = when(near, _joints(p, wall, brick, edge, weather), replace(clay, height=-1))
+        pointed = bedded(clay, joints, edge.inside, edge.local)
         return _stained(p, pointed, wall, weather, held * clamp(edge.inside * 50))
 
 
@@ -147,13 +150,24 @@ def _laid(p: Inputs, uv: UV) -> Piece:
 
 def _grain(p: Inputs, wall: UV, brick: Piece) -> _Grain:
     face = own_place(brick.local.scaled(p.scale / 64).rescaled(64), brick.id)
+    blotch = fractal(face, (0.7, 1.1), 2, p.seed + 2, gain=0.6)
+    # The wire drags some faces lengthwise, and each batch is sanded more or less coarsely.
+    size = exp2(random(brick.id, 16, -0.7, 0.5))
+    dragged = face.scaled(size * random(brick.id, 17, 0.6, 1.6), size)
+    sanded = smoothstep(-0.5, 0.6, blotch + random(brick.id, 5, -0.6, 0.5))
     return _Grain(
         face,
-        blotch=fractal(face, (0.7, 1.1), 2, p.seed + 2, gain=0.6),
+        blotch,
         broken=facets(face, (2.2, 2.8), 4, p.seed + 3, gain=0.55),
-        skin=fractal(face, (6, 11), 2, p.seed + 4, gain=0.9),
-        sand=fractal(wall, 27, 2, p.seed + 5, gain=1.0),
+        skin=fractal(dragged, (7, 11), 2, p.seed + 4, gain=0.95),
+        sand=fractal(wall, 30, 2, p.seed + 5, gain=1.3) * (0.65 + 0.55 * sanded),
     )
+
+
+def _crumbled(p: Inputs, edge: Outline, grain: _Grain, joint: Field) -> Outline:
+    """Soft clay slumps before it is fired, and its edges crumble afterwards."""
+    bulge = 0.045 * grain.blotch + 0.03 * grain.broken + 0.022 * grain.skin + 0.012 * grain.sand
+    return replace(edge, inside=edge.inside + minimum(p.roughness * bulge, 0.1 * joint))
 
 
 def _fired(p: Inputs, brick: Piece, edge: Outline, grain: _Grain) -> Surface:
@@ -164,14 +178,16 @@ def _fired(p: Inputs, brick: Piece, edge: Outline, grain: _Grain) -> Surface:
     along = abs(edge.local.u - random(brick.id, 3, -1.2, 1.2)) + 0.3 * grain.blotch + 0.1 * grain.broken
     flash = smoothstep(0.3, 0.8, along + 0.2 * grain.sand) * random(brick.id, 4, -0.3, 0.6)
     heat += (0.3 + spread) * (flash + 0.5 * grain.blotch) + 0.25 * grain.broken
-    color = vary(saturate(p.color_brick, 1.08) * RGB(0.56, 0.53, 0.52), brick.id, 0.4 * spread, 0.07 * spread)
+    color = vary(
+        saturate(p.color_brick, 1.02) * RGB(0.55, 0.525, 0.51), brick.id, 0.4 * spread, 0.07 * spread
+    )
     color = saturate(color, clamp(1 - 0.5 * heat, 0.25, 1.05)) * exp2(-1.1 * heat)
-    sandy = random(brick.id, 5, 0.35, 0.75)
-    lumps = 0.04 * grain.blotch + (0.008 + 0.05 * p.roughness) * (grain.broken + 0.4 * grain.skin)
+    coarse = random(brick.id, 18, 0.1, 1)
+    lumps = 0.04 * grain.blotch + (0.008 + 0.16 * p.roughness) * (grain.broken + 0.35 * coarse * grain.skin)
     level = 0.76 + (0.02 + 0.1 * p.roughness) * random(brick.id, 6, -1, 1) + tilt(edge.local, brick.id, 0.07)
     return Surface(
-        height=level + lumps + 0.022 * sandy * grain.sand - 0.3 * edge.shoulder,
-        albedo=warm(color, 0.07 * grain.skin) * exp2(0.28 * grain.skin + sandy * grain.sand),
+        height=level + lumps + 0.018 * grain.sand - 0.25 * edge.shoulder,
+        albedo=warm(color, 0.07 * grain.skin) * exp2(0.35 * coarse * grain.skin + 0.5 * grain.sand),
         roughness=0.84 - 0.14 * clamp(heat) + 0.08 * grain.skin,
         height_scale=p.normal_strength * 0.035 / p.scale,
         piece=brick.id,
@@ -227,35 +243,36 @@ def _spalled(p: Inputs, clay: Surface, brick: Piece, edge: Outline, grain: _Grai
 
 def _smeared(p: Inputs, clay: Surface, brick: Piece, edge: Outline, grain: _Grain) -> Surface:
     """Mortar that was wiped off the face stays in its hollows, mostly beside the joints."""
-    near = smoothstep(0.2, 0, edge.inside)
-    lodged = 0.55 * grain.blotch - 0.45 * grain.broken + 0.3 * grain.skin + 0.55 * grain.sand + 0.4 * near
-    lodged += random(brick.id, 15, -0.7, 0.2)
-    return replace(
-        clay,
-        albedo=mix(
-            clay.albedo, warm(p.color_mortar, 0.1) * 0.55, 0.42 * patches(lodged, 0.3 * p.bloom, 0.45)
-        ),
-    )
+    near = smoothstep(0.13, 0, edge.inside)
+    lodged = 0.45 * grain.blotch - 0.6 * grain.broken - 0.3 * grain.skin + 0.3 * grain.sand + 0.5 * near
+    lodged += random(brick.id, 15, -0.55, 0.15)
+    film = patches(lodged, 0.5 * p.bloom, 0.5)
+    crust = patches(lodged, 0.11 * p.bloom, 0.1 + 2 * edge.local.footprint)
+    lime = warm(p.color_mortar, 0.1) * exp2(0.6 * grain.sand + 0.4 * grain.skin - 1.05)
+    color = mix(clay.albedo, lime, 0.22 * film + 0.55 * crust)
+    return replace(clay, height=clay.height + 0.025 * crust, albedo=color)
 
 
-def _joints(p: Inputs, wall: UV, edge: Outline, weather: Field) -> Surface:
-    """Mortar bulges in one place and has washed out in another, and shrinks from the bricks as it sets."""
-    fullness = noise(wall, 0.9, p.seed + 11) + weather
-    lost = smoothstep(-0.3, -0.9, fullness) * p.roughness
-    shrunk = (
-        smoothstep(-0.015, 0, edge.inside)
-        * smoothstep(0.3, -0.4, fullness)
-        * clamp(1 - 8 * edge.local.footprint)
-    )
-    level = 0.62 - 0.5 * p.recess + (0.04 + 0.2 * p.roughness) * fullness - 0.15 * lost - 0.08 * shrunk
-    color = warm(p.color_mortar, 0.09) * exp2(0.3 * fullness - 1.3 * lost - shrunk - 0.9)
-    return mortar(wall, 1, p.seed, color, level)
+def _joints(p: Inputs, wall: UV, brick: Piece, edge: Outline, weather: Field) -> Surface:
+    """The jointer hollows the mortar. It bulges here, has broken out there, and shrinks from the bricks."""
+    set_in = facets(wall, 1.5, 3, p.seed + 11, gain=0.65)
+    fullness = set_in + 0.6 * weather
+    lost = smoothstep(-0.3, -0.42, fullness) * p.roughness
+    beside = smoothstep(-0.045, 0, edge.inside) * clamp(1 - 8 * edge.local.footprint)
+    # The two halves of a joint meet level, however thin it is.
+    beside *= clamp(50 * brick.edge * p.scale)
+    shrunk = beside**3 * smoothstep(0.2, -0.2, fullness)
+    level = 0.54 - 0.5 * p.recess + (0.04 + 0.4 * p.roughness) * fullness + 0.13 * beside
+    level -= 4 * maximum(edge.inside - edge.local.footprint - 0.03, 0)
+    color = mix(warm(p.color_mortar, 0.1), p.color_brick, 0.25 * beside * p.roughness)
+    color *= exp2(0.5 * fullness - 0.9 * lost - 1.5 * shrunk - 0.95)
+    return mortar(wall, 1, p.seed, color, level - 0.22 * lost - 0.2 * shrunk)
 
 
 def _stained(p: Inputs, bricks: Surface, wall: UV, weather: Field, held: Field) -> Surface:
     """Soot stays where rain does not wash, and salts bloom where the wall dries. Both cross the joints."""
     runs = fractal(wall, (1.1, 0.25), 2, p.seed + 12, gain=0.8)
-    soot = patches(-0.6 * weather + 0.35 * runs + held, 0.9 * p.soot, 0.4)
-    salt = patches(0.6 * weather + 0.2 * runs - 1.2 * held, 0.4 * p.bloom**2, 0.5)
+    soot = patches(-0.6 * weather + 0.35 * runs + held, 0.9 * p.soot, 0.28)
+    salt = patches(0.6 * weather + 0.2 * runs - 1.2 * held, 0.4 * p.bloom**2, 0.45)
     color = mix(bricks.albedo * exp2(0.2 * weather), RGB(0.035, 0.033, 0.03), (0.3 + 0.55 * p.soot) * soot)
     return replace(bricks, albedo=mix(color, RGB(0.6, 0.57, 0.5), 0.45 * salt))

@@ -10,6 +10,7 @@ from texelier.field import (
     exp,
     exp2,
     maximum,
+    minimum,
     mix,
     random,
     scramble,
@@ -112,11 +113,12 @@ class Cobblestone(SurfaceRecipe):
         grain = _Grain(
             face,
             ruts=fractal(street, 0.25, 3, p.seed + 1, gain=0.7),
-            broken=facets(face, 2, 4, p.seed + 2, gain=0.5),
+            broken=facets(face, 2, 4, p.seed + 2, gain=0.52),
             skin=fractal(face, 10, 2, p.seed + 3, gain=0.8),
             sand=fractal(street, 36, 2, p.seed + 4, gain=1.0),
         )
-        inside = stone.edge - p.gap_width * random(stone.id, 1, 0.25, 0.6) + 0.03 + 0.05 * grain.broken
+        knocked = random(stone.id, 3, 0.5, 1.2) * (0.095 * grain.broken + 0.012 * grain.skin)
+        inside = stone.edge - p.gap_width * random(stone.id, 1, 0.25, 0.6) + 0.03 + knocked
         worn = _worn(p, stone, inside, grain)
         mud = when(worn.height < 0.6, _mud(p, street, grain), replace(worn, height=-1))
         # A stone goes on under the mud, which finds its own shoreline and leaves a film above it.
@@ -146,9 +148,9 @@ class _Grain(NamedTuple):
 def _cobbles(p: Inputs, uv: UV) -> _Stone:
     """River stones, packed as they fit. Where no large one did, the paviour set two small ones."""
     laid = warp(uv, 0.22 / p.scale, p.seed, p.scale * 0.6, 2, gain=0.4)
-    place = cells(laid, p.scale, p.seed, 0.9, size_variance=0.9, rounding=0.26)
+    place = cells(laid, p.scale, p.seed, 0.9, size_variance=0.9, rounding=0.21)
     across = place.local.rotated(random(place.id, 0, 0, TAU)).u + random(place.id, 1, 0, 0.15)
-    halves = _Stone(scramble(place.id, across > 0), place.local, smooth_min(place.edge, abs(across), 0.2))
+    halves = _Stone(scramble(place.id, across > 0), place.local, smooth_min(place.edge, abs(across), 0.12))
     return select(random(place.id, 2) < 0.25, halves, _Stone(place.id, place.local, place.edge))
 
 
@@ -164,13 +166,17 @@ def _setts(p: Inputs, uv: UV) -> _Stone:
 
 def _worn(p: Inputs, stone: _Stone, inside: Field, grain: _Grain) -> Surface:
     """Some stones keep the faces that they broke with. Wheels grind and polish whatever stands proud."""
-    swell = 1 - exp(-maximum(inside, 0.0) * (1.5 + 3.6 * p.roundness * random(stone.id, 2, 0.6, 1.5)))
-    crown = sqrt(swell * (2 - swell) + 0.01) - 0.1
+    # A stone is sheer on one side and slopes away on another.
+    steep = exp2(random(stone.id, 2, -0.5, 0.5) + tilt(stone.local, stone.id + 1, 2) + 0.7 * grain.broken)
+    depth = maximum(inside, 0.0) * (1.5 + 3.6 * p.roundness) * steep
+    swell = 1 - exp(-depth)
+    split = smoothstep(0.15, 0.45, random(stone.id, 3)) * smoothstep(0.3, 1.2, p.roundness)
+    crown = mix(sqrt(swell * (2 - swell) + 0.01) - 0.1, minimum(2.2 * depth, 0.3 + 0.62 * depth, 0.93), split)
     battered = 0.3 + 1.2 * random(stone.id, 3) ** 1.5
     spalls = terraces(2.4 * grain.broken + 0.25 * grain.skin, 0.1, 10 * stone.local.footprint)
     sunk = 0.2 * smoothstep(0.82, 1, random(stone.id, 4))
-    top = random(stone.id, 5, 0.74, 0.9) - sunk + tilt(stone.local, stone.id, 0.3)
-    top += battered * (0.12 * grain.broken + 0.035 * spalls + 0.022 * grain.skin) + 0.006 * grain.sand
+    top = random(stone.id, 5, 0.74, 0.9) - sunk + tilt(stone.local, stone.id, 0.36)
+    top += battered * (0.1 * grain.broken + 0.035 * spalls + 0.015 * grain.skin) + 0.008 * grain.sand
     ragged = grain.face.shifted(0.04 * grain.skin, 0.015 * grain.sand)
     pit = pores(ragged, 9, p.seed + 5, 0.5 * battered * exp2(-3 * grain.broken))
     polish = smoothstep(0.55, 0.85, crown * top + 0.2 * grain.skin) * random(stone.id, 6, 0.3, 1)

@@ -114,10 +114,10 @@ class Concrete(SurfaceRecipe):
         own = own_place(uv, form.id)
         grain = _Grain(
             own,
-            drift=fractal(uv, 1.2, 3, p.seed + 1, gain=0.8),
-            cloud=clouds(own, (p.scale, p.scale * 1.3), p.octaves, p.seed + 2, gain=0.7),
-            skin=facets(uv, 55, 2, p.seed + 3, gain=0.8),
-            sand=clouds(uv, 330, 1, p.seed + 4),
+            drift=clouds(uv, 1.4, 2, p.seed + 1, gain=0.8),
+            cloud=clouds(own, (p.scale * 0.8, p.scale * 1.5), p.octaves, p.seed + 2, gain=0.74),
+            skin=facets(uv, 42, 3, p.seed + 3, gain=0.85),
+            sand=clouds(uv, 250, 1, p.seed + 4),
         )
         wall = _poured(p, form, grain)
         wall = when(p.board_grain > 0, _boarded(p, wall, grain), wall)
@@ -158,10 +158,20 @@ def _poured(p: Inputs, form: Piece, grain: _Grain) -> Surface:
     tide = smoothstep(0, 0.1, fract(tides)) * (1 - fract(tides)) ** 2 - 0.28
     tide *= random(form.id, floor(tides) + 20, -0.7, 1) * visibility(90 * grain.own.footprint)
     color = vary(warm(p.color_base, 0.025 + 0.04 * grain.drift) * 0.68, form.id, 0.3 * _marked(p), 0.02)
-    tone = 0.2 * grain.drift - 0.14 * grain.cloud - 0.42 * tide + 0.12 * grain.skin + 0.22 * grain.sand
-    texture = (0.015 + 0.06 * p.roughness) * (grain.skin + 0.5 * grain.sand)
+    # Paste sticks to the form in places, and tears off the face when the form is struck.
+    torn = smoothstep(-0.1, 0.6, grain.cloud - 0.5 * grain.drift + 0.35 * grain.skin)
+    flecks = smoothstep(0.45, 0.8, grain.sand + 0.5 * grain.skin) - smoothstep(0.5, 0.9, -grain.sand)
+    tone = (
+        0.2 * grain.drift
+        - 0.1 * torn
+        - 0.55 * tide
+        + (0.16 + 0.17 * torn) * (grain.skin + grain.sand + flecks)
+    )
+    texture = (0.02 + 0.13 * p.roughness) * (0.5 + 1.2 * torn) * (grain.skin + 0.4 * grain.sand)
+    # Coarse texels lose the finest grain, so what is left stands in for its slopes.
+    texture *= minimum(0.8 + 260 * grain.own.footprint, 1.8)
     return Surface(
-        height=0.6 + 0.2 * grain.cloud + 0.03 * tide + texture,
+        height=0.6 + 0.22 * grain.cloud + 0.04 * tide + texture,
         albedo=color * exp2(tone),
         roughness=0.66 + 0.25 * p.roughness - 0.1 * grain.cloud + 0.08 * tide + 0.06 * grain.sand,
         height_scale=p.normal_strength * 0.003,
@@ -178,9 +188,9 @@ def _boarded(p: Inputs, wall: Surface, grain: _Grain) -> Surface:
 
 def _seamed(p: Inputs, wall: Surface, form: Piece, grain: _Grain) -> Surface:
     """Paste sets in the seams as a fin, which breaks off in lengths. Leaks leave dark edges."""
-    marked, seam = _marked(p), form.edge + 0.0005 * grain.skin
+    marked, seam = _marked(p), form.edge + 0.0012 * grain.skin
     leak = grain.cloud + 0.5 * grain.skin
-    fin = stroke(seam, (0.0008 + 0.003 * marked) * clamp(0.6 + 1.5 * leak), form.local, 0.001) * marked
+    fin = stroke(seam, (0.002 + 0.007 * marked) * clamp(0.2 + 1.5 * leak), form.local, 0.001) * marked
     line = stroke(seam, 0.001, form.local) * marked**0.5 * clamp(0.9 - 1.5 * leak)
     damp = marked * exp(-form.edge / (0.008 * exp2(3 * leak) + form.local.footprint))
     step = marked * random(form.id, 1, -0.25, 0.25) * smoothstep(0, 0.003, form.edge)
@@ -190,13 +200,15 @@ def _seamed(p: Inputs, wall: Surface, form: Piece, grain: _Grain) -> Surface:
 
 def _pitted(p: Inputs, wall: Surface, uv: UV, grain: _Grain) -> Surface:
     """Air gathers in swarms where the mix was stiff. There too the skin wears off, and bares the stones."""
-    ragged = uv.shifted(0.003 * grain.skin, 0.0012 * grain.sand - 0.002 * grain.skin)
-    trapped = p.pit_density**0.5 * exp2(-3 * grain.drift - 4 * grain.cloud - 1)
-    large = pores(ragged, (30, 24), p.seed + 7, minimum(0.25 * trapped, 0.6))
-    hole = maximum(large, pores(ragged, 85, p.seed + 8, minimum(trapped, 0.9)))
+    ragged = uv.shifted(0.004 * grain.skin, 0.002 * grain.sand - 0.002 * grain.skin + 0.008 * grain.cloud)
+    trapped = p.pit_density**0.5 * exp2(2 * grain.cloud - 2 * grain.drift - 0.6)
+    bubble = pores(ragged, (64, 50), p.seed + 7, minimum(0.7 * trapped, 0.8))
+    # Most voids are not round: they are gaps between stones that the paste never filled.
+    gap = patches(-0.7 * (grain.skin + grain.sand), minimum(0.06 * trapped, 0.15), 0.12)
+    hole = maximum(bubble * clamp(0.7 - grain.skin), gap)
 
-    loose = 0.45 * grain.skin - 0.6 * grain.cloud - 0.55 * grain.drift + 0.2 * grain.sand
-    worn = patches(loose, 0.02 * p.roughness + 0.8 * p.roughness**6, 0.03 + 20 * uv.footprint)
+    loose = 0.6 * grain.cloud - 0.5 * grain.skin - 0.55 * grain.drift + 0.2 * grain.sand
+    worn = patches(loose, 0.05 * p.roughness + 0.77 * p.roughness**6, 0.03 + 20 * uv.footprint)
     stone = strew(ragged.shifted(0.02 * grain.cloud, 0), 120, p.seed + 9, smallest=0.35)
     shown = clamp(0.5 + (0.95 - stone.local.scaled(1, 1.3).radius) / stone.local.footprint) * stone.sharpness
     bared = replace(
@@ -206,13 +218,13 @@ def _pitted(p: Inputs, wall: Surface, uv: UV, grain: _Grain) -> Surface:
         roughness=0.95 - 0.15 * shown,
     )
     wall = when(worn > 0, mix(wall, bared, worn), wall)
-    color = mix(wall.albedo, p.color_pit * 0.25, 0.75 * hole)
-    return replace(wall, height=wall.height - 0.4 * hole, albedo=color, occlusion=1 - 0.5 * hole)
+    color = mix(wall.albedo, p.color_pit * 0.25, 0.5 * hole)
+    return replace(wall, height=wall.height - 0.3 * hole, albedo=color, occlusion=1 - 0.5 * hole)
 
 
 def _stained(p: Inputs, wall: Surface, form: Piece, grain: _Grain) -> Surface:
     """Rain runs down from each seam. Old damp is ochre at its rim and black with mould in the middle."""
-    runs = fractal(grain.own, (22, 1.5), 4, p.seed + 10, gain=0.8)
+    runs = clouds(grain.own, (20, 1.8), 2, p.seed + 10, gain=0.85)
     below_seam = smoothstep(0.5, -1.2, form.local.v / form.half_height - runs)
     streak = (
         _marked(p)

@@ -138,12 +138,19 @@ def _heaped(p: Inputs, uv: UV, bed: _Bed) -> tuple[Surface, Field]:
         return strew(jostled, count, scramble(p.seed, sheet), share, smallest=smallest, jitter=p.jitter)
 
     def draw(sheet: Field, piece: Strewn) -> Drawn[Surface]:
-        roughen = 0.13 * bed.chipping * (1 - 0.8 * _wear(p))
-        shape = pebble(piece, angularity, roughen=roughen, plumpness=0.8 + 0.16 * p.roundness)
+        roughen = 0.17 * bed.chipping * (1 - 0.8 * _wear(p))
+        broken = minimum(angularity * random(piece.id, 5, 0.95, 1.7), 1)
+        shape = pebble(piece, broken, roughen=roughen, plumpness=0.8 + 0.16 * p.roundness)
         bulk = minimum(piece.radius * p.scale, 1.1) * 0.24
         height = 0.73 - sheet * (0.56 / _SHEETS) + bulk * shape.crown
         showing = clamp((height - bed.grit.height) * 40 + 0.5)
-        coat = replace(bed.grit, height=height, albedo=_mineral(p, piece), roughness=0.76, piece=piece.id)
+        coat = replace(
+            bed.grit,
+            height=height,
+            albedo=_mineral(p, piece),
+            roughness=random(piece.id, 7, 0.5, 0.85),
+            piece=piece.id,
+        )
         return Drawn(coat, shape.cover * showing, 0.72 * shape.shade * showing)
 
     return heap(_SHEETS, place, draw, bed.grit)
@@ -160,7 +167,7 @@ def _mineral(p: Inputs, piece: Strewn) -> RGB:
 def _dusted(p: Inputs, stones: Surface, bed: _Bed, sky: Field) -> Surface:
     """Dust clings to the stones that lie low in the grit, and the gaps between them stay damp."""
     low = smoothstep(0.45, 0, stones.height - bed.grit.height + 0.25 * bed.chipping)
-    dust = clamp(0.35 * low + 0.12 * p.fines_level + 0.25 * bed.drift)
+    dust = clamp(0.3 * low + 0.05 * p.fines_level + 0.25 * bed.drift)
     color = mix(stones.albedo, bed.grit.albedo * 1.2, dust) * (0.15 + 0.85 * sky)
     return replace(stones, albedo=color, roughness=mix(stones.roughness, 0.96, dust), occlusion=sky)
 
@@ -169,16 +176,18 @@ def _grained(p: Inputs, uv: UV, stones: Surface, bed: _Bed) -> Surface:
     """Each stone has broken faces of its own, and is speckled, blotched or plain."""
     stone = 0 if stones.piece is None else stones.piece
     own = own_place(uv, stone)
-    faces = facets(own, p.scale * 2.4, 2, p.seed + 4, gain=0.7)
-    crystals = fractal(own, p.grain_scale * 3.3, 2, p.seed + 5, gain=1.0)
+    faces = facets(own, p.scale * 2.7, 2, p.seed + 4, gain=0.75)
+    crystals = noise(own, p.grain_scale * 4.7, p.seed + 5)
     sandy = smoothstep(0.04, 0, stones.height - bed.grit.height)
-    speckle, blotch = 0.5 + 0.6 * maximum(random(stone, 3) ** 3, 1.4 * sandy), random(stone, 4, -1, 1)
+    speckle, blotch = 0.3 + maximum(random(stone, 3) ** 2, sandy), random(stone, 4, -1, 1)
+    # A fresh break steps down from the weathered skin, and is another colour.
+    fresh = clamp((0.1 - faces + 0.15 * crystals) / (0.03 + 2 * p.scale * uv.footprint), -0.5, 0.5)
+    relief = random(stone, 6, 0.04, 0.12) * faces - 0.014 * fresh + 0.009 * speckle * crystals
     return replace(
         stones,
-        height=stones.height
-        + (0.055 * faces + 0.009 * crystals) * (1 - 0.88 * _wear(p))
-        + 0.025 * sandy * crystals,
-        albedo=warm(stones.albedo, 0.1 * faces * blotch) * exp2(speckle * crystals + blotch * faces),
+        height=stones.height + relief * (1 - 0.88 * _wear(p)) + 0.015 * sandy * crystals,
+        albedo=warm(stones.albedo, 0.07 * fresh * blotch)
+        * exp2(speckle * crystals + blotch * (0.7 * faces - 0.3 * fresh)),
         roughness=stones.roughness + 0.15 * crystals + 0.1 * blotch - 0.2 * _wear(p),
     )
 

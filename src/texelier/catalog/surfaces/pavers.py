@@ -29,6 +29,7 @@ from texelier.patterns import (
     own_place,
     patches,
     spots,
+    strew,
     terraces,
     tilt,
     vary,
@@ -154,15 +155,16 @@ class Pavers(SurfaceRecipe):
             grain.broken + 0.22 * grain.skin,
             joint=0.7 * p.grout_width,
             bevel=0.008 + 0.04 * p.bevel,
-            slop=(0.55 + 0.8 * p.roughness) / (1 + 4 * p.grout_width),
-            chips=0.015 + 0.13 * p.roughness,
+            slop=(0.6 + 2 * p.roughness**0.7) / (1 + 4 * p.grout_width + p.roughness),
+            chips=0.015 + 0.27 * p.roughness**0.7,
             cracked=0.25 * p.roughness**0.7,
         )
+        edge = replace(edge, inside=edge.inside + p.roughness * (0.03 * grain.broken + 0.016 * grain.skin))
         stone = _speckled(p, _riven(p, slab, edge, grain), slab, ground, grain)
-        stone = _trodden(p, stone, edge, grain)
+        stone = _trodden(p, _chamfered(p, stone, edge, grain), edge, grain)
         joints = when(
-            edge.inside < 0.12 + edge.local.footprint,
-            _joints(p, ground, edge, grain),
+            edge.inside < 0.07 + edge.local.footprint,
+            _littered(p, _joints(p, ground, edge, grain), ground, grain),
             replace(stone, height=-1),
         )
         return bedded(stone, joints, edge.inside, edge.local)
@@ -203,20 +205,23 @@ def _riven(p: Inputs, slab: Piece, edge: Outline, grain: _Grain) -> Surface:
     )
     ledge = (fract(bed) - 0.5) * clamp(riven)
     return Surface(
-        height=level + relief + 0.014 * (grain.skin + grain.sand) - 0.3 * edge.shoulder - 4 * edge.chip,
+        height=level + relief + 0.011 * (grain.skin + grain.sand) - 0.05 * edge.shoulder,
         albedo=color
-        * exp2(
-            0.2 * layer
-            - 0.3 * ledge
-            + 0.2 * grain.skin
-            + 0.2 * grain.broken
-            + 0.3 * grain.sand
-            + 0.3 * edge.scar
-        ),
+        * exp2(0.2 * layer - 0.3 * ledge + 0.2 * grain.skin + 0.2 * grain.broken + 0.3 * grain.sand),
         roughness=0.78 + 0.1 * grain.skin + 0.04 * layer,
-        height_scale=p.normal_strength * 0.022 / p.scale,
+        height_scale=p.normal_strength * 0.032 / p.scale,
         piece=slab.id,
     )
+
+
+def _chamfered(p: Inputs, stone: Surface, edge: Outline, grain: _Grain) -> Surface:
+    """Edges are cut to a flat chamfer. Where a chip has come away, the break is rough and holds dirt."""
+    width = (0.01 + 0.05 * p.bevel) * (1 + 0.5 * grain.broken)
+    reach = width + edge.local.footprint
+    chamfer = clamp(1 - edge.inside / reach) * width / reach
+    lost = 0.36 * chamfer + 2.2 * edge.chip + edge.scar * (0.11 + 0.12 * grain.skin)
+    tone = edge.scar * (0.7 * grain.skin - 0.12) + 0.5 * chamfer * (1 - chamfer)
+    return replace(stone, height=stone.height - lost, albedo=stone.albedo * exp2(tone))
 
 
 def _speckled(p: Inputs, stone: Surface, slab: Piece, ground: UV, grain: _Grain) -> Surface:
@@ -251,14 +256,26 @@ def _trodden(p: Inputs, stone: Surface, edge: Outline, grain: _Grain) -> Surface
 def _joints(p: Inputs, ground: UV, edge: Outline, grain: _Grain) -> Surface:
     """Sand fills some joints and has washed out of others. Moss grows in tufts, and browns at their rims."""
     filled = noise(ground, 2.2, p.seed + 6)
-    color = warm(p.color_grout, 0.1) * exp2(0.9 * filled - 0.4 * grain.damp - 0.9)
+    color = warm(p.color_grout, 0.12 + 0.15 * filled) * exp2(1.1 * filled - 0.4 * grain.damp - 1)
     sand = mortar(
-        ground, 1.5, p.seed, color, 0.4 + 0.2 * filled - 4 * maximum(edge.inside - edge.local.footprint, 0)
+        ground, 1.5, p.seed, color, 0.28 + 0.3 * filled - 5 * maximum(edge.inside - edge.local.footprint, 0)
     )
     thrives = 0.6 * (grain.damp + filled) + 0.5 * grain.skin + 0.25 * grain.sand
     moss = patches(thrives, 0.9 * p.moss, 0.35)
-    green = mix(RGB(0.075, 0.055, 0.025), RGB(0.085, 0.105, 0.03), clamp(moss - grain.skin)) * exp2(
+    green = mix(RGB(0.075, 0.055, 0.025), RGB(0.08, 0.09, 0.03), clamp(moss - grain.skin)) * exp2(
         1.3 * grain.sand + grain.skin
     )
     tufts = replace(sand, height=sand.height + 0.18 + 0.1 * (grain.sand + grain.skin), albedo=green)
     return when(moss > 0, mix(sand, tufts, moss), sand)
+
+
+def _littered(p: Inputs, joint: Surface, ground: UV, grain: _Grain) -> Surface:
+    """Grit and bits of bark are swept into the joints, most of all where they stay damp."""
+    bit = strew(ground.shifted(0.006 * grain.skin, 0.004 * grain.sand), 19, p.seed + 7, smallest=0.3)
+    swept = clamp(0.7 + grain.damp)
+    size = 0.8 * clamp(3 * (swept * clamp(3 * p.roughness) - random(bit.id, 1)))
+    shape = bit.local.scaled(0.85, random(bit.id, 2, 1, 2))
+    cover = dot(shape, size) * bit.within * bit.sharpness
+    color = vary(warm(mix(p.color_stone, p.color_grout, 0.5), 0.12) * 0.55, bit.id, 1.1, 0.12)
+    rise = cover * (0.06 + 0.1 * clamp(1 - shape.radius))
+    return replace(joint, height=joint.height + rise, albedo=mix(joint.albedo, color, cover))

@@ -147,10 +147,10 @@ class _Faces(NamedTuple):
 _SOUND = _Faces(0.0, 0.0, 0.0, 0.0)
 
 
-def _faces(at: UV, count: tuple[Value, Value], seed: Value, steepness: Value) -> _Faces:
+def _faces(at: UV, count: tuple[Value, Value], seed: Value, steepness: Value, sheer: Value) -> _Faces:
     """Flat, slanting faces that meet in steps: each texel blends the planes of the points around it."""
     texel = maximum(at.du * count[0], at.dv * count[1])
-    sharpness = minimum(2 / texel, 64.0)
+    sharpness = minimum(2 / texel, sheer)
 
     def add(site: Site, sums: tuple[Value, ...]) -> tuple[Value, ...]:
         square = site.local.u**2 + site.local.v**2
@@ -165,22 +165,24 @@ def _faces(at: UV, count: tuple[Value, Value], seed: Value, steepness: Value) ->
     start: tuple[Value, ...] = (0.0,) * 6
     near, level, tint, square, wide, around = scatter(at, count, seed, add, start, jitter=0.95)
     level, tint = level / near, tint / near
-    faces = _Faces(level, tint, around / wide - level, (square / near - tint * tint) * (sharpness / 64))
+    faces = _Faces(level, tint, around / wide - level, (square / near - tint * tint) * (sharpness / sheer))
     return mix(_SOUND, faces, visibility(1.5 * texel))
 
 
 def _fractured(p: Inputs, rock: Surface, at: UV) -> tuple[Surface, Value]:
     """Frost has prised off blocks, then slabs, then chips. Some areas are shattered and others sound."""
     zigzag = facets(at, 2.5, 5, p.seed + 4, gain=0.62)
-    torn = at.shifted(0.012 * noise(at, 14, p.seed + 5) + 0.025 * zigzag, 0.035 * zigzag)
+    gape = noise(at, 2.6, p.seed + 5) + 0.5 * zigzag
+    torn = at.shifted(0.03 * zigzag, 0.025 * zigzag)
 
     def spall(index: Field, before: _Faces) -> _Faces:
         count = 1.25 * exp2(1.5 * index)
         # Each break stops at the steps that the earlier ones left.
         place = torn.shifted(0.3 * before.level, 0.2 * before.level)
-        new = _faces(
-            place, (count, count * (1.25 + 1.6 * p.bedding)), scramble(p.seed, index), 0.32 * p.attenuation
-        )
+        # A step is sheer for a stretch, and then widens into a ramp.
+        sheer = exp2(clamp(5.8 - 0.95 * index + 2.6 * gape, 3.2, 6))
+        counts = count, count * (1.25 + 1.6 * p.bedding)
+        new = _faces(place, counts, scramble(p.seed, index), (0.32 + 0.1 * index) * p.attenuation, sheer)
         force = select(
             index == 0, 1.0, clamp(0.95 - 0.25 * index - 0.7 * before.tint + 0.7 * zigzag, 0.12, 1.1)
         )
@@ -188,22 +190,22 @@ def _fractured(p: Inputs, rock: Surface, at: UV) -> tuple[Surface, Value]:
             before.level + new.level * force * (0.46 / count),
             mix(before.tint, new.tint, 0.7 / (1 + 0.6 * index)),
             before.shelter + new.shelter * (0.5 + 0.5 * force),
-            before.joint + new.joint * (0.4 + force),
+            before.joint + new.joint * force * clamp(0.5 - 0.3 * index - 2 * gape),
         )
 
     faces = loop(3, spall, _SOUND)
-    color = warm(rock.albedo, -0.06 * faces.tint) * exp2(0.6 * faces.tint - 1.7 * faces.joint)
-    return replace(rock, height=rock.height + faces.level + 0.065 * zigzag, albedo=color), faces.shelter
+    color = warm(rock.albedo, -0.06 * faces.tint) * exp2(0.75 * faces.tint - 1.7 * faces.joint)
+    return replace(rock, height=rock.height + faces.level + 0.085 * zigzag, albedo=color), faces.shelter
 
 
 def _flaked(p: Inputs, rock: Surface, at: UV) -> Surface:
     """The skin peels in thin flakes along the beds, and is rough with crystals."""
     peel = flakes(at, (7, 10 + 18 * p.bedding), 5, p.seed + 6)
-    grain = fractal(at, (30, 42), 0.8 + 0.3 * p.octaves, p.seed + 7, gain=1.05)
+    grain = fractal(at, (36, 44), 0.8 + 0.3 * p.octaves, p.seed + 7, gain=1.05)
     return replace(
         rock,
-        height=rock.height + 0.009 * peel + 0.0022 * grain,
-        albedo=rock.albedo * exp2(0.55 * peel + 0.55 * grain),
+        height=rock.height + 0.011 * peel + 0.0022 * grain,
+        albedo=rock.albedo * exp2(0.55 * peel + 0.45 * grain),
         roughness=rock.roughness + 0.12 * grain - 0.08 * peel,
     )
 

@@ -15,7 +15,18 @@ from texelier.field import (
     to_float,
     when,
 )
-from texelier.patterns import clouds, cracks, fractal, line_noise, patches, spots, strew, visibility, warm
+from texelier.patterns import (
+    clouds,
+    cracks,
+    fractal,
+    line_noise,
+    noise,
+    patches,
+    spots,
+    strew,
+    visibility,
+    warm,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -71,8 +82,8 @@ class Stucco(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         # Lengths in `wall` are in tool marks.
         wall = uv.rescaled(p.scale)
-        lumps = clouds(wall, 2, p.octaves, p.seed + 1, gain=0.57)
-        sand = clouds(wall, 46, 1, p.seed + 2)
+        lumps = clouds(wall, 2, p.octaves, p.seed + 1, gain=0.6)
+        sand = clouds(wall, 34, 1, p.seed + 2)
         strokes = _floated(p, wall, lumps, sand)
         render = _skimmed(p, wall, strokes, lumps, sand)
         return when(p.cracks > 0, _cracked(p, render, wall), render)
@@ -112,22 +123,27 @@ def _grit(p: Inputs, wall: UV, count: int, cloud: Field, lumps: Field, sand: Fie
 
 
 def _skimmed(p: Inputs, wall: UV, strokes: _Strokes, lumps: Field, sand: Field) -> Surface:
-    """The trowel rides on the high spots and leaves them as flat islands with torn edges."""
-    cloud = fractal(wall, 0.16, 3, p.seed + 3, gain=0.8)
+    """The trowel rides on the high spots and smears them: torn on one side, and feathered on the other."""
+    cloud = fractal(wall, 0.2, 2, p.seed + 3, gain=0.8)
     grit = _grit(p, wall, 8, cloud, lumps, sand) + 0.6 * _grit(p, wall, 15, cloud, lumps, sand)
     level = 0.75 * lumps + 0.2 * cloud + 0.6 * (strokes.lap - 0.15) + 0.1 * sand + 0.35 * strokes.drag
-    skim = patches(level, p.skim, 0.05 + 2 * wall.footprint)
+    feather = noise(wall, 1.7, p.seed + 5)
+    skim = patches(level + 0.25 * grit, p.skim, 0.06 + 0.6 * clamp(0.4 + 1.6 * feather) + 2 * wall.footprint)
     floated = (
-        0.32 * lumps
-        + (0.12 - 0.08 * p.roughness) * strokes.drag
-        + 0.05 * sand
-        + (0.08 + 0.42 * p.roughness) * grit
+        0.33 * lumps
+        + (0.11 - 0.07 * p.roughness) * strokes.drag
+        + (0.05 + 0.09 * p.roughness) * sand
+        + (0.08 + 0.65 * p.roughness) * grit
     )
-    relief = mix(floated, 0.14 + 0.15 * lumps + 0.04 * strokes.drag + 0.022 * sand, skim)
+    # The blade drags grains through the paste, and they leave it scored and pinholed.
+    pinholes = smoothstep(0.3, 0.7, 0.5 * feather - sand)
+    pressed = 0.07 + 0.26 * lumps + 0.07 * strokes.drag + 0.035 * sand + 0.12 * grit - 0.05 * pinholes
+    # Coarse texels lose the sand, so the lumps stand in for its slopes.
+    relief = mix(floated, pressed, skim) * clamp(0.9 + 12 * wall.footprint, 0, 1.3)
 
     # Pigment dries darker where the render stayed wet, and dust settles wherever it was not pressed shut.
-    dusty = (0.3 - 0.12 * lumps - 0.5 * sand - 0.45 * grit) * (1 - 0.45 * skim)
-    wet = 0.12 * smoothstep(0, 0.15, cloud - 0.4 * lumps - 0.15 * sand) + 0.14 * cloud - 0.2 * strokes.drag
+    dusty = (0.3 - 0.12 * lumps - 0.5 * sand - 0.45 * grit) * (1 - 0.15 * skim) + 0.25 * pinholes * skim
+    wet = 0.12 * smoothstep(-0.1, 0.35, cloud - 0.4 * lumps - 0.15 * sand) + 0.14 * cloud - 0.2 * strokes.drag
     color = mix(p.color_base * 0.8, p.color_shadow * 0.72, clamp(dusty + wet))
     return Surface(
         height=0.42 + 0.1 * cloud + 0.24 * strokes.lap + relief * (0.12 + p.roughness**0.6),
