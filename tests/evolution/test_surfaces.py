@@ -5,7 +5,7 @@ import texelier as tx
 from texelier.catalog import Brick
 from texelier.evolution import match
 from texelier.evolution.candidates import Candidate, Fitter
-from texelier.evolution.counting import count_pieces, resized
+from texelier.evolution.counting import count_pieces, count_zigzags, resized
 from texelier.evolution.index import Index, load_index, measured, surface_presets
 from texelier.evolution.photos import read_photo
 from texelier.evolution.shading import Lamp, bake_trial, halved, shade
@@ -70,6 +70,20 @@ def test_courses_are_counted(courses):
     wall = halved(drawn_wall(courses))
     assert count_pieces(wall)[0] == pytest.approx(courses, rel=0.015)
     assert count_pieces(wall.swapaxes(1, 2))[1] == pytest.approx(courses, rel=0.015)
+
+
+def test_a_herringbone_is_told_from_other_layouts_and_counted():
+    v, u = np.mgrid[:128, :128]
+    level, upright = v % 4 == 0, u % 4 == 0
+
+    def paving(is_level):
+        return np.stack([np.where(np.where(is_level, level, upright), 0.05, 0.3)] * 3).astype(np.float32)
+
+    herringbone = paving((u // 4 - v // 4) % 8 < 4)
+    for planes in (herringbone, herringbone[:, ::-1]):
+        assert count_zigzags(planes) == pytest.approx(4, abs=0.2)
+    for planes in (paving((u // 16 + v // 16) % 2 == 0), halved(drawn_wall(12)), np.zeros((3, 32, 32))):
+        assert count_zigzags(planes) is None
 
 
 def test_noise_and_plain_colour_have_no_count():

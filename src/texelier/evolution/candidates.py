@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from texelier.evolution.appearance import Numbers
-from texelier.evolution.counting import count_pieces, resized
+from texelier.evolution.counting import count_pieces, count_zigzags, resized
 from texelier.evolution.fitting import Residuals, Trial, attempt, descend, ranked, sweep
 from texelier.evolution.index import SIDE
 from texelier.evolution.photos import Photo
@@ -58,6 +58,7 @@ class Fitter:
         self.squares = {False: squares, True: squares.swapaxes(2, 3)}
         """The photo as it is, and turned."""
         self._wanted = {turned: mean_signature(each) for turned, each in self.squares.items()}
+        self.zigzags = count_zigzags(squares[len(squares) // 2])
         self._cast = cast_of(squares)
         # A photo's pixel is the mean of finer detail, so the bake's is too.
         self._bake = lru_cache(4)(partial(bake_trial, size=2 * squares.shape[-1]))
@@ -89,10 +90,13 @@ class Fitter:
     def _recounted(self, candidate: Candidate) -> Recipe | None:
         """On the tile that shows as many courses as the photo, if both have some."""
         photo = self.squares[candidate.turned]
-        wanted, recipe = count_pieces(photo[len(photo) // 2]), None
+        wanted, recipe = (self.zigzags, *count_pieces(photo[len(photo) // 2])), None
         # Twice, because a layout rounds its count to fit the tile.
         for _ in range(2):
-            pairs = zip(wanted, count_pieces(self._picture(candidate)), strict=True)
+            picture = self._picture(candidate)
+            pairs = zip(
+                wanted, (self.zigzags and count_zigzags(picture), *count_pieces(picture)), strict=True
+            )
             if factor := next((count / got for count, got in pairs if count and got), None):
                 candidate = replace(candidate, recipe=(recipe := resized(candidate.recipe, factor)))
         return recipe

@@ -3,6 +3,7 @@
 import numpy as np
 
 from texelier.catalog.lookup import is_built_in
+from texelier.evolution.appearance import window
 from texelier.evolution.shading import Picture
 from texelier.recipes import Recipe
 from texelier.recipes.lengths import LONGEST_TILE, SHORTEST_TILE
@@ -17,7 +18,7 @@ from texelier.recipes.sizing import (
 from texelier.recipes.stack import generators_in
 
 _SUBSTEPS = 8
-_FAINTEST_ECHO = 0.45
+_FAINTEST_ECHO, _FAINTEST_ZIGZAG = 0.45, 0.008
 _FEW_PIECES = 4
 
 
@@ -46,6 +47,34 @@ def count_pieces(picture: Picture) -> tuple[float | None, float | None]:
     """How many times a square picture's lines repeat, down and across. None where they are not regular."""
     grey = np.sqrt(picture).mean(axis=0)
     return _count_in(grey.mean(axis=1)), _count_in(grey.mean(axis=0))
+
+
+def count_zigzags(picture: Picture) -> float | None:
+    """How many pairs of a level herringbone's bands cross a square picture. None for any other layout.
+
+    Upright and level edges take turns along one diagonal. In a basket weave they do along both.
+    """
+    side = picture.shape[-1]
+    down, across = np.abs(np.gradient(np.sqrt(picture).mean(axis=0)))
+    balance = (across - down) / (np.mean(across + down) + 0.005)
+    power = abs(np.fft.rfft2((balance - balance.mean()) * window(side), norm="forward")) ** 2
+    counts = np.arange(2, side // 6)
+    near = [(up, right) for up in (-1, 0, 1) for right in (-1, 0, 1)]
+    weak, strong = sorted(
+        (
+            np.sum([power[way * (counts + up), counts + right] for up, right in near], axis=0)
+            for way in (1, -1)
+        ),
+        key=np.max,
+    )
+    if strong.max() < max(_FAINTEST_ZIGZAG, 4 * weak.max()):
+        return None
+    peak = slice(max(strong.argmax() - 2, 0), strong.argmax() + 3)
+    return float(np.average(counts[peak], weights=strong[peak] ** 2))
+
+
+def is_herringbone(recipe: Recipe) -> bool:
+    return any(parameter.kind == "choice" and value == "herringbone" for _, parameter, value in recipe.flat())
 
 
 def can_resize(recipe: Recipe) -> bool:

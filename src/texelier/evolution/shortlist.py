@@ -9,7 +9,7 @@ import numpy as np
 
 from texelier.catalog.lookup import is_built_in, recipe
 from texelier.evolution.candidates import Candidate, Fitter, mean_signature
-from texelier.evolution.counting import can_resize, resized
+from texelier.evolution.counting import can_resize, is_herringbone, resized
 from texelier.evolution.index import LAMPS, SIDE, load_index, surface_presets
 from texelier.evolution.shading import Picture
 from texelier.evolution.space import kept_values
@@ -22,6 +22,8 @@ from texelier.texture.resizing import resize
 # Handicaps. Relief under a lamp can imitate stains, and holes can imitate dark tiles. A turned match
 # runs the other way from its photo. A user who names a recipe would rather have that one than a preset.
 _LIT, _HOLES, _TURNED, _NOT_NAMED = 1.15, 1.15, 1.2, 1.1
+# The signature hardly tells a herringbone from other small pavers, so that layout is measured by itself.
+_NOT_HERRINGBONE = 1.8
 _PRESETS, _PRESETS_OF_A_GENERATOR = 20, 5
 # On a first run, each is a second or so of compiling.
 _KERNELS = 8
@@ -35,10 +37,15 @@ def _enlarged(square: Picture) -> Picture:
     return np.asarray(larger, np.float32).clip(0, 1).transpose(2, 0, 1)
 
 
+def _layout_handicap(fitter: Fitter, preset: Recipe) -> float:
+    return _NOT_HERRINGBONE if fitter.zigzags and not is_herringbone(preset) else 1.0
+
+
 def _likely(fitter: Fitter, names: Sequence[str]) -> Iterable[tuple[Candidate, float]]:
     """Each preset once, with the scale at which the index finds it nearest. The nearest come first."""
+    layouts = {name: _layout_handicap(fitter, recipe(name)) for name in names}
     looks = [
-        (look, turned, (_LIT if look.lamp else 1) * (_TURNED if turned else 1))
+        (look, turned, (_LIT if look.lamp else 1) * (_TURNED if turned else 1) * layouts[look.name])
         for turned, squares in fitter.squares.items()
         for look in load_index().looks(mean_signature([_enlarged(square) for square in squares]), names)
     ]
@@ -96,6 +103,7 @@ def around(fitter: Fitter, start: Recipe, keep: Collection[str], effort: float) 
 
     lit = (Candidate("", start, start, lamp, resizable=False, handicap=_LIT if lamp else 1) for lamp in LAMPS)
     own = min(map(fitter.tinted, lit), key=Candidate.score)
+    own = replace(own, handicap=own.handicap * _layout_handicap(fitter, start))
     others = [(replace(own, recipe=start), 1.0)] * free
     if built_in:
         others += _likely(fitter, presets)
