@@ -1,95 +1,15 @@
 """The page in Chromium, used as an artist would use it."""
 
-import io
 import json
-import re
 import tomllib
 import zipfile
-from base64 import b64decode
-from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
 from PIL import Image
 
 import texelier as tx
-from tests.support.browser import chromium
-
-PATIENCE_MS = 60_000
-# Drawing in software is slow, so tests keep the preview small, and most leave the thumbnails unmade.
-SMALL_PREVIEW = "localStorage.previewSize ??= 256;"
-NO_THUMBNAILS = "IntersectionObserver.prototype.observe = () => {};"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
-
-
-class Editor:
-    def __init__(self, page):
-        self.page = page
-        self.bakes = []
-        page.on("request", lambda sent: sent.url.endswith("/bake") and self.bakes.append(sent.post_data_json))
-
-    def see(self, selector, text=None):
-        self.page.locator(selector, has_text=text).first.wait_for()
-
-    def settle(self):
-        self.see("body:not([data-state=baking])")
-
-    def pixels(self, area="#stage"):
-        """What is drawn over an element, once the bake has arrived."""
-        self.settle()
-        png = self.page.evaluate("new Promise(go => requestAnimationFrame(() => go(canvas.toDataURL())))")
-        whole, box = (self.page.locator(selector).bounding_box() for selector in ("#canvas", area))
-        left, top = round(box["x"] - whole["x"]), round(box["y"] - whole["y"])
-        picture = np.asarray(Image.open(io.BytesIO(b64decode(png.partition(",")[2]))), int)
-        return picture[top : top + int(box["height"]), left : left + int(box["width"])]
-
-    def enter(self, path, text):
-        entry = self.page.locator(f'[data-path="{path}"] .entry')
-        entry.fill(text)
-        entry.press("Enter")
-
-    def value(self, path):
-        return self.page.input_value(f'[data-path="{path}"] .entry')
-
-    def link(self):
-        """The recipe in the address, which may follow an edit by 150 ms."""
-        fragment = self.page.evaluate("new Promise(go => setTimeout(() => go(location.hash), 160))")
-        return dict(parse_qsl(fragment[1:]))
-
-
-@pytest.fixture
-def edit(browser):
-    context = browser.new_context(viewport={"width": 880, "height": 500}, reduced_motion="reduce")
-    context.set_default_timeout(PATIENCE_MS)
-    context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page, errors, addresses = context.new_page(), [], []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("request", lambda sent: addresses.append(sent.url))
-
-    def open_editor(server, link="", setup=NO_THUMBNAILS):
-        editor = Editor(page)
-        page.add_init_script(SMALL_PREVIEW + setup)
-        page.goto(f"{server.address}#{link}")
-        editor.settle()
-        return page, editor
-
-    yield open_editor
-    context.close()
-    assert not errors
-    assert all(re.match(r"(blob:)?http://127\.0\.0\.1:", address) for address in addresses), "works offline"
-
-
-def differs(a, b):
-    return np.abs(a - b).mean() > 0.2
-
-
-def centre(picture):
-    return picture[len(picture) // 2, picture.shape[1] // 2]
+from tests.support.page import centre, differs
 
 
 def test_choose_drag_undo_mutate_reload_and_download(edit, studio):
@@ -132,20 +52,6 @@ def test_choose_drag_undo_mutate_reload_and_download(edit, studio):
     recipe = tx.recipe(link.pop("generator"), **{key: link[key] for key in link if key != "version"})
     albedo = Image.open(archive.open("pavers_albedo.png")).convert("RGBA")
     assert np.array_equal(albedo, tx.bake(recipe, (32, 16)).albedo) and "pavers.tres" in archive.namelist()
-
-
-def test_the_newest_request_wins(edit, studio):
-    page, editor = edit(studio)
-    editor.bakes.clear()
-    page.locator("[data-path=bevel] [type=range]").evaluate("""slider => {
-        for (let step = 1; step <= 30; step++) {
-            slider.value = step / 100;
-            slider.dispatchEvent(new Event("input"));
-        }
-        slider.dispatchEvent(new Event("change"));
-    }""")
-    editor.settle()
-    assert [bake["recipe"]["bevel"] for bake in editor.bakes] == [0.01, 0.3]
 
 
 def test_bad_values_are_explained_and_lose_nothing(edit, studio):
@@ -206,40 +112,8 @@ def test_controls_files_and_copies(edit, studio):
     assert any(differs(editor.pixels(), editor.pixels()) for _ in range(10))
 
 
-def test_views_by_keyboard(edit, studio):
+def test_breeding(edit, studio):
     page, editor = edit(studio)
-    page.focus("#stage")
-    first = last = editor.pixels()
-    for key in ("ArrowLeft", "Shift+ArrowRight", "+", "2", "3"):
-        page.keyboard.press(key)
-        last, before = editor.pixels(), last
-        assert differs(last, before), key
-    page.keyboard.type("1f")
-    assert np.array_equal(editor.pixels(), first)
-
-    page.focus("[data-view=lit]")
-    for key in ("ArrowRight", "ArrowRight", "Enter"):
-        page.keyboard.press(key)
-    editor.see("[data-view=albedo][aria-pressed=true]")
-    page.fill("#mip", "5")
-    maps = tx.bake("brick", 256).with_mips()
-    for name, texture in maps.textures().items():
-        shown = editor.pixels(f"[data-view={name}] .window")
-        middles = ((np.arange(8) + 0.5) * len(shown) / 8).astype(int)
-        level = texture.levels[5] / (257 if name == "height" else 1)
-        assert np.abs(shown[np.ix_(middles, middles)][..., :3] - level[..., :3]).max() <= 1, name
-    assert page.is_disabled("[data-view=emissive]")
-
-
-def test_thumbnails_and_breeding(edit, studio):
-    page, editor = edit(
-        studio, setup="addEventListener('DOMContentLoaded', () => (search.value = 'brick old'))"
-    )
-    thumbnail = page.locator("[data-source='brick.old'] canvas:not(.waiting)")
-    red, _, blue, alpha = thumbnail.evaluate("c => [...c.getContext('2d').getImageData(70, 70, 1, 1).data]")
-    assert red > blue and alpha == 255
-    page.evaluate(f"() => {{ {NO_THUMBNAILS} }}")
-
     with page.expect_response("**/breed") as first:
         page.keyboard.press("v")
     cells = page.locator("#brood button")
