@@ -1,5 +1,6 @@
 """What is built again, and what is never overwritten."""
 
+import errno
 import os
 import shutil
 import sqlite3
@@ -271,3 +272,20 @@ def test_an_edit_stays_safe_when_the_ledger_is_lost(cli, tmp_path, no_workers, r
     assert "--force" in report["items"][0]["error"]
     assert albedo.read_bytes() == b"painted"
     assert build(cli, tmp_path, "--force")["built"] == 1
+
+
+def test_a_full_disk_stops_the_build_and_the_next_carries_on(cli, tmp_path, monkeypatch, no_workers):
+    write_image(tmp_path / "a.png"), write_image(tmp_path / "b.png")
+    write_project(tmp_path, '[[images]]\nsource = "*.png"')
+    write_bytes = Path.write_bytes
+
+    def until_full(path, content):
+        if (tmp_path / "out" / "a.ktx2").exists() and "staging" in path.parts and path.suffix != ".json":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_bytes(path, content)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", until_full)
+        status, _, err = cli("build", tmp_path)
+    assert (status, err.count("\n")) == (2, 1) and "No space left on device; free some space" in err
+    assert rebuilt(cli, tmp_path) == ["b.png"]

@@ -1,7 +1,8 @@
 import pytest
 
 from tests.support.projects import build, files_in, write_image, write_project
-from texelier.project.entries import KEYS, read_project
+from texelier.project.entries import read_project
+from texelier.project.schema import KEYS
 
 pytestmark = pytest.mark.usefixtures("no_workers")
 

@@ -169,7 +169,7 @@ def test_the_example_project(cli, tmp_path):
     assert build(cli, EXAMPLE, "-o", tmp_path)["unchanged"] == 17
 
 
-def test_a_pattern_passes_over_the_report(cli, tmp_path):
+def test_a_pattern_skips_the_report(cli, tmp_path):
     write_project(tmp_path, 'output = "."\n[[recipes]]\nsource = "*.json"\nsize = 8')
     (tmp_path / "wall.json").write_text('{"generator": "brick"}')
     assert [len(build(cli, tmp_path)["items"]) for _ in range(2)] == [1, 1]
@@ -223,7 +223,7 @@ def test_a_build_keeps_the_import_files_that_godot_wrote(cli, tmp_path):
     assert before.read_text() == after.read_text() == "Godot's"
 
 
-def test_a_working_file_gives_way_to_the_image_exported_from_it(cli, tmp_path):
+def test_a_working_file_is_skipped_beside_the_image_exported_from_it(cli, tmp_path):
     project = write_project(tmp_path, '[[images]]\nsource = "art"')
     write_image(project / "art/wall.png")
     (project / "art/Wall.psd").write_bytes(b"8BPS")

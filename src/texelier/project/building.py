@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from texelier.errors import InputError, TexelierError
+from texelier.errors import FileError, InputError, TexelierError
 from texelier.project.entries import REPORT_NAME, Project, blaming
-from texelier.project.items import Failure, Item, Made, join, list_items
+from texelier.project.items import Failure, Item, Made, failure_of, join, list_items
 from texelier.project.ledger import Ledger, Record, folded, open_ledger
 from texelier.project.report import Outcome, check_report_place, item_report, reported_outputs, save_report
 
@@ -33,9 +33,11 @@ class _Build:
         for outcome in () if settings.force else self.outcomes:
             outcome.record = ledger.current(outcome.item.key())
 
-    def _fail(self, outcome: Outcome, cause: str) -> None:
-        outcome.status, outcome.error = "failed", cause
-        self.settings.on_failure(outcome.item, cause)
+    def _fail(self, outcome: Outcome, failure: Failure) -> None:
+        if failure.is_disk_full:
+            raise FileError(f"{failure.cause}; free some space, and build again to carry on from here")
+        outcome.status, outcome.error = "failed", failure.cause
+        self.settings.on_failure(outcome.item, failure.cause)
 
     def _shown(self, results: Iterator[Any], count: int, label: str) -> Iterator[Any]:
         return (next(results) for _ in self.settings.progress(range(count), label))
@@ -94,7 +96,7 @@ class _Build:
             self.ledger.install(outcome.item.key(), record, files, self.settings.force)
             outcome.status, outcome.record = "built", record
         except TexelierError as error:
-            self._fail(outcome, str(error))
+            self._fail(outcome, failure_of(error))
 
     def _start(self, outcome: Outcome) -> Record:
         assert outcome.plan
@@ -118,7 +120,7 @@ class _Build:
             plans = workers.map(jobs.plan, [(outcome.item, self.root) for outcome in stale])
             for index, plan in self._shown(plans, len(stale), "Planning"):
                 if isinstance(plan, Failure):
-                    self._fail(stale[index], plan.cause)
+                    self._fail(stale[index], plan)
                 else:
                     stale[index].plan = plan
             ready = [outcome for outcome in stale if outcome.plan]
@@ -138,7 +140,7 @@ class _Build:
                 results = workers.map(jobs.make, [(item, self.root, into, threads) for item, _, into in work])
             for index, made in self._shown(results, len(work), "Building"):
                 if isinstance(made, Failure):
-                    self._fail(ready[index], made.cause)
+                    self._fail(ready[index], made)
                 else:
                     self._install(ready[index], starts[index], made, work[index][2])
                 shutil.rmtree(work[index][2], ignore_errors=True)
@@ -164,7 +166,7 @@ class _Build:
         return sorted(name for name in names if not is_wanted(name) and not self._is_among(name, inputs))
 
     def outdated(self, leftovers: list[str]) -> list[str]:
-        """The old files of the materials that were just built, which would pass for their maps."""
+        """The old files of the materials that were just built, which could be mistaken for their maps."""
         built = [(o.item.folder, o.plan.material) for o in self.outcomes if o.plan and o.plan.material]
         if not (built and leftovers):
             return []

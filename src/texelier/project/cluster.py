@@ -16,7 +16,7 @@ from texelier.errors import FileError, InputError, TexelierError, needs_extra
 from texelier.files import read_file, write_file
 from texelier.forking import new_lock
 from texelier.project import jobs
-from texelier.project.items import Failure, Item, Made
+from texelier.project.items import Failure, Item, Made, failure_of
 
 Job = tuple[Item, Iterable[str], Path]
 """An item, its inputs, and the folder for its files."""
@@ -114,7 +114,7 @@ def _receive(answer: _Answer, into: Path) -> Made | Failure:
         for name, content in files.items():
             write_file(into / name, content)
     except FileError as error:
-        return Failure(str(error))
+        return failure_of(error)
     return made
 
 

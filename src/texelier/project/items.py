@@ -1,5 +1,6 @@
 """From a project's entries to its items: one for each source and seed."""
 
+import errno
 import glob
 import hashlib
 import json
@@ -11,18 +12,18 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from texelier import __version__
-from texelier.errors import InputError
-from texelier.formats.names import without_working_files
-from texelier.project.entries import REPORT_NAME, Entry, Options, Project, blaming
+from texelier.errors import InputError, TexelierError
+from texelier.project.entries import REPORT_NAME, Entry, Project, blaming
+from texelier.project.schema import Options
 
 MOST_ITEMS = 1_000_000
 
+# These repeat `formats.names`, which loads NumPy.
+_EXPORTED = ".png", ".jpg", ".jpeg", ".tga", ".webp", ".exr", ".hdr", ".ktx2", ".dds"
+_WORKING = ".tif", ".tiff", ".psd", ".bmp"
 _SUFFIXES = {
     "recipes": (".toml", ".json", ".py"),
-    "images": (
-        *(".png", ".jpg", ".jpeg", ".tga", ".webp", ".exr", ".hdr", ".ktx2", ".dds"),
-        *(".tif", ".tiff", ".psd", ".bmp"),
-    ),
+    "images": (*_EXPORTED, *_WORKING),
     "models": (".glb", ".gltf"),
 }
 
@@ -72,6 +73,13 @@ class Made(NamedTuple):
 
 class Failure(NamedTuple):
     cause: str
+    is_disk_full: bool = False
+
+
+def failure_of(error: Exception) -> Failure:
+    cause = str(error) if isinstance(error, TexelierError) else f"{type(error).__name__}: {error}"
+    codes = {getattr(each, "errno", None) for each in (error, error.__cause__)}
+    return Failure(cause, bool(codes & {errno.ENOSPC, errno.EDQUOT}))
 
 
 def _glob_parts(source: str, kind: str, root: Path) -> tuple[str, str] | None:
@@ -91,12 +99,19 @@ def _in_any_case(text: str) -> str:
     return "".join(f"[{letter.lower()}{letter.upper()}]" for letter in text)
 
 
+def _without_working_files(names: list[str]) -> list[str]:
+    """Skip a Photoshop or TIFF file that has an exported image of the same name beside it."""
+    parts = {name: posixpath.splitext(name.casefold()) for name in names}
+    exported = {stem for stem, suffix in parts.values() if suffix in _EXPORTED}
+    return [name for name, (stem, suffix) in parts.items() if suffix not in _WORKING or stem not in exported]
+
+
 def _matches(project: Project, kind: str, base: str, pattern: str, written: Container[str]) -> Iterator[str]:
     """Paths from `base`. What builds write is left out, so that one build never feeds on the last."""
     folder, output = (project.root / base).resolve(), project.output.resolve()
     own_files, inside = (str(project.file.resolve()), str(output / REPORT_NAME)), f"{output}{os.sep}"
     matches = sorted(glob.iglob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
-    for match in without_working_files(matches) if kind == "images" else matches:
+    for match in _without_working_files(matches):
         path = f"{folder}{os.sep}{match}"
         if path in own_files or not path.lower().endswith(_SUFFIXES[kind]) or os.path.isdir(path):  # noqa: PTH112
             continue

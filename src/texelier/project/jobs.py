@@ -7,9 +7,8 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
-from texelier.errors import TexelierError
 from texelier.files import make_folder
-from texelier.project.items import Failure, Item, ItemPlan, Made
+from texelier.project.items import Failure, Item, ItemPlan, Made, failure_of
 from texelier.project.kinds import images, map_sets, models, recipes
 from texelier.project.ledger import hash_file
 
@@ -31,10 +30,9 @@ def _attempt(work: Callable[[], T], *folders: Path) -> tuple[T | Failure, list[s
         warnings.simplefilter("always", UserWarning)
         try:
             result: T | Failure = work()
-        except TexelierError as error:
-            result = Failure(tidy(error))
         except Exception as error:
-            result = Failure(tidy(f"{type(error).__name__}: {error}"))
+            failure = failure_of(error)
+            result = failure._replace(cause=tidy(failure.cause))
     return result, list(dict.fromkeys(tidy(note.message) for note in caught if note.category is UserWarning))
 
 

@@ -235,4 +235,5 @@ def open_ledger(root: Path, output: Path) -> Iterator[Ledger]:
     except sqlite3.Error as error:
         if "locked" in str(error):
             raise FileError(f"another build is writing to {output}; wait for it to end") from None
-        raise FileError(f"cannot use {file}: {error}; if it is damaged, delete it") from error
+        advice = "free some space" if "full" in str(error) else "if it is damaged, delete it"
+        raise FileError(f"cannot use {file}: {error}; {advice}") from error

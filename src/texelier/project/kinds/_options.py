@@ -9,8 +9,8 @@ from texelier.errors import InputError
 from texelier.export.atlas import Grid
 from texelier.export.exporter import Exporter, exporter_for
 from texelier.files import write_file
-from texelier.project.entries import Options
 from texelier.project.items import Item
+from texelier.project.schema import Options
 from texelier.texture import Maps
 
 EXPORTER_KEYS = ("target", "pack", "format", "codec", "quality", "zstd")
@@ -40,7 +40,7 @@ def exporter(options: Options) -> Exporter:
 
 
 def export(item: Item, maps: Maps, name: str, grid: Grid | None, into: Path, threads: int) -> None:
-    """`into` is a passing folder, so Unity's GUIDs go by the item's own."""
+    """`into` is a staging folder, so Unity's GUIDs go by the item's own."""
     files = exporter(item.options).encode(maps, name, grid=grid, place=item.folder, threads=threads)
     for file, content in files.items():
         write_file(into / file, content)

@@ -6,9 +6,9 @@ from texelier.assets.conversion import Conversion
 from texelier.assets.variants import save_variants, variant_names
 from texelier.errors import InputError
 from texelier.formats.writing import save
-from texelier.project.entries import Options
 from texelier.project.items import Item, ItemPlan
 from texelier.project.kinds._options import check_variants, picked
+from texelier.project.schema import Options
 
 
 def _conversion(options: Options) -> Conversion:

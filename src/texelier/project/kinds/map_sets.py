@@ -7,9 +7,10 @@ from pathlib import Path
 from texelier.errors import InputError
 from texelier.export.green import load_green_up
 from texelier.formats.map_set import MapSet, find_maps, resized
-from texelier.project.entries import KEYS, Options, relative
+from texelier.project.entries import relative
 from texelier.project.items import Item, ItemPlan
 from texelier.project.kinds._options import EXPORTER_KEYS, check_variants, export, exporter, refuse
+from texelier.project.schema import KEYS, Options
 from texelier.texture import Maps
 
 

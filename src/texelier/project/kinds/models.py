@@ -11,9 +11,10 @@ from texelier.assets.model.optimizing import recoding_for
 from texelier.assets.model.store import SUFFIX
 from texelier.errors import check_choice
 from texelier.formats.gltf.document import Document
-from texelier.project.entries import Options, relative
+from texelier.project.entries import relative
 from texelier.project.items import Item, ItemPlan
 from texelier.project.kinds._options import picked, refuse
+from texelier.project.schema import Options
 
 _RECODING = ("format", "max_size", "quality", "codec", "slot_size", "slot_quality")
 

@@ -11,11 +11,13 @@ from texelier.baking.sizes import check_density, check_size, size_for_codec
 from texelier.errors import InputError, check_choice
 from texelier.export import atlas_grid
 from texelier.formats.writing import check_size_for
-from texelier.project.entries import Options, blaming, relative
+from texelier.project.entries import blaming, relative
 from texelier.project.items import Item, ItemPlan
 from texelier.project.kinds._options import check_variants, export, exporter
+from texelier.project.schema import Options
 from texelier.recipes import Recipe
 from texelier.recipes.genes import from_genes, to_genes
+from texelier.recipes.lengths import parse_tile
 from texelier.recipes.paths import paths_from
 from texelier.recipes.stack import Stack, files_of
 from texelier.sources.recipe_files import recipe_to_dict
@@ -35,6 +37,10 @@ def check(options: Options) -> None:
     check_size_for(exporter(options)._block_codec, *check_size(options.get("size", 1024)))
     if "density" in options:
         check_density(options["density"])
+    try:
+        parse_tile(options.get("tile"))
+    except ValueError as error:
+        raise InputError(f"tile: {error}") from None
 
 
 def _draw(recipe: Recipe, name: str, span: Any, seed: int | None) -> Any:
