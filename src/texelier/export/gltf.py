@@ -9,7 +9,7 @@ from texelier.errors import InputError
 from texelier.formats.block_encoding import Quality
 from texelier.formats.compression import decompress
 from texelier.formats.gltf.container import pack
-from texelier.formats.gltf.geometry import semantics
+from texelier.formats.gltf.geometry import semantics, with_tangents
 from texelier.formats.gltf.json_paths import Json
 from texelier.formats.gltf.materials import material_json, sampler_json
 from texelier.formats.gltf.recoding import Format, Recoding
@@ -72,13 +72,13 @@ def encode_glb(
     """The bytes of a GLB that has `maps` as a material on `mesh`, or else on a cube or a card.
 
     The images are PNG, or coded by role as `optimize_model` does for the same `format` and `codec`.
-    glTF has no slot for the height map.
+    A mesh needs UVs; missing normals and tangents are made. glTF has no slot for the height map.
     """
     recoding = Recoding(format or ("basis" if codec else "png"), None, quality, codec, threads)
     check_maps(maps)
     if maps.albedo.alpha == "premultiplied":
         raise InputError("glTF takes straight alpha, and this albedo is premultiplied")
-    material, mesh = Material.from_maps(maps, name), mesh or _usual_mesh(maps, name)
+    material, mesh = Material.from_maps(maps, name), with_tangents(mesh or _usual_mesh(maps, name))
     mesh.check_for(material)
 
     writer = Writer({"asset": {"version": "2.0", "generator": "Texelier"}, "scene": 0})

@@ -11,7 +11,7 @@ from texelier.formats.gltf import schema
 from texelier.formats.gltf.document import Document
 from texelier.formats.gltf.materials import ReadMaterial
 from texelier.formats.gltf.skins import posed
-from texelier.formats.gltf.tangents import corner_tangents, normalized, split_by_tangent
+from texelier.formats.gltf.tangents import corner_tangents, normalized, split_vertices
 from texelier.formats.gltf.vertices import Vertices, count_triangles
 from texelier.texture import Mesh
 
@@ -69,9 +69,21 @@ def _with_tangents(
     attributes: Attributes, triangles: NDArray[Any], uvs: str
 ) -> tuple[Attributes, NDArray[Any]]:
     tangents = corner_tangents(attributes["positions"], attributes["normals"], attributes[uvs], triangles)
-    corners, indices = split_by_tangent(triangles, tangents)
+    corners, indices = split_vertices(triangles, tangents)
     split = {name: rows[triangles.ravel()[corners]] for name, rows in attributes.items()}
     return split | {"tangents": tangents[corners]}, indices
+
+
+def with_tangents(mesh: Mesh) -> Mesh:
+    """The mesh itself if it has them or lacks UVs. One without normals is made flat, as glTF says."""
+    if mesh.uvs is None or (mesh.normals is not None and mesh.tangents is not None):
+        return mesh
+    attributes = {key: rows for key in semantics() if (rows := getattr(mesh, key)) is not None}
+    triangles: NDArray[Any] = mesh.indices
+    if mesh.normals is None:
+        attributes, triangles = _with_flat_normals(attributes, triangles)
+    attributes, triangles = _with_tangents(attributes, triangles, "uvs")
+    return Mesh(indices=triangles, name=mesh.name, **attributes)
 
 
 def read_mesh(

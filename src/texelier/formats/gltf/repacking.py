@@ -20,6 +20,7 @@ _UNDERSTOOD = (
     "KHR_lights_punctual",
     "KHR_animation_pointer",
 )
+_ACCESSOR_USERS = ("meshes", "skins", "animations")
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,14 @@ def _holders(tree: object, key: str) -> Iterator[Json]:
     return (item for _, item in objects_in(tree) if type(item.get(key)) in (int, float))
 
 
-def _remove(items: list[Json], unwanted: Iterable[int], users: object, key: str, foreign: set[int]) -> None:
-    """Take entries out of a top-level list, and renumber `key` wherever it is in `users`.
+def _numbers(tree: object, key: str) -> list[tuple[Json, str]]:
+    return [(holder, key) for holder in _holders(tree, key)]
+
+
+def _remove(
+    items: list[Json], unwanted: Iterable[int], names: Iterable[tuple[Json, str]], foreign: set[int]
+) -> None:
+    """Take entries out of a top-level list, and renumber `names`: the objects and keys that point into it.
 
     An entry stays if its going would move one that an unknown extension might name.
     """
@@ -69,9 +76,35 @@ def _remove(items: list[Json], unwanted: Iterable[int], users: object, key: str,
     gone = {index for index in unwanted if index > last_named}
     kept = [index for index in range(len(items)) if index not in gone]
     numbers = {old: new for new, old in enumerate(kept)}
-    for holder in _holders(users, key):
+    for holder, key in names:
         holder[key] = numbers.get(holder[key], holder[key])
     items[:] = [items[index] for index in kept]
+
+
+def _accessor_names(tree: Json) -> Iterator[tuple[Json, str]]:
+    """Each object and key that holds an accessor's number."""
+    for key in ("indices", "inverseBindMatrices", "input", "output"):
+        yield from _numbers([tree.get(top) for top in _ACCESSOR_USERS], key)
+    primitives = [primitive for mesh in tree.get("meshes", []) for primitive in mesh["primitives"]]
+    instanced = [
+        content for _, name, content in extensions_in(tree.get("nodes")) if name == schema.INSTANCING
+    ]
+    for _, holder in objects_in(
+        [
+            [item.get("attributes"), item.get("targets")]
+            for item in primitives + instanced
+            if type(item) is dict
+        ]
+    ):
+        yield from ((holder, key) for key, value in holder.items() if type(value) in (int, float))
+
+
+def _drop_replaced_accessors(before: Json, tree: Json, foreign: set[int]) -> None:
+    """Those that `before` used and `tree` does not."""
+    names = list(_accessor_names(tree))
+    used = {holder[key] for holder, key in names}
+    if replaced := {holder[key] for holder, key in _accessor_names(before)} - used:
+        _remove(tree["accessors"], replaced, names, foreign)
 
 
 def _spans(
@@ -120,17 +153,29 @@ def _carry_over(document: Document, writer: Writer, skipped: Collection[int]) ->
 
 
 def repack(document: Document, writer: Writer, files: Sequence[File], foreign: set[int]) -> None:
-    """Fill the writer's buffer with the document's data and a file for each image. Equal files become one."""
+    """Fill the writer's buffer with the document's data and a file for each image. Equal files become one.
+
+    Vertex data that the tree no longer uses is left out. Images past the last file stay as they are.
+    """
     tree = writer.tree
+    _drop_replaced_accessors(document.tree, tree, foreign)
     images, views = tree.setdefault("images", []), tree.setdefault("bufferViews", [])
     in_other_use = _holders({key: value for key, value in tree.items() if key != "images"}, "bufferView")
-    freed = {image.buffer_view for image in document.gltf.images if image.buffer_view is not None}
+    in_images = {image.buffer_view for image in document.gltf.images if image.buffer_view is not None}
+    freed = {int(holder["bufferView"]) for holder in _holders(document.tree, "bufferView")}
     freed -= {holder["bufferView"] for holder in in_other_use}
+    # A view that cannot go, as it would move one that an unknown extension might name, keeps its bytes.
+    last_named = max((number for number in foreign if number < len(views)), default=-1)
+    freed = {
+        view for view in freed if view in in_images or last_named < view < len(document.gltf.buffer_views)
+    }
+    for view in freed - in_images:
+        views[view].pop("extensions", None)
     placeholders = _carry_over(document, writer, freed)
 
     unclaimed, spans = set(freed), {}
     homes: dict[str, int] = {}
-    for image, file in zip(images, files, strict=True):
+    for image, file in zip(images, files, strict=False):
         if file.digest not in spans:
             spans[file.digest] = writer.span(file.content)
         if (view := image.get("bufferView")) in unclaimed:
@@ -143,8 +188,9 @@ def repack(document: Document, writer: Writer, files: Sequence[File], foreign: s
         image.update(bufferView=homes[file.digest], mimeType=file.mime_type)
 
     firsts = {file.digest: index for index, file in reversed(list(enumerate(files)))}
-    _remove(images, set(range(len(files))) - set(firsts.values()), tree.get("textures"), "source", foreign)
-    _remove(views, freed - set(homes.values()), tree, "bufferView", foreign)
+    sources = _numbers(tree.get("textures"), "source")
+    _remove(images, set(range(len(files))) - set(firsts.values()), sources, foreign)
+    _remove(views, freed - set(homes.values()), _numbers(tree, "bufferView"), foreign)
     buffers = enumerate(tree.get("buffers", []))
     first: Json = next((item for i, item in buffers if document.has_bytes(i) and not _is_packed(item)), {})
     writer.finish({key: value for key, value in first.items() if key != "uri"}, placeholders)

@@ -27,19 +27,19 @@ def _along_surface(vectors: Array, normals: Array) -> Array:
     return normalized(vectors - normals * np.einsum("...i,...i", normals, vectors)[..., None])
 
 
-def _following(corners: Array) -> Array:
+def following(corners: Array) -> Array:
     return np.asarray(corners + np.where(corners % 3 == 2, -2, 1))
 
 
-def _welded(*attributes: Array) -> Array:
+def welded(*attributes: Array) -> Array:
     """A number for each vertex, the same for those that are equal."""
     rows = np.hstack(attributes, dtype=np.float32) + np.float32(0)  # Adding turns −0 into 0.
     return np.unique(rows.view(f"V{rows[0].nbytes}")[:, 0], return_inverse=True)[1]
 
 
-def _shared_edges(vertices: Array, edges: Array) -> tuple[Array, Array]:
+def shared_edges(vertices: Array, edges: Array) -> tuple[Array, Array]:
     """Pairs of edges that join the same vertices in opposite directions. Each edge is in one pair at most."""
-    start, end = vertices[edges], vertices[_following(edges)]
+    start, end = vertices[edges], vertices[following(edges)]
     keys = (np.minimum(start, end) * (vertices.max() + 1) + np.maximum(start, end)) * 2 + (start < end)
     order = np.argsort(keys, kind="stable")
     keys, edges = keys[order], edges[order]
@@ -52,7 +52,7 @@ def _shared_edges(vertices: Array, edges: Array) -> tuple[Array, Array]:
 
 def _groups(count: int, first: Array, second: Array) -> Array:
     """For each corner, the lowest one that a chain of these pairs of edges joins it to."""
-    first, second = np.append(first, _following(first)), np.append(_following(second), second)
+    first, second = np.append(first, following(first)), np.append(following(second), second)
     labels = np.arange(count)
     while (apart := labels[first] != labels[second]).any():
         first, second = first[apart], second[apart]
@@ -77,7 +77,7 @@ def _lend_signs(signs: Array, first: Array, second: Array) -> None:
 
 def corner_tangents(positions: Array, normals: Array, uvs: Array, triangles: Array) -> NDArray[np.float32]:
     """(triangles × 3, 4): a tangent for each corner, with glTF's sign for the bitangent."""
-    vertices = _welded(positions, normals, uvs)[triangles].ravel()
+    vertices = welded(positions, normals, uvs)[triangles].ravel()
     points, texels = (values[triangles].astype(np.float64) for values in (positions, uvs))
     normals = normalized(normals.astype(np.float64))[triangles]
     ahead, behind = np.roll(points, -1, axis=1) - points, np.roll(points, 1, axis=1) - points
@@ -91,7 +91,7 @@ def corner_tangents(positions: Array, normals: Array, uvs: Array, triangles: Arr
     usable = (np.abs(area) > _TINY) & along_u.any(axis=1) & along_v.any(axis=1) & ~collapsed
     signs = np.where(usable, -np.sign(area), 0)
 
-    first, second = _shared_edges(vertices, np.flatnonzero(np.repeat(~collapsed, 3)))
+    first, second = shared_edges(vertices, np.flatnonzero(np.repeat(~collapsed, 3)))
     _lend_signs(signs, first, second)
     alike = signs[first // 3] == signs[second // 3]
     groups = _groups(len(vertices), first[alike], second[alike])
@@ -114,8 +114,8 @@ def corner_tangents(positions: Array, normals: Array, uvs: Array, triangles: Arr
     return tangents.astype(np.float32)
 
 
-def split_by_tangent(triangles: Array, tangents: NDArray[np.float32]) -> tuple[Array, Array]:
-    """A corner for each distinct pair of vertex and tangent, and the triangles as indices into those."""
-    keys = triangles.ravel().astype(np.int64) * len(tangents) + _welded(tangents)
+def split_vertices(triangles: Array, *values: Array) -> tuple[Array, Array]:
+    """A corner for each distinct pair of vertex and values, and the triangles as indices into those."""
+    keys = triangles.ravel().astype(np.int64) * triangles.size + welded(*values)
     _, corners, indices = np.unique(keys, return_index=True, return_inverse=True)
     return corners, indices.reshape(-1, 3)

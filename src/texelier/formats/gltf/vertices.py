@@ -86,12 +86,15 @@ class Vertices:
             stored = np.arange(vertices)
         else:
             stored = stored_rows(document.gltf, primitive.indices, document.view)[:, 0]
+        self._count = vertices
         self._used, order = np.unique(stored, return_inverse=True)
         if self._used[-1] >= vertices:
             raise InputError(
                 f"{path}.indices: index {self._used[-1]} is out of range: there are {vertices} vertices"
             )
         self.triangles = _triangles(order, mode)
+        self.are_as_stored = packed is None and len(self._used) == vertices
+        """Whether the accessors hold just these vertices, under these numbers."""
 
     def _decode(self, packed: schema.Draco) -> NDArray[Any]:
         with located(f"{self._path}.extensions.{schema.DRACO}"):
@@ -107,15 +110,31 @@ class Vertices:
             return self._decoded[semantic]
         return stored_rows(self._document.gltf, self.attributes[semantic], self._document.view)
 
-    def floats(self, semantic: str) -> NDArray[np.float32]:
-        """A row for each vertex that `triangles` names."""
-        accessor, rows = self._document.gltf.accessors[self.attributes[semantic]], self._stored(semantic)
+    def _of_used(self, rows: NDArray[Any], number: int) -> NDArray[Any]:
+        accessor = self._document.gltf.accessors[number]
+        if len(rows) <= self._used[-1] or rows.shape[1:] != (WIDTHS[accessor.type],):
+            raise InputError(f"it has no {accessor.type} for some vertices")
+        rows = rows[self._used]
+        if rows.dtype.kind != "f":
+            return rows.astype(COMPONENTS[accessor.component_type], copy=False)
+        if not np.isfinite(rows).all():
+            raise InputError("not all of its numbers are finite")
+        return rows
+
+    def rows(self, semantic: str) -> NDArray[Any]:
+        """In its accessor's own type, a row for each vertex that `triangles` names."""
+        stored = self._stored(semantic)
         with located(f"{self._path}.attributes.{semantic}"):
-            if len(rows) <= self._used[-1] or rows.shape[1:] != (WIDTHS[accessor.type],):
-                raise InputError(f"it has no {accessor.type} for some vertices")
-            rows = rows[self._used]
-            if rows.dtype.kind != "f":
-                rows = rows.astype(COMPONENTS[accessor.component_type], copy=False)
-            if not np.isfinite(floats := to_floats(rows, accessor.normalized)).all():
-                raise InputError("not all of its numbers are finite")
-        return floats
+            return self._of_used(stored, self.attributes[semantic])
+
+    def rows_of(self, number: int) -> NDArray[Any]:
+        """The same of any accessor, such as a morph target's."""
+        with located(f"accessors[{number}]"):
+            if self._document.gltf.accessors[number].count > self._count + _FREE_ROWS:
+                raise InputError(f"its count is not that of the {self._count:,} vertices")
+            return self._of_used(stored_rows(self._document.gltf, number, self._document.view), number)
+
+    def floats(self, semantic: str) -> NDArray[np.float32]:
+        return to_floats(
+            self.rows(semantic), self._document.gltf.accessors[self.attributes[semantic]].normalized
+        )

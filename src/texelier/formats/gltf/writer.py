@@ -3,12 +3,13 @@
 from collections.abc import Collection
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from texelier.formats.gltf.accessors import COMPONENTS, WIDTHS
 from texelier.formats.gltf.images import EXTENSIONS, MIME_TYPES, EncodedImage
 from texelier.formats.gltf.json_paths import Json, extensions_in
-from texelier.formats.gltf.schema import BASISU, WEBP
+from texelier.formats.gltf.schema import BASISU, DRACO, MESHOPT, WEBP
 
 VERTICES, INDICES = 34962, 34963
 
@@ -34,17 +35,22 @@ class Writer:
         view = self.add("bufferViews", self.span(image.content))
         return {"bufferView": view, "mimeType": MIME_TYPES[image.format]}
 
-    def accessor(self, rows: NDArray[Any], target: int) -> int:
-        rows = rows.astype(rows.dtype.newbyteorder("<"))
+    def accessor(self, rows: NDArray[Any], target: int, normalized: bool = False) -> int:
+        rows = stored = rows.astype(rows.dtype.newbyteorder("<"))
+        view = {"target": target}
+        # Each vertex must start at a multiple of four bytes.
+        if target == VERTICES and (spare := -rows[0].nbytes % 4):
+            stored = np.pad(rows, [(0, 0), (0, spare // rows.itemsize)])
+            view["byteStride"] = stored[0].nbytes
         accessor = {
-            "bufferView": self.add("bufferViews", self.span(rows.tobytes()) | {"target": target}),
+            "bufferView": self.add("bufferViews", self.span(stored.tobytes()) | view),
             "componentType": next(code for code, dtype in COMPONENTS.items() if dtype == rows.dtype),
             "type": next(name for name, width in WIDTHS.items() if width == rows.shape[1]),
             "count": len(rows),
             "min": rows.min(axis=0).tolist(),
             "max": rows.max(axis=0).tolist(),
         }
-        return self.add("accessors", accessor)
+        return self.add("accessors", accessor | ({"normalized": True} if normalized else {}))
 
     def finish(self, buffer: Json | None = None, others: Collection[Json] = ()) -> None:
         """List the buffer, and bring the lists of extensions up to date."""
@@ -57,9 +63,10 @@ class Writer:
             texture.get("extensions") or {} for texture in tree.get("textures", []) if "source" not in texture
         ]
         required = [name for name in sorted(images) if any(name in extensions for extensions in lone)]
+        outdated = images | ({DRACO, *MESHOPT} - used.keys())
         for key, names in (("extensionsUsed", used), ("extensionsRequired", required)):
             tree[key] = list(
-                dict.fromkeys([*(name for name in tree.get(key, []) if name not in images), *names])
+                dict.fromkeys([*(name for name in tree.get(key, []) if name not in outdated), *names])
             )
         for key in ("buffers", "bufferViews", "images", "extensionsUsed", "extensionsRequired"):
             if not tree.get(key):
