@@ -9,6 +9,7 @@ from typing import get_args
 
 import pytest
 
+import texelier as tx
 from scripts import patterns, reference
 from tests.support.gpu import gpu_device
 from texelier import patterns as vocabulary
@@ -34,6 +35,7 @@ def test_code_runs(name, tmp_path):
 def test_the_readmes_commands_run_in_order(cli, tmp_path, monkeypatch):
     gpu_device()
     monkeypatch.chdir(tmp_path)
+    tx.save(tx.bake("brick", 64).albedo, "wall.jpg")
     script = "".join(re.findall(r"^```sh\n(.*?)^```", PAGES["README.md"].read_text("utf-8"), re.M | re.S))
     commands = [shlex.split(line, comments=True) for line in re.split(r"\n|&&", script)]
     ours = [words[1:] for words in commands if words[:1] == ["texelier"] and words[1] != "studio"]
