@@ -1,5 +1,6 @@
 import io
 import zlib
+from functools import cache
 
 import numpy as np
 import pytest
@@ -26,13 +27,44 @@ def squares(photo, recipe=None, tiles=1, exposure=1):
     return np.array(read_photo(photo, recipe, tiles, exposure).squares)
 
 
-def test_a_quick_search_halves_the_distance_to_a_hidden_recipe():
+CLOSE_UP = Brick(
+    seed=1757725683,
+    scale=2,
+    row_offset=0.960246,
+    aspect_ratio=2.4519,
+    mortar_size=0.115538,
+    bevel=0.675574,
+    cell_variance=0.075176,
+    roughness=0.271036,
+    color_brick=[0.769955, 0.429596, 0.246897],
+    color_mortar=[0.990494, 0.931611, 0.99657],
+    normal_strength=4.31191,
+)
+
+
+@cache
+def search(view):
     gpu_device()
     rng = np.random.default_rng([2, zlib.crc32(b"brick")])
-    hidden = hidden_recipe(Brick(), rng)
-    found = match(Brick(), photograph(hidden, rng, 96), effort=0.3)
-    for distance in (color_distance, size_distance):
-        assert distance(found.recipe, hidden) <= distance(Brick(), hidden) / 2
+    hidden = CLOSE_UP if view == "close-up" else hidden_recipe(Brick(), rng)
+    return hidden, match(Brick(), photograph(hidden, rng, 96), effort=0.3)
+
+
+SO_FEW_BRICKS = pytest.mark.xfail(strict=True, reason="the colours of so few bricks are fitted to the light")
+
+
+@pytest.mark.parametrize(
+    ("view", "distance"),
+    [
+        ("wall", size_distance),
+        ("wall", color_distance),
+        ("close-up", size_distance),
+        pytest.param("close-up", color_distance, marks=SO_FEW_BRICKS),
+    ],
+)
+def test_a_quick_search_halves_the_distance_to_a_hidden_recipe(view, distance):
+    hidden, found = search(view)
+    assert distance(found.recipe, hidden) <= distance(Brick(), hidden) / 2
     assert found.distance < found.start_distance
 
 

@@ -93,10 +93,16 @@ def test_noise_and_plain_colour_have_no_count():
 
 def test_a_wall_of_thirty_courses_comes_back_with_thirty():
     fitter = fitter_for(drawn_wall(30))
-    for candidate in from_catalog(fitter, 2, 0.1):
-        found = fitter.counted(fitter.tinted(candidate)).recipe
-        assert isinstance(found, Brick) and found.bond != "herringbone"
-        assert tile_of(found)[1] / found.feature_size == pytest.approx(30)
+    found = [fitter.counted(fitter.tinted(each)).recipe for each in from_catalog(fitter, 2, 0.1)]
+    assert isinstance(found[0], Brick) and found[0].bond == "running"
+    # The second may be wall tiles, which are laid the same way.
+    assert [tile_of(each)[1] / each.feature_size for each in found] == pytest.approx([30, 30])
+
+
+@pytest.mark.parametrize("courses", [2, 3, 4])
+def test_a_close_up_is_counted_wherever_it_is_cut(courses):
+    for shift in (10, 50, 90):
+        assert count_pieces(np.roll(drawn_wall(courses), shift, 1))[0] == pytest.approx(courses, rel=0.05)
 
 
 def test_the_layout_the_turn_and_the_light_are_told_apart():

@@ -1,5 +1,6 @@
 """One surface recipe on its way toward a photo: tinted, resized and then fitted."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import lru_cache, partial
@@ -7,7 +8,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from texelier.evolution.appearance import Numbers
-from texelier.evolution.counting import count_pieces, count_zigzags, resized
+from texelier.evolution.counting import count_pieces, count_zigzags, lined_up, pieces_shown, resized
 from texelier.evolution.fitting import Residuals, Trial, attempt, descend, ranked, sweep
 from texelier.evolution.index import SIDE
 from texelier.evolution.photos import Photo
@@ -23,6 +24,8 @@ _PALETTE_WEIGHT = 1.5
 _NEAR_SCALES = (0.8, 1.25)
 # A count that was measured stands unless another looks much better.
 _TRUST_IN_COUNT = 0.85
+# A close-up's signature depends on where its few joints happen to lie, so they are lined up and counted.
+_CLOSE_UP, _COST_OF_AN_OCTAVE = 3, 5.0
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,7 @@ class Fitter:
         """The photo as it is, and turned."""
         self._wanted = {turned: mean_signature(each) for turned, each in self.squares.items()}
         self.zigzags = count_zigzags(squares[len(squares) // 2])
+        self._counts = {turned: count_pieces(each[len(each) // 2]) for turned, each in self.squares.items()}
         self._cast = cast_of(squares)
         # A photo's pixel is the mean of finer detail, so the bake's is too.
         self._bake = lru_cache(4)(partial(bake_trial, size=2 * squares.shape[-1]))
@@ -67,8 +71,14 @@ class Fitter:
         return halved(shade(self._bake(candidate.recipe), candidate.lamp, self._backdrop))
 
     def _differences(self, candidate: Candidate) -> Numbers:
-        got, wanted = signature(self._picture(candidate)), self._wanted[candidate.turned]
-        return np.append(got.pattern - wanted.pattern, (got.palette - wanted.palette) * _PALETTE_WEIGHT)
+        picture, photo = self._picture(candidate), self.squares[candidate.turned]
+        courses, miscount = self._counts[candidate.turned][0], 0.0
+        if courses and courses < _CLOSE_UP:
+            miscount = abs(math.log2(pieces_shown(candidate.recipe) / courses)) * _COST_OF_AN_OCTAVE
+            picture = lined_up(picture, photo[len(photo) // 2])
+        got, wanted = signature(picture), self._wanted[candidate.turned]
+        colors = (got.palette - wanted.palette) * _PALETTE_WEIGHT
+        return np.concatenate([got.pattern - wanted.pattern, colors, np.array([miscount], np.float32)])
 
     def measured(self, candidate: Candidate) -> Candidate:
         return replace(candidate, distance=float(np.linalg.norm(self._differences(candidate))))
@@ -89,8 +99,7 @@ class Fitter:
 
     def _recounted(self, candidate: Candidate) -> Recipe | None:
         """On the tile that shows as many courses as the photo, if both have some."""
-        photo = self.squares[candidate.turned]
-        wanted, recipe = (self.zigzags, *count_pieces(photo[len(photo) // 2])), None
+        wanted, recipe = (self.zigzags, *self._counts[candidate.turned]), None
         # Twice, because a layout rounds its count to fit the tile.
         for _ in range(2):
             picture = self._picture(candidate)

@@ -20,6 +20,7 @@ from texelier.recipes.stack import generators_in
 _SUBSTEPS = 8
 _FAINTEST_ECHO, _FAINTEST_ZIGZAG = 0.45, 0.008
 _FEW_PIECES = 4
+_WIDEST_PIECE = 0.55
 
 
 def _count_in(profile: Picture) -> float | None:
@@ -29,11 +30,16 @@ def _count_in(profile: Picture) -> float | None:
     power = abs(np.fft.rfft(steps, 2 * length)) ** 2
     # Without its finest waves, a joint is a bump that finds the next one even if the courses wander.
     power *= np.cos(np.linspace(0, np.pi / 2, len(power))) ** 2
-    echo = np.fft.irfft(power, 2 * length * _SUBSTEPS)[: length * _SUBSTEPS * 2 // 5]
+    echo = np.fft.irfft(power, 2 * length * _SUBSTEPS)[: int(length * _SUBSTEPS * _WIDEST_PIECE)]
     lags = 1 + np.flatnonzero((echo[1:-1] > echo[:-2]) & (echo[1:-1] >= echo[2:]))
-    if not lags.size or echo[lags].max() <= _FAINTEST_ECHO * echo[0]:
+    lags, wide = np.split(lags, [np.searchsorted(lags, length * _SUBSTEPS * 2 // 5)])
+    strongest = echo[lags].max(initial=0)
+    # In a close-up of two courses, only one of the two joints has another to meet, so the echo is fainter.
+    if echo[wide].max(initial=0) > max(_FAINTEST_ECHO * echo[0] * 2 / 3, 2.5 * strongest):
+        return float(length * _SUBSTEPS / wide[echo[wide].argmax()])
+    if strongest <= _FAINTEST_ECHO * echo[0]:
         return None
-    first = lags[echo[lags] >= 0.6 * echo[lags].max()][0]
+    first = lags[echo[lags] >= 0.6 * strongest][0]
     # A far echo gives the same spacing more exactly.
     spacing = float(first)
     for times in range(2, len(echo) // first + 1):
@@ -71,6 +77,17 @@ def count_zigzags(picture: Picture) -> float | None:
         return None
     peak = slice(max(strong.argmax() - 2, 0), strong.argmax() + 3)
     return float(np.average(counts[peak], weights=strong[peak] ** 2))
+
+
+def lined_up(picture: Picture, photo: Picture) -> Picture:
+    """A tiling `picture`, scrolled to where its joints lie nearest to the photo's."""
+    moving, still = (np.fft.rfft2(np.sqrt(each).mean(axis=0)) for each in (picture, photo))
+    agreement = np.fft.irfft2(still * moving.conj())
+    return np.roll(picture, np.unravel_index(agreement.argmax(), agreement.shape), axis=(1, 2))
+
+
+def pieces_shown(recipe: Recipe) -> float:
+    return min(tile_of(recipe)) / classic_side(recipe) * feature_count(recipe)
 
 
 def is_herringbone(recipe: Recipe) -> bool:
