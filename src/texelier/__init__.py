@@ -7,6 +7,7 @@ __version__ = "0.2.0"
 
 if TYPE_CHECKING:
     from texelier.baking import bake as bake
+    from texelier.baking.trims import trim_sheet as trim_sheet
     from texelier.catalog import generators as generators
     from texelier.catalog import recipe as recipe
     from texelier.errors import TexelierError as TexelierError
@@ -51,6 +52,7 @@ _HOMES = {
     "stack": "sources.recipe_files",
     "save": "formats",
     "save_maps": "export.exporter",
+    "trim_sheet": "baking.trims",
 }
 
 __all__ = sorted(_HOMES)

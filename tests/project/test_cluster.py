@@ -44,6 +44,11 @@ target = "unity-urp"
 source = "sign.toml"
 size = 16
 
+[[trims]]
+strips = ["dust:4", "../art/deep/a.png:4"]
+size = 16
+density = 16
+
 [[images]]
 source = "../art/**/*.png"
 variants = true
@@ -101,12 +106,12 @@ def test_same_bytes_with_no_shared_disk_and_a_worker_killed_midway(cli, tmp_path
 
     preload = f"{inspect.getsource(forbid_reading)}\nforbid_reading({str(disk)!r})"
     with start_cluster(tmp_path / "dask", n_workers=2, preload=[preload]) as cluster:
-        assert build(cli, project, "--scheduler", cluster.scheduler_address)["built"] == 17
+        assert build(cli, project, "--scheduler", cluster.scheduler_address)["built"] == 18
         with cluster.get_client() as client, pytest.raises(PermissionError):
             client.submit((project / "odd.py").read_bytes).result()
     assert killed.exists()
     assert files_in(project / "out") == files_in(disk / "local")
-    assert build(cli, project)["unchanged"] == 17
+    assert build(cli, project)["unchanged"] == 18
 
 
 def test_a_job_that_kills_its_workers_fails_alone(cli, tmp_path):

@@ -40,6 +40,10 @@ MODEL = '[[models]]\nsource = "a.glb"\n'
         (IMAGE + 'role = "colour"', "did you mean 'color'?"),
         (IMAGE + 'target = "godot"\nmips = true', "takes no mips"),
         (IMAGE + 'grid = "2x2"', "grid goes with a target"),
+        (BRICK + 'tile = "3 miles"', "tile: must be a size such as 2m"),
+        ("[[trims]]\nsize = 8", "[[trims]] 1: it has no strips"),
+        ('[[trims]]\nstrips = ["brick"]', "a strip is SOURCE:HEIGHT"),
+        ('[[trims]]\nstrips = ["brick:64"]\nsize = "64x64"', "take 80 rows"),
         (MODEL + "variants = true", "a glTF has no variants"),
         (MODEL + 'action = "import"\nmax-size = 8', "takes no max-size"),
         (MODEL + "limit = { trinagles = 1 }", "did you mean 'triangles'?"),
@@ -80,6 +84,7 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     ("kind", "commands"),
     [
         ("recipes", ["bake"]),
+        ("trims", ["trim"]),
         ("images", ["convert", "export"]),
         ("models", ["model import", "model optimize"]),
     ],
@@ -89,7 +94,7 @@ def test_keys_are_spelled_like_flags(cli, capsys, kind, commands):
         with pytest.raises(SystemExit):
             cli(*command.split(), "--help")
     flags = {word.strip("[],") for word in capsys.readouterr().out.split()}
-    own = {"source", "name", "seeds", "sample", "variants", "action"}
+    own = {"source", "strips", "name", "seeds", "sample", "variants", "action"}
     assert {f"--{key}" for key in KEYS[kind].keys() - own} <= flags
 
 

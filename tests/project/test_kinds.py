@@ -36,6 +36,12 @@ EXAMPLE = Path(__file__).parents[2] / "examples" / "project"
             'recipes; source = "spark"; size = 8; target = "unity-urp"; pack = { rm = "roughness,metallic" }',
             "bake spark --size 8 --target unity-urp --pack rm=roughness,metallic -o {}",
         ),
+        (
+            'trims; strips = ["brick:10", "art\\\\rock_color.PNG:8:turn", "./art:8"]; size = 32; '
+            'density = 32; padding = 2; seed = 3; name = "beams"; target = "godot"',
+            "trim brick:10 art/rock_color.PNG:8:turn ./art:8 --size 32 --density 32 --padding 2 --seed 3 "
+            "--name beams --target godot -o {}",
+        ),
         ('images; source = "art"; codec = "bc7"; size = 8', "convert art {} --codec bc7 --resize 8"),
         ('images; source = "art/*.png"; variants = true', "convert art {} --variants"),
         (
@@ -160,13 +166,13 @@ def test_a_model_takes_a_size_for_each_slot(cli, tmp_path):
 
 def test_the_example_project(cli, tmp_path):
     report = build(cli, EXAMPLE, "-o", tmp_path)
-    assert report["built"] == 17 and not any(item["warnings"] for item in report["items"])
+    assert report["built"] == 18 and not any(item["warnings"] for item in report["items"])
     assert "wall_orm.png" in (tmp_path / "godot" / "wall.tres").read_text()
     assert tx.load(tmp_path / "bricks" / "brick_0008_albedo.ktx2").compressed == "bc7"
     assert Loader(tmp_path / "art", formats=["astc4x4"]).load("decals/leaf.png").compressed == "astc4x4"
     assert (tmp_path / "unreal" / "T_Planks_ORM.png").exists()
     assert {texture.width for texture in load_model(tmp_path / "models").textures.values()} == {64}
-    assert build(cli, EXAMPLE, "-o", tmp_path)["unchanged"] == 17
+    assert build(cli, EXAMPLE, "-o", tmp_path)["unchanged"] == 18
 
 
 def test_a_pattern_skips_the_report(cli, tmp_path):
@@ -210,6 +216,22 @@ def test_a_map_added_to_a_layers_folder_is_noticed(cli, tmp_path):
     assert [build(cli, project)["built"] for _ in range(2)] == [1, 0]
     write_image(tmp_path / "scan" / "rock_rough.png", 9)
     assert [build(cli, project)["built"] for _ in range(2)] == [1, 0]
+
+
+def test_a_trim_sheet_is_rebuilt_only_when_a_strips_files_change(cli, tmp_path):
+    write_image(tmp_path / "scan" / "rock_color.png"), write_image(tmp_path / "moulding.png")
+    (tmp_path / "wall.toml").write_text('generator = "brick"')
+    strips = '["wall.toml:8", "scan:8", "moulding.png:8"]'
+    write_project(tmp_path, f"[[trims]]\nstrips = {strips}\nsize = 16\ndensity = 16")
+    (item,) = build(cli, tmp_path)["items"]
+    assert [file["file"] for file in item["inputs"]] == ["wall.toml", "scan/rock_color.png", "moulding.png"]
+    assert list(item["recipe"]) == ["wall", "scan", "moulding"]
+
+    write_image(tmp_path / "unrelated.png")
+    assert build(cli, tmp_path)["built"] == 0
+    for change in ("moulding.png", "scan/rock_rough.png"):
+        write_image(tmp_path / change, 9)
+        assert [build(cli, tmp_path)["built"] for _ in range(2)] == [1, 0]
 
 
 def test_a_build_keeps_the_import_files_that_godot_wrote(cli, tmp_path):

@@ -15,13 +15,14 @@ from texelier.errors import InputError, TexelierError, unknown_name
 # Summaries live here so that `--help` imports no command.
 COMMANDS = {
     "bake": "Bake materials and sprites to texture files.",
+    "trim": "Bake several materials as the strips of one trim sheet.",
     "list": "List the generators and their presets.",
     "show": "Show a generator's parameters, or its recipe file.",
     "convert": "Turn any image into a GPU-ready file, or a set of device variants.",
     "inspect": "Describe what a file holds and its GPU bytes.",
     "preview": "Draw a lit picture of a recipe, a folder of maps or a model.",
     "export": "Repack maps that you already have for an engine.",
-    "model": "Import a glTF model, or shrink its textures.",
+    "model": "Texture a model, bake its mesh maps, import it, or shrink its textures.",
     "init": "Write a starter texelier.toml.",
     "build": "Build what a texelier.toml lists, redoing only what changed.",
     "animate": "Bake a recipe as its parameters change.",

@@ -19,7 +19,7 @@ _LARGEST_FILE = 1 << 22
 
 
 class Entry(NamedTuple):
-    """One `[[recipes]]`, `[[images]]` or `[[models]]` table."""
+    """One table of the file, such as a `[[recipes]]`."""
 
     kind: str
     place: str
@@ -59,17 +59,20 @@ def _entry(kind: str, place: str, table: Mapping[str, Any], root: Path) -> Entry
         if kind == "models" and table.keys() & {"variants", "target"}:
             raise InputError('a glTF has no variants or target; format = "basis" suits every GPU')
         options = validated(table, kind)
-        if "source" not in options:
-            raise InputError("it has no source")
+        if (needed := "strips" if kind == "trims" else "source") not in options:
+            raise InputError(f"it has no {needed}")
         given = {*options, *(f"set.{name}" for name in options.get("set", ()))}
         for one, other in ("seed", "seeds"), ("size", "density"), ("tile", "set.tile"):
-            if {one, other} <= given:
+            if kind == "recipes" and {one, other} <= given:
                 raise InputError(f"give {one} or {other}, not both")
         if "sample" in options and not options.keys() & {"seed", "seeds"}:
             raise InputError('sample draws once for each seed, so add some, as in seeds = "1..100"')
     if "root" in options:
         options["root"] = relative(options["root"], root)
-    sources = [relative(source, root) for source in dict.fromkeys(options.pop("source"))]
+    if kind == "trims":
+        sources = [options.pop("name", "trim")]
+    else:
+        sources = [relative(source, root) for source in dict.fromkeys(options.pop("source"))]
     return Entry(kind, place, sources, options.pop("output", "."), options.pop("seeds", None), options)
 
 

@@ -33,7 +33,7 @@ class Item(NamedTuple):
 
     kind: str
     source: str
-    """A recipe's name, or a path from the project's folder."""
+    """A recipe's or a trim sheet's name, or a path from the project's folder."""
     folder: str
     """Where its files go in the output folder."""
     options: Options
@@ -84,6 +84,8 @@ def failure_of(error: Exception) -> Failure:
 
 def _glob_parts(source: str, kind: str, root: Path) -> tuple[str, str] | None:
     """The fixed folder and the pattern under it, or None if `source` names one thing."""
+    if kind == "trims":
+        return None
     if kind != "recipes" and os.path.isdir(root / source):  # noqa: PTH112
         return source, "*"
     wildcard = re.search(r"[*?[]", source)

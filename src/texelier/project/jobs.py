@@ -9,12 +9,18 @@ from typing import TypeVar
 
 from texelier.files import make_folder
 from texelier.project.items import Failure, Item, ItemPlan, Made, failure_of
-from texelier.project.kinds import images, map_sets, models, recipes
+from texelier.project.kinds import images, map_sets, models, recipes, trims
 from texelier.project.ledger import hash_file
 
 T = TypeVar("T")
 
-_KINDS: dict[str, ModuleType] = {"recipes": recipes, "images": images, "maps": map_sets, "models": models}
+_KINDS: dict[str, ModuleType] = {
+    "recipes": recipes,
+    "images": images,
+    "maps": map_sets,
+    "models": models,
+    "trims": trims,
+}
 
 
 def _attempt(work: Callable[[], T], *folders: Path) -> tuple[T | Failure, list[str]]:

@@ -74,17 +74,20 @@ _WHOLE = _must_be("a whole number", schema.int_schema(strict=True))
 _NUMBER = _must_be("a number", schema.int_schema(strict=True), schema.float_schema(strict=True))
 _TEXT = after(_encodable, _matching("text in quotes", r"^(?=\s*\S)[^\0]*\Z"))
 _WORD = after(str.lower, _TEXT)
-_PATH = after(lambda text: posixpath.normpath(text.replace("\\", "/")), _TEXT)
+_SOURCE = after(lambda text: text.replace("\\", "/"), _TEXT)
+_PATH = after(posixpath.normpath, _SOURCE)
 _NAME = schema.chain_schema([_TEXT, _matching("a plain file name", r'^(?!\.)[^\\/:*?"<>|\x00-\x1f]*\Z')])
 _TABLE = after(_dotted, _must_be("a table, such as { scale = 8 }", schema.dict_schema()))
 _TABLES = _must_be("tables, each under a header such as [[recipes]]", _one_or_more(schema.dict_schema(), 0))
 _A_SIZE = 'a size such as 1024 or "1024x512"', r"\d{1,9}(\s*[xX×]\s*\d{1,9})?"
 _SIZE = _numbers(*_A_SIZE, lambda *sides: (sides[0], sides[-1]))
+_SIDE_OR_SIZE = _numbers(*_A_SIZE, lambda *sides: sides if sides[1:] else sides[0])
 _SEEDS = _numbers('a first and a last seed, such as "1..100"', r"\d{1,10}\s*\.\.\s*\d{1,10}", _seed_range)
 _BLOCKS = schema.str_schema(pattern="^(?i)blocks$", to_lower=True, strict=True)
 _PACKINGS = _must_be('a table, such as { rm = "roughness,metallic" }', schema.dict_schema(min_length=1))
+_FOLDER = after(_inside_output, _PATH)
 
-_EVERY = {"source": _one_or_more(_PATH), "output": after(_inside_output, _PATH)}
+_EVERY = {"source": _one_or_more(_PATH), "output": _FOLDER}
 _ENCODING = dict.fromkeys(("format", "codec", "quality"), _WORD)
 _EXPORT = {
     **_ENCODING,
@@ -92,20 +95,28 @@ _EXPORT = {
     "target": _must_be("text in quotes, or a list of it", _WORD, _one_or_more(_WORD)),
     "pack": schema.chain_schema([_PACKINGS, schema.dict_schema(_NAME, _TEXT)]),
 }
-KINDS = "recipes", "images", "models"
+KINDS = "recipes", "trims", "images", "models"
 KEYS: Mapping[str, Mapping[str, CoreSchema]] = {
     "project": {"version": schema.any_schema(), "output": _PATH, **dict.fromkeys(KINDS, _TABLES)},
     "recipes": {
         **_EVERY,
         **_EXPORT,
         "name": _NAME,
-        # One number stays one: the longer side of a tile.
-        "size": _numbers(*_A_SIZE, lambda *sides: sides if sides[1:] else sides[0]),
+        "size": _SIDE_OR_SIZE,
         "tile": schema.any_schema(),
         "density": _NUMBER,
         "seed": _WHOLE,
         "seeds": _SEEDS,
         **dict.fromkeys(("set", "sample"), _TABLE),
+    },
+    "trims": {
+        **_EXPORT,
+        "strips": _one_or_more(_SOURCE),
+        "output": _FOLDER,
+        "name": _NAME,
+        "size": _SIDE_OR_SIZE,
+        "density": _NUMBER,
+        **dict.fromkeys(("padding", "seed"), _WHOLE),
     },
     "images": {
         **_EVERY,

@@ -11,18 +11,17 @@ from texelier.baking.sizes import check_density, check_size, size_for_codec
 from texelier.errors import InputError, check_choice
 from texelier.export import atlas_grid
 from texelier.formats.writing import check_size_for
-from texelier.project.entries import blaming, relative
+from texelier.project.entries import blaming
 from texelier.project.items import Item, ItemPlan
 from texelier.project.kinds._options import check_variants, export, exporter
+from texelier.project.kinds._sources import inputs_of, under
 from texelier.project.schema import Options
 from texelier.recipes import Recipe
 from texelier.recipes.genes import from_genes, to_genes
 from texelier.recipes.lengths import parse_tile
 from texelier.recipes.paths import paths_from
-from texelier.recipes.stack import Stack, files_of
 from texelier.sources.recipe_files import recipe_to_dict
-from texelier.sources.resolving import Named, resolve, source_files
-from texelier.sources.scripts import imported_files, split_script_name
+from texelier.sources.resolving import Named, resolve
 from texelier.texture import Maps
 from texelier.texture.channel_table import EXTRAS
 
@@ -44,7 +43,7 @@ def check(options: Options) -> None:
 
 
 def _draw(recipe: Recipe, name: str, span: Any, seed: int | None) -> Any:
-    """One value from `span`. It rests on nothing else, so more seeds or parameters leave it as it was."""
+    """One value from `span`. It depends on nothing else, so adding seeds or parameters keeps it."""
     parameters = {path: parameter for path, parameter, _ in recipe.flat()}
     check_choice("parameter", name, parameters)
     parameter = parameters[name]
@@ -64,15 +63,10 @@ def _draw(recipe: Recipe, name: str, span: Any, seed: int | None) -> Any:
     return from_genes(parameter, [low + share * (high - low) for low, high in ends])
 
 
-def _under(root: Path, source: str) -> str:
-    parts = split_script_name(source) or (source,)
-    return ":".join(str(root / part) if part in source_files(source) else part for part in parts)
-
-
 def _named(item: Item, root: Path) -> Named:
     options, seed = item.options, item.options.get("seed", item.seed)
     with paths_from(root):
-        name, recipe = resolve(_under(root, item.source), options.get("set"))
+        name, recipe = resolve(under(root, item.source), options.get("set"))
     if recipe.family == "surface":
         recipe = with_tile(recipe, options.get("tile"))
     spans = options.get("sample", {})
@@ -83,40 +77,19 @@ def _named(item: Item, root: Path) -> Named:
     return Named(options.get("name", name) + ("" if item.seed is None else f"_{item.seed:04}"), recipe)
 
 
-def _modules(source: str, root: Path) -> list[str]:
-    """What a script has imported, by paths that also lead there from it where links were not copied."""
-    if not (script := split_script_name(source)):
-        return []
-    path, names = root / script[0], []
-    for file in imported_files(path):
-        name = relative(path.parent / relative(file, path.resolve().parent), root)
-        names.append(name if (root / name).resolve() == file.resolve() else relative(file, root))
-    return names
-
-
-def _likeness(recipe: Recipe) -> Maps:
+def _tiny_bake(recipe: Recipe) -> Maps:
     """Tiny maps with all that a bake of any size may have. An extra may vary only in larger ones."""
     maps, (finish, _, numbers, _) = bake(recipe, 4, threads=1), dry_run(recipe, (4, 4))
     extras: dict[str, Any] = {name: maps.orm for name in finish.contents(numbers)[0] if name in EXTRAS}
     return replace(maps, **extras)
 
 
-def _map_folders(recipe: Recipe) -> set[Path]:
-    """The folders in which a recipe's layers found their maps."""
-    folders = set()
-    for layer in recipe.layers if isinstance(recipe, Stack) else ():
-        folders |= {file.parent for file in layer.origin.files if file != layer.origin.source}
-        folders |= _map_folders(layer.source)
-    return folders
-
-
 def plan(item: Item, root: Path) -> ItemPlan:
     name, recipe = _named(item, root)
     _size(recipe, item.options)
-    outputs = exporter(item.options)._file_names(name, _likeness(recipe), bool(atlas_grid(recipe)))
-    nested = [relative(file, root) for file in files_of(recipe)]
-    inputs = [*source_files(item.source), *_modules(item.source, root), *nested]
-    return ItemPlan(inputs, outputs, name, tuple(relative(path, root) for path in _map_folders(recipe)))
+    outputs = exporter(item.options)._file_names(name, _tiny_bake(recipe), bool(atlas_grid(recipe)))
+    inputs, folders = inputs_of({item.source: recipe}, root)
+    return ItemPlan(inputs, outputs, name, folders)
 
 
 def make(item: Item, root: Path, into: Path, threads: int) -> dict[str, Any]:
