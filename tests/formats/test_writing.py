@@ -1,5 +1,7 @@
 """Writing ordinary images, read back by other libraries."""
 
+import zlib
+
 import numpy as np
 import pytest
 
@@ -7,6 +9,8 @@ import texelier as tx
 from tests.support.exports import noise_maps
 from tests.support.images import noise, pillow_pixels, psnr, waves
 from tests.support.needs import need_module
+from texelier.formats.animated import _chunks
+from texelier.formats.parallel import cancellable
 
 imagecodecs = need_module("imagecodecs")
 
@@ -18,6 +22,27 @@ def test_png_is_exact(dtype, channels, quality):
     pixels = noise((5, 7, channels), dtype)
     decoded = imagecodecs.png_decode(tx.encode(tx.Texture(pixels), quality=quality))
     assert np.array_equal(np.atleast_3d(decoded), pixels)
+
+
+@pytest.mark.parametrize(("shape", "dtype"), [((700, 301, 3), np.uint8), ((3, 16384, 4), np.uint16)])
+def test_a_png_in_bands_is_exact_and_the_same_on_any_threads(shape, dtype):
+    pixels = noise(shape, dtype) // 64
+    png, *others = (tx.encode(tx.Texture(pixels), threads=threads) for threads in (1, 3))
+    assert others == [png]
+    assert np.array_equal(imagecodecs.png_decode(png), pixels)
+    # Unlike libpng, zlib refuses a stream whose checksum is wrong.
+    stream = b"".join(body for name, body in _chunks(png) if name == b"IDAT")
+    assert len(zlib.decompress(stream)) == pixels.nbytes + shape[0]
+
+
+@pytest.mark.parametrize("options", [{}, {"codec": "bc7"}, {"codec": "etc2"}])
+def test_a_cancelled_export_writes_nothing(tmp_path, options):
+    def check():
+        raise TimeoutError
+
+    with pytest.raises(TimeoutError), cancellable(check):
+        tx.save_maps(noise_maps(), tmp_path, "a", **options)
+    assert not list(tmp_path.iterdir())
 
 
 def test_two_channels_keep_their_meaning_in_png():

@@ -2,9 +2,9 @@
 
 import warnings
 from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,8 +20,9 @@ from texelier.export.unity import guids_in, meta_file, new_guid
 from texelier.files import PathLike
 from texelier.formats import material_file
 from texelier.formats.block_encoding import Quality
-from texelier.formats.compression import BASIS_CODECS, decompress, thread_count
+from texelier.formats.compression import BASIS_CODECS, decompress
 from texelier.formats.names import check_name
+from texelier.formats.parallel import run_all, thread_count
 from texelier.formats.writing import check_maps, check_options, encode, maps_format
 from texelier.outputs import claim_outputs
 from texelier.texture import Maps
@@ -243,16 +244,16 @@ class Exporter:
         if row.has_metas:
             texts |= {f"{file}.meta": meta_file(asset, file) for file in [*asset.images.values(), *texts]}
         encoding = Encoding(self._format, self.codec, self.quality, self.zstd)
-
-        def encode_image(image: _Image) -> dict[str, bytes]:
-            return row.storage.encode(image.stem, image.picture, maps, encoding, threads)
-
-        # A codec already spreads one image over the cores.
-        with ThreadPoolExecutor(thread_count(threads)) as pool:
-            encoded = (map if self._block_codec else pool.map)(encode_image, images.values())
-            files = {file: content for image in encoded for file, content in image.items()}
+        # A codec keeps every core busy with one image. Other formats have steps that run on one.
+        cores = thread_count(threads)
+        at_once = 1 if self._block_codec else max(1, min(cores, len(images)))
+        tasks = [
+            partial(row.storage.encode, image.stem, image.picture, maps, encoding, cores // at_once)
+            for image in images.values()
+        ]
+        files = {file: content for image in run_all(tasks, at_once) for file, content in image.items()}
         for layer, file in self._mask_files(name, maps).items():
-            files[file] = encode(maps.masks[layer].without_mips(), "png")
+            files[file] = encode(maps.masks[layer].without_mips(), "png", threads=threads)
         if row.is_glb:
             from texelier.export.gltf import encode_glb
 

@@ -7,6 +7,7 @@ import json
 import os
 import warnings
 from collections.abc import Collection, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from hashlib import file_digest, sha256
 from pathlib import Path, PureWindowsPath
@@ -93,9 +94,12 @@ class MaterialFiles:
         The masks' names cannot be listed, so `prefix` is how they begin.
         """
         self._prefixes += (prefix,) if prefix else ()
-        for file, content in files.items():
-            write_file(self.folder / file, content)
-            self._new[file] = _Entry(sha256(content).hexdigest(), self._origin)
+        # Hashing takes as long as writing, and both free the GIL.
+        with ThreadPoolExecutor(1) as pool:
+            digests = {file: pool.submit(sha256, content) for file, content in files.items()}
+            for file, content in files.items():
+                write_file(self.folder / file, content)
+                self._new[file] = _Entry(digests[file].result().hexdigest(), self._origin)
         self._unwritten.update(file for file in possible if file not in files)
         return [self.folder / file for file in files]
 

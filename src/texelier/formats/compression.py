@@ -1,10 +1,8 @@
 """`compress` and `decompress`: between pixels and the blocks that GPUs sample."""
 
 import math
-import os
 import warnings
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from itertools import pairwise
 from typing import Any, get_args
@@ -15,6 +13,7 @@ from numpy.typing import NDArray
 from texelier.errors import InputError, check_choice
 from texelier.formats.block_decoding import decode_blocks
 from texelier.formats.block_encoding import READ_ONLY, Quality, encoder_for
+from texelier.formats.parallel import run_all, thread_count
 from texelier.texture import Maps, Texture
 from texelier.texture.channels import has_transparency, to_dtype, to_rgba
 from texelier.texture.codecs import CODECS, Codec, find_codec
@@ -27,14 +26,6 @@ _SMALLEST_BAND, _LARGEST_BAND = 1 << 12, 1 << 18
 # These encode a band in less time than it takes to hand one to a thread, unless it is large.
 _QUICK_CODECS, _QUICK_BAND = ("bc1", "bc3", "bc4", "bc5"), 1 << 19
 _HALF_INFINITY = 0x7C00
-
-
-def thread_count(threads: int | None) -> int:
-    if threads is None:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    if not isinstance(threads, int) or threads < 1:
-        raise InputError(f"threads must be a whole number of at least 1, not {threads!r}")
-    return threads
 
 
 def uses_alpha(texture: Texture) -> bool:
@@ -94,21 +85,6 @@ def _band_count(texels: int, codec: Codec, workers: int) -> int:
     return count if count < workers else math.ceil(count / workers) * workers
 
 
-def _run_all(bands: list[Callable[[], bool]], workers: int) -> list[bool]:
-    """The caller is one of the workers, since waking it after each band slows the quick codecs."""
-    waiting = iter(bands)
-
-    def work() -> list[bool]:
-        try:
-            return [band() for band in waiting]
-        finally:
-            bands.clear()  # After an error or an interrupt, this stops the others.
-
-    with ThreadPoolExecutor(workers) as pool:
-        others = [pool.submit(work) for _ in range(min(workers, len(bands)) - 1)]
-        return work() + [result for other in others for result in other.result()]
-
-
 def encode_levels(texture: Texture, codec: Codec, quality: Quality, threads: int | None) -> Texture:
     """`compress`, whether or not the size is whole blocks."""
     check_choice("quality", quality, get_args(Quality))
@@ -139,7 +115,7 @@ def encode_levels(texture: Texture, codec: Codec, quality: Quality, threads: int
         return blocks
 
     grid = texture._by_level(lambda image: [planned(level) for level in image.levels])
-    dropped_alpha = any(_run_all(bands, workers))
+    dropped_alpha = any(run_all(bands, workers))
 
     if dropped_alpha:
         warnings.warn(f"{codec.name} has no alpha, so this texture's alpha was dropped", stacklevel=3)

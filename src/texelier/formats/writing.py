@@ -17,11 +17,11 @@ from texelier.formats.compression import (
     decompress,
     encode_levels,
     is_already,
-    thread_count,
     uses_alpha,
     warn_if_clipped,
 )
 from texelier.formats.dds_writer import LEGACY_CODECS, write_dds
+from texelier.formats.parallel import thread_count
 from texelier.formats.stored import check_size
 from texelier.texture import Maps, Texture
 from texelier.texture.channels import to_dtype, to_rgba
@@ -30,7 +30,7 @@ from texelier.texture.codecs import CODECS, Codec, find_codec
 CONTAINERS = ("ktx2", "dds")
 FORMATS = ("png", "jpeg", "tga", "webp", "exr", *CONTAINERS)
 MAP_FORMATS = ("png", *CONTAINERS)
-_DEFLATE_EFFORTS = {"fast": 1, "default": 1, "best": 9}
+_DEFLATE_EFFORTS = {"fast": 0, "default": 0, "best": 9}
 _ZSTD_LEVELS = {"fast": 1, "default": 9, "best": 19}
 _LOSSY_QUALITIES = {"fast": 80, "default": 90, "best": 98}
 _LARGEST_WEBP = 16383
@@ -108,7 +108,7 @@ def check_size_for(codec: str | None, width: int, height: int) -> None:
         blocks_of(codec).check_fits(width, height)
 
 
-def _encode_image(texture: Texture, format: str, quality: Quality, lossy: bool) -> bytes:
+def _encode_image(texture: Texture, format: str, quality: Quality, lossy: bool, threads: int | None) -> bytes:
     if texture.compressed:
         texture = decompress(texture.without_mips())
     pixels, role = texture.levels[0], texture.role
@@ -130,7 +130,7 @@ def _encode_image(texture: Texture, format: str, quality: Quality, lossy: bool) 
     if format == "png":
         from texelier.formats.png import write_png
 
-        return write_png(pixels, _DEFLATE_EFFORTS[quality])
+        return write_png(pixels, _DEFLATE_EFFORTS[quality], thread_count(threads))
     if format == "webp" and max(texture.width, texture.height) > _LARGEST_WEBP:
         raise InputError(f"WebP holds at most {_LARGEST_WEBP} a side, not {texture.width}×{texture.height}")
     if (
@@ -185,7 +185,7 @@ def encode(
     check_size(texture.width, texture.height)
     check_holds_images(format, texture)
     if format not in CONTAINERS:
-        return _encode_image(texture, format, quality, lossy)
+        return _encode_image(texture, format, quality, lossy, threads)
 
     if legacy_dds and str(codec).lower() == "auto":
         codec = _legacy_auto(texture)

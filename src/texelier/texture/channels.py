@@ -18,7 +18,7 @@ def full_scale(dtype: DTypeLike) -> int:
 def to_rgba(level: NDArray[Any], role: Role, *, opaque: bool = False) -> NDArray[Any]:
     """Four channels: grey is repeated, a two-channel normal gains its Z, and missing alpha is full."""
     channels = level.shape[2]
-    if channels == 4 and not opaque:
+    if channels == 4 and (not opaque or (level.dtype == np.uint8 and not has_transparency(level, role))):
         return level
     rgba = np.full((*level.shape[:2], 4), full_scale(level.dtype), level.dtype)
     if channels == 2 and role == "color":
