@@ -124,3 +124,11 @@ def test_bad_input_gives_one_line_and_writes_nothing(cli, tmp_path, monkeypatch,
     assert (status, out, error.count("\n")) == (2, "", 1)
     assert cause in error
     assert [path.name for path in tmp_path.iterdir()] == ["broken.toml"]
+
+
+def test_name_renames_the_files_of_one_recipe(cli, tmp_path):
+    assert cli("bake", "lava", "--size", 16, "--name", "hot rock", "-o", tmp_path)[0] == 0
+    assert_holds(tmp_path, "hot rock", tx.recipe("lava"), 16)
+    for words, cause in [(["brick", "--name", "a"], "one recipe"), (["--name", "../a"], "name")]:
+        status, _, error = cli("bake", "lava", *words, "-o", tmp_path)
+        assert status == 2 and cause in error

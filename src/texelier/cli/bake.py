@@ -35,6 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("sources", nargs="*", metavar="NAME|FILE", help=SOURCE_HELP)
     parser.add_argument("--all", action="store_true", help="bake every generator")
     parser.add_argument("-o", "--output", type=Path, default=Path(), metavar="DIR", help="default: here")
+    parser.add_argument("--name", help="how the files of one recipe begin (default: the recipe's name)")
     add_size_flags(parser, 1024)
     add_recipe_flags(parser)
     parser.add_argument("--masks", action="store_true", help="also write NAME_mask_LAYER.png for a stack")
@@ -108,10 +109,14 @@ def run(args: argparse.Namespace) -> None:
         raise InputError("name what to bake, as in 'texelier bake brick', or pass --all")
     if args.output.suffix[1:].lower() in FORMATS and not args.output.is_dir():
         raise InputError(f"-o takes a folder, since a bake is several maps, and {args.output} names a file")
+    if args.name is not None and (len(sources) > 1 or args.array is not None):
+        raise InputError("--name is for one recipe; several keep their own names, and --array takes its own")
     if args.array is not None:
         _bake_arrays(named, args)  # A recipe that is named twice keeps both of its layers.
         return
     jobs = recipes_from(sources, args)
+    if args.name is not None:
+        jobs = [jobs[0]._replace(name=args.name)]
     exporter, inputs = (
         exporter_for(**target_options(args)),
         files_read(*sources, recipes=[job.recipe for job in jobs]),
