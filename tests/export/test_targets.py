@@ -1,6 +1,8 @@
 import json
+import re
 import subprocess
 import sys
+import warnings
 from dataclasses import replace
 from pathlib import Path
 
@@ -194,3 +196,19 @@ def test_bad_input_is_refused_and_nothing_is_written(changes, cause, tmp_path):
             **{"maps": noise_maps(), "folder": tmp_path / "out", "name": "a", "target": "godot"} | changes
         )
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("wrap", ["repeat", "clamp"])
+@pytest.mark.parametrize("target", [name for name in TARGETS if name != "gltf"])
+def test_data_in_the_albedos_alpha_gives_the_material_of_opaque_maps(target, wrap):
+    def exported(alpha):
+        maps = noise_maps()
+        albedo = tx.Texture(np.asarray(maps.albedo), wrap=wrap, alpha=alpha)
+        return Exporter(target).encode(replace(maps, albedo=albedo, transmission=0.5), "a")
+
+    with warnings.catch_warnings(action="ignore"):
+        opaque, data = exported("opaque"), exported("data")
+    assert data.keys() == opaque.keys()
+    differing = {name for name in data if data[name] != opaque[name]}
+    # The image keeps the data, and Godot is told not to recolour under it.
+    assert all(re.search(r"_(albedo|BC)\.(png|ktx2|png.import)$|material.json$", name) for name in differing)

@@ -69,7 +69,7 @@ def recipes_from(sources: Sequence[str], args: argparse.Namespace) -> list[Named
     if args.tile is not None and "tile" in dict(args.settings):
         raise InputError("give --tile or --set tile=, not both")
     named = [_with_settings(source, args) for source in sources]
-    # Cut-outs beside a surface are left as they are. With no surface, `with_tile` says why not.
+    # Cutouts beside a surface are left as they are. With no surface, `with_tile` says why not.
     has_surface = any(recipe.family == "surface" for _, recipe in named)
     return [
         Named(name, recipe if has_surface and recipe.family != "surface" else with_tile(recipe, args.tile))

@@ -21,7 +21,7 @@ def _array(materials: Sequence[Maps], kind: str) -> Texture:
     """With mips. A material that lacks this map gives a layer of its factor, or of the default."""
     own = [maps.textures().get(kind) for maps in materials]
     alphas, wraps = ({getattr(texture, name) for texture in own if texture} for name in ("alpha", "wrap"))
-    alpha = next(mode for mode in ("straight", "mask", "opaque") if mode in alphas)
+    alpha = next(mode for mode in ("straight", "mask", "premultiplied", "data", "opaque") if mode in alphas)
     layers = [
         (texture or Texture(texels_of(maps, kind), MAP_ROLES[kind])).with_mips()
         for maps, texture in zip(materials, own, strict=True)

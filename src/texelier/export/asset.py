@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from texelier.texture import Maps, Material
+from texelier.texture.roles import is_opacity
 
 
 @dataclass(frozen=True)
@@ -37,9 +38,14 @@ class Asset:
         return self.maps.albedo.wrap == "repeat"
 
     @property
+    def is_cutout(self) -> bool:
+        """Whether the albedo's alpha masks or blends. It may also be absent, or data."""
+        return is_opacity(self.maps.albedo.alpha)
+
+    @property
     def has_relief(self) -> bool:
-        """Whether to use the height map. On a cut-out, parallax would drag the outline about."""
-        return self.repeats and self.maps.albedo.alpha == "opaque" and self.maps.height_scale > 0
+        """Whether to use the height map. On a cutout, parallax would drag the outline about."""
+        return self.repeats and not self.is_cutout and self.maps.height_scale > 0
 
     @property
     def depth(self) -> float:

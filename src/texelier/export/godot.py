@@ -92,7 +92,7 @@ def import_file(asset: Asset, slot: str) -> str:
         "compress/normal_map": _ENABLED if slot == "normal" else _DISABLED,
         "mipmaps/generate": True,
         # It recolours texels whose alpha is low, which would harm data.
-        "process/fix_alpha_border": slot == "albedo",
+        "process/fix_alpha_border": slot == "albedo" and asset.maps.albedo.alpha != "data",
         "detect_3d/compress_to": 0,
     }
     lines = "".join(f"{key}={_literal(value)}\n" for key, value in settings.items())

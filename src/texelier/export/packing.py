@@ -11,7 +11,7 @@ from texelier.texture import Maps, Texture
 from texelier.texture.channel_table import CHANNELS, EXTRAS, MAP_ROLES, OPTIONAL_MAPS, place_of
 from texelier.texture.channels import full_scale, to_dtype, to_rgba
 from texelier.texture.maps import texels_of
-from texelier.texture.roles import Role
+from texelier.texture.roles import Role, is_opacity
 from texelier.texture.slot_layout import direction_texels
 
 
@@ -93,9 +93,9 @@ class Packing:
         return any(channel.map in (*EXTRAS, _DIRECTION) for channel in self.channels)
 
     def is_needed(self, maps: Maps) -> bool:
-        """False for the alpha of opaque maps, and where its optional channels are absent or only factors."""
+        """False for an alpha that is not opacity, and where optional channels are absent or only factors."""
         if self.channels == SOURCES["alpha"]:
-            return maps.albedo.alpha != "opaque"
+            return is_opacity(maps.albedo.alpha)
         read = {channel.map for channel in self.channels}
         # The engines that take directions have no factor for them.
         if _DIRECTION in read and maps.anisotropy_rotation is not None:
@@ -106,15 +106,15 @@ class Packing:
     def pack(self, maps: Maps) -> Texture:
         """The image, from maps that are plain and of one size."""
         albedo, channels = maps.albedo, self.channels
-        is_cut_out = self.role == "color" and channels[3:] == SOURCES["alpha"]
-        if is_cut_out and albedo.alpha == "opaque":
-            channels, is_cut_out = channels[:3], False
+        has_albedo_alpha = self.role == "color" and channels[3:] == SOURCES["alpha"]
+        if has_albedo_alpha and albedo.alpha == "opaque":
+            channels, has_albedo_alpha = channels[:3], False
         levels = {name: self._samples(maps, name) for name in {c.map for c in channels} if name}
         pixels = np.empty((albedo.height, albedo.width, len(channels)), self.dtype)
         for place, channel in enumerate(channels):
             plane = levels[channel.map][..., channel.place] if channel.map in levels else 0
             pixels[..., place] = full_scale(self.dtype) - plane if channel.inverted else plane
-        if is_cut_out:
+        if has_albedo_alpha:
             return albedo._with_levels([pixels])
         alpha_is_data = self.role != "color" or len(channels) == 4
         return Texture.from_levels(

@@ -13,6 +13,7 @@ from texelier.export.asset import Asset, number, quoted
 from texelier.files import read_file
 from texelier.texture import Maps
 from texelier.texture.pixels import linear_to_srgb
+from texelier.texture.roles import is_opacity
 
 # Changing this would break every scene that uses an exported material.
 _GUID_NAMESPACE = uuid.UUID("0f8d6c1e-5b1a-4c59-9d53-7e3a2b64c7a1")
@@ -51,7 +52,7 @@ def guids_in(folder: Path, files: Iterable[str]) -> dict[str, str]:
 
 def _texture_importer(asset: Asset, slot: str) -> str:
     albedo = asset.maps.albedo
-    has_outline = slot == "albedo" and albedo.alpha != "opaque"
+    is_cutout = slot == "albedo" and asset.is_cutout
     # Unity would shrink anything above 2048 unless told.
     largest = max(2048, 1 << (max(albedo.width, albedo.height) - 1).bit_length())
     clamps = int(not asset.repeats)
@@ -62,7 +63,7 @@ TextureImporter:
   mipmaps:
     enableMipMap: 1
     sRGBTexture: {int(slot in asset.color_slots)}
-    mipMapsPreserveCoverage: {int(has_outline and albedo.alpha == "mask")}
+    mipMapsPreserveCoverage: {int(is_cutout and albedo.alpha == "mask")}
     alphaTestReferenceValue: {number(albedo.cutoff)}
   maxTextureSize: {largest}
   textureSettings:
@@ -75,7 +76,7 @@ TextureImporter:
     wrapW: {clamps}
   nPOTScale: {int(asset.repeats)}
   alphaUsage: 1
-  alphaIsTransparency: {int(has_outline)}
+  alphaIsTransparency: {int(is_cutout)}
   textureType: {int(slot in ("normal", "tangent"))}
   textureShape: 1
   platformSettings:
@@ -201,7 +202,7 @@ def hdrp_extras(maps: Maps) -> list[str]:
     """A Lit material is iridescent or anisotropic, not both. Its refraction takes the place of alpha."""
     film, brushing = ["iridescence", "iridescence_thickness"], ["anisotropy", "anisotropy_rotation"]
     glass = ["transmission", "ior", "volume_thickness", "attenuation_color", "attenuation_distance"]
-    refracts = maps.transmission is not None and maps.albedo.alpha == "opaque"
+    refracts = maps.transmission is not None and not is_opacity(maps.albedo.alpha)
     return ["clearcoat", *(brushing if maps.iridescence is None else film), *glass * refracts]
 
 

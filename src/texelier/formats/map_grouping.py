@@ -90,7 +90,7 @@ def _first_normal_map(paths: Iterable[Path]) -> Path | None:
         try:
             if looks_like_normals(load(path, "normal")):
                 return path
-        except TexelierError:  # It stays a file that was passed over.
+        except TexelierError:  # It stays a skipped file.
             continue
     return None
 

@@ -121,7 +121,7 @@ class MapSet:
 
 
 def _channel(name: str, kind: MapKind, image: Texture, path: Path) -> Texture | None:
-    """A channel's part of an image. It is cut out first, so that no filter takes data for alpha."""
+    """A channel's part of an image. It is extracted first, so that no filter takes data for alpha."""
     image._need_flat(path.name)
     level, place = image.levels[0], [given.lstrip("~") for given in kind.gives].index(name)
     if kind.role != "data" and place == 0:
@@ -144,7 +144,7 @@ def _texels(name: str, kind: MapKind, texture: Texture, dtype: DTypeLike) -> NDA
 
 
 def _outline(alpha: NDArray[Any]) -> tuple[Wrap, Alpha]:
-    """A picture with a clear side is a card. One whose visible part is mostly solid is a cut-out."""
+    """A picture with a clear side is a card. One whose visible part is mostly solid is a cutout."""
     if alpha.min() == 255:
         return "repeat", "opaque"
     is_card = any(side.max() < 8 for side in (alpha[0], alpha[-1], alpha[:, 0], alpha[:, -1]))

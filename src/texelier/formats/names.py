@@ -15,7 +15,7 @@ READ_SUFFIXES = (
 )
 # Separators would leave the folder, and control characters would break a line of a material file.
 _NOT_IN_NAMES = re.compile(r"[/\\\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
-# Away from a material's other maps, these often mean east, horizontal, a cut-out and a gearbox.
+# Away from a material's other maps, these often mean east, horizontal, a cutout and a gearbox.
 _SAY_NOTHING = ("e", "h", "alpha", "transmission", "coat", "backlight")
 _DATA_WITH_NO_CHANNEL = ("mask", "cavity", "curvature")
 

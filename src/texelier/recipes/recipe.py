@@ -86,14 +86,14 @@ class Recipe(Parameters):
         """The `Surface` at some points, as arrays, with the detail of a bake of `size` and no weathering."""
         return evaluate(trace(self, texel_uv()), u, v, size, as_variables(self))
 
-    def mutate(self, rng: np.random.Generator, rate: float = 0.3) -> Self:
+    def mutate(self, rng: "np.random.Generator", rate: float = 0.3) -> Self:
         """A copy in which each parameter has moved with probability `rate`. Unused weathering stays off."""
         if not 0 <= rate <= 1:
             raise InputError(f"rate must be from 0 to 1, not {rate}")
         chosen = [row for row in in_use(self) if rng.random() < rate]
         return self.replace(**{path: mutated(parameter, value, rng) for path, parameter, value in chosen})
 
-    def crossover(self, other: "Recipe", rng: np.random.Generator) -> "Recipe":
+    def crossover(self, other: "Recipe", rng: "np.random.Generator") -> "Recipe":
         """Each parameter from either parent. Different generators do not mix, so one is returned whole."""
         if type(other) is not type(self):
             return (self, other)[rng.integers(2)]

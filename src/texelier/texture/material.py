@@ -10,7 +10,7 @@ from texelier.errors import InputError, check_choice
 from texelier.texture.channel_table import CHANNELS, EXTRAS, Factor, place_of
 from texelier.texture.checks import check_type, settle
 from texelier.texture.maps import Maps
-from texelier.texture.roles import Alpha, Role, Wrap
+from texelier.texture.roles import Alpha, Role, Wrap, is_opacity
 from texelier.texture.sampler import Sampler, map_sampler
 from texelier.texture.slot_layout import texture_key
 
@@ -206,7 +206,7 @@ class Material:
         if "iridescence_thickness" in members:
             members["iridescence_thickness_min"] = 0
         is_card = wraps["albedo"] == "clamp"
-        blends = is_card and alpha != "opaque"
+        blends = is_card and is_opacity(alpha)
         return cls(
             name=name,
             alpha_mode="mask" if alpha == "mask" else "blend" if blends else "opaque",

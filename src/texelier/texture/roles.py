@@ -13,3 +13,8 @@ from typing import Literal
 Role = Literal["color", "data", "normal"]
 Wrap = Literal["repeat", "clamp", "mirror"]
 Alpha = Literal["straight", "premultiplied", "mask", "opaque", "data"]
+
+
+def is_opacity(alpha: Alpha) -> bool:
+    """Whether an albedo with this alpha mode lets anything show through."""
+    return alpha not in ("opaque", "data")

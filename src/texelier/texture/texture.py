@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from texelier.errors import InputError, check_choice
-from texelier.texture.bleeding import bleed, lacks_padding
 from texelier.texture.codecs import CODECS, find_codec, level_bytes
+from texelier.texture.dilation import dilate, lacks_padding
 from texelier.texture.kinds import Arrangement, Kind
 from texelier.texture.pixels import check_pixels, mip_count, mip_size, premultiply_alpha
 from texelier.texture.roles import Alpha, Role, Wrap
@@ -268,17 +268,17 @@ class Texture:
         return self.from_levels(levels, **(meaning | changes), copy=False)
 
     def padded(self) -> Self:
-        """This cut-out with the nearest visible colour under its clear texels, if they hold a background."""
+        """This cutout with the nearest visible colour under its clear texels, if they hold a background."""
         if self._parts:
             return self._each(type(self).padded)
         if self.role != "color" or self.compressed or not lacks_padding(self.levels[0], self.alpha):
             return self
-        return self._with_levels([bleed(level, self.wrap) for level in self.levels])
+        return self._with_levels([dilate(level, self.wrap) for level in self.levels])
 
     def with_mips(self) -> Self:
         """This texture with a full mip chain made from level 0, filtered as its role needs.
 
-        A cut-out's smaller levels are made from its `padded` form.
+        A cutout's smaller levels are made from its `padded` form.
         """
         self._need_pixels("make mips")
         from texelier.texture.mips import mip_chain

@@ -1,4 +1,4 @@
-"""Colour under clear alpha. A sampler mixes it into a cut-out's rim, so it must be the rim's own colour."""
+"""Colour under clear alpha. A sampler mixes it into a cutout's rim, so it must be the rim's own colour."""
 
 from typing import Any
 
@@ -41,7 +41,7 @@ def _spread(weighted: Plane, weight: Plane, wrap: Wrap) -> Plane:
     return np.divide(sums, weights, out=far, where=reached)
 
 
-def bleed(level: NDArray[Any], wrap: Wrap) -> NDArray[Any]:
+def dilate(level: NDArray[Any], wrap: Wrap) -> NDArray[Any]:
     """`level` with the nearest visible colour in each texel whose alpha is 0."""
     opacity = np.nan_to_num(to_unit(level[..., -1])).clip(0, 1)
     clear = level[..., -1] == 0
