@@ -107,7 +107,7 @@ class _Parser:
         corners = {"POSITION": self._rows(b"v", positions)}
         if _ABSENT not in uvs:
             # OBJ's v points up the image, and glTF's down.
-            corners["TEXCOORD_0"] = self._rows(b"vt", uvs) * np.float32([1, -1]) + np.float32([0, 1])
+            corners["TEXCOORD_0"] = (self._rows(b"vt", uvs) * (1, -1) + (0, 1)).astype(np.float32)
         if _ABSENT not in normals:
             corners["NORMAL"] = normalized(self._rows(b"vn", normals), (0, 1, 0)).astype(np.float32)
         return corners

@@ -1,7 +1,5 @@
 """Where wear and dirt belong, for masks: smooth, free of noise, and quick at any size."""
 
-from math import radians
-
 import numpy as np
 
 from texelier.meshes.creases import apart, beads, nearest_edge
@@ -11,10 +9,10 @@ from texelier.meshes.scene import Scene
 from texelier.meshes.texels import Texels
 from texelier.meshes.triangles import Array
 
-# The turns at which a ridge starts to count as an edge, and counts in full.
-_GENTLE, _SHARP = radians(31), radians(60)
+# The turns from which a ridge counts a little and in full: at one edge, and over many.
+_SHARP, _ROUNDED = np.radians([31, 60]), np.radians([42, 70])
 _STRENGTHS = (0.25, 0.5, 0.75, 1.0)
-_CAVITY_RAYS = 32
+_RAYS = 32
 
 
 def _turning(edges: Edges, width: float) -> Array:
@@ -32,8 +30,9 @@ def _turning(edges: Edges, width: float) -> Array:
     places = apart(points - points.min(axis=0), edges.piece_of[edges.first[edge] // 3], width) * (3 / width)
     cells = places.astype(np.int32)
     cell = np.unique(cells.view("V16")[:, 0], return_inverse=True)[1]
-    centres = np.column_stack([np.bincount(cell, axis * lengths) for axis in places.T])
-    centres /= np.bincount(cell, lengths)[:, None]
+    centres = np.column_stack(
+        [np.bincount(cell, axis * lengths) / np.bincount(cell, lengths) for axis in places.T]
+    )
     turns = np.bincount(cell, edges.angles[edge] * lengths)
     first, second = KDTree(centres).query_pairs(3, output_type="ndarray").T
     nearness = 1 - np.linalg.norm(centres[first] - centres[second], axis=1) / 3
@@ -48,8 +47,8 @@ def _turning(edges: Edges, width: float) -> Array:
 def edge_nearness(scene: Scene, texels: Texels, width: float) -> Array:
     """1 on a convex edge, whether sharp or rounded, falling evenly to 0 at `width` metres from it."""
     edges, picks = scene.edges, texels.subset(texels.sparse.picks)
-    turning = np.where(edges.angles > 1e-3, np.maximum(edges.angles, _turning(edges, width)), 0)
-    strength = np.interp(turning, (_GENTLE, _SHARP), (0, 1))
+    rounded = np.interp(_turning(edges, width), _ROUNDED, (0, 1)) * (edges.angles > 0)
+    strength = np.maximum(np.interp(edges.angles, _SHARP, (0, 1)), rounded)
     nearness = np.zeros(len(picks), np.float32)
     # A faint edge must not hide a strong one just behind it, so each rank is searched apart.
     rank = np.searchsorted(_STRENGTHS, strength)
@@ -61,15 +60,19 @@ def edge_nearness(scene: Scene, texels: Texels, width: float) -> Array:
     return texels.sparse.spread(nearness.astype(np.float32))
 
 
-def cavity(scene: Scene, texels: Texels, reach: float, threads: int | None = None) -> Array:
-    """1 in a right-angled crease, as where parts meet, falling to 0 at `reach` metres from it."""
-    tracer, spiral = scene.tracer, cosine_spiral(_CAVITY_RAYS)
+def soft_occlusion(scene: Scene, texels: Texels, reach: float, threads: int | None = None) -> Array:
+    """As `occlusion`, but a blocker counts less with distance, and nothing past `reach` metres."""
+    tracer, spiral = scene.tracer, cosine_spiral(_RAYS)
 
     def trace(some: Texels) -> Array:
         # Every texel sends the same rays, and a hit fades with distance, so there is no grain.
         directions = off_surface(spiral @ frames(some.normal), some.face_normal)
-        closeness = 1 - tracer.distances(tracer.start_points(some), directions, reach) / reach
-        return np.asarray((2 * closeness.mean(axis=1)).clip(0, 1))
+        return np.asarray(tracer.distances(tracer.start_points(some), directions, reach).mean(axis=1) / reach)
 
     picks = texels.subset(texels.sparse.picks)
     return texels.sparse.spread(in_batches(trace, picks, len(spiral), threads))
+
+
+def cavity(scene: Scene, texels: Texels, reach: float, threads: int | None = None) -> Array:
+    """1 in a right-angled crease, as where parts meet, falling to 0 at `reach` metres from it."""
+    return np.asarray((2 - 2 * soft_occlusion(scene, texels, reach, threads)).clip(0, 1))

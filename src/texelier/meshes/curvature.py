@@ -45,7 +45,7 @@ def curvature(scene: Scene, texels: Texels) -> Array:
     """In 1/m, positive where convex: 1/r on a sphere. A hard edge's turn is spread over a few texels."""
     triangles, edges = scene.triangles, scene.edges
     before, after = (triangles.normals.reshape(-1, 3)[side] for side in _facing_pairs(edges, slice(None)))
-    soft = (dot(before, after) > cos(_CREASE)).all(axis=0)
+    soft = dot(before, after).min(axis=0) > cos(_CREASE)
     corners = _at_corners(triangles, edges, soft)[texels.triangles.numbers]
     smooth = texels.interpolate(corners.astype(np.float32))[:, 0]
     if soft.all():

@@ -1,6 +1,6 @@
 """What rays from each texel find: how much sky it sees, and how much solid lies behind it."""
 
-from math import inf, radians, sin
+from math import inf
 
 import numpy as np
 
@@ -9,8 +9,7 @@ from texelier.meshes.scene import Scene
 from texelier.meshes.texels import Texels
 from texelier.meshes.triangles import Array
 
-_THICKNESS_RAYS, _THICKNESS_CONE = 7, radians(10)
-_MOST_CROSSINGS = 8
+_MOST_CROSSINGS = 16
 _PLASTIC = 1.324717957244746
 
 
@@ -35,28 +34,25 @@ def occlusion(
 
 
 def thickness(scene: Scene, texels: Texels, threads: int | None = None) -> Array:
-    """In metres, from each texel straight in to the far side. It is 0 for a sheet, which has none.
-
-    The median over a narrow cone ignores a ray that slips through a crack or grazes a side.
-    """
-    tracer, cone = scene.tracer, cosine_spiral(_THICKNESS_RAYS, sin(_THICKNESS_CONE))
+    """In metres, from each texel against its normal to the far side. It is 0 for a sheet, which has none."""
+    tracer = scene.tracer
 
     def trace(some: Texels) -> Array:
-        directions = off_surface(cone @ frames(-some.normal), -some.face_normal).reshape(-1, 3)
-        origins = tracer.start_points(some, side=-1).repeat(len(cone), axis=0)
-        going, solids = np.arange(len(origins)), np.ones(len(origins), int)
-        travelled, exits = np.zeros((2, len(origins)), np.float32)
-        # A ray may enter another part on its way, and is out only when it has left each one.
+        inward = off_surface(-some.normal[:, None], -some.face_normal)[:, 0]
+        origins = tracer.start_points(some, side=-1)
+        going, solids = np.arange(len(some)), np.ones(len(some), int)
+        travelled, exits = np.zeros((2, len(some)), np.float32)
+        # A ray is out when it has left each part that it entered. Where two parts touch it sees only one of
+        # their faces, so it goes on until the next face shows that it was indeed outside.
         for _ in range(_MOST_CROSSINGS):
-            along = directions[going]
-            hits = tracer.hits(origins[going] + along * travelled[going, None], along, inf)
-            found = hits.triangle >= 0
+            hits = tracer.hits(origins[going] + inward[going] * travelled[going, None], inward[going], inf)
+            found = (hits.triangle >= 0) & (hits.from_behind | (solids[going] > 0))
             going, leaves = going[found], hits.from_behind[found]
             travelled[going] += hits.distance[found] + tracer.clearance
             exits[going[leaves]] = travelled[going[leaves]]
             solids[going] += np.where(leaves, -1, 1)
-            if not len(going := going[solids[going] > 0]):
+            if not len(going):
                 break
-        return np.asarray(np.median(exits.reshape(-1, len(cone)) * cone[:, 2], axis=1))
+        return np.asarray(exits)
 
-    return in_batches(trace, texels, len(cone), threads)
+    return in_batches(trace, texels, 1, threads)

@@ -74,9 +74,9 @@ class Tracer:
         return np.asarray(texels.position + (inward + texels.face_normal * side) * self.clearance)
 
 
-def cosine_spiral(count: int, widest_sine: float = 1.0) -> Array:
-    """Directions about +Z, spread evenly over a cone but for being denser by their cosine."""
-    sines, turns = np.sqrt((np.arange(count) + 0.5) / count) * widest_sine, np.arange(count) * _GOLDEN_ANGLE
+def cosine_spiral(count: int) -> Array:
+    """Directions about +Z, spread evenly over a hemisphere but for being denser by their cosine."""
+    sines, turns = np.sqrt((np.arange(count) + 0.5) / count), np.arange(count) * _GOLDEN_ANGLE
     return np.column_stack([sines * np.cos(turns), sines * np.sin(turns), np.sqrt(1 - sines**2)]).astype("f4")
 
 

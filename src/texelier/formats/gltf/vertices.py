@@ -114,7 +114,7 @@ class Vertices:
         accessor = self._document.gltf.accessors[number]
         if len(rows) <= self._used[-1] or rows.shape[1:] != (WIDTHS[accessor.type],):
             raise InputError(f"it has no {accessor.type} for some vertices")
-        rows = rows[self._used]
+        rows = np.asarray(rows[self._used])
         if rows.dtype.kind != "f":
             return rows.astype(COMPONENTS[accessor.component_type], copy=False)
         if not np.isfinite(rows).all():
