@@ -63,11 +63,11 @@ def test_a_frame_holds_the_bytes_of_a_bake(studio, mips):
 def test_hanging_up_cancels_the_bake(studio, monkeypatch):
     started, cancelled = threading.Event(), threading.Event()
 
-    def bake_until_cancelled(backend, recipe, size):
+    def bake_until_cancelled(*order):
         started.set()
         try:
             for _ in range(5000):
-                maps = real_bake(backend, recipe, size)
+                maps = real_bake(*order)
             return maps
         except Cancelled:
             cancelled.set()
@@ -142,7 +142,7 @@ def test_every_choice_in_the_download_form_works(studio):
     [
         ("check", {"recipe": BRICK | {"bevel": 7}}, "bevel: must be a number from 0 to 1"),
         ("check", {"recipe": BRICK | {"version": 3}}, "version 3 is unknown"),
-        ("check", {"recipe": {"layers": [{"source": "brick"}]}}, "edits one generator"),
+        ("check", {"recipe": BRICK | {"seed": "1,000"}}, "seed: must be a whole number"),
         ("check", {"recipe": {"layers": [{"source": "secret.png"}]}}, "may not name a file"),
         ("check", {"recipe": {"generator": "brik"}}, "did you mean 'brick'"),
         ("check", {"recipe": []}, "recipe:"),

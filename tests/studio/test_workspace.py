@@ -1,3 +1,5 @@
+import sys
+
 import numpy as np
 import pytest
 
@@ -23,10 +25,10 @@ from texelier.studio.workspace import Workspace
 )
 def test_a_mistake_keeps_the_last_good_generator(script, old, new, problem):
     workspace, good = Workspace(f"{script}:Paint"), script.read_text()
-    before = workspace.custom, workspace.revision
+    before = workspace.customs, workspace.revision
     script.write_text(good.replace(old, new))
     workspace.refresh()
-    assert problem in workspace.problem and (workspace.custom, workspace.revision) == before
+    assert problem in workspace.problem and (workspace.customs, workspace.revision) == before
 
     script.write_text(good.replace("1, 0, 0", "0, 0.5, 0"))
     workspace.refresh()
@@ -44,9 +46,11 @@ def test_a_script_may_vanish_while_its_editor_saves(script):
     assert workspace.problem is None
 
 
-def test_python_for_a_script_runs_from_another_folder(script):
-    recipe, names = Workspace(str(script)).start.replace(metallic=0.5), {}
-    exec(snippets(recipe, 4, str(script))["python"], names)
+def test_python_for_a_script_runs_from_another_folder(script, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    workspace = Workspace(str(script))
+    recipe, names = workspace.start.replace(metallic=0.5), {}
+    exec(snippets(workspace, recipe, 4)["python"], names)
     assert names["recipe"].fingerprint() == recipe.fingerprint()
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from texelier.baking.advice import advise
+from texelier.baking.memo import Memo
 from texelier.baking.memory import explaining_memory
 from texelier.baking.running import run
 from texelier.baking.sizes import Size, size_for
@@ -37,9 +38,16 @@ def with_tile(recipe: Recipe, tile: object) -> Recipe:
     return recipe.replace(tile=tile)
 
 
-def bake_on(backend: Backend[Any], recipe: Recipe, size: tuple[int, int], masks: bool = False) -> Maps:
+def bake_on(
+    backend: Backend[Any],
+    recipe: Recipe,
+    size: tuple[int, int],
+    masks: bool = False,
+    memo: Memo[Any] | None = None,
+) -> Maps:
+    """With a `memo`, a stack is baked only from its lowest layer that an earlier bake did not have."""
     with explaining_memory(recipe, size):
-        plan, planes, numbers, covers = run(backend, recipe, size, masks)
+        plan, planes, numbers, covers = run(backend, recipe, size, masks, memo)
     tile = tile_of(recipe) if recipe.family == "surface" else (1.0, size[1] / size[0])
     maps = plan.maps(planes, numbers, tile)
     return (
@@ -49,7 +57,7 @@ def bake_on(backend: Backend[Any], recipe: Recipe, size: tuple[int, int], masks:
     )
 
 
-def _bake_and_advise(
+def bake_and_advise(
     backend: Backend[Any], recipe: Recipe, size: tuple[int, int], masks: bool = False
 ) -> Maps:
     maps = bake_on(backend, recipe, size, masks)
@@ -83,12 +91,12 @@ def bake(
     recipe = with_tile(check_recipe(recipe), tile)
     size = size_for(recipe, size)
     if cache is None or cache is False or masks:
-        return _bake_and_advise(array_backend(backend, threads), recipe, size, masks)
+        return bake_and_advise(array_backend(backend, threads), recipe, size, masks)
     from texelier.baking.cache.lookup import as_cache
 
     stores = as_cache(cache)
     key = stores.key(recipe, size, backend)
     if (maps := stores.get(key)) is None:
-        maps = _bake_and_advise(array_backend(backend, threads), recipe, size)
+        maps = bake_and_advise(array_backend(backend, threads), recipe, size)
         stores.put(key, maps)
     return maps

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from texelier.recipes import Recipe
@@ -58,15 +58,29 @@ def _entry(kind: type[Recipe], preset: str) -> Entry:
     return Entry(f"{name}.{preset}" if preset else name, words, named)
 
 
+@lru_cache(maxsize=1024)
+def _entries_of(kind: type[Recipe]) -> list[Entry]:
+    return [_entry(kind, preset) for preset in ("", *kind.presets)]
+
+
 def entries(kinds: Iterable[type[Recipe]]) -> Iterator[Entry]:
-    return (_entry(kind, preset) for kind in kinds for preset in ("", *kind.presets))
+    return (entry for kind in kinds for entry in _entries_of(kind))
 
 
-def search(text: str, kinds: Iterable[type[Recipe]]) -> list[str]:
-    """The names that match the most words of `text`, the best first. Only whole words count."""
-    wanted = [plain_forms(word) for word in _words(text)]
+def search(text: str, kinds: Iterable[type[Recipe]], unfinished: bool = False) -> list[str]:
+    """The names that match the most words of `text`, the best first. Only whole words count.
+
+    While `text` is being typed it is `unfinished`: a last word that nothing has stands for those it starts.
+    """
+    known, wanted = list(entries(kinds)), [plain_forms(word) for word in _words(text)]
+    if unfinished and (typed := re.search(r"[^\W_]+$", text.casefold())):
+        vocabulary = {word for entry in known for word in entry.words}
+        is_filler = typed[0] in _FILLERS
+        if not (wanted if is_filler else wanted[-1] & vocabulary):
+            started = frozenset(word for word in vocabulary if word.startswith(typed[0]))
+            wanted[-1:] = [started] if started else wanted[-1:]
     ranks = {}
-    for entry in entries(kinds):
+    for entry in known:
         scores = [max(entry.words.get(form, 0) for form in forms) for forms in wanted]
         # `brick.old` answers "brick" less well than `brick` does.
         unasked = sum(not any(forms & asked for asked in wanted) for forms in entry.named)

@@ -69,7 +69,7 @@ class Parameter:
         fixed = {
             "color": "linear r,g,b or #rrggbb",
             "switch": "true, false",
-            "choice": ", ".join(self.choices),
+            "choice": ", ".join(map(str, self.choices)),
             "tile": "a size such as 2m or 6x1.5m",
             "image": "the path of an image",
         }

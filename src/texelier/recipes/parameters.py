@@ -80,7 +80,7 @@ def _explain(error: Mapping[str, Any], declared: Mapping[str, Parameter]) -> Par
     wanted = {
         "number": f"a {'length' if parameter.unit else 'number'} from {span}",
         "switch": "true or false",
-        "choice": f"one of {', '.join(parameter.choices)}",
+        "choice": f"one of {', '.join(map(str, parameter.choices))}",
         "group": "a table of parameters",
     }.get(parameter.kind, f"a whole number from {span}")
     return ParameterError(name, f"must be {wanted}, not {error['input']!r:.60}")
@@ -128,7 +128,7 @@ class Parameters(BaseModel):
             case "color":
                 return parse_color(value)
             case "choice" if isinstance(value, str):
-                return {snake_case(choice): choice for choice in parameter.choices}.get(
+                return {snake_case(str(choice)): choice for choice in parameter.choices}.get(
                     snake_case(value), value
                 )
             case "group" if value is None or isinstance(value, Mapping):

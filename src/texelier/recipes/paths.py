@@ -1,7 +1,7 @@
 """Where the paths in a recipe start."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -10,6 +10,7 @@ from texelier.errors import InputError
 from texelier.files import PathLike
 
 _folder: ContextVar[Path | None] = ContextVar("recipe_folder", default=Path())
+_redirect: ContextVar[Callable[[Path], Path]] = ContextVar("recipe_redirect", default=Path)
 
 
 @contextmanager
@@ -22,6 +23,16 @@ def paths_from(folder: Path | None) -> Iterator[None]:
         _folder.reset(token)
 
 
+@contextmanager
+def paths_through(redirect: Callable[[Path], Path]) -> Iterator[None]:
+    """Within the block, every path that a recipe names, or a recipe inside it, is replaced by `redirect`."""
+    token = _redirect.set(redirect)
+    try:
+        yield
+    finally:
+        _redirect.reset(token)
+
+
 def may_name_files() -> bool:
     return _folder.get() is not None
 
@@ -30,7 +41,7 @@ def located(path: PathLike) -> Path:
     """An absolute path. Backslashes count as slashes, so that a recipe from Windows opens anywhere."""
     if (folder := _folder.get()) is None:
         raise InputError(f"a recipe from here may not name a file, such as {os.fspath(path)!r:.60}")
-    return Path(os.path.normpath((folder / os.fspath(path).replace("\\", "/")).absolute()))
+    return _redirect.get()(Path(os.path.normpath((folder / os.fspath(path).replace("\\", "/")).absolute())))
 
 
 def relative_to(path: Path, folder: Path) -> str:

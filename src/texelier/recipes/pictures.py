@@ -107,11 +107,16 @@ def as_picture(value: object, role: PictureRole) -> Picture:
         return Picture(digest, None, _Texels(value, role))
     if not isinstance(value, str | os.PathLike):
         raise InputError(f"must be the path of an image, or a Texture, not {value!r:.60}")
-    from texelier.formats.reading import load
     from texelier.formats.stored import MAX_FILE_BYTES
 
     path = located(value)
-    content = read_file(path, MAX_FILE_BYTES)
+    return decoded_picture(read_file(path, MAX_FILE_BYTES), role, path)
+
+
+def decoded_picture(content: bytes, role: PictureRole, path: Path) -> Picture:
+    """The picture in a file that has been read."""
+    from texelier.formats.reading import load
+
     digest = hashlib.sha256(role.encode() + content).hexdigest()
     if (texels := _decoded.get(digest)) is None:
         # Only a container may say that its channels are not a colour's.

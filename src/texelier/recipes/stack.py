@@ -3,7 +3,7 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -26,7 +26,7 @@ from texelier.recipes.weathering import Weathering
 
 P = TypeVar("P", bound=Parameters)
 
-LAYER_KEYS = ("set", "mask", *Coat.parameters(), "scatter", "decal", "channels")
+LAYER_KEYS = ("set", "mask", *Coat.parameters(), "scatter", "decal", "channels", "hidden")
 
 
 @contextmanager
@@ -60,6 +60,12 @@ def _channels(value: Any) -> tuple[str, ...]:
     return tuple(name for name in LAID_CHANNELS if name in names)
 
 
+def _hidden(value: Any) -> bool:
+    if (word := str(value).strip().lower()) not in ("true", "false"):
+        raise InputError(f"hidden must be true or false, not {value!r:.60}")
+    return word == "true"
+
+
 @dataclass(frozen=True)
 class Origin:
     """What a layer's `source` said, so that the stack can be saved as it was written."""
@@ -81,6 +87,8 @@ class Layer:
     scatter: Scatter | None = None
     decal: Decal | None = None
     channels: tuple[str, ...] = LAID_CHANNELS
+    hidden: bool = False
+    """Kept and saved, but not baked."""
 
     def changed(self, changes: Mapping[str, Any]) -> "Layer":
         layer = self
@@ -100,6 +108,8 @@ class Layer:
                     layer = replace(layer, decal=_changed(layer.decal or Decal(), key, value))
                 case "channels":
                     layer = replace(layer, channels=_channels(value))
+                case "hidden":
+                    layer = replace(layer, hidden=_hidden(value))
                 case _:
                     layer = replace(layer, coat=layer.coat.replace(**{key: value}))
         ways = {"fill": layer.coat.fill, "scatter": layer.scatter, "decal": layer.decal}
@@ -148,7 +158,7 @@ class Stack(Recipe):
         return self.layers[0].source
 
     def _shape(self) -> Hashable:
-        return tuple((structure(layer.source), layer.channels) for layer in self.layers)
+        return tuple((structure(layer.source), layer.channels, layer.hidden) for layer in self.layers)
 
     def flat(self, prefix: str = "") -> Iterator[tuple[str, Parameter, Any]]:
         own = list(super().flat(prefix))
@@ -178,7 +188,7 @@ class Stack(Recipe):
     def fingerprint(self) -> str:
         # All the channels are not listed, so that a new one changes no fingerprint.
         layers = [
-            (each.source.fingerprint(), each.channels != LAID_CHANNELS and each.channels)
+            (each.source.fingerprint(), each.hidden or (each.channels != LAID_CHANNELS and each.channels))
             for each in self.layers
         ]
         return hashlib.sha256(json.dumps([super().fingerprint(), layers]).encode()).hexdigest()
@@ -193,6 +203,10 @@ def _outline(recipe: Recipe) -> Hashable:
     return tuple(map(type, generators_in(recipe))), tuple(path for path, _, _ in recipe.flat())
 
 
+def with_layers(stack: Stack, layers: Iterable[Layer]) -> Stack:
+    return Stack(**dict(stack) | {"layers": tuple(layers)})
+
+
 def generators_in(recipe: Recipe) -> list[Recipe]:
     """The recipe itself, or every source of a stack that is not a stack."""
     if not isinstance(recipe, Stack):
@@ -205,6 +219,11 @@ def reseeded(stack: Stack) -> Stack:
     step = stack.seed * 0x9E3779B1
     seeds = {path: (v + step) & LARGEST_SEED for path, p, v in stack.flat() if p.kind == "seed"}
     return stack.replace(**seeds | {"seed": 0}) if stack.seed else stack
+
+
+def laid_layers(stack: Stack) -> tuple[Layer, ...]:
+    """The layers that a bake lays: reseeded, and without the hidden ones."""
+    return tuple(layer for layer in (reseeded(stack) if stack.seed else stack).layers if not layer.hidden)
 
 
 def files_of(recipe: Recipe) -> list[Path]:

@@ -16,6 +16,7 @@ from texelier.files import PathLike, read_file, write_file
 from texelier.recipes import Recipe
 from texelier.recipes.parameters import Parameters
 from texelier.recipes.paths import paths_from
+from texelier.recipes.scan import Scan
 from texelier.recipes.stack import Stack, blaming
 from texelier.sources.stack_files import Reader, plain_value, refusing_cycles, stack_from_dict, stack_to_dict
 
@@ -23,10 +24,18 @@ FORMAT_VERSION, STACK_VERSION = 1, 2
 SUFFIXES = (".toml", ".json")
 LARGEST_FILE = 1 << 20
 # Marks a user's generator, which may have a built-in's name. No parameter can have a hyphen in its own.
-_NEEDS_SCRIPT = "needs-script"
+NEEDS_SCRIPT = "needs-script"
 
 Custom = type[Recipe] | Iterable[type[Recipe]] | None
 """Generators of your own that a file may name."""
+
+
+class MissingScript(UnknownGenerator):
+    """A recipe for a user's generator that nobody has lent."""
+
+    def __init__(self, message: str, script: str | None = None) -> None:
+        super().__init__(message)
+        self.script = script
 
 
 def _values(source: Parameters, folder: Path) -> dict[str, Any]:
@@ -53,7 +62,7 @@ def recipe_to_dict(source: Recipe, folder: PathLike = ".") -> dict[str, Any]:
         unused = _values(source.parameters()["weathering"].default, Path(folder))
         if used := {name: layer for name, layer in values.pop("weathering").items() if layer != unused[name]}:
             values["weathering"] = used
-    mark = {} if is_built_in(type(source)) else {_NEEDS_SCRIPT: True}
+    mark = {} if is_built_in(type(source)) or type(source) is Scan else {NEEDS_SCRIPT: True}
     return {"version": FORMAT_VERSION, "generator": source.generator_name(), **mark, **values}
 
 
@@ -66,7 +75,7 @@ def _lent(name: str, custom: Custom) -> type[Recipe] | None:
 def _reader(custom: Custom) -> Reader:
     custom = custom if custom is None or isinstance(custom, type) else list(custom)
     return Reader(
-        named=lambda name: _from_dict({"generator": name}, custom),
+        named=lambda name: _from_dict({"generator": name}, custom, is_name=True),
         file=lambda path: _load(path, custom, path.name),
         table=lambda table: _from_dict(table, custom),
     )
@@ -90,7 +99,8 @@ def recipe_from_dict(table: Any, custom: Custom = None, folder: PathLike | None 
         return _from_dict(table, custom)
 
 
-def _from_dict(table: Any, custom: Custom) -> Recipe:
+def _from_dict(table: Any, custom: Custom, is_name: bool = False) -> Recipe:
+    """A layer's source that `is_name` and says `scan` means a folder. Only a table can mean the generator."""
     if not isinstance(table, Mapping):
         raise InputError(f"a recipe must be a table of names and values, not a {type(table).__name__}")
     values = dict(table)
@@ -109,15 +119,19 @@ def _from_dict(table: Any, custom: Custom) -> Recipe:
     name = values.pop("generator" if "generator" in values else "$type", None)
     if not isinstance(name, str):
         raise InputError('the recipe names no generator; add one, as in generator = "brick"')
-    needs_script = values.pop(_NEEDS_SCRIPT, False)
-    if not isinstance(needs_script, bool):
-        raise InputError(f"{_NEEDS_SCRIPT} must be true or false, not {needs_script!r:.20}")
+    needs_script = values.pop(NEEDS_SCRIPT, False)
+    script = needs_script if isinstance(needs_script, str) and needs_script.lower().endswith(".py") else None
+    if not (script or isinstance(needs_script, bool)):
+        raise InputError(
+            f"{NEEDS_SCRIPT} must be true or false, or a script's name, not {needs_script!r:.20}"
+        )
     generator, dot, preset = name.partition(".")
     if kind := _lent(generator, custom):
         return kind.preset(preset, **values) if dot else kind(**values)
     if needs_script:
-        raise UnknownGenerator(f"this recipe is for a user's own generator {name!r:.60}, not a built-in one")
-    return recipe(name, **values)
+        whose = f"from the script {script:.100}" if script else "not a built-in one"
+        raise MissingScript(f"this recipe is for a user's own generator {name!r:.60}, {whose}", script)
+    return Scan(**values) if name == Scan.generator_name() and not is_name else recipe(name, **values)
 
 
 def _check_suffix(path: PathLike) -> str:

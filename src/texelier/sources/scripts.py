@@ -6,7 +6,7 @@ import os
 import re
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from types import ModuleType
@@ -72,14 +72,17 @@ def own_imports(path: PathLike) -> AbstractContextManager[None]:
 
 
 @contextmanager
-def blaming_script(path: PathLike) -> Iterator[None]:
-    """Turn an exception that passed through a user's script or its modules into one line that says where."""
+def blaming_script(path: PathLike, earlier: Iterable[Path] = ()) -> Iterator[None]:
+    """Turn an exception that passed through a user's script or its modules into one line that says where.
+
+    `earlier` are the modules of its earlier versions, whose generators may still be in use.
+    """
     try:
         yield
     except ScriptError:
         raise
     except Exception as error:
-        names = {file.resolve(): file for file in [*imported_files(path), Path(path)]}
+        names = {file.resolve(): file for file in [*earlier, *imported_files(path), Path(path)]}
         places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
         cause = error if isinstance(error, TexelierError) else f"{type(error).__name__}: {error}"
         if isinstance(error, SyntaxError):

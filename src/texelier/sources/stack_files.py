@@ -191,6 +191,8 @@ def _layer_to_dict(layer: Layer, index: int, folder: Path, inline: Callable[[Rec
     source, base = layer.origin.source, layer.origin.recipe
     if source is None and is_built_in(type(layer.source)):
         source, base = layer.source.generator_name(), type(layer.source)()
+    if source is None and isinstance(layer.source, Scan) and (image := layer.source.albedo_map)._path:
+        source, base = image._path, Scan(albedo_map=image)
     if isinstance(source, Path):
         # A bare name would be taken for a generator's.
         named = relative_to(source, folder)
@@ -207,6 +209,8 @@ def _layer_to_dict(layer: Layer, index: int, folder: Path, inline: Callable[[Rec
         table["mask"]["band"] = [layer.mask.band.top, layer.mask.band.bottom]
     if layer.channels != LAID_CHANNELS:
         table["channels"] = list(layer.channels)
+    if layer.hidden:
+        table["hidden"] = True
     return {key: value for key, value in table.items() if value != {}}
 
 

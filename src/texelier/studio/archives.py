@@ -1,20 +1,26 @@
-"""The zip that the editor downloads."""
+"""The files that the editor downloads."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from io import BytesIO
+from itertools import chain
+from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 from zipfile import ZipFile
 
-from texelier.baking.maps import bake_on
+from texelier.baking.maps import bake_and_advise
 from texelier.errors import FileError, InputError
 from texelier.export import TARGETS, atlas_grid
-from texelier.export.exporter import exporter_for
+from texelier.export.exporter import Exporter, exporter_for
 from texelier.field.backends.cpu import CpuBackend
+from texelier.formats.parallel import cancellable
 from texelier.formats.writing import check_size_for
-from texelier.recipes import Recipe
-from texelier.sources.recipe_files import format_recipe
-from texelier.studio.messages import Download
+from texelier.recipes.paths import relative_to
+from texelier.studio.bundles import Bundle
+from texelier.studio.messages import Choices
+from texelier.studio.uploads import file_name
 
 _CHUNK_BYTES = 1 << 20
 _FORMATS = {"png": "PNG", "ktx2": "KTX2, with mips", "dds": "DDS, with mips"}
@@ -38,23 +44,55 @@ def choices() -> dict[str, Any]:
     return offered
 
 
-def make_archive(backend: CpuBackend, recipe: Recipe, order: Download) -> IO[bytes]:
-    """A nameless temporary file that holds the maps and the recipe that made them."""
-    if not re.fullmatch(r"\w[\w -]{0,47}", order.name):
+def _check_name(name: str) -> None:
+    if not re.fullmatch(r"\w[\w -]{0,47}", name):
         raise InputError("name: must be 1 to 48 letters, digits, spaces, hyphens or underscores")
-    check_size_for(order.codec, order.width, order.height)
-    exporter = exporter_for(order.target, format=order.format, codec=order.codec)
-    maps = bake_on(backend, recipe, (order.width, order.height))
-    files = exporter.encode(maps, order.name, grid=atlas_grid(recipe))
-    files[f"{order.name}.toml"] = format_recipe(recipe).encode()
+
+
+def checked_exporter(choices: Choices) -> Exporter:
+    _check_name(choices.name)
+    check_size_for(choices.codec, choices.width, choices.height)
+    return exporter_for(choices.target, format=choices.format, codec=choices.codec)
+
+
+def _zipped(files: Iterable[tuple[str, bytes]], check_wanted: Callable[[], None] = lambda: None) -> IO[bytes]:
+    """A nameless temporary file."""
     try:
-        file = TemporaryFile()  # noqa: SIM115 - `chunks` closes it
-        with ZipFile(file, "w") as archive:
-            for name in sorted(files):
-                archive.writestr(name, files.pop(name))
+        with ExitStack() as on_failure:
+            with ZipFile(file := on_failure.enter_context(TemporaryFile()), "w") as archive:
+                for name, content in files:
+                    check_wanted()
+                    archive.writestr(name, content)
+            on_failure.pop_all()  # `chunks` closes it.
+    except FileError:
+        raise
     except OSError as error:
         raise FileError(f"cannot write the archive to a temporary file: {error.strerror}") from error
     return file
+
+
+def _recipe_files(bundle: Bundle, name: str) -> Iterator[tuple[str, bytes]]:
+    yield name, bundle.text(Path(name).suffix).encode()
+    for file, content in bundle.images().items():
+        yield relative_to(file, bundle.folder), content()
+
+
+def recipe_download(bundle: Bundle, name: str, suffix: str) -> tuple[str, IO[bytes]]:
+    """The name and the content of a recipe file, or of a zip if it has images."""
+    name = file_name(name + suffix)
+    if bundle.images():
+        return f"{Path(name).stem}.zip", _zipped(_recipe_files(bundle, name))
+    return name, BytesIO(bundle.text(suffix).encode())
+
+
+def make_archive(backend: CpuBackend, bundle: Bundle, choices: Choices) -> IO[bytes]:
+    """The maps, and the recipe that made them with its images. Cancelling `backend` stops all the work."""
+    exporter, recipe = checked_exporter(choices), bundle.recipe
+    maps = bake_and_advise(backend, recipe, (choices.width, choices.height))
+    with cancellable(backend._check_wanted):
+        files = exporter.encode(maps, choices.name, grid=atlas_grid(recipe))
+    encoded = ((name, files.pop(name)) for name in sorted(files))
+    return _zipped(chain(encoded, _recipe_files(bundle, f"{choices.name}.toml")), backend._check_wanted)
 
 
 def chunks(file: IO[bytes]) -> Iterator[bytes]:

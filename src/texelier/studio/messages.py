@@ -2,15 +2,18 @@
 
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from texelier.baking.sizes import LARGEST_SIDE
 from texelier.errors import InputError
+from texelier.studio.uploads import MOST_FILES, file_name
 
 LARGEST_PREVIEW = 2048
 BROOD = 9
+MOST_IMPORTED = 1024
 
 Side = Annotated[int, Field(ge=1, le=LARGEST_SIDE)]
+Name = Annotated[str, AfterValidator(lambda name: file_name(name)[:48].strip())]
 
 
 class Message(BaseModel):
@@ -24,19 +27,61 @@ class About(Message):
 class Bake(About):
     size: int = Field(ge=1, le=LARGEST_PREVIEW)
     mips: bool = False
+    extras: bool = False
+    masks: bool | list[str] = False
 
 
-class Snippets(About):
-    size: Side
+class Choices(Message):
+    """What the download form asks."""
 
-
-class Download(About):
     name: str
     width: Side
     height: Side
     format: Literal["png", "ktx2", "dds"] | None = None
     codec: str | None = None
     target: str | None = None
+
+
+class Download(Choices, About):
+    pass
+
+
+class Snippets(About):
+    size: Side
+    download: Choices | None = None
+
+
+class Export(About):
+    name: Name
+    format: Literal["toml", "json"] = "toml"
+
+
+class Save(About):
+    id: str
+    revision: str | None
+    force: bool = False
+
+
+class File(Message):
+    file: str
+
+
+class Folder(Message):
+    name: Name
+    files: list[str] = Field(min_length=1, max_length=MOST_FILES)
+
+
+class Import(Message):
+    files: dict[str, str] = Field(min_length=1, max_length=MOST_IMPORTED)
+
+
+class Match(Message):
+    photo: str
+    recipe: dict[str, Any] | None = None
+    count: int = Field(4, ge=1, le=BROOD)
+    effort: float = 1.0
+    tiles: float = 1.0
+    exposure: float = 1.0
 
 
 class Breed(Message):

@@ -32,8 +32,17 @@ def address_of(listener: socket.socket) -> str:
     return f"http://127.0.0.1:{listener.getsockname()[1]}/"
 
 
+class _Server(uvicorn.Server):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(uvicorn.Config(application(workspace), ws="none", lifespan="off", log_level="error"))
+        self._workspace = workspace
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # Or it would wait for every bake, search and script to end.
+        self._workspace.close()
+        await super().shutdown(sockets)
+
+
 def make_server(workspace: Workspace) -> uvicorn.Server:
     """Start it with `run([listener])`."""
-    return uvicorn.Server(
-        uvicorn.Config(application(workspace), ws="none", lifespan="off", log_level="error")
-    )
+    return _Server(workspace)

@@ -1,100 +1,192 @@
-"""What the editor was started on: the first recipe, and the user's script if there is one."""
+"""What the editor was started on: the first recipe, and the user's script or recipe file if there is one."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+import threading
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
+from weakref import WeakSet
 
 from texelier.catalog.lookup import generator, generators
 from texelier.errors import InputError, TexelierError
+from texelier.field.backends.cpu import CpuBackend
 from texelier.forking import new_lock
 from texelier.recipes import Recipe
-from texelier.recipes.stack import Stack
+from texelier.recipes.recipe import structure
 from texelier.sources.local_imports import content_digest
-from texelier.sources.recipe_files import recipe_from_dict
-from texelier.sources.resolving import resolve
-from texelier.sources.scripts import blaming_script, imported_files, split_script_name
-
-
-def check_editable(recipe: Recipe) -> Recipe:
-    if isinstance(recipe, Stack) or any(parameter.kind == "image" for _, parameter, _ in recipe.flat()):
-        raise InputError("the studio edits one generator without images; see this with 'texelier preview'")
-    return recipe
+from texelier.sources.recipe_files import load_recipe
+from texelier.sources.resolving import names_recipe_file, resolve
+from texelier.sources.scripts import (
+    ScriptError,
+    blaming_script,
+    imported_files,
+    script_generator,
+    script_generators,
+    split_script_name,
+)
+from texelier.studio.bundles import Bundle
+from texelier.studio.declarations import check_declarations, located_error
+from texelier.studio.document import Document
+from texelier.studio.reading import TableReader
+from texelier.studio.refusals import Refusal
+from texelier.studio.tables import Table, TableWriter
+from texelier.studio.uploads import Uploads
+from texelier.studio.watchdog import Endless, watching
 
 
 class Workspace:
     """The only place where a path is opened or code is run, and both come from the command line."""
 
     def __init__(self, source: str) -> None:
-        self.source = source
-        self.script = (split_script_name(source) or [None])[0]
+        self.source, self.run_id, self.uploads = source, uuid4().hex, Uploads()
+        script, self._member = split_script_name(source) or (None, source)
+        self.script, self._has_file = script, names_recipe_file(self._member)
+        self.customs: tuple[type[Recipe], ...] = ()
+        """The script's generators, as it last loaded without a mistake."""
+        self.problem: str | None = None
+        """Why the script, as last saved, does not load."""
         self._watched: dict[Path, str | None] = {}
         self._neighbours: list[Path] = []
-        self._lock = new_lock()
-        self.start = self._load()
+        self._endless: dict[Hashable, str] = {}
+        self._lock, self._closing = new_lock(), threading.Event()
+        self._backends: WeakSet[CpuBackend] = WeakSet()
+        self._start = self._load_script() if script else None if self._has_file else resolve(source).recipe
+        self.document = (
+            Document(Path(self._member), self._load_file, self.uploads, script) if self._has_file else None
+        )
         self._has_changed()
         self.revision = self._digest()
         """Changes with the content of the script and its modules, as they last loaded without a mistake."""
-        self.problem: str | None = None
-        """Why the script, as last saved, does not load."""
 
-    def _load(self) -> Recipe:
-        recipe = resolve(self.source).recipe
-        check_editable(recipe)
-        # The gallery lists the presets, so a bad one is a mistake to report now.
-        for name in recipe.presets:
-            try:
-                recipe.preset(name)
-            except InputError as error:
-                raise InputError(f"{self.source}: preset {name!r}: {error}") from None
+    @property
+    def start(self) -> Recipe:
+        recipe = self.document.recipe if self.document else self._start
+        assert recipe
         return recipe
 
     @property
-    def custom(self) -> type[Recipe] | None:
-        """The script's generator, as it last loaded without a mistake."""
-        return type(self.start) if self.script else None
+    def script_name(self) -> str | None:
+        return self.script and Path(self.script).name
+
+    def _load_file(self) -> Recipe:
+        with self.blaming():
+            return load_recipe(self._member, self.customs)
+
+    def _load_script(self) -> Recipe | None:
+        """Take up the script's generators. Returns the first recipe, unless that is in a file."""
+        assert self.script
+        with self.blaming():
+            if self._has_file:
+                kinds = script_generators(self.script)
+            else:
+                kind = script_generator(self.script, self._member.partition(".")[0])
+                kinds = {self._member: kind}
+            files = [*imported_files(self.script), Path(self.script)]
+            for kind in kinds.values():
+                check_declarations(kind, files)
+                # The gallery lists the presets, so a bad one is a mistake to report now.
+                for name in kind.presets:
+                    try:
+                        kind.preset(name)
+                    except InputError as error:
+                        raise located_error(kind, "presets", f"preset {name!r}: {error}", files) from None
+            recipes = [resolve(f"{self.script}:{member}").recipe for member in kinds]
+        self.customs = tuple(map(type, recipes))
+        self._endless.clear()
+        return None if self._has_file else recipes[0]
 
     def generators(self) -> list[type[Recipe]]:
-        """The user's own comes first, and hides a built-in one of the same name."""
-        own = {self.custom.generator_name(): self.custom} if self.custom else {}
+        """The user's own come first, and hide built-in ones of the same name."""
+        own = {kind.generator_name(): kind for kind in self.customs}
         return [*own.values(), *(generator(name) for name in generators() if name not in own)]
+
+    @property
+    def reader(self) -> TableReader:
+        return TableReader(self.uploads, self.customs)
 
     def recipe(self, table: Any) -> Recipe:
         with self.blaming():
-            return check_editable(recipe_from_dict(table, self.custom))
+            return self.reader.recipe(table)
+
+    def table(self, recipe: Recipe) -> Table:
+        return TableWriter(self.uploads, self.script).table(recipe)
+
+    def bundle(self, recipe: Recipe, name: str) -> Bundle:
+        """A recipe of the page as the files of an archive."""
+        return Bundle(recipe, name, self.uploads, self.reader)
+
+    def save(self, recipe: Recipe, id: str, revision: str | None, force: bool) -> Document:
+        if not self.document or self.document.id != id:
+            raise Refusal("the studio was not started on this file; save a copy instead", "other-file")
+        with self._lock:
+            self.document.save(recipe, self.reader, revision, force)
+        return self.document
+
+    def _script_files(self) -> list[Path]:
+        return [*self._watched, Path(self.script), *imported_files(self.script)] if self.script else []
 
     @contextmanager
     def blaming(self) -> Iterator[None]:
-        """Report an exception from the script with its line."""
-        with blaming_script(self.script) if self.script else nullcontext():
+        """Report an exception from the script with its file and line, and stop it if it runs on and on."""
+        if not self.script:
             yield
+            return
+        with blaming_script(self.script, self._watched), watching(self._script_files, self._closing):
+            yield
+
+    @contextmanager
+    def baking(self, recipe: Recipe) -> Iterator[None]:
+        """As `blaming`. A recipe that had to be stopped is not tried again until the script changes."""
+        if self._endless and (cause := self._endless.get(structure(recipe))):
+            raise ScriptError(cause)
+        try:
+            with self.blaming():
+                yield
+        except ScriptError as error:
+            if isinstance(error.__cause__, Endless):
+                self._endless[structure(recipe)] = str(error)
+            raise
+
+    def backend(self) -> CpuBackend:
+        """For one request's work, which `close` cancels."""
+        self._backends.add(backend := CpuBackend())
+        return backend
+
+    def close(self) -> None:
+        """Stop all the work in hand."""
+        self._closing.set()
+        for backend in list(self._backends):
+            backend.cancel()
 
     def _has_changed(self) -> bool:
         """Whether the script, or a module that it has ever imported, differs from the last look."""
-        files = [Path(self.script), *imported_files(self.script)] if self.script else []
-        before, self._watched = (
-            self._watched,
-            {file: content_digest(file) for file in (*self._watched, *files)},
-        )
+        before, self._watched = self._watched, {file: content_digest(file) for file in self._script_files()}
         return self._watched != before
 
     def _digest(self) -> str:
         return sha256(repr([*self._watched.values()]).encode()).hexdigest()[:16] if self.script else ""
 
     def refresh(self) -> None:
-        """Load the script again if it or one of its modules has been saved since."""
+        """Load the script and the recipe file again, if they or what they use have been saved since."""
         with self._lock:
-            # A module that was missing may have been made.
-            neighbours = sorted(Path(self.script).resolve().parent.glob("*.py")) if self.script else []
-            self._neighbours, are_new = neighbours, neighbours != self._neighbours
-            if not self._has_changed() and not (are_new and self.problem):
-                return
-            try:
-                self.start, self.problem = self._load(), None
-                self.revision = self._digest()
-            except TexelierError as error:
-                self.problem = str(error)
-            except (Exception, SystemExit) as error:
-                # Whatever a half-written script does, the editor stays up.
-                self.problem = f"{self.script}: {type(error).__name__}: {error}"
+            before = self.customs
+            self._refresh_script()
+            if self.document:
+                self.document.refresh(anyway=self.customs != before)
+
+    def _refresh_script(self) -> None:
+        # A module that was missing may have been made.
+        neighbours = sorted(Path(self.script).resolve().parent.glob("*.py")) if self.script else []
+        self._neighbours, are_new = neighbours, neighbours != self._neighbours
+        if not self._has_changed() and not (are_new and self.problem):
+            return
+        try:
+            self._start, self.problem = self._load_script(), None
+            self.revision = self._digest()
+        except TexelierError as error:
+            self.problem = str(error)
+        except Exception as error:
+            # Whatever a half-written script does, the editor stays up.
+            self.problem = f"{self.script}: {type(error).__name__}: {error}"

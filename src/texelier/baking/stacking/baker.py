@@ -1,13 +1,14 @@
 """`StackBaker`: runs the steps of a stack's layers, and of the stacks inside it."""
 
 import inspect
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import partial
 from math import ceil
-from typing import Any
+from typing import Any, NamedTuple
 
 from texelier.baking.finish import Finish, finish
+from texelier.baking.memo import Memo
 from texelier.baking.plan import ageing_of, traced_once
 from texelier.baking.stacking.coats import Way, lay_step
 from texelier.baking.stacking.masks import mask_program
@@ -23,7 +24,7 @@ from texelier.recipes.lengths import Tile
 from texelier.recipes.recipe import structure, trace, weathering_layers
 from texelier.recipes.relief import Relief
 from texelier.recipes.sizing import chosen_tile, classic_side, picture_aspect, tile_of
-from texelier.recipes.stack import Layer, Stack, blaming, generators_in, reseeded
+from texelier.recipes.stack import Layer, Stack, blaming, generators_in, laid_layers
 from texelier.recipes.weathering import Weathering
 from texelier.recipes.weathering_layers import weather
 
@@ -66,9 +67,20 @@ def _frame(recipe: Recipe, tile: Tile) -> dict[str, Any]:
     return {"unit": unit, "period.u": tile[0] / unit, "period.v": tile[1] / unit, **weathering}
 
 
+class _Laid(NamedTuple):
+    """A stack's lowest layers, and what each but the first covered."""
+
+    planes: Planes
+    covers: tuple[Any, ...] = ()
+
+
 class StackBaker:
-    def __init__(self, backend: Backend[Any], keep_masks: bool = False) -> None:
-        self._backend, self._keep_masks = backend, keep_masks
+    """A `memo` keeps what lies under each layer for later bakes, on back ends whose buffers are arrays."""
+
+    def __init__(
+        self, backend: Backend[Any], keep_masks: bool = False, memo: Memo[_Laid] | None = None
+    ) -> None:
+        self._backend, self._keep_masks, self._memo = backend, keep_masks, memo
         self.masks: dict[str, Any] = {}
         """By layer of the outermost stack, how much of each texel it covered when it was laid."""
 
@@ -107,19 +119,41 @@ class StackBaker:
         return planes
 
     def _layers(self, stack: Stack, size: Size, tile: Tile, outermost: bool = False) -> Planes:
-        first, *others = reseeded(stack).layers
-        with blaming(f"layer {first.name!r}"):
-            planes = self.surface_of(first.source, size, tile)
-        for layer in others:
+        layers, wants_masks = laid_layers(stack), outermost and self._keep_masks
+        nameless = tuple(replace(layer, name="") for layer in layers)
+        keys = [(size, tile, chosen_tile(stack), nameless[: top + 1]) for top in range(len(layers))]
+        done, laid = self._recall(keys)
+        for layer, key in zip(layers[done:], keys[done:], strict=True):
             with blaming(f"layer {layer.name!r}"):
-                planes = self._lay(layer, planes, stack, size, tile)
-            buffers = dict(planes.buffers)
-            cover = buffers.pop("cover")
-            if outermost and self._keep_masks:
-                self.masks[layer.name] = cover
-            planes = replace(planes, buffers=buffers)
-            del buffers, cover
-        return planes
+                if laid is None:
+                    laid = _Laid(self.surface_of(layer.source, size, tile))
+                else:
+                    laid = self._with_layer(laid, layer, stack, size, tile, wants_masks or bool(self._memo))
+            self._remember(key, laid)
+        assert laid
+        if wants_masks:
+            self.masks = {layer.name: cover for layer, cover in zip(layers[1:], laid.covers, strict=True)}
+        return laid.planes
+
+    def _with_layer(
+        self, below: _Laid, layer: Layer, stack: Stack, size: Size, tile: Tile, keep_cover: bool
+    ) -> _Laid:
+        planes = self._lay(layer, below.planes, stack, size, tile)
+        buffers = dict(planes.buffers)
+        cover = buffers.pop("cover")
+        return _Laid(replace(planes, buffers=buffers), (*below.covers, cover) if keep_cover else ())
+
+    def _recall(self, keys: Sequence[Hashable]) -> tuple[int, _Laid | None]:
+        """The last of `keys` that is remembered, counted from 1, and its result."""
+        # Each is asked for, so that a long drag on the top layer does not push the lower ones out.
+        known = [self._memo.get(key) for key in keys] if self._memo else []
+        return next(((count, laid) for count, laid in reversed([*enumerate(known, 1)]) if laid), (0, None))
+
+    def _remember(self, key: Hashable, laid: _Laid) -> None:
+        if self._memo:
+            self._memo.put(
+                key, laid, sum(part.nbytes for part in (*laid.planes.buffers.values(), *laid.covers))
+            )
 
     def _lay(self, layer: Layer, below: Planes, stack: Stack, size: Size, tile: Tile) -> Planes:
         variables = _frame(stack, tile) | values_of(layer.coat, "") | values_of(layer.mask, "mask.")
@@ -166,7 +200,10 @@ class StackBaker:
         aspect = aspect or 1.0
         across = min(max(texels, 4), most / max(columns, rows / aspect))
         size = ceil(across) * columns, ceil(across / aspect) * rows
-        planes = self.surface_of(source, size, (width * columns, width / aspect * rows))
+        tile = width * columns, width / aspect * rows
+        _, laid = self._recall([key := (size, tile, source)])
+        self._remember(key, laid := laid or _Laid(self.surface_of(source, size, tile)))
+        planes = laid.planes
         # A leaf that lies on the ground lets no light through.
         lying = frozenset(name for name in planes.members if not name.startswith("diffuse_transmission"))
         return replace(planes, members=lying), {
