@@ -1,6 +1,7 @@
 """`texelier trim`: several materials as the strips of one trim sheet."""
 
 import argparse
+from hashlib import sha256
 from pathlib import Path
 
 from texelier.baking.sizes import check_density
@@ -68,7 +69,8 @@ def run(args: argparse.Namespace) -> None:
     claim_outputs([args.output / file for file in (*exporter.file_names(name), name + SUFFIX)], inputs)
 
     maps, description = bake_sheet(strips, layout, args.threads), describe(layout, strips)
-    with MaterialFiles(make_folder(args.output), name, inputs=inputs) as files:
+    origin = sha256(repr([description, [strip.recipe.fingerprint() for strip in strips]]).encode())
+    with MaterialFiles(make_folder(args.output), name, origin.hexdigest(), inputs) as files:
         written = exporter._write(maps, files, name, None, args.threads)
         written += files.write({name + SUFFIX: strips_file(description)}, ())
     if args.json:

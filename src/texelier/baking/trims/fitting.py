@@ -39,18 +39,21 @@ class BakedStrip(NamedTuple):
 
 
 def joints(height: NDArray[Any]) -> list[float]:
-    """The middle of each groove that runs the whole way across a height map, in rows from its top edge."""
+    """The middle of each groove that runs most of the way across a height map, in rows from its top edge."""
     samples = height[:, :: max(1, height.shape[1] // 256)]
-    crests = np.percentile(samples, 85, axis=1)
-    low, usual = np.percentile(samples, (25, 50))
-    if crests.min() >= low:
+    profile, (low, usual) = np.median(samples, axis=1), np.percentile(samples, (25, 50))
+    if profile.min() >= low:
         return []
-    depths = np.maximum((crests.min() + usual) / 2 - crests, 0)
-    # From a row outside any groove, so that none is cut in two.
-    rows = np.arange(len(crests)) + depths.argmin()
-    depths = depths[rows % len(rows)]
-    grooves = np.split(np.arange(len(rows)), np.flatnonzero(np.diff(depths > 0)) + 1)[1::2]
-    return [float(np.average(rows[at] + 0.5, weights=depths[at] ** 4)) % len(rows) for at in grooves]
+    # From the highest row on, so that no groove is cut in two.
+    rows = np.arange(len(profile)) + profile.argmax()
+    depths = (usual - profile[rows % len(rows)]) / (usual - profile.min())
+    dips = np.split(np.arange(len(rows)), np.flatnonzero(np.diff(depths > 0.2)) + 1)[1::2]
+    middles = (np.average(rows[at] + 0.5, weights=depths[at] ** 6) for at in dips if depths[at].max() > 0.33)
+    found = sorted(float(middle) % len(rows) for middle in middles)
+    # Noise has low rows too, but they are neither unbroken nor evenly spaced.
+    gaps = np.diff([*found, found[0] + len(rows)])
+    is_unbroken = np.percentile(samples, 85, axis=1).min() < low
+    return found if is_unbroken or (len(found) > 2 and gaps.max() < 1.2 * gaps.min()) else []
 
 
 def _first_joint(maps: Maps) -> int:
