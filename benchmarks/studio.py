@@ -3,6 +3,9 @@
 The clock runs in Chromium from a slider's event to the animation frame that has uploaded the new maps and
 draws them. WebGL's drawing calls are replaced by empty ones, since here they may run in software.
 Chromium is driven over its bare debugging pipe: Playwright records every response, which doubles its cost.
+
+For a slider on a stack's top layer, the bake is that layer and the finish, timed apart in this process. The
+clock then runs from the request to the last byte of its frame.
 """
 
 import json
@@ -10,12 +13,32 @@ import re
 import shutil
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
+from http.client import HTTPConnection
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
+
+from texelier.baking.maps import bake_on
+from texelier.baking.stacking.baker import StackBaker
+from texelier.field.backends.cpu import CpuBackend
+from texelier.recipes.sizing import tile_of
+from texelier.recipes.stack import with_layers
+from texelier.studio.workspace import Workspace
 
 NAMES = ("brick", "bark", "lava", "leaf")
-CHANGES, ALLOWED_MS = 30, 30
+CHANGES, ALLOWED_MS, SIZE = 30, 30, (512, 512)
+LOWER_LAYERS = [
+    {"source": {"generator": "brick"}},
+    {"source": {"generator": "stucco"}, "thickness": 0.012, "mask.patches": 0.55},
+    {"source": {"generator": "moss"}, "mask.cavity": 0.3},
+]
+TOP_SLIDERS = {
+    "paint's mask": lambda share: {"source": {"generator": "paint"}, "mask.patches": share},
+    "water's fill": lambda share: {"source": {"generator": "water"}, "fill": share},
+    "a decal's place": lambda share: {"source": {"generator": "leak"}, "decal.at.u": share},
+}
 
 SETUP = """
 localStorage.previewSize = 512;
@@ -92,18 +115,74 @@ def row(call, address, name):
     )
 
 
-def main():
+def milliseconds(work):
+    start = time.perf_counter()
+    work()
+    return (time.perf_counter() - start) * 1e3
+
+
+class TopLayerBaker(StackBaker):
+    """Lays a stack's top layer on planes that it is given, and finishes."""
+
+    def __init__(self, below):
+        super().__init__(CpuBackend())
+        self.below = below
+
+    def _layers(self, stack, size, tile, outermost=False):
+        return self._lay(stack.layers[-1], self.below, stack, size, tile)
+
+
+def stack_row(address, name):
+    connection, workspace = HTTPConnection(urlsplit(address).netloc), Workspace("brick")
+
+    def times(share):
+        table = {"tile": "2m", "layers": [*LOWER_LAYERS, TOP_SLIDERS[name](share)]}
+        stack, order = workspace.recipe(table), json.dumps({"recipe": table, "size": SIZE[0], "extras": True})
+        lower = with_layers(stack, stack.layers[:-1])
+        baker = TopLayerBaker(StackBaker(CpuBackend()).surface_of(lower, SIZE, tile_of(stack)))
+        return (
+            milliseconds(lambda: bake_on(CpuBackend(), stack, SIZE)),
+            milliseconds(lambda: baker.bake(stack, SIZE)),
+            milliseconds(
+                lambda: (connection.request("POST", "/api/bake", order), connection.getresponse().read())
+            ),
+        )
+
+    times(0.2)
+    connection.close()  # Compiling may have outlasted it.
+    rows = [times(0.21 + 0.02 * step) for step in range(CHANGES)]
+    whole, top, trip = map(median, zip(*rows, strict=True))
+    extra = median(trip - top for _, top, trip in rows)
+    return f"| {name} | {whole:.0f} | {top:.0f} | {trip:.0f} | {extra:.0f} | {extra / ALLOWED_MS:.2f}× |"
+
+
+def print_stack_table(address):
+    print(f"The top layer of four, 512², milliseconds, medians of {CHANGES} changes.\n")
+    print(f"| Slider | Whole stack | Top layer and finish | Request | Extra | Extra ÷ {ALLOWED_MS} |")
+    print("|---" * 6 + "|")
+    for name in TOP_SLIDERS:
+        print(stack_row(address, name), flush=True)
+
+
+def print_page_table(address):
     if not (program := shutil.which("chromium")):
-        return print("Not measured: needs Chromium")
+        return print("Not measured in the page: needs Chromium")
+    with chromium(program) as call:
+        print(f"512², milliseconds, medians of {CHANGES} changes, without drawing.\n")
+        print(f"| Material | Bake | To the screen | Extra | 90th percentile | Extra ÷ {ALLOWED_MS} |")
+        print("|---" * 6 + "|")
+        for name in NAMES:
+            print(row(call, address, name), flush=True)
+
+
+def main():
     words = [sys.executable, "-m", "texelier", "studio", "--port", "0", "--no-browser"]
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server, chromium(program) as call:
+    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = re.search(r"http\S+", server.stdout.readline())[0]
-            print(f"512², milliseconds, medians of {CHANGES} changes, without drawing.\n")
-            print(f"| Material | Bake | To the screen | Extra | 90th percentile | Extra ÷ {ALLOWED_MS} |")
-            print("|---" * 6 + "|")
-            for name in NAMES:
-                print(row(call, address, name), flush=True)
+            print_page_table(address)
+            print()
+            print_stack_table(address)
         finally:
             server.terminate()
 

@@ -11,8 +11,12 @@ from PIL import Image
 
 import texelier as tx
 from texelier.export import TARGETS
-from texelier.field.backends.cpu import Cancelled
+from texelier.field.backends.cpu import Cancelled, CpuBackend
+from texelier.formats import compression
 from texelier.studio import routes
+from texelier.studio.archives import make_archive
+from texelier.studio.messages import Choices
+from texelier.studio.workspace import Workspace
 
 BRICK = {"generator": "brick", "seed": 5, "color_brick": [0.1, 0.2, 0.3], "weathering.streaks.length": 0.1}
 TWIG = {
@@ -79,6 +83,22 @@ def test_hanging_up_cancels_the_bake(studio, monkeypatch):
     assert started.wait(60)
     connection.close()
     assert cancelled.wait(60)
+
+
+def test_a_cancelled_download_stops_compressing(monkeypatch):
+    workspace, backend, bands = Workspace("paint"), CpuBackend(), []
+
+    def cancelling(pixels, *_):
+        bands.append(pixels), backend.cancel()
+        return band_pixels(pixels, *_)
+
+    band_pixels = compression._band_pixels
+    monkeypatch.setattr(compression, "_band_pixels", cancelling)
+    choices = Choices(name="wall", width=256, height=256, codec="bc7")
+    with pytest.raises(Cancelled):
+        make_archive(backend, workspace.bundle(workspace.start, "wall"), choices)
+    # One at most on each thread.
+    assert 1 <= len(bands) <= backend.threads and sum(map(len, bands)) < 4 * 256
 
 
 @pytest.mark.parametrize("table", [BRICK, TWIG, {"generator": "brick"}])

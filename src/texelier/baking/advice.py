@@ -37,7 +37,7 @@ def _tiled_sources(recipe: Recipe) -> list[Recipe]:
     """The generators that are laid over the whole tile."""
     if not isinstance(recipe, Stack):
         return [recipe] if recipe.family == "surface" and not isinstance(recipe, Scan) else []
-    tiled = (layer.source for layer in recipe.layers if not (layer.scatter or layer.decal))
+    tiled = (layer.source for layer in recipe.layers if not (layer.scatter or layer.decal or layer.hidden))
     return [source for inner in tiled for source in _tiled_sources(inner)]
 
 

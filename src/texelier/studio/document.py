@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,6 +22,8 @@ from texelier.studio.tables import Homes, Table, TableWriter, path_token
 from texelier.studio.uploads import Uploads
 
 _OPENING_COMMENTS = re.compile(r"(?:[ \t]*(?:#.*)?\n)*")
+_RETRY_SPACING = 10
+"""Keeps a file that does not load from taking more than a tenth of the time."""
 _STRINGS = re.compile(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'""")
 
 
@@ -35,7 +38,7 @@ class Document:
     def __init__(self, path: Path, load: Callable[[], Recipe], uploads: Uploads, script: str | None) -> None:
         self.path, self._load, self._uploads, self._script = path.absolute(), load, uploads, script
         self.id = path_token(path)
-        self._content = self._read()
+        self._content, self._retry_at = self._read(), 0.0
         self._take(load())
 
     def _read(self) -> bytes | None:
@@ -58,14 +61,16 @@ class Document:
     def refresh(self, anyway: bool = False) -> None:
         """Load it again if it has changed on disk, or a file that it names has."""
         content, used = self._read(), {file: _signature(file) for file in self._used}
+        started, is_edited, uses_others = time.monotonic(), content != self._content, used != self._used
         # What it lacked may have come, under a name that is not being watched.
-        if (content, used) == (self._content, self._used) and not (anyway or self.problem):
+        if not (is_edited or uses_others or anyway or (self.problem and started >= self._retry_at)):
             return
-        is_edited, self._content, self._used = content != self._content, content, used
+        self._content, self._used = content, used
         try:
             self._take(self._load())
         except TexelierError as error:
-            self.problem, self.homes = str(error), Homes()
+            self.problem, self.homes = str(error), Homes() if uses_others else self.homes
+            self._retry_at = started + _RETRY_SPACING * (time.monotonic() - started)
             if is_edited:
                 self.revision = None if content is None else sha256(content).hexdigest()[:16]
 

@@ -2,6 +2,7 @@
 
 import errno
 import socket
+from typing import Any
 
 import uvicorn
 
@@ -10,6 +11,8 @@ from texelier.studio.routes import application
 from texelier.studio.workspace import Workspace
 
 USUAL_PORT = 8350
+_GRACE = 5
+"""Seconds that Ctrl+C waits for work that cannot be cancelled, such as a script's call of `input`."""
 
 
 def listen(port: int | None = None) -> socket.socket:
@@ -34,7 +37,8 @@ def address_of(listener: socket.socket) -> str:
 
 class _Server(uvicorn.Server):
     def __init__(self, workspace: Workspace) -> None:
-        super().__init__(uvicorn.Config(application(workspace), ws="none", lifespan="off", log_level="error"))
+        options: dict[str, Any] = {"ws": "none", "lifespan": "off", "log_level": "error"}
+        super().__init__(uvicorn.Config(application(workspace), timeout_graceful_shutdown=_GRACE, **options))
         self._workspace = workspace
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -9,12 +9,19 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import FrameType
+from typing import NamedTuple
 
 from texelier.errors import InputError
 
-LONGEST_RUN = 10.0
-"""Seconds, for the script's top level or for one call of a function in it. Bakes are not part of those."""
 _LOOK_EVERY = 0.1
+
+
+class Running(NamedTuple):
+    """A script's top level, or one call into it. Bakes run compiled code, and are no part of either."""
+
+    file: str
+    line: int
+    seconds: float
 
 
 class Endless(InputError):
@@ -25,38 +32,43 @@ class _Stop(BaseException):
     """Not an `Exception`, so that the script's own handlers let it through."""
 
 
-def _script_frame(thread: int, files: Iterable[Path]) -> tuple[FrameType | None, bool]:
-    """A thread's outermost frame in one of `files`, and whether the innermost is waiting for an import."""
-    names, outermost, importing = {os.path.realpath(file) for file in files}, None, False
+def _script_frames(thread: int, files: Iterable[Path]) -> tuple[list[FrameType], bool]:
+    """A thread's frames in `files`, the innermost first, and whether that one is waiting for an import."""
+    names, importing = {os.path.realpath(file) for file in files}, False
+    frames: list[FrameType] = []
     frame = sys._current_frames().get(thread)
     while frame:
         if os.path.realpath(name := frame.f_code.co_filename) in names:
-            outermost = frame
-        importing |= outermost is None and name.startswith("<frozen importlib")
+            frames.append(frame)
+        importing |= not frames and name.startswith("<frozen importlib")
         frame = frame.f_back
-    return outermost, importing
+    return frames, importing
 
 
 @contextmanager
-def watching(files: Callable[[], Iterable[Path]], closing: threading.Event) -> Iterator[None]:
-    """Raise `Endless` from code in `files` that runs too long within the block, or at once on `closing`."""
-    thread, done = threading.get_ident(), threading.Event()
+def watching(files: Callable[[], Iterable[Path]], must_stop: Callable[[Running], bool]) -> Iterator[None]:
+    """Raise `Endless` from code in `files` that runs within the block, as soon as `must_stop` says so."""
+    thread, done, start = threading.get_ident(), threading.Event(), time.monotonic()
 
     def watch() -> None:
-        seen, since = None, 0.0
+        outermost, since = None, 0.0
         while not done.wait(_LOOK_EVERY):
-            frame, importing = _script_frame(thread, files())
+            frames, importing = _script_frames(thread, files())
+            if not frames:
+                continue
             # A large library may take any time to import.
-            if frame is not seen or importing:
-                seen, since = frame, time.monotonic()
-            if frame and (closing.is_set() or time.monotonic() - since > LONGEST_RUN):
+            if frames[-1] is not outermost or importing:
+                outermost, since = frames[-1], time.monotonic()
+            running = Running(frames[0].f_code.co_filename, frames[0].f_lineno, time.monotonic() - since)
+            if must_stop(running) and not done.is_set():
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Stop))
 
     threading.Thread(target=watch, daemon=True).start()
     try:
         yield
     except _Stop as stop:
-        cause = f"still running after {LONGEST_RUN:g} seconds, so it was stopped; is there an endless loop?"
+        done.set()
+        cause = f"stopped after {time.monotonic() - start:.0f} seconds; is there an endless loop?"
         raise Endless(cause).with_traceback(stop.__traceback__) from None
     except SystemExit as exit:
         raise InputError(f"SystemExit: {exit}").with_traceback(exit.__traceback__) from None

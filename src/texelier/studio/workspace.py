@@ -1,8 +1,12 @@
 """What the editor was started on: the first recipe, and the user's script or recipe file if there is one."""
 
+import math
 import threading
-from collections.abc import Hashable, Iterator
+import time
+import warnings
+from collections.abc import Hashable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -33,7 +37,10 @@ from texelier.studio.reading import TableReader
 from texelier.studio.refusals import Refusal
 from texelier.studio.tables import Table, TableWriter
 from texelier.studio.uploads import Uploads
-from texelier.studio.watchdog import Endless, watching
+from texelier.studio.watchdog import Endless, Running, watching
+
+_LONGEST_RUN = 10.0
+"""Seconds that a script may run at a time, unless it took a good part of that when the studio started."""
 
 
 class Workspace:
@@ -52,7 +59,9 @@ class Workspace:
         self._endless: dict[Hashable, str] = {}
         self._lock, self._closing = new_lock(), threading.Event()
         self._backends: WeakSet[CpuBackend] = WeakSet()
+        self._patience, self._is_slow, started = math.inf, False, time.monotonic()
         self._start = self._load_script() if script else None if self._has_file else resolve(source).recipe
+        self._patience = max(_LONGEST_RUN, 3 * (time.monotonic() - started))
         self.document = (
             Document(Path(self._member), self._load_file, self.uploads, script) if self._has_file else None
         )
@@ -127,13 +136,23 @@ class Workspace:
     def _script_files(self) -> list[Path]:
         return [*self._watched, Path(self.script), *imported_files(self.script)] if self.script else []
 
+    def _must_stop(self, versions: Mapping[Path, str | None], running: Running) -> bool:
+        """`versions` are the digests of the script's files as the work began. A fix need not wait for it."""
+        if self._patience == math.inf and running.seconds > _LONGEST_RUN and not self._is_slow:
+            # Nothing says yet how long it should take, and Ctrl+C reaches it.
+            self._is_slow, place = True, f"{running.file}, line {running.line}"
+            warnings.warn(f"{place}: still running; if this is an endless loop, press Ctrl+C", stacklevel=1)
+        is_outdated = running.seconds > 1 and any(content_digest(f) != d for f, d in versions.items())
+        return self._closing.is_set() or running.seconds > self._patience or is_outdated
+
     @contextmanager
     def blaming(self) -> Iterator[None]:
         """Report an exception from the script with its file and line, and stop it if it runs on and on."""
         if not self.script:
             yield
             return
-        with blaming_script(self.script, self._watched), watching(self._script_files, self._closing):
+        must_stop = partial(self._must_stop, self._watched)
+        with blaming_script(self.script, self._watched), watching(self._script_files, must_stop):
             yield
 
     @contextmanager
