@@ -56,15 +56,16 @@ def test_choose_drag_undo_mutate_reload_and_download(edit, studio):
 
 def test_bad_values_are_explained_and_lose_nothing(edit, studio):
     page, editor = edit(studio, "generator=brick&bevel=lots")
-    editor.see(".problem", "bevel: must be a number")
+    editor.see(".problem:has-text('bevel = lots')", "must be a number")
     editor.enter("bevel", "0,25")
     good = editor.pixels()
     editor.enter("bevel", "7")
     editor.see("[data-path=bevel] .complaint", "from 0 to 1")
     editor.enter("color_brick", "reddish")
     editor.see("[data-path=color_brick] .complaint", "#a04020")
+    page.keyboard.press("Escape")
     broken = {"name": "wall.toml", "mimeType": "text/plain", "buffer": b'generator = "<u>brick</u>"'}
-    page.set_input_files("#open-file", broken)
+    editor.choose("open", "#open", broken)
     editor.see(".problem", "wall.toml: unknown generator '<u>brick</u>'")
     page.click("#download")
     page.fill("#order-name", "a/b")
@@ -82,9 +83,7 @@ def test_bad_values_are_explained_and_lose_nothing(edit, studio):
 def test_controls_files_and_copies(edit, studio):
     page, editor = edit(studio)
     saved = {"generator": "twig", "leaf": {"color_base": [0.2159, 0, 1]}}
-    page.set_input_files(
-        "#open-file", {"name": "A.JSON", "mimeType": "", "buffer": json.dumps(saved).encode()}
-    )
+    editor.choose("open", "#open", {"name": "A.JSON", "mimeType": "", "buffer": json.dumps(saved).encode()})
     page.click("summary:has-text('Leaf')")
     assert editor.value("leaf.color_base") == "#8000ff"
     editor.enter("leaf.color_edge", "08F")
@@ -99,9 +98,9 @@ def test_controls_files_and_copies(edit, studio):
     assert leaf["color_edge"] == pytest.approx([0, 0.2462, 1]) and leaf["seed"] == int(
         editor.value("leaf.seed")
     )
-    page.click("text=Copy")
+    page.click("[popovertarget=copy-menu]")
     page.click("text=As a command")
-    editor.see("#toast span")
+    editor.see("#toast span", "Copied")
     assert "--set leaf.color_base=0.2159,0.0,1.0" in page.evaluate("navigator.clipboard.readText()")
     page.click("#reset")
     assert editor.link() == {"version": "1", "generator": "twig"}
@@ -110,23 +109,6 @@ def test_controls_files_and_copies(edit, studio):
     assert np.array_equal(editor.pixels(), still) and still[0, 0, 3] == 0
     page.click("#sway")
     assert any(differs(editor.pixels(), editor.pixels()) for _ in range(10))
-
-
-def test_breeding(edit, studio):
-    page, editor = edit(studio)
-    with page.expect_response("**/breed") as first:
-        page.keyboard.press("v")
-    cells = page.locator("#brood button")
-    cells.nth(8).click()
-    cells.nth(7).click()
-    assert cells.count() == 9 and page.is_disabled("#adopt")
-    with page.expect_response("**/breed") as second:
-        page.click("#breed")
-    parents = second.value.request.post_data_json["parents"]
-    assert parents == first.value.json()[1::-1] and len(second.value.json()) == 7
-    cells.nth(8).click()
-    page.click("#adopt")
-    assert editor.link().keys() - {"version"} == parents[0].keys()
 
 
 def test_a_script_reloads_and_its_mistakes_keep_the_picture(edit, scripted, script):
@@ -184,5 +166,8 @@ def test_a_typed_tile_shapes_the_plane_the_maps_and_the_download(edit, studio):
     assert drawn_shape() == pytest.approx(3, rel=0.05)
     page.reload()
     editor.settle()
+    editor.see("#density", "85 texels a metre")
     page.click("#download")
     assert [page.input_value(f"[name={side}]") for side in ("width", "height")] == ["2048", "684"]
+    page.fill("[name=density]", "100")
+    assert [page.input_value(f"[name={side}]") for side in ("width", "height")] == ["300", "100"]

@@ -1,6 +1,7 @@
 """The studio's page, driven as a user drives it."""
 
 import io
+import json
 from base64 import b64decode
 from urllib.parse import parse_qsl
 
@@ -48,6 +49,37 @@ class Editor:
         """The recipe in the address, which may follow an edit by 150 ms."""
         fragment = self.page.evaluate("new Promise(go => setTimeout(() => go(location.hash), 160))")
         return dict(parse_qsl(fragment[1:]))
+
+    def layers(self):
+        """The layers of the stack in the address, by name, the lowest first."""
+        return {layer["name"]: layer for layer in json.loads(self.link()["recipe"])["layers"]}
+
+    def pick(self, source):
+        self.page.fill("#search", source.replace(".", " "))
+        self.page.click(f'[data-source="{source}"]')
+
+    def choose(self, menu, item, files):
+        """Give files to the chooser that a button opens, in a menu or with `None` outside one."""
+        if menu:
+            self.page.click(f"[popovertarget={menu}-menu]")
+        with self.page.expect_file_chooser() as chooser:
+            self.page.click(item)
+        chooser.value.set_files(files)
+
+    def drop(self, paths, selector="#stage"):
+        """Drag files or folders in from the desktop."""
+        box = self.page.locator(selector).bounding_box()
+        data = {"items": [], "files": [str(path) for path in paths], "dragOperationsMask": 1}
+        at = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        session = self.page.context.new_cdp_session(self.page)
+        for stage in ("dragEnter", "dragOver", "drop"):
+            session.send("Input.dispatchDragEvent", {"type": stage, "data": data, **at})
+
+    def hold(self, route):
+        """Keep requests to a route waiting. Gives their list, to let each `continue_()`."""
+        held = []
+        self.page.route(f"**/api/{route}", lambda waiting: held.append(waiting))
+        return held
 
 
 def differs(a, b):

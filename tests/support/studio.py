@@ -58,9 +58,9 @@ class Studio(NamedTuple):
 
 
 @contextmanager
-def running(source):
+def running(source, port=0):
     server = make_server(Workspace(str(source)))
-    with listen(0) as listener:
+    with listen(port) as listener:
         thread = Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:

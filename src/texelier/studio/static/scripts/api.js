@@ -1,29 +1,30 @@
-// Requests to the server. A failure is an Error whose message can be shown as it is.
+// Requests to the server. A failure is an Error whose message can be shown as it is, with the server's `code`.
 
-async function request(path, options) {
+/** `wasLost` is set when a request gets no answer, for whoever watches for the server's return. */
+export const connection = { wasLost: false };
+
+export async function request(path, options) {
   const response = await fetch(`api/${path}`, options).catch((error) => {
     if (error.name === "AbortError") throw error;
+    connection.wasLost = true;
     throw new Error("The studio's server does not answer. Start it again, and your work will still be here.");
   });
   if (response.ok) return response;
-  if (response.status === 413) throw new Error("too large to be a recipe");
-  const reason = (await response.json().catch(() => ({}))).error;
-  throw new Error(reason ?? `The server failed (${response.status}). Its terminal says why.`);
+  const { error, ...details } = await response.json().catch(() => ({}));
+  const usual =
+    response.status === 413
+      ? "it is too large"
+      : `The server failed (${response.status}). Its terminal says why.`;
+  throw Object.assign(new Error(error ?? usual), details);
 }
 
-function post(path, message, signal) {
+export function post(path, message, signal) {
   const headers = { "Content-Type": "application/json" };
   return request(path, { method: "POST", headers, body: JSON.stringify(message), signal });
 }
 
 export const get = async (path) => (await request(path)).json();
 export const ask = async (path, message) => (await post(path, message)).json();
-export const fetchArchive = async (order, signal) => (await post("download", order, signal)).blob();
-
-export async function readRecipeFile(file) {
-  const headers = { "Content-Type": /\.json$/i.test(file.name) ? "application/json" : "application/toml" };
-  return (await request("open", { method: "POST", headers, body: file })).json();
-}
 
 export const randomSeed = () => Math.floor(Math.random() * 1_000_000);
 export const breed = (parents, count, rounds = 1) =>

@@ -43,8 +43,10 @@ export function decorate() {
   }
   for (const opener of document.querySelectorAll("[popovertarget]")) {
     const menu = opener.popoverTargetElement;
-    opener.onclick = () =>
-      menu.style.setProperty("right", `${innerWidth - opener.getBoundingClientRect().right}px`);
+    opener.onclick = () => {
+      const { right, bottom } = opener.getBoundingClientRect();
+      Object.assign(menu.style, { right: `${innerWidth - right}px`, top: `${bottom + 4}px` });
+    };
     menu.onclick = () => menu.togglePopover(false);
   }
 }

@@ -1,9 +1,10 @@
 // The form that orders a zip of maps.
 
-import { fetchArchive } from "./api.js";
+import { post } from "./api.js";
 import { catalog } from "./catalog.js";
 import { byId, element, saveFile } from "./dom.js";
-import { toast } from "./notices.js";
+import { reporting, showWarnings, toast } from "./notices.js";
+import { rounded, writeTile } from "./numbers.js";
 
 function offer(menu, options) {
   const chosen = menu.value;
@@ -15,15 +16,15 @@ function offer(menu, options) {
 }
 
 /** Width and height in the tile's shape, in whole blocks of 4 so that any codec takes them. */
-function sidesFor({ tile }, longer) {
-  const [across, down = across] = typeof tile === "string" ? tile.split("x").map(parseFloat) : [];
-  const share = (metres) => metres / Math.max(across, down) || 1;
-  return [across, down].map((metres) => 4 * Math.max(Math.round((longer * share(metres)) / 4), 1));
+function sidesFor(tile, longer) {
+  const shape = tile ?? [1, 1];
+  return shape.map((metres) => 4 * Math.max(Math.round((longer * metres) / Math.max(...shape) / 4), 1));
 }
 
-export function setUpDownload(editing) {
+/** Gives a function that tells what the form is set to. */
+export function setUpDownload(editing, file, description) {
   const [dialog, form] = [byId("download-dialog"), byId("download-form")];
-  const { title, side, width, height, target, format, codec } = form.elements;
+  const { title, side, width, height, density, target, format, codec } = form.elements;
   let stopper;
   let namedFor;
 
@@ -40,29 +41,38 @@ export function setUpDownload(editing) {
     format.value = "";
     offerWhatFits();
   };
-  const followTile = () => ([width.value, height.value] = sidesFor(editing.recipe, Number(side.value)));
-  side.onchange = () => (side.value ? followTile() : width.focus());
+
+  const showSizes = () => {
+    const { tile } = description;
+    if (side.value) [width.value, height.value] = sidesFor(tile, Number(side.value));
+    for (const part of form.querySelectorAll(".density")) part.hidden = !tile;
+    if (!tile) return;
+    byId("order-tile").textContent = `texels a metre, over ${writeTile(tile)}`;
+    if (document.activeElement !== density) density.value = rounded(width.value / tile[0], 4);
+  };
+  description.watch(showSizes);
+  side.onchange = () => (side.value ? showSizes() : width.focus());
   width.oninput = height.oninput = () => {
     const typed = `${width.value},${height.value}`;
-    const listed = [...side.options].find(({ value }) => `${sidesFor(editing.recipe, +value)}` === typed);
-    side.value = listed?.value ?? "";
+    side.value =
+      [...side.options].find(({ value }) => `${sidesFor(description.tile, +value)}` === typed)?.value ?? "";
+    showSizes();
+  };
+  density.oninput = () => {
+    if (!(density.valueAsNumber > 0)) return;
+    [width.value, height.value] = sidesFor(
+      description.tile,
+      density.valueAsNumber * Math.max(...description.tile),
+    );
+    width.oninput();
   };
 
-  byId("download").onclick = () => {
-    if (namedFor !== editing.recipe.generator) title.value = namedFor = editing.recipe.generator;
-    if (side.value) followTile();
-    byId("download-problem").textContent = "";
-    dialog.showModal();
-    title.focus();
-  };
-  dialog.onclose = () => stopper?.abort();
-
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    if (stopper) return;
-    stopper = new AbortController();
-    const order = {
-      recipe: editing.recipe,
+  const choices = () => {
+    if (namedFor !== file.title) {
+      namedFor = file.title;
+      title.value = namedFor.replaceAll(/[^\p{L}\p{N}_ -]|^[ -]/gu, "_").slice(0, title.maxLength);
+    }
+    return {
       name: title.value.trim(),
       width: width.valueAsNumber,
       height: height.valueAsNumber,
@@ -70,12 +80,30 @@ export function setUpDownload(editing) {
       codec: codec.value || null,
       target: target.value || null,
     };
+  };
+
+  byId("download").onclick = reporting(() => {
+    choices();
+    byId("download-problem").textContent = "";
+    dialog.showModal();
+    title.focus();
+  });
+  byId("download-cancel").onclick = () => dialog.close();
+  dialog.onclose = () => stopper?.abort();
+
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    if (stopper) return;
+    stopper = new AbortController();
+    const order = { recipe: editing.recipe, ...choices() };
     form.ariaBusy = "true";
     byId("download-problem").textContent = "";
     byId("download-progress").textContent = `Baking and packing ${order.width} × ${order.height}…`;
     try {
-      saveFile(`${order.name}.zip`, await fetchArchive(order, stopper.signal));
+      const response = await post("download", order, stopper.signal);
+      saveFile(`${order.name}.zip`, await response.blob());
       dialog.close();
+      showWarnings(JSON.parse(response.headers.get("Warnings") ?? "[]"));
       toast(`Downloaded ${order.name}.zip`);
     } catch (error) {
       if (error.name !== "AbortError") byId("download-problem").textContent = error.message;
@@ -83,4 +111,5 @@ export function setUpDownload(editing) {
     form.ariaBusy = stopper = null;
     byId("download-progress").textContent = "";
   };
+  return choices;
 }

@@ -1,151 +1,168 @@
-// The parameter panel, built from a generator's declarations alone.
+// The parameter panel: the selected recipe's parameters and, for a layer, its placing.
 
-import { ask } from "./api.js";
-import { generatorOf, leaves, sameRecipe } from "./catalog.js";
-import { byId, element, icon, iconButton, inWords } from "./dom.js";
-import { recipeTile } from "./tiles.js";
-import { WIDGETS } from "./widgets.js";
+import { catalog, generatorOf, isStack, leaves, sameRecipe, sameValue, SCRIPT_KEY } from "./catalog.js";
+import { clearHint, Controls } from "./controls.js";
+import { byId, element, inWords } from "./dom.js";
+import { writeTile } from "./numbers.js";
+import { placingParts, placingShape } from "./placing.js";
+import { isBase, madeOf, nameOf, withRecipe } from "./stacks.js";
+import { dropTyping } from "./typing.js";
 
-function labelOf({ path, kind, label }) {
-  if (label) return label;
-  const name = path.split(".").pop();
-  const short = kind === "color" ? name.replace(/^color_|_color$/, "") : name;
-  return inWords(short)
-    .replace(/^Color$/, "Colour")
-    .replace(/ [a-z]$/, (letter) => letter.toUpperCase());
-}
+const PRESET_SIDE = 160;
 
-function showHint(control) {
-  const { path, help, kind, low, high } = control;
-  const range = kind === "number" || kind === "integer" ? `${low} to ${high}` : "";
-  const details = element("small", {}, element("code", {}, path), element("span", {}, range));
-  byId("hint").replaceChildren(element("p", {}, help), details);
+/** A recipe with every parameter at its default. A scan keeps its images, and a stack its layers. */
+function plain(recipe) {
+  const images = leaves(generatorOf(recipe).controls).filter(({ kind }) => kind === "image");
+  const kept = ["generator", ...(isStack(recipe) ? ["layers"] : []), ...images.map(({ path }) => path)];
+  return Object.fromEntries(kept.map((key) => [key, recipe[key]]));
 }
 
 export class Inspector {
   #editing;
   #thumbnails;
-  #generator;
-  /** Functions that bring a part of the panel up to date with a recipe. */
-  #updates = [];
-  #leading;
-  #opened = new Map();
+  #description;
+  #previewSize;
+  #tab = "placing";
+  /** What the panel was built for. */
+  #built = {};
+  #controls;
+  #settled = true;
 
-  constructor(editing, thumbnails) {
+  /** `previewSize()` gives the texels along the preview's longer side. */
+  constructor(editing, thumbnails, description, previewSize) {
     this.#editing = editing;
     this.#thumbnails = thumbnails;
-    byId("reset").onclick = () => editing.set({ generator: editing.recipe.generator });
-    editing.watch((recipe) => {
-      if (generatorOf(recipe) !== this.#generator) this.#build(generatorOf(recipe));
-      byId("reset").disabled = Object.keys(recipe).length === 1;
-      for (const update of this.#updates) update(recipe);
+    this.#description = description;
+    this.#previewSize = previewSize;
+    byId("reset").onclick = () => editing.set(withRecipe(editing.recipe, editing.place, plain));
+    for (const button of byId("tabs").children) {
+      button.onclick = () => {
+        this.#tab = button.dataset.tab;
+        this.update();
+      };
+    }
+    description.watch(() => this.update());
+    editing.watch((_, settled) => {
+      this.#settled = settled;
+      this.update();
     });
   }
 
-  #build(generator) {
-    const { name, summary, presets, controls } = generator;
-    if (name !== this.#generator?.name) byId("controls").parentElement.scrollTop = 0;
-    this.#generator = generator;
-    this.#updates = [];
-    document.title = `${inWords(name)} · Texelier Studio`;
-    byId("title").textContent = inWords(name);
-    byId("summary").textContent = summary;
-    byId("hint").replaceChildren(
-      element("p", { className: "muted" }, "Point at a parameter to see what it does."),
-    );
+  update() {
+    const { recipe, place, work, layer, selected } = this.#editing;
+    const isLaid = Boolean(layer) && !isBase(recipe, place);
+    const isPlacing = isLaid && this.#tab === "placing";
+    const generator = generatorOf(selected);
+    const subject = [work, place, generator.name, isPlacing];
+    const shape = isPlacing ? placingShape(layer) : "tile" in selected && place.length > 0;
+    if (generator !== this.#built.generator || !sameValue([subject, shape], this.#built.form)) {
+      if (!sameValue(subject, this.#built.form?.[0])) byId("controls").parentElement.scrollTop = 0;
+      this.#built = { generator, form: [subject, shape] };
+      this.#build(generator, isPlacing);
+    }
+    byId("tabs").hidden = !isLaid;
+    for (const button of byId("tabs").children) button.ariaPressed = button.dataset.tab === this.#tab;
+    byId("reset").hidden = isPlacing || Boolean(generator.isAbsent);
+    byId("reset").disabled = sameRecipe(selected, plain(selected));
+    byId("replace").hidden = !layer;
+    const idle = this.#description.idleAt(place);
+    this.#controls.show(isPlacing ? layer : selected, this.#settled, isPlacing ? idle.layer : idle.source);
+  }
 
-    const looks = Object.entries({ default: { generator: name }, ...presets });
-    byId("presets").hidden = looks.length === 1;
-    byId("presets").replaceChildren(...looks.map(([preset, recipe]) => this.#preset(preset, recipe)));
+  #build(generator, isPlacing) {
+    const editing = this.#editing;
+    const { layer, place, selected } = editing;
+    const prefix = place.map((name) => `layers.${name}.set.`).join("");
+    const focused = byId("controls").contains(document.activeElement) && document.activeElement.id;
+    dropTyping();
+    clearHint();
+    byId("title").textContent = inWords(layer?.name ?? nameOf(selected));
+    byId("summary").textContent = generator.summary;
+    byId("summary").hidden = Boolean(layer);
 
-    const ofKind = (...kinds) => controls.filter(({ kind }) => kinds.includes(kind));
-    const sections = [
-      { path: "Colours", help: "Shown in sRGB, and stored as linear.", members: ofKind("color") },
-      {
-        path: "Parameters",
-        members: [...ofKind("choice", "switch"), ...ofKind("number", "integer"), ...ofKind("tile")],
-      },
-    ].filter(({ members }) => members.length);
+    let parts;
+    if (isPlacing) {
+      const change = (values, settled) => editing.changeLayer(values, settled);
+      this.#controls = new Controls(catalog.layer.controls, change, prefix.replace(/set\.$/, ""));
+      parts = placingParts(editing, this.#controls);
+    } else {
+      this.#controls = new Controls(
+        generator.controls,
+        (values, settled) => editing.change(values, settled),
+        prefix,
+      );
+      parts = generator.isAbsent ? this.#keptValues(selected) : this.#parameters(generator.controls);
+    }
+    const looks = isPlacing
+      ? []
+      : Object.entries({ default: { generator: generator.name }, ...generator.presets });
+    byId("presets").hidden = looks.length < 2;
+    byId("presets").replaceChildren(...(looks.length < 2 ? [] : looks.map((look) => this.#preset(...look))));
+    byId("controls").replaceChildren(...parts);
+    // The button that added a mask gives way to that mask's control.
+    if (focused) (byId(focused) ?? byId(focused.replace("add-mask:", "control:mask.")))?.focus();
+  }
+
+  #parameters(declared) {
+    const controls = this.#controls;
+    const { place, selected } = this.#editing;
+    const ofKind = (...kinds) => declared.filter(({ kind }) => kinds.includes(kind));
     // The first seed leads the panel, even where it belongs to a group, as a twig's does to its leaf.
-    const nested = leaves(controls).filter(
+    const nested = leaves(declared).filter(
       ({ kind, path }) => kind === "seed" && !path.startsWith("weathering."),
     );
-    this.#leading = ofKind("seed").length ? ofKind("seed") : nested.slice(0, 1);
-    byId("controls").replaceChildren(
-      ...this.#leading.map((control) => this.#row(control)),
-      ...sections.map((section) => this.#group(section, true)),
-      ...ofKind("group").map((group) => this.#group(group, false)),
+    const seeds = ofKind("seed").length ? ofKind("seed") : nested.slice(0, 1);
+    // A layer is made on its stack's tile, so its own is shown only if it has one.
+    const tiles = place.length && !("tile" in selected) ? [] : ofKind("tile");
+    const features = declared.filter(({ path, unit }) => path === "feature_size" && unit === "m");
+    const numbers = ofKind("number", "integer").filter((control) => !features.includes(control));
+    const sections = [
+      { path: "Images", members: ofKind("image") },
+      { path: "Colours", help: "Shown in sRGB, and stored as linear.", members: ofKind("color") },
+      { path: "Parameters", members: [...ofKind("choice", "switch"), ...numbers] },
+    ].filter(({ members }) => members.length);
+    const lead = [...seeds, ...tiles, ...features].map((control) => controls.row(control));
+    if (tiles.length && !place.length) this.#addDensity(lead[seeds.length]);
+    return [
+      ...(lead.length ? [element("div", { className: "lead" }, ...lead)] : []),
+      ...sections.map((section) => controls.group(section, true)),
+      ...ofKind("group").map((group) => controls.group(group, isStack(selected), seeds)),
+    ];
+  }
+
+  #addDensity(tileRow) {
+    const density = element("p", { id: "density", className: "note" });
+    tileRow.append(density);
+    this.#controls.onShow(() => {
+      const { tile } = this.#description;
+      if (!tile) return;
+      tileRow.querySelector(".entry").placeholder = writeTile(tile);
+      const size = this.#previewSize();
+      density.textContent = `${Math.round(size / Math.max(...tile))} texels a metre at ${size} px`;
+    });
+  }
+
+  /** In place of controls, for a recipe whose generator the server lacks. */
+  #keptValues({ generator, [SCRIPT_KEY]: script, ...values }) {
+    const text = `This needs the script ${script ?? `of ${generator}`}. Start the studio with it, and these values are used again.`;
+    const rows = Object.entries(values).map(([path, value]) =>
+      element("p", {}, element("code", {}, `${path} = ${value}`)),
     );
+    return [element("div", { className: "lead kept" }, element("p", {}, text), ...rows)];
   }
 
   #preset(name, recipe) {
-    const tile = recipeTile(this.#thumbnails, this.#editing, recipe, inWords(name), { urgent: true });
-    tile.title = inWords(name);
-    this.#updates.push((current) => (tile.ariaPressed = sameRecipe(current, recipe)));
+    const editing = this.#editing;
+    const picture = this.#thumbnails.make(recipe, PRESET_SIDE, { urgent: true });
+    const onclick = () => (editing.layer ? editing.changeLayer(madeOf(recipe)) : editing.set(recipe));
+    const title = inWords(name);
+    const tile = element(
+      "button",
+      { className: "preset", title, onclick },
+      picture,
+      element("span", {}, title),
+    );
+    this.#controls.onShow((current) => (tile.ariaPressed = sameRecipe(current, recipe)));
     return tile;
-  }
-
-  /** A button that puts `controls` back to their defaults. It shows only while there is something to reset. */
-  #resetButton(label, controls, thenFocus) {
-    const button = iconButton("reset", `Reset ${label}`, (event) => {
-      event.preventDefault();
-      thenFocus.focus();
-      this.#editing.change(Object.fromEntries(controls.map((control) => [control.path, control.default])));
-    });
-    button.classList.add("revert");
-    this.#updates.push((recipe) => (button.hidden = !controls.some(({ path }) => path in recipe)));
-    return button;
-  }
-
-  #group(group, startsOpen) {
-    const { path, members, help } = group;
-    const summary = element(
-      "summary",
-      { title: help ?? "" },
-      icon("down"),
-      element("span", {}, labelOf(group)),
-    );
-    summary.append(this.#resetButton(labelOf(group), leaves(members), summary));
-    if (group.kind) summary.onpointerenter = summary.onfocus = () => showHint(group);
-    const rows = members
-      .filter((member) => !this.#leading.includes(member))
-      .map((member) => (member.members ? this.#group(member, false) : this.#row(member)));
-    const details = element(
-      "details",
-      { open: this.#opened.get(path) ?? startsOpen },
-      summary,
-      element("div", {}, ...rows),
-    );
-    details.ontoggle = () => this.#opened.set(path, details.open);
-    return details;
-  }
-
-  #row(control) {
-    const { path, kind, help } = control;
-    const label = labelOf(control);
-    const complaint = element("p", { className: "complaint", role: "alert" });
-    const set = (value, settled) => this.#editing.change({ [path]: value }, settled);
-    const refuse = (reason) => (complaint.textContent = reason);
-    const check = async (text) =>
-      (await ask("check", { recipe: { ...this.#editing.recipe, [path]: text } }))[path] ?? control.default;
-    const { parts, show } = WIDGETS[kind](control, set, refuse, check);
-
-    const description = element("span", { id: `help:${path}`, hidden: true }, help);
-    parts[0].id = `control:${path}`;
-    for (const part of parts.slice(1)) part.ariaLabel ??= `${label} value`;
-    for (const part of parts) part.setAttribute("aria-describedby", description.id);
-    const row = element(
-      "div",
-      { className: `control ${kind}`, dataset: { path } },
-      element("label", { htmlFor: parts[0].id, title: help }, label),
-      ...[...parts, this.#resetButton(label, [control], parts[0]), complaint, description],
-    );
-    row.onpointerenter = () => showHint(control);
-    row.addEventListener("focusin", row.onpointerenter);
-    this.#updates.push((recipe) => {
-      show(recipe[path] ?? control.default);
-      complaint.textContent = "";
-    });
-    return row;
   }
 }

@@ -1,52 +1,62 @@
 // Starts the editor and joins its parts.
 
+import { Address } from "./address.js";
 import { breed } from "./api.js";
-import { catalog } from "./catalog.js";
+import { Description } from "./description.js";
 import { byId, decorate } from "./dom.js";
 import { setUpDownload } from "./download.js";
-import { Editing, linkedRecipe } from "./editing.js";
+import { Editing } from "./editing.js";
 import { Gallery } from "./gallery.js";
+import { setUpImporting } from "./importing.js";
 import { Inspector } from "./inspector.js";
+import { LayerPanel } from "./layers.js";
 import { LiveBake } from "./live-bake.js";
 import { reporting, showProblem } from "./notices.js";
-import { watchScript } from "./script-watch.js";
+import { setUpRecent } from "./recent.js";
+import { RecipeFile } from "./recipe-file.js";
+import { watchServer } from "./server-watch.js";
 import { setUpSharing } from "./sharing.js";
 import { setUpShortcuts } from "./shortcuts.js";
+import { withRecipe } from "./stacks.js";
 import { Thumbnails } from "./thumbnails.js";
 import { Variations } from "./variations.js";
 import { Viewport } from "./viewport.js";
 
 decorate();
-let linkProblem;
-const linked = await linkedRecipe().catch((error) => void (linkProblem = error.message));
-const editing = new Editing(linked ?? catalog.start);
+const editing = new Editing();
+const address = await Address.follow(editing);
 
-const viewport = new Viewport(() => live.want(editing.recipe, true, viewport.needs));
 const live = new LiveBake((frame) => viewport.show(frame));
-editing.watch((recipe, settled) => {
-  live.want(recipe, settled, viewport.needs);
-  showProblem("action");
+const viewport = new Viewport(() => live.want(editing.previewed, true, viewport.needs), editing);
+editing.watch((_, settled) => {
+  live.want(editing.previewed, settled, viewport.needs);
   byId("undo").disabled = !editing.canStep(-1);
   byId("redo").disabled = !editing.canStep(1);
 });
-showProblem("action", linkProblem);
 
 const thumbnails = new Thumbnails(live);
 const gallery = new Gallery(editing, thumbnails);
-new Inspector(editing, thumbnails);
+const description = new Description(editing);
+const file = new RecipeFile(editing);
+const inspector = new Inspector(editing, thumbnails, description, () => viewport.needs.size);
+new LayerPanel(editing, thumbnails, live);
 new Variations(editing, thumbnails);
-setUpSharing(editing, viewport);
-setUpDownload(editing);
+setUpRecent(editing, thumbnails, file);
+setUpImporting(editing, thumbnails);
+setUpSharing(editing, file, setUpDownload(editing, file, description));
 setUpShortcuts();
 
-byId("undo").onclick = () => editing.step(-1);
-byId("redo").onclick = () => editing.step(1);
-byId("mutate").onclick = reporting(async () => editing.set((await breed([editing.recipe], 1))[0]));
-window.onhashchange = reporting(async () => editing.set((await linkedRecipe()) ?? catalog.start));
-
-if (catalog.script) {
-  watchScript(() => {
-    gallery.restock();
-    editing.set(editing.recipe);
-  });
+byId("size").addEventListener("change", () => inspector.update());
+for (const [id, way] of Object.entries({ undo: -1, redo: 1 })) {
+  byId(id).onclick = () => editing.step(way);
+  // The focus stays where it is, or what is being typed there would count first.
+  byId(id).onmousedown = (event) => event.preventDefault();
 }
+byId("mutate").onclick = reporting(async () => {
+  const mutants = await editing.inTime(breed([editing.selected], 1), () => [editing.recipe, editing.place]);
+  if (mutants) editing.set(withRecipe(editing.recipe, editing.place, () => mutants[0]));
+});
+
+document.addEventListener("catalog-changed", () => gallery.restock());
+document.addEventListener("server-back", () => showProblem("action"));
+watchServer(file, async () => (await address.retry()) || editing.refit());

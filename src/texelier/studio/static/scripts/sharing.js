@@ -1,50 +1,31 @@
-// Recipes in and out: open or drop a file, save one, copy as Python or as a command.
+// Recipes on their way out: saved, or copied as Python or as a command.
 
-import { ask, readRecipeFile } from "./api.js";
+import { ask, post } from "./api.js";
 import { byId, saveFile } from "./dom.js";
-import { reporting, toast } from "./notices.js";
+import { reporting, showWarnings, toast } from "./notices.js";
 
-export function setUpSharing(editing, viewport) {
-  const snippet = async (kind) =>
-    (await ask("snippets", { recipe: editing.recipe, size: viewport.needs.size }))[kind];
-
-  const open = reporting(async (file) => {
-    if (!file) return;
-    try {
-      if (!/\.(toml|json)$/i.test(file.name))
-        throw new Error("a recipe file's name must end in .toml or .json");
-      editing.set(await readRecipeFile(file));
-    } catch (error) {
-      throw new Error(`${file.name}: ${error.message}`);
-    }
-    toast(`Opened ${file.name}`);
-  });
-  const chooser = byId("open-file");
-  byId("open").onclick = () => chooser.click();
-  chooser.onchange = async () => {
-    await open(chooser.files[0]);
-    // Or choosing the same file again would not count as a change.
-    chooser.value = "";
-  };
-  document.ondragover = (event) => event.preventDefault();
-  document.ondrop = (event) => {
-    event.preventDefault();
-    open(event.dataTransfer.files[0]);
-  };
-
-  for (const button of document.querySelectorAll("[data-save]")) {
-    const kind = button.dataset.save;
-    button.onclick = reporting(async () =>
-      saveFile(`${editing.recipe.generator}.${kind}`, new Blob([await snippet(kind)])),
-    );
+/** `downloadChoices()` gives what the download form is set to. */
+export function setUpSharing(editing, file, downloadChoices) {
+  async function saveCopy(format = "toml") {
+    const response = await post("export", { recipe: editing.recipe, name: downloadChoices().name, format });
+    const name = decodeURIComponent(response.headers.get("File-Name"));
+    saveFile(name, await response.blob());
+    toast(`Downloaded ${name}`);
   }
+  byId("save").onclick = reporting(() => (file.exists ? file.save(saveCopy) : saveCopy()));
+  byId("save-toml").onclick = reporting(() => saveCopy("toml"));
+  byId("save-json").onclick = reporting(() => saveCopy("json"));
+
   for (const button of document.querySelectorAll("[data-copy]")) {
     button.onclick = reporting(async () => {
+      const download = downloadChoices();
+      const reply = ask("snippets", { recipe: editing.recipe, size: download.width, download });
       // Safari allows a copy only within the click, so the text is promised before it has arrived.
-      const text = snippet(button.dataset.copy).then(
-        (content) => new Blob([content], { type: "text/plain" }),
+      const text = reply.then(
+        (snippets) => new Blob([snippets[button.dataset.copy]], { type: "text/plain" }),
       );
       await Promise.all([text, navigator.clipboard.write([new ClipboardItem({ "text/plain": text })])]);
+      showWarnings((await reply).notes);
       toast("Copied to the clipboard");
     });
   }

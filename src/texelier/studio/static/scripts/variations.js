@@ -1,11 +1,12 @@
-// Nine variations to pick from and breed.
+// Nine variations of the selected recipe, to pick from and breed. They stay while the dialog is shut.
 
 import { breed } from "./api.js";
-import { byId, element, icon } from "./dom.js";
-import { showProblem } from "./notices.js";
-import { useArrowKeys } from "./tiles.js";
+import { generatorOf, sameRecipe } from "./catalog.js";
+import { byId, element, icon, inWords } from "./dom.js";
+import { reporting } from "./notices.js";
+import { withRecipe } from "./stacks.js";
 
-const BROOD = 9;
+const [COLUMNS, BROOD] = [3, 9];
 // One round of mutation leaves too many of the nine looking alike to choose between.
 const FIRST_ROUNDS = 3;
 const PICTURE_SIDE = 384;
@@ -13,63 +14,123 @@ const PICTURE_SIDE = 384;
 export class Variations {
   #editing;
   #thumbnails;
-  /** Nine of { recipe, isPicked, button }. */
-  #cells = [];
+  /** For each material and layer: the `parent`, and its `broods` so far, each nine of { recipe, isPicked }. */
+  #families = new Map();
+  #buttons = [];
+  #requests = 0;
 
   constructor(editing, thumbnails) {
     this.#editing = editing;
     this.#thumbnails = thumbnails;
-    useArrowKeys(byId("brood"));
-    byId("vary").onclick = async () => (await this.#renew([])) && byId("variations").showModal();
-    byId("reroll").onclick = () => this.#renew([]);
-    byId("breed").onclick = () => this.#renew(this.#picked);
-    byId("adopt").onclick = () => this.#adopt(this.#picked[0].recipe);
+    byId("vary").onclick = reporting(() => this.#open());
+    byId("reroll").onclick = reporting(() => this.#renew([editing.selected], FIRST_ROUNDS));
+    byId("breed").onclick = reporting(() =>
+      this.#renew(
+        this.#picked.map(({ recipe }) => recipe),
+        1,
+      ),
+    );
+    byId("earlier").onclick = () => {
+      this.#family.broods.pop();
+      this.#show();
+    };
+    byId("variations").onkeydown = (event) => this.#press(event);
+  }
+
+  get #family() {
+    const { work, place, selected } = this.#editing;
+    const key = JSON.stringify([work, place, generatorOf(selected).name]);
+    if (!this.#families.has(key)) this.#families.set(key, { broods: [] });
+    return this.#families.get(key);
+  }
+
+  get #cells() {
+    return this.#family.broods.at(-1) ?? [];
   }
 
   get #picked() {
     return this.#cells.filter(({ isPicked }) => isPicked);
   }
 
-  /** The `kept` cells stay, and their children take the others. With none, the editor's recipe is the parent. */
-  async #renew(kept) {
-    const parents = kept.length ? kept.map(({ recipe }) => recipe) : [this.#editing.recipe];
-    const staying = kept.length < BROOD ? kept : [];
-    try {
-      const children = await breed(parents, BROOD - staying.length, kept.length ? 1 : FIRST_ROUNDS);
-      this.#cells = Array.from({ length: BROOD }, (_, index) =>
-        staying.includes(this.#cells[index]) ? this.#cells[index] : this.#cell(children.pop(), index),
-      );
-    } catch (error) {
+  async #open() {
+    const { selected, layer } = this.#editing;
+    const kin = [this.#family.parent, ...this.#cells.map(({ recipe }) => recipe)];
+    if (kin.some((recipe) => sameRecipe(recipe, selected))) this.#show();
+    else if (!(await this.#renew([selected], FIRST_ROUNDS))) return;
+    byId("variations-title").textContent = layer ? `Variations of ${inWords(layer.name)}` : "Variations";
+    byId("variations").showModal();
+  }
+
+  /** The picked cells stay, and children of `parents` take the others. Gives false if they came too late. */
+  async #renew(parents, rounds) {
+    const [editing, request] = [this.#editing, ++this.#requests];
+    const reply = breed(parents, Math.max(BROOD - this.#picked.length, 1), rounds).catch((error) => {
       byId("variations").close();
-      showProblem("action", error.message);
-      return false;
-    }
-    byId("brood").replaceChildren(...this.#cells.map(({ button }) => button));
-    this.#update();
+      throw error;
+    });
+    const children = await editing.inTime(reply, () => [editing.recipe, editing.place]);
+    if (!children || request !== this.#requests) return false;
+    const cells = Array.from({ length: BROOD }, (_, index) => {
+      const cell = this.#cells[index];
+      return cell?.isPicked || !children.length ? cell : { recipe: children.pop(), isPicked: false };
+    });
+    this.#family.parent = editing.selected;
+    this.#family.broods.push(cells);
+    this.#show();
     return true;
   }
 
-  #cell(recipe, index) {
-    const picture = this.#thumbnails.make(recipe, PICTURE_SIDE, { urgent: true, oneCell: false });
-    const about = { ariaLabel: `Variation ${index + 1}`, title: "Click to pick. Double-click to use." };
-    const button = element("button", { ...about, autofocus: index === 0 }, picture, icon("check"));
-    const cell = { recipe, isPicked: false, button };
-    button.ondblclick = () => this.#adopt(recipe);
-    button.onclick = () => {
+  #show() {
+    const boxes = this.#cells.map((cell, index) => this.#box(cell, index));
+    this.#buttons = boxes.map((box) => box.firstChild);
+    byId("brood").replaceChildren(...boxes);
+    this.#mark();
+  }
+
+  #inContext({ recipe }) {
+    return withRecipe(this.#editing.recipe, this.#editing.place, () => recipe);
+  }
+
+  #box(cell, index) {
+    const picture = this.#thumbnails.make(this.#inContext(cell), PICTURE_SIDE, {
+      urgent: true,
+      oneCell: false,
+    });
+    const about = { className: "pick", ariaLabel: `Pick variation ${index + 1}`, autofocus: index === 0 };
+    const pick = element("button", about, picture, icon("check"));
+    pick.ondblclick = () => this.#adopt(cell);
+    pick.onclick = () => {
       cell.isPicked = !cell.isPicked;
-      this.#update();
+      this.#mark();
     };
-    return cell;
+    const use = {
+      className: "use small",
+      ariaLabel: `Use variation ${index + 1}`,
+      onclick: () => this.#adopt(cell),
+    };
+    return element("div", {}, pick, element("button", use, "Use", element("kbd", {}, index + 1)));
   }
 
-  #update() {
-    for (const { button, isPicked } of this.#cells) button.ariaPressed = isPicked;
-    byId("breed").disabled = this.#picked.length === 0;
-    byId("adopt").disabled = this.#picked.length !== 1;
+  #mark() {
+    for (const [index, button] of this.#buttons.entries()) button.ariaPressed = this.#cells[index].isPicked;
+    byId("reroll").disabled = this.#picked.length === BROOD;
+    byId("breed").disabled = this.#picked.length % BROOD === 0;
+    byId("earlier").disabled = this.#family.broods.length < 2;
   }
 
-  #adopt(recipe) {
+  #press(event) {
+    const numbered = !event.ctrlKey && !event.metaKey && !event.altKey && this.#cells[event.key - 1];
+    const by = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -COLUMNS, ArrowDown: COLUMNS }[event.key];
+    if (!numbered && !by) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (numbered) this.#adopt(numbered);
+    else
+      this.#buttons[this.#buttons.findIndex((one) => one.parentElement.contains(event.target)) + by]?.focus();
+  }
+
+  #adopt(cell) {
     byId("variations").close();
-    this.#editing.set(recipe);
+    this.#editing.set(this.#inContext(cell));
   }
 }

@@ -1,44 +1,67 @@
-// One widget for each kind of parameter. Each takes the declaration, `set(value, settled)`, `refuse(reason)`
-// and `check(text)`, which has the server read a value. It gives its `parts` (the first is the one that the
-// label names) and `show(value)`.
+// One widget for each kind of parameter. Each takes the declaration, `set(value, settled)` and
+// `refuse(reason)`. It gives its `parts` (the first is the one that the label names) and `show(value, settled)`.
 
 import { randomSeed } from "./api.js";
 import { allows } from "./catalog.js";
 import { fromHex, toHex } from "./color.js";
-import { element, iconButton, inWords } from "./dom.js";
+import { element, icon, iconButton, inWords } from "./dom.js";
+import { readLength, readNumber, readTile, rounded, unitFor, writeLength } from "./numbers.js";
+import { imageName } from "./stacks.js";
+import { textField } from "./typing.js";
+import { chooseFiles, IMAGE_FILES, takeDrops, uploadImage } from "./uploads.js";
 
 /** Fill a slider's track up to its knob. */
 export function paintSlider(slider) {
   slider.style.setProperty("--share", (slider.value - slider.min) / (slider.max - slider.min || 1));
 }
 
-/** Report an input's value as it moves, and as settled when it is let go. */
-function follow(input, read, set) {
+/** Call `report(settled)` as an input moves, and when it is let go. */
+function follow(input, report) {
   let isMoving = false;
   input.oninput = input.onchange = ({ type }) => {
     isMoving = type === "input";
-    set(read(), !isMoving);
+    report(!isMoving);
   };
   // `change` stays silent when a drag ends where it began.
   input.onpointerup = input.onblur = (event) => isMoving && input.onchange(event);
 }
 
+const unitSign = ({ unit, path }) => (path === "decal.angle" ? "°" : unit && ` ${unit}`);
+
+/** A number with its unit. */
+export function inUnits(control, value) {
+  if (control.unit === "m") return writeLength(value, unitFor(value || control.high));
+  return `${control.kind === "number" ? rounded(value, 4) : value}${unitSign(control)}`;
+}
+
 function numberEntry(control, step, set, refuse) {
-  const { kind } = control;
-  const [low, high] = control.limits;
-  const entry = element("input", { className: "entry", inputMode: "decimal", autocomplete: "off" });
-  const typed = () => (entry.value.trim() ? Number(entry.value.replace(",", ".")) : NaN);
-  entry.onchange = () => {
-    if (allows(control, typed())) set(typed(), true);
-    else refuse(`Must be a ${kind === "number" ? "" : "whole "}number from ${low} to ${high}.`);
+  const { kind, unit, high, limits } = control;
+  const [least, most] = limits;
+  let current;
+  const read = (text) =>
+    unit === "m"
+      ? readLength(text, unitFor(current || high))
+      : readNumber(text.replace(unitSign(control).trim(), "").trim(), kind !== "number");
+  const take = (text) => {
+    if (!text && control.default === null) return set(null, true);
+    if (allows(control, read(text))) return set(read(text), true);
+    const what = unit === "m" ? "length" : kind === "number" ? "number" : "whole number";
+    throw new Error(`Must be a ${what} from ${inUnits(control, least)} to ${inUnits(control, most)}.`);
   };
-  entry.onkeydown = (event) => {
-    const stepped = typed() + { ArrowUp: step, ArrowDown: -step }[event.key] * (event.shiftKey ? 10 : 1);
+  const field = textField({ inputMode: unit ? "text" : "decimal", placeholder: "Auto" }, take, refuse);
+  field.input.onkeydown = (event) => {
+    const from = field.input.value ? read(field.input.value.trim()) : (control.start ?? control.low);
+    const stepped = from + { ArrowUp: step, ArrowDown: -step }[event.key] * (event.shiftKey ? 10 : 1);
     if (Number.isNaN(stepped)) return;
     event.preventDefault();
-    set(Math.min(Math.max(Number(stepped.toPrecision(10)), low), high), true);
+    field.drop();
+    set(Math.min(Math.max(rounded(stepped, 10), least), most), true);
   };
-  return entry;
+  const show = (value) => {
+    current = value;
+    field.show(value === null ? "" : inUnits(control, value));
+  };
+  return { input: field.input, show };
 }
 
 function number(control, set, refuse) {
@@ -46,29 +69,41 @@ function number(control, set, refuse) {
   const step = kind === "integer" ? 1 : Number(`1e${Math.floor(Math.log10((high - low || 1) / 50))}`);
   const slider = element("input", { type: "range", min: low, max: high, step });
   const entry = numberEntry(control, step, set, refuse);
-  follow(slider, () => slider.valueAsNumber, set);
+  follow(slider, (settled) => set(slider.valueAsNumber, settled));
   const show = (value) => {
-    slider.value = value;
-    entry.value = kind === "integer" ? value : Number(value.toPrecision(4));
+    slider.value = value ?? control.start ?? low;
+    slider.classList.toggle("beyond", value !== null && (value < low || value > high));
+    entry.show(value);
+    slider.ariaValueText = entry.input.value;
     paintSlider(slider);
   };
-  return { parts: [slider, entry], show };
+  return { parts: [slider, entry.input], show };
 }
 
 function seed(control, set, refuse) {
-  const entry = numberEntry(control, 1, set, refuse);
+  const { input, show } = numberEntry(control, 1, set, refuse);
   const dice = iconButton("dice", "Roll a new seed", () => set(randomSeed(), true));
   dice.className = "square dice";
-  return { parts: [entry, dice], show: (value) => (entry.value = value) };
+  return { parts: [input, dice], show };
 }
 
 function color(_, set, refuse) {
   const picker = element("input", { type: "color" });
-  const entry = element("input", { className: "entry", spellcheck: false, autocomplete: "off" });
-  follow(picker, () => fromHex(picker.value), set);
-  entry.onchange = () =>
-    fromHex(entry.value) ? set(fromHex(entry.value), true) : refuse("Must be like #a04020.");
-  return { parts: [picker, entry], show: (value) => (picker.value = entry.value = toHex(value)) };
+  let before;
+  // Hex is coarser than a recipe's colour, and a cancelled picker only goes back to the hex that it began on.
+  const choose = (chosen, settled) =>
+    toHex(chosen) === toHex(before) ? set(before, true) : set(chosen, settled);
+  const take = (text) => {
+    if (!fromHex(text)) throw new Error("Must be like #a04020.");
+    choose(fromHex(text), true);
+  };
+  const field = textField({}, take, refuse);
+  follow(picker, (settled) => choose(fromHex(picker.value), settled));
+  const show = (value, settled) => {
+    if (settled) before = value;
+    field.show((picker.value = toHex(value)));
+  };
+  return { parts: [picker, field.input], show };
 }
 
 function choice({ choices }, set) {
@@ -86,14 +121,36 @@ function toggle(_, set) {
   return { parts: [box], show: (value) => (box.checked = value) };
 }
 
-function tile(_, set, refuse, check) {
-  const entry = element("input", { className: "entry", placeholder: "2m or 6x1.5m", autocomplete: "off" });
-  entry.onchange = () =>
-    check(entry.value).then(
-      (value) => set(value, true),
-      (error) => refuse(error.message),
-    );
-  return { parts: [entry], show: (value) => (entry.value = value ?? "") };
+function tile(_, set, refuse) {
+  const take = (text) => set(/^(none)?$/i.test(text) ? null : readTile(text), true);
+  const field = textField({ placeholder: "2m or 6x1.5m" }, take, refuse);
+  return { parts: [field.input], show: (value) => field.show(value ?? "") };
 }
 
-export const WIDGETS = { number, integer: number, seed, color, choice, switch: toggle, tile };
+function image(_, set, refuse) {
+  const name = element("span");
+  const button = element("button", { className: "file" });
+  let shown;
+  const take = async ([file]) => {
+    try {
+      const uploaded = file && (await uploadImage(file));
+      // By now the panel may be another layer's.
+      if (uploaded && button.isConnected) set(uploaded.file, true);
+    } catch (error) {
+      refuse(error.message);
+    }
+  };
+  button.onclick = async () => take(await chooseFiles({ accept: IMAGE_FILES }));
+  takeDrops(button, (files) => take([...files.values()]));
+  const show = (value) => {
+    refuse("");
+    if (value === shown) return;
+    shown = value;
+    button.title = name.textContent = value ? imageName(value) : "Choose or drop…";
+    const src = `api/thumbnail?file=${encodeURIComponent(value)}`;
+    button.replaceChildren(value ? element("img", { src, alt: "" }) : icon("image"), name);
+  };
+  return { parts: [button], show };
+}
+
+export const WIDGETS = { number, integer: number, seed, color, choice, switch: toggle, tile, image };
