@@ -63,7 +63,9 @@ def test_small_mips_take_whole_blocks():
 
 @pytest.mark.parametrize("codec", ["bc1", "bc5", "bc6h", "bc7", "etc2", "r11", "astc6x6"])
 def test_bands_and_threads_leave_no_trace(codec):
-    size = (1200, 480) if codec in ("bc1", "bc5") else (120, 132)
+    size = (
+        (120, 132) if codec in ("bc6h", "astc6x6") else (1200, 480) if codec in ("bc1", "bc5") else (300, 444)
+    )
     pixels = noise((*size, 3)) // 32 + waves(*size[::-1], 3)
     whole = tx.compress(tx.Texture(pixels, "data"), codec, "fast", threads=4).levels[0].tobytes()
     strips = [tx.Texture(strip, "data") for strip in np.split(pixels, len(pixels) // 60)]

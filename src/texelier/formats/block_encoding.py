@@ -1,4 +1,4 @@
-"""The native block encoders behind one interface, with each one's traps dealt with."""
+"""The block encoders behind one interface, with the traps of each native one dealt with."""
 
 import threading
 from collections.abc import Callable
@@ -15,14 +15,12 @@ Encoder = Callable[[NDArray[Any]], bytes]
 """Contiguous RGBA pixels of whole blocks in, their blocks out, perhaps followed by stray bytes."""
 
 READ_ONLY = ("bc1a", "bc2", "etc2rgba1")
-BC7_PROFILES = {"fast": "ultrafast", "default": "veryfast", "best": "slow"}
+BC7_PROFILES = {"fast": "ultrafast", "best": "slow"}
 BC7_ALPHA_PROFILES = {"fast": "alpha_ultrafast", "default": "alpha_fast", "best": "alpha_slow"}
 BC6H_PROFILES = {"fast": "veryfast", "default": "fast", "best": "slow"}
 ASTC_EFFORTS = {"fast": 10.0, "default": 60.0, "best": 98.0}
-ETC2_ENCODERS = {"etc2": "etc2_rgb", "etc2rgba": "etc2_rgba", "r11": "eac_r", "rg11": "eac_rg"}
-# ETC's eight tables, each with the offsets that a texel's index picks from.
-_ETC_STEPS = np.array([(2, 8), (5, 17), (9, 29), (13, 42), (18, 60), (24, 80), (33, 106), (47, 183)])
-_ETC_OFFSETS = np.hstack([_ETC_STEPS, -_ETC_STEPS]).ravel()
+# The channels that each ETC2 codec stores as EAC. Any colour block follows them.
+_EAC_CHANNELS = {"etc2": (), "etc2rgba": (3,), "r11": (0,), "rg11": (0, 1)}
 
 
 def _keep_opaque(bc7: bytes) -> bytes:
@@ -38,6 +36,10 @@ def _keep_opaque(bc7: bytes) -> bytes:
 
 
 def _bc_encoder(codec: Codec, quality: Quality, role: Role, opaque: bool) -> Encoder:
+    if codec.name == "bc7" and opaque and quality == "default":
+        from texelier.formats.encoders.bc7 import bc7_encoder
+
+        return bc7_encoder(exact_alpha=role == "color")
     import ispc_texcomp
 
     ispc: Any = ispc_texcomp
@@ -60,43 +62,12 @@ def _bc_encoder(codec: Codec, quality: Quality, role: Role, opaque: bool) -> Enc
     return encode
 
 
-def _flat_etc_blocks(colors: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """For each colour, the nearest block that is one 5-bit base plus the same offset in every texel."""
-    base = np.arange(32)
-    shades = np.clip((base << 3 | base >> 2) + _ETC_OFFSETS[:, None], 0, 255)
-    errors = (shades - np.arange(256)[:, None, None]) ** 2  # By byte, offset and base.
-    offset = errors.min(axis=2)[colors].sum(axis=1).argmin(axis=1)
-    table, index = np.divmod(offset, 4)
-    blocks = np.empty((len(colors), 8), np.uint8)
-    blocks[:, :3] = errors.argmin(axis=2)[colors, offset[:, None]] << 3
-    blocks[:, 3] = table << 5 | table << 2 | 2  # The same table for both halves, in differential mode.
-    blocks[:, 4:] = 255 * (index[:, None] >> [1, 1, 0, 0] & 1)
-    return blocks
-
-
-def _mend_flat_blocks(etc2: bytes, rgba: NDArray[np.uint8]) -> bytes:
-    """etcpak is off by up to 9 in a block of one colour, which tilts a flat normal by 4°."""
-    texels = (rgba.view("<u4") & 0xFFFFFF).reshape(len(rgba) // 4, 4, -1, 4).swapaxes(1, 2).reshape(-1, 16)
-    flat = (texels == texels[:, :1]).all(axis=1)
-    if not flat.any():
-        return etc2
-    colors, which = np.unique(texels[flat, 0], return_inverse=True)
-    blocks = np.frombuffer(etc2, np.uint8).reshape(len(texels), -1).copy()
-    blocks[flat, -8:] = _flat_etc_blocks(colors[:, None].view(np.uint8)[:, :3])[which]
-    return blocks.tobytes()
-
-
 def _etc2_encoder(codec: Codec, quality: Quality, role: Role, opaque: bool) -> Encoder:
-    import etcpak
+    from texelier.formats.encoders.eac import eac_encoder
+    from texelier.formats.encoders.etc2 import color_encoder
 
-    compress = getattr(etcpak, f"compress_{ETC2_ENCODERS[codec.name]}")
-
-    def encode(rgba: NDArray[Any]) -> bytes:
-        # It needs a copy, as it swaps red and blue in the bytes that it is given.
-        blocks: bytes = compress(rgba.tobytes(), rgba.shape[1], rgba.shape[0])
-        return _mend_flat_blocks(blocks, rgba) if codec.channels > 2 else blocks
-
-    return encode
+    parts = [*map(eac_encoder, _EAC_CHANNELS[codec.name]), *([color_encoder()] if codec.channels > 2 else [])]
+    return lambda rgba: np.hstack([part(rgba) for part in parts], dtype=">i4").tobytes()
 
 
 def _astc_encoder(codec: Codec, quality: Quality, role: Role, opaque: bool) -> Encoder:

@@ -22,9 +22,14 @@ from texelier.texture.pixels import mip_size
 BASIS_CODECS = ("uastc", "etc1s")
 # Bands are many, so that threads finish together, and small enough to stop soon after an interrupt.
 _BANDS_PER_THREAD = 16
-_SMALLEST_BAND, _LARGEST_BAND = 1 << 12, 1 << 18
-# These encode a band in less time than it takes to hand one to a thread, unless it is large.
-_QUICK_CODECS, _QUICK_BAND = ("bc1", "bc3", "bc4", "bc5"), 1 << 19
+_LARGEST_BAND = 1 << 18
+# Texels that take a codec much longer to encode than a band takes to hand out. Bands are no smaller.
+_SLOW_CODECS_BAND = 1 << 12
+_SMALLEST_BANDS = {
+    **dict.fromkeys(("bc1", "bc3", "bc4", "bc5"), 1 << 19),
+    **dict.fromkeys(("etc2", "etc2rgba", "r11", "rg11"), 1 << 16),
+    "bc7": 1 << 15,
+}
 _HALF_INFINITY = 0x7C00
 
 
@@ -80,8 +85,8 @@ def _band_pixels(rows: NDArray[Any], texture: Texture, codec: Codec) -> NDArray[
 
 def _band_count(texels: int, codec: Codec, workers: int) -> int:
     """A multiple of `workers` where there are enough texels, so that none is left with the last band."""
-    share = min(max(texels // (workers * _BANDS_PER_THREAD), _SMALLEST_BAND), _LARGEST_BAND)
-    count = math.ceil(texels / (_QUICK_BAND if codec.name in _QUICK_CODECS else share))
+    share = min(texels // (workers * _BANDS_PER_THREAD), _LARGEST_BAND)
+    count = math.ceil(texels / max(share, _SMALLEST_BANDS.get(codec.name, _SLOW_CODECS_BAND)))
     return count if count < workers else math.ceil(count / workers) * workers
 
 
@@ -89,8 +94,6 @@ def encode_levels(texture: Texture, codec: Codec, quality: Quality, threads: int
     """`compress`, whether or not the size is whole blocks."""
     check_choice("quality", quality, get_args(Quality))
     workers = thread_count(threads)
-    if codec.family == "etc2":
-        workers = 1  # Its encoder holds the GIL, so more threads only get in each other's way.
     if not codec.hdr:
         warn_if_clipped(texture, codec.name)
     encode = encoder_for(codec, quality, texture.role, opaque=codec.name == "bc7" and not uses_alpha(texture))
@@ -144,7 +147,7 @@ def compress(
     """Compress each level that `texture` has. Call `with_mips()` first for a full chain.
 
     The size must be whole blocks. Colour takes the codec's sRGB form, and data and normals its linear one.
-    `threads` defaults to every core; ETC2 and EAC use one.
+    `threads` defaults to every core, and does not change the bytes.
     """
     check_texture(texture)
     if texture.compressed:

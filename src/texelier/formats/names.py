@@ -1,7 +1,6 @@
 """File names: what their usual suffixes say about a texture, and which a material may have."""
 
 import re
-from collections.abc import Sequence
 from pathlib import PurePath
 
 from texelier.errors import InputError
@@ -55,18 +54,3 @@ def check_name(kind: str, name: object) -> None:
 
 WORKING_SUFFIXES = (".psd", ".tif", ".tiff", ".bmp")
 """Artists keep these beside what they export from them."""
-
-
-def without_working_files(names: Sequence[str]) -> list[str]:
-    """A working file gives way to another image of the same name."""
-    parts = {
-        name: (name.rpartition(".")[0].casefold(), f".{name.rpartition('.')[2].lower()}") for name in names
-    }
-    exported = {
-        stem for stem, suffix in parts.values() if suffix in READ_SUFFIXES and suffix not in WORKING_SUFFIXES
-    }
-    return [
-        name
-        for name, (stem, suffix) in parts.items()
-        if suffix not in WORKING_SUFFIXES or stem not in exported
-    ]
