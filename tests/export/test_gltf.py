@@ -98,6 +98,14 @@ def test_a_mesh_of_ones_own_must_suit_the_material():
         encode_glb(sample(), mesh=Mesh(np.eye(3)))
 
 
+@pytest.mark.parametrize("normals", [[(0, 0, 1)] * 4, None])
+def test_missing_tangents_are_made_and_split_where_the_uvs_mirror(normals):
+    positions, uvs = [(0, 0, 0), (0, 1, 0), (1, 0, 0), (-1, 0, 0)], [(0, 1), (0, 0), (1, 1), (1, 1)]
+    mesh = Mesh(positions, [0, 2, 1, 0, 1, 3], normals=normals, uvs=uvs)
+    made = only_part(import_model(encode_glb(sample(), mesh=mesh))).mesh
+    assert made.tangents[made.indices].tolist() == [[[1, 0, 0, 1]] * 3, [[-1, 0, 0, -1]] * 3]
+
+
 def test_the_validator_finds_no_error(tmp_path):
     own = Mesh(
         np.eye(3) / 3, normals=np.eye(3), tangents=[[0, 1, 0, 1]] * 3, uvs=np.eye(3, 2), colors=np.eye(3)

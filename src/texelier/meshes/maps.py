@@ -21,6 +21,7 @@ from texelier.formats.gltf.json_paths import Json, located, parse_object
 from texelier.formats.gltf.limits import Limits
 from texelier.formats.gltf.repacking import File, foreign_numbers, repack
 from texelier.formats.gltf.writer import Writer
+from texelier.formats.names import check_name
 from texelier.formats.writing import save
 from texelier.meshes.curvature import curvature
 from texelier.meshes.layout import Layout, check_count, lay_out, uv_fault
@@ -165,6 +166,8 @@ def write_mesh_maps(
     away. Occlusion sends `samples` rays from each texel, as far as `reach` metres.
     """
     _check_options(size, samples, format, reach=reach, distance=distance)
+    if name is not None:
+        check_name("name", name)
     if distance and high is None:
         raise InputError("distance is how far to look for the high mesh, and there is none")
     scene, folder, stem = read_scene(source, limits, root), Path(folder), name or Path(source).stem

@@ -9,7 +9,7 @@ import numpy as np
 from texelier.formats.compression import thread_count
 from texelier.meshes.libraries import library
 from texelier.meshes.texels import Texels
-from texelier.meshes.triangles import Array, dot, unit
+from texelier.meshes.triangles import Array, dot, length
 
 _BATCH_RAYS = 1 << 16
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
@@ -69,9 +69,9 @@ class Tracer:
 
     def start_points(self, texels: Texels, side: float = 1.0) -> Array:
         """Just off the surface, and just inside each triangle, so as not to lie in a wall that meets it."""
-        centres = texels.triangles.positions[texels.triangle].mean(axis=1)
-        inward = unit(centres - texels.position) * 4
-        return np.asarray(texels.position + (inward + texels.face_normal * side) * self.clearance)
+        inward = texels.triangles.positions[texels.triangle].mean(axis=1) - texels.position
+        inward /= np.maximum(length(inward) / (4 * self.clearance), 1)[:, None]
+        return np.asarray(texels.position + inward + texels.face_normal * (side * self.clearance))
 
 
 def cosine_spiral(count: int) -> Array:

@@ -77,7 +77,7 @@ class Part:
                     instances = instance_matrices(document, node) or [np.eye(4)]
                     poses += [(world[node] @ instance)[:3] for instance in instances]
         # A placement that is scaled to nothing is hidden, and says nothing of the mesh's shape.
-        return sorted(poses, key=lambda pose: not np.linalg.det(pose[..., :3]).any())
+        return sorted(poses, key=lambda pose: not pose[..., :3].any())
 
     def placed(self, corners: Attributes, placement: int = 0) -> tuple[Attributes, Array]:
         """Corners moved into the scene, where a mirror reverses them, and the number that each had."""

@@ -189,6 +189,9 @@ def repack(document: Document, writer: Writer, files: Sequence[File], foreign: s
 
     firsts = {file.digest: index for index, file in reversed(list(enumerate(files)))}
     sources = _numbers(tree.get("textures"), "source")
+    for holder, key in sources:
+        if holder[key] in range(len(files)):
+            holder[key] = firsts[files[int(holder[key])].digest]
     _remove(images, set(range(len(files))) - set(firsts.values()), sources, foreign)
     _remove(views, freed - set(homes.values()), _numbers(tree, "bufferView"), foreign)
     buffers = enumerate(tree.get("buffers", []))
