@@ -12,6 +12,10 @@ from texelier.recipes.parameters import Parameters
 from texelier.recipes.pictures import Picture, is_blank
 
 
+SHAPE_MASKS = ("up", "mesh_edges", "mesh_cavity")
+"""The entries that read a model's shape."""
+
+
 def _share(help: str) -> Any:
     return param.number(None, 0, 1, help)  # type: ignore[arg-type]
 
@@ -54,6 +58,9 @@ class Mask(_Sparse):
     streaks: float | None = _share("Runs down from ledges.")
     cracks: float | None = _share("A network of cracks.")
     pieces: float | None = _share("Whole bricks, planks or stones: a share of them.")
+    up: float | None = _share("What faces up on a model. On a flat tile it is `ledges`.")
+    mesh_edges: float | None = _share("A model's convex edges and corners. On a flat tile it is `edges`.")
+    mesh_cavity: float | None = _share("Where a model's parts meet. On a flat tile it is `cavity`.")
     band: Band = param.group("A level strip. One number is that share of the tile, from its bottom.")
     image: Picture = param.image("White where the layer lies. It spans the tile.", "data")
     size: float | None = param.length(

@@ -73,13 +73,22 @@ def _shoulder(top: Surface) -> Field:
     return mix(1, 0.15 + 0.85 * dome(2.2 * around - 1), clamp(rise * (0.7 / NEAR_RADIUS)))
 
 
-def _coat(below: Surface, top: Surface) -> _Lie:
-    thickness, rigid = variable("thickness"), variable("rigid")
-    reach = clamp((2.5 * thickness + 0.2 * rigid) / variable("unit"), NEAR_RADIUS, maximum(*PERIOD))
-    level = blur(plane("below", "height"), reach) - below.height
+def coat_reach() -> Field:
+    """How far a coat looks for its level, in classic tiles."""
+    metres = 2.5 * variable("thickness") + 0.2 * variable("rigid")
+    return clamp(metres / variable("unit"), NEAR_RADIUS, maximum(*PERIOD))
+
+
+def levelling(rise: Field) -> Field:
+    """How much of a rise to the surrounding level a coat makes up."""
     # Paint sinks into every pit, plaster bridges the joints, and a leaf spans what it lies across.
-    bed = below.height + clamp(level, -0.8 * thickness, 1.5 * thickness + 0.1 * rigid)
-    lift = maximum(thickness - 0.5 * top.height_scale, 0.0)
+    thickness = variable("thickness")
+    return clamp(rise, -0.8 * thickness, 1.5 * thickness + 0.1 * variable("rigid"))
+
+
+def _coat(below: Surface, top: Surface, rise: Field) -> _Lie:
+    bed = below.height + levelling(rise)
+    lift = maximum(variable("thickness") - 0.5 * top.height_scale, 0.0)
     height = maximum(bed + lift + top.height, below.height)
     return _Lie(height, below.height_scale + lift + top.height_scale, to_float(1))
 
@@ -120,10 +129,13 @@ def _bump(below: Surface, top: Surface, cover: Value, depth: Field) -> tuple[Val
     return both
 
 
-def lay_step(way: Way, over: Over | None) -> Step:
-    """Reads the planes `below` and `top`, and also makes `cover`, the layer's mask as it came out."""
+def lay(way: Way, over: Over | None, rise: Field) -> tuple[Surface, Field]:
+    """The planes `top` on the planes `below`, and how much of them shows.
+
+    `rise` is how far the mean height within `coat_reach` lies above each texel's.
+    """
     below, top = _with_common_glow(read("below", way.below), read("top", way.top))
-    lie = (_fill if way.fills else _coat)(below, top)
+    lie = _fill(below, top) if way.fills else _coat(below, top, rise)
     inside = _masked(below, top) if way.masked else 1
     cover, depth = lie.cover * inside * top.alpha, lie.height - below.height
     shown = cover * variable("opacity")
@@ -138,4 +150,11 @@ def lay_step(way: Way, over: Over | None) -> Step:
         laid = replace(
             laid, height=height, height_scale=lie.highest, piece=piece, bump=_bump(below, top, shown, depth)
         )
+    return laid, shown
+
+
+def lay_step(way: Way, over: Over | None) -> Step:
+    """Reads the planes `below` and `top`, and also makes `cover`, the layer's mask as it came out."""
+    height = plane("below", "height")
+    laid, shown = lay(way, over, blur(height, coat_reach()) - height.near())
     return written(laid, also={"cover": shown})

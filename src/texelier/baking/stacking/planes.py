@@ -54,10 +54,10 @@ def members_of(surface: Surface) -> Members:
 
 
 def _storage(member: str) -> Storage:
-    return "float32" if member == "height" else "uint16"
+    return "float32" if member in ("height", "rise") else "uint16"
 
 
-def _encoded(member: str, value: Value) -> Field:
+def encoded(member: str, value: Value) -> Field:
     match member:
         case "height":
             return to_float(value)
@@ -68,7 +68,7 @@ def _encoded(member: str, value: Value) -> Field:
     return quantize(value, 65535)
 
 
-def _decoded(member: str, stored: Field) -> Field:
+def decoded(member: str, stored: Field) -> Field:
     match member:
         case "height" | "piece":
             return stored
@@ -98,7 +98,7 @@ def read(name: str, members: Members, texel: Callable[[Image], Field] = Image.ne
     blanks = _ALWAYS | {member: blank for member, blank in _OPTIONAL.items() if member in members}
     values = {
         member: refill(
-            blank, [_decoded(member, texel(plane(name, member, i))) for i in range(len(flatten(blank)))]
+            blank, [decoded(member, texel(plane(name, member, i))) for i in range(len(flatten(blank)))]
         )
         for member, blank in blanks.items()
     }
@@ -149,16 +149,18 @@ def written(
     *,
     only_where: Callable[[tuple[Field, ...]], tuple[Field, ...]] = tuple,
     also: Mapping[str, Field] | None = None,
+    beside: Mapping[str, Field] | None = None,
     size: Size = FULL_SIZE,
 ) -> Step:
-    """The step that stores `surface`, whose height is in metres, and `also` some masks as bytes."""
+    """The step that stores `surface`, whose height is in metres, `also` masks and, `beside` it, floats."""
     members = members_of(surface := with_uniform_factors(surface))
     parts = {
-        f"{member}.{index}": (_encoded(member, value), _storage(member))
+        f"{member}.{index}": (encoded(member, value), _storage(member))
         for member in (*_ALWAYS, *(name for name in _OPTIONAL if name in members))
         for index, value in enumerate(flatten(getattr(surface, member)))
     }
     parts |= {name: (quantize(mask, 255), "uint8") for name, mask in (also or {}).items()}
+    parts |= {name: (value, "float32") for name, value in (beside or {}).items()}
     values, storages = zip(*parts.values(), strict=True)
     images = materialize_together(list(zip(only_where(values), storages, strict=True)), size)
     numbers = {"depth": surface.height_scale, "glow": surface.emissive_intensity}
