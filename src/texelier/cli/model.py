@@ -1,4 +1,4 @@
-"""`texelier model`: import a glTF, or shrink its textures."""
+"""`texelier model`: import a glTF, shrink its textures, texture it, or bake maps of its shape."""
 
 import argparse
 from collections import Counter
@@ -13,6 +13,7 @@ from texelier.assets.model.inspection import describe_model
 from texelier.assets.model.opening import model_files, plan_models
 from texelier.assets.model.optimizing import optimize, recoding_for
 from texelier.assets.model.store import SUFFIX
+from texelier.cli import _model_maps, _model_texture
 from texelier.cli._common import add_json_flag, add_threads_flag, print_json, with_progress
 from texelier.errors import InputError, unknown_name
 from texelier.formats.block_encoding import Quality
@@ -87,7 +88,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
     add_threads_flag(optimizer)
 
-    for action in (compiler, optimizer):
+    bakers = []
+    for name, module in (("texture", _model_texture), ("maps", _model_maps)):
+        bakers.append(
+            actions.add_parser(name, help=module.SUMMARY, description=module.SUMMARY, allow_abbrev=False)
+        )
+        bakers[-1].set_defaults(action=module.run)
+        module.add_arguments(bakers[-1])
+
+    for action in (compiler, optimizer, *bakers):
         action.add_argument("--root", type=Path, metavar="DIR", help="also read sidecar files under DIR")
         action.add_argument(
             "--limit",

@@ -7,11 +7,18 @@ from pathlib import Path
 from typing import Any, get_args
 
 from texelier import gpu
-from texelier.assets.model.opening import is_model, model_files
+from texelier.assets.model.opening import is_model, model_files, sidecars
 from texelier.baking.maps import bake
 from texelier.baking.sizes import size_at_density
 from texelier.catalog.lookup import generators
 from texelier.cli._common import add_json_flag, parse_size, print_json
+from texelier.cli._model_texture import (
+    MODEL_HELP,
+    MODEL_SUFFIXES,
+    add_projection_flags,
+    materials_from,
+    options_from,
+)
 from texelier.cli._recipes import SOURCE_HELP, add_density_flag, add_recipe_flags, recipe_from
 from texelier.errors import InputError
 from texelier.files import PathLike
@@ -27,6 +34,17 @@ from texelier.sources.resolving import files_read
 from texelier.texture import Texture
 
 
+def _parse_shape(text: str) -> str | Path:
+    if text.lower() in get_args(Shape):
+        return text.lower()
+    if not text.lower().endswith(MODEL_SUFFIXES):
+        choices = ", ".join(get_args(Shape))
+        raise argparse.ArgumentTypeError(
+            f"invalid choice: {text!r} (choose from {choices}, or a {MODEL_HELP})"
+        )
+    return Path(text)
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "source",
@@ -36,8 +54,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", type=Path, metavar="PNG", help="default: NAME_preview.png")
     parser.add_argument("--size", type=parse_size, default="768", metavar="N|WxH", help="default: 768")
     parser.add_argument(
-        "--shape", type=str.lower, choices=get_args(Shape), help="default: sphere, or card for a cut-out"
+        "--shape",
+        type=_parse_shape,
+        metavar="SHAPE|MODEL",
+        help=f"{', '.join(get_args(Shape))} or a model's file (default: sphere, or card for a cut-out)",
     )
+    add_projection_flags(parser)
     parser.add_argument("--tiles", type=float, metavar="N", help="repeats across a face, or half the sphere")
     parser.add_argument(
         "--relief", type=float, default=1.0, metavar="X", help="how far height moves the surface (default: 1)"
@@ -107,10 +129,30 @@ def _claim(args: argparse.Namespace, name: str, inputs: Iterable[PathLike]) -> P
     return output
 
 
+def _on_model(args: argparse.Namespace, setting: dict[str, Any]) -> tuple[str, Path, Texture]:
+    from texelier.meshes.scene import read_scene
+    from texelier.texturing.models import textured_glb
+
+    if args.tiles is not None or args.relief != 1 or args.density is not None:
+        raise InputError(
+            "a material lies on a model at its real size, with no --tiles, --relief or --density"
+        )
+    ((name, recipe),) = materials_from([args.source], args)
+    options = options_from(args, 512 if max(args.size) <= 256 else 1024 if max(args.size) <= 512 else 2048)
+    scene = read_scene(args.shape, root=args.root)
+    inputs = [args.shape, *sidecars(scene.document).values(), *files_read(args.source, recipes=[recipe])]
+    output = _claim(args, f"{args.shape.stem}_{name}", inputs)
+    return name, output, preview_model(textured_glb(scene, recipe, options), args.size, **setting)
+
+
 def _picture(args: argparse.Namespace) -> tuple[str, Path, Texture]:
     setting: dict[str, Any] = _view(args) | {"lighting": _lighting(args)}
     # `bake brick -o brick` must not change what `preview brick` means.
     source, is_generator = args.source, args.source in generators()
+    if isinstance(args.shape, Path) and (is_generator or not is_model(source)):
+        return _on_model(args, setting)
+    if args.projection or args.unit:
+        raise InputError("--projection and --unit are for a material on a model, as with --shape prop.glb")
     if not is_generator and is_model(source):
         _refuse_recipe_flags(args)
         _refuse(args, "a material", shape=args.shape, tiles=args.tiles is not None, relief=args.relief != 1)

@@ -19,8 +19,15 @@ from texelier.formats.gltf.shrinking import Progress, shrink
 from texelier.formats.gltf.writer import Writer
 from texelier.formats.reading import Source
 
+GLTF_SUFFIXES = ".glb", ".gltf"
 
-def _files(writer: Writer, target: Path, other_chunks: bytes) -> dict[Path, bytes]:
+
+def check_gltf_name(target: Path) -> None:
+    if target.suffix.lower() not in GLTF_SUFFIXES:
+        raise InputError(f"cannot tell what to write {target} as; end its name with .glb or .gltf")
+
+
+def gltf_files(writer: Writer, target: Path, other_chunks: bytes) -> dict[Path, bytes]:
     if target.suffix.lower() == ".glb":
         return {target: pack(writer.tree, writer.binary, other_chunks)}
     sidecars = {}
@@ -60,11 +67,10 @@ def optimize(
     root: PathLike | None,
     progress: Progress = iter,
 ) -> dict[str, Any]:
-    if target.suffix.lower() not in (".glb", ".gltf"):
-        raise InputError(f"cannot tell what to write {target} as; end its name with .glb or .gltf")
+    check_gltf_name(target)
     document = Document(source, limits, root)
     writer, report = shrink(document, recoding, progress)
-    files = _files(writer, target, document.other_chunks)
+    files = gltf_files(writer, target, document.other_chunks)
     for path, content in files.items():
         write_file(path, content)
     report["before"]["file_bytes"] = document.file_bytes

@@ -44,7 +44,7 @@ def _exact_ends(mask: Value, share: Field) -> Field:
 
 
 class Ground:
-    """Has a method for each entry of a `Mask`, as a flat tile reads it. Those that are unused cost nothing."""
+    """Has a method for each entry of a `Mask`, as a flat tile reads it. Unused ones cost nothing."""
 
     def __init__(self, site: Site, has_pieces: bool) -> None:
         self.site, self.p, self._has_pieces = site, as_inputs(Mask(), "mask."), has_pieces

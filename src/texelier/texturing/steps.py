@@ -1,0 +1,77 @@
+"""The programs that a model's layers run, on the tile and in the atlas. Each is traced once."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from texelier.baking.finish import Finish, finish
+from texelier.baking.stacking.coats import Over, Way, coat_reach, lay, levelling
+from texelier.baking.stacking.masks import tile_ground
+from texelier.baking.stacking.planes import Members, Step, encoded, in_metres, in_units, plane, read, written
+from texelier.field import materialize, maximum, mix, sqrt, variable
+from texelier.field.image import materialize_together
+from texelier.field.program import Program
+from texelier.patterns import blur
+from texelier.patterns.filters import FAR_RADIUS, NEAR_RADIUS, _open_sky
+from texelier.recipes.inputs import as_inputs
+from texelier.recipes.weathering import Weathering
+from texelier.recipes.weathering_layers import weather_at
+from texelier.texturing import point
+from texelier.texturing.site import ModelSite, rise_within, rises
+
+RISES = "rise.0", "rise.1"
+
+
+@lru_cache(maxsize=2)
+def relief_program(with_pieces: bool) -> Program:
+    """On the tile: the rises of the planes `below`, and perhaps the pieces that their joints enclose."""
+    height = plane("below", "height")
+    around = [(blur(height, radius) - height.near(), "float32") for radius in (NEAR_RADIUS, FAR_RADIUS)]
+    images = dict(zip(RISES, materialize_together(around), strict=True))  # type: ignore[arg-type]
+    if with_pieces:
+        images["piece.0"] = materialize(encoded("piece", tile_ground(False).piece()), storage="uint16")
+    return Program(images)
+
+
+@lru_cache(maxsize=2)
+def pattern_program(entry: str) -> Program:
+    """On the tile: what the mask `cracks` or `image` reads, as a height that is greatest where it covers."""
+    ground = tile_ground(False)
+    return Program(
+        {"height.0": materialize(-ground.crack_distance() if entry == "cracks" else ground.picture())}
+    )
+
+
+def lay_step(way: Way, over: Over | None) -> Step:
+    laid, shown = lay(way, over, rise_within(coat_reach()))
+    kept = dict(zip(RISES, rises("below"), strict=True))
+    if "height" in way.channels:
+        for (key, lower), upper in zip(kept.items(), rises("top"), strict=True):
+            kept[key] = mix(lower, upper if way.fills else lower - levelling(lower) + upper, shown)
+    return written(laid, beside=kept)
+
+
+@lru_cache(maxsize=64)
+def weather_step(members: Members, layers: tuple[str, ...]) -> Step:
+    unit, p = variable("unit"), as_inputs(Weathering(), "weathering.")
+    aged = weather_at(ModelSite(), in_units(read("below", members), unit), p, layers)
+    return written(in_metres(aged, unit), beside=dict(zip(RISES, rises("below"), strict=True)))
+
+
+@lru_cache(maxsize=64)
+def model_finish(members: Members, translucent: bool) -> Finish:
+    """The tile's finish, given slopes and shade that were measured on the model in place of the atlas."""
+    below, unit = read("below", members), variable("unit")
+    right, up = point.gradient(plane("below", "height"))
+    right, down = (own + fine for own, fine in zip((right, -up), below.bump or (0.0, 0.0), strict=True))
+    # A shader adds the tangent as it is interpolated, and not square to the normal. This undoes that.
+    lean = point.frame().lean
+    scale = 1 / maximum(sqrt(1 - lean * lean) + right * lean, 0.2)
+    shade = below.occlusion * _open_sky(rises("below"), 1 / unit) * (1 - 0.5 * point.cue("cavity"))
+    right, down, shade = map(
+        point.padded,
+        materialize_together([(part, "float32") for part in (right * scale, down * scale, shade)]),
+    )
+    surface = in_units(read("below", members, point.padded), unit)
+    return finish(
+        replace(surface, bump=(right, down), occlusion=shade, height_scale=0.0), "repeat", translucent
+    )
