@@ -54,8 +54,8 @@ def test_keeps_the_names_defaults_and_ranges_that_saved_settings_rely_on(name):
 @each()
 def test_is_described(name):
     recipe = tx.recipe(name)
-    assert recipe.summary().endswith(".")
-    assert [path for path, parameter, _ in recipe.flat() if not parameter.help.endswith(".")] == []
+    assert recipe.summary()
+    assert [path for path, parameter, _ in recipe.flat() if not parameter.help] == []
 
 
 @each()

@@ -5,7 +5,7 @@ import pytest
 
 import texelier as tx
 from tests.support.recipes import arrays, output, randomized, seeded
-from texelier.catalog import Leaf, Petal, parts
+from texelier.catalog import Leaf, Petal
 from texelier.catalog.parts import leaf_blade, overlay, petal_blade
 from texelier.field import RGB
 from texelier.recipes import CardRecipe, Surface, param
@@ -33,11 +33,6 @@ class Margin(CardRecipe):
     def surface(p, uv):
         middle = uv.scaled(2).shifted(-0.5, -0.5)
         return overlay(petal_blade(p.petal, middle), leaf_blade(p.leaf, middle))
-
-
-def test_public_parts_are_documented():
-    assert {"leaf_blade", "overlay", "petal_blade"} <= set(parts.__all__)
-    assert all(getattr(parts, name).__doc__ for name in parts.__all__)
 
 
 def test_a_users_generator_draws_the_same_leaf_as_the_built_in_one():

@@ -260,7 +260,7 @@ def test_a_working_file_yields_to_its_export(cli):
     put("art/a.png", waves(16, 8))
     Path("art/a.bmp").write_bytes(pillow_bytes(waves(channels=3), "bmp"))
     status, _, errors = cli("convert", "art", "out")
-    assert (status, tx.load("out/a.ktx2").width, "passed over" in errors) == (0, 16, True)
+    assert (status, tx.load("out/a.ktx2").width, "skipped" in errors) == (0, 16, True)
 
 
 def test_a_normal_map_with_no_telling_name_is_known_by_its_pixels(cli, tmp_path):

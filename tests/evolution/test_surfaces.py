@@ -55,7 +55,7 @@ def test_a_preset_that_the_index_lacks_is_baked_and_an_update_drops_what_has_gon
         dict.fromkeys(["gone", "rock"], whole.rows["rock"]),
     )
     assert old.stale(["brick", "rock"]) == ["brick", "rock"]
-    nearest = min(old.looks(signature(picture(Brick(seed=1))), ["rock", "brick"]))
+    nearest = min(old.neighbours(signature(picture(Brick(seed=1))), ["rock", "brick"]))
     assert (nearest.name, nearest.scale, nearest.lamp) == ("brick", 1, None)
 
     old.stamps["rock"] = whole.stamps["rock"]

@@ -94,7 +94,7 @@ class Loader:
     ) -> Texture:
         """The texture for `name`. The same file with the same options gives the same object until it changes.
 
-        `premultiply` and `mips` pass over compressed data, so one call serves whichever variant is chosen.
+        `premultiply` and `mips` skip compressed data, so one call serves whichever variant is chosen.
         """
         path, listed = self._choose(name)
         given: dict[str, Any] = {"role": role, "wrap": wrap, "alpha": alpha, "cutoff": cutoff}

@@ -187,7 +187,7 @@ def _folder_jobs(args: argparse.Namespace) -> list[argparse.Namespace]:
             continue
         if _is_working_file(path) == _is_working_file(twin):
             raise InputError(f"{twin} and {path} would write the same files; rename one")
-        warnings.warn(f"{path} was passed over for {twin.name}", stacklevel=1)
+        warnings.warn(f"{path} was skipped in favour of {twin.name}", stacklevel=1)
     if not images:
         raise InputError(f"{source} holds no images (its subfolders are not read)")
     return [_into_folder(args, path) for path in sorted(images.values())]

@@ -89,5 +89,5 @@ def run(args: argparse.Namespace) -> None:
     for kind in neutral:
         print(f"{kind:<{width}} not found, so neutral")
     for path in found.passed_over:
-        print(f"{'passed over':<{width}} {path.name}")
+        print(f"{'skipped':<{width}} {path.name}")
     print(f"{listing(folder, paths)}  {size[0]}×{size[1]}")

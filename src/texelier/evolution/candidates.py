@@ -144,11 +144,11 @@ class Fitter:
         reach = space.reach(size) * (space.kinds == "color" if only_colors else _seen(candidate, space))
         return self._settled(candidate, space, descend(residuals, attempt(residuals, space.start), reach))
 
-    def swept(self, candidate: Candidate, rng: np.random.Generator, looks: int = 0) -> Candidate:
-        """After `looks` at random structures, and a look along the whole range of each parameter."""
+    def swept(self, candidate: Candidate, rng: np.random.Generator, starts: int = 0) -> Candidate:
+        """After `starts` random restarts, and a line search over the whole range of each parameter."""
         space, residuals = self._problem(candidate, 0.25)
         seen = _seen(candidate, space)
-        points = [space.start, *(space.scattered(space.start, rng) for _ in range(looks))]
+        points = [space.start, *(space.scattered(space.start, rng) for _ in range(starts))]
         best = ranked(attempt(residuals, point) for point in points)[0]
         places = {axis: values for axis, values in space.places(rng).items() if seen[axis]}
         return self._settled(candidate, space, sweep(residuals, best, places))

@@ -31,7 +31,7 @@ _AXES = 48
 _STEP = 0.05
 
 
-class Look(NamedTuple):
+class Neighbour(NamedTuple):
     """One row of the index, and how far it is from a photo."""
 
     distance: float
@@ -101,21 +101,21 @@ class Index:
         rows = self.rows | {name: self.row(measured(name)) for name in self.stale(names)}
         return Index(self.centre, self.axes, {n: stamp(n) for n in names}, {n: rows[n] for n in names})
 
-    def looks(self, photo: Signature, names: Iterable[str]) -> list[Look]:
+    def neighbours(self, photo: Signature, names: Iterable[str]) -> list[Neighbour]:
         """Each preset at its nearest scale under each lamp. One that the file lacks is baked now."""
         wanted = self.row(_numbers(photo)).astype(np.float32)
         # What the axes miss is about as far from every row.
         missed = max(
             float(np.square(_numbers(photo) - self.centre).sum() - np.square(wanted * _STEP).sum()), 0
         )
-        looks = []
+        found = []
         for name in names:
             if name not in self.rows:
                 self.rows[name] = self.row(measured(name))
             distances = np.sqrt(np.square((self.rows[name] - wanted) * _STEP).sum(axis=-1) + missed)
             for lamp, by_scale in zip(LAMPS, distances.T, strict=True):
-                looks.append(Look(float(by_scale.min()), name, SCALES[by_scale.argmin()], lamp))
-        return looks
+                found.append(Neighbour(float(by_scale.min()), name, SCALES[by_scale.argmin()], lamp))
+        return found
 
     def save(self, path: Path) -> None:
         np.savez_compressed(

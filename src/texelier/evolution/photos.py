@@ -28,7 +28,7 @@ class Photo(NamedTuple):
     squares: list[Picture]
     """Each shows about one tile. Their side is a power of two."""
     backdrop: Picture
-    """The one colour that shows through a cut-out."""
+    """The one colour that shows through a cutout."""
 
 
 def _pixels(source: Source | Texture, least: int) -> Pixels:

@@ -12,14 +12,14 @@ _SAMPLES_PER_STEP = 40
 
 
 class Search:
-    """Colours first, then a wide look at structures, a race between the best, and a polish of the winner."""
+    """Colours first, then a random search of structures, a race between the best, and a polish of the winner."""
 
     def __init__(self, space: Space, rng: np.random.Generator, effort: float) -> None:
         self._space, self._rng = space, rng
-        self._looks, self._rivals, self._finalists, self._polishes = (
+        self._batches, self._rivals, self._finalists, self._polishes = (
             max(round(count * effort), 1) for count in (8, 5, 3, 2)
         )
-        self.steps = 2 + self._looks + self._rivals + self._finalists + 3 * self._polishes
+        self.steps = 2 + self._batches + self._rivals + self._finalists + 3 * self._polishes
         self._colors = space.kinds == "color"
 
     def run(self, rough: Judge, fine: Judge) -> Iterator[Trial]:
@@ -30,7 +30,7 @@ class Search:
 
         rough.allow_for_chance(tinted.point, self._rng)
         samples = []
-        for _ in range(self._looks):
+        for _ in range(self._batches):
             samples += [
                 attempt(rough, self._space.scattered(tinted.point, self._rng))
                 for _ in range(_SAMPLES_PER_STEP)

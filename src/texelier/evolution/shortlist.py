@@ -27,7 +27,7 @@ _NOT_HERRINGBONE = 1.8
 _PRESETS, _PRESETS_OF_A_GENERATOR = 20, 5
 # On a first run, each is a second or so of compiling.
 _KERNELS = 8
-_RIVALS, _LOOKS = 3, 80
+_RIVALS, _RANDOM_STARTS = 3, 80
 
 
 def _enlarged(square: Picture) -> Picture:
@@ -44,18 +44,18 @@ def _layout_handicap(fitter: Fitter, preset: Recipe) -> float:
 def _likely(fitter: Fitter, names: Sequence[str]) -> Iterable[tuple[Candidate, float]]:
     """Each preset once, with the scale at which the index finds it nearest. The nearest come first."""
     layouts = {name: _layout_handicap(fitter, recipe(name)) for name in names}
-    looks = [
-        (look, turned, (_LIT if look.lamp else 1) * (_TURNED if turned else 1) * layouts[look.name])
+    neighbours = [
+        (near, turned, (_LIT if near.lamp else 1) * (_TURNED if turned else 1) * layouts[near.name])
         for turned, squares in fitter.squares.items()
-        for look in load_index().looks(mean_signature([_enlarged(square) for square in squares]), names)
+        for near in load_index().neighbours(mean_signature([_enlarged(square) for square in squares]), names)
     ]
     seen = set()
-    for look, turned, handicap in sorted(looks, key=lambda row: row[0].distance * row[2]):
-        if look.name not in seen:
-            seen.add(look.name)
-            preset = recipe(look.name)
-            found = Candidate(look.name, preset, preset, look.lamp, turned, handicap=handicap)
-            yield replace(found, distance=look.distance), look.scale
+    for near, turned, handicap in sorted(neighbours, key=lambda row: row[0].distance * row[2]):
+        if near.name not in seen:
+            seen.add(near.name)
+            preset = recipe(near.name)
+            found = Candidate(near.name, preset, preset, near.lamp, turned, handicap=handicap)
+            yield replace(found, distance=near.distance), near.scale
 
 
 def from_catalog(fitter: Fitter, least: int, effort: float) -> list[Candidate]:
@@ -132,7 +132,10 @@ def race(
 
     def explored(each: Candidate) -> Candidate:
         each = fitter.fitted(each, 0.15, only_colors=True)
-        rivals = [fitter.swept(each, rng, _LOOKS * bool(turn)) for turn in range(math.ceil(_RIVALS * effort))]
+        rivals = [
+            fitter.swept(each, rng, _RANDOM_STARTS * bool(turn))
+            for turn in range(math.ceil(_RIVALS * effort))
+        ]
         return min((fitter.fitted(rival, 0.15) for rival in rivals), key=Candidate.score)
 
     def screened(each: Candidate) -> Candidate:

@@ -79,7 +79,7 @@ class _RecordedBake:
 
 
 def _mips_agree(device: SafeDevice) -> bool:
-    """Whether a small cut-out comes out with the levels that the reference back end gives it."""
+    """Whether a small cutout comes out with the levels that the reference back end gives it."""
     x, y, size = TEXEL_X / 15, TEXEL_Y / 7, (16, 8)
     program = Program({"card": materialize(pack_bytes(x, y, 1 - x * y, (x + y * y) / 2), storage="int32")})
     bake = partial(bake_maps, program, size, {})

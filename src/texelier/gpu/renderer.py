@@ -90,7 +90,7 @@ def picture_size(size: int | tuple[int, int]) -> tuple[int, int]:
 class Renderer:
     """Draws with the textures of `library`, on whichever device the library has at the time.
 
-    `antialias` takes four samples a pixel at edges and cut-outs. `supersample` also shades that many times
+    `antialias` takes four samples a pixel at edges and cutouts. `supersample` also shades that many times
     more pixels each way, for stills.
     """
 

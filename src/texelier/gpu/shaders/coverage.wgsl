@@ -40,7 +40,7 @@ fn count(@builtin(global_invocation_id) id: vec3u) {
     }
 }
 
-// Each lane sums a run of bins, so that the one which searches can pass over whole runs.
+// Each lane sums a run of bins, so that the one which searches can skip whole runs.
 const RUN = 64u;
 var<workgroup> runs: array<u32, BINS / RUN>;
 

@@ -103,7 +103,7 @@ struct Covered {
     @builtin(sample_mask) samples: u32,
 }
 
-// The edge of a cut-out covers as many of a pixel's samples as lie on its inner side.
+// The edge of a cutout covers as many of a pixel's samples as lie on its inner side.
 @fragment
 fn mask_main(fragment: Fragment, @builtin(front_facing) front: bool) -> Covered {
     let color = base_color(fragment);
