@@ -115,9 +115,8 @@ def maps():
     for kind in ("albedo", "orm"):
         texture = brick.textures()[kind]
         packed, direct = tx.compress(texture, "bc7"), direct_call(CODECS["bc7"], texture.levels[0])
-        print(
-            f"| {kind} | {compare(packed, texture)['psnr']:.2f} | {direct_psnr(direct, packed, texture):.2f} |"
-        )
+        ours, theirs = compare(packed, texture)["psnr"], direct_psnr(direct, packed, texture)
+        print(f"| {kind} | {ours:.2f} | {theirs:.2f} |")
 
 
 def six_octaves():
