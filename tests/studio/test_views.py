@@ -1,9 +1,64 @@
 """The preview, its views and the gallery, in Chromium."""
 
+import json
+from urllib.parse import urlencode
+
 import numpy as np
+import pytest
+import trimesh
 
 import texelier as tx
-from tests.support.page import differs
+from tests.support.page import NO_DRAWING, centre, differs
+from tests.support.studio import running
+
+METRES = {"m": 1, "cm": 0.01, "mm": 0.001}
+# Flat colours bake at once, and show where each layer is.
+RED, BLUE = ({"generator": "paint", "color": color} for color in ([1, 0, 0], [0, 0, 1]))
+BAND = {"name": "band", "source": BLUE, "mask.band.top": 0.25, "mask.band.bottom": 0.5}
+DECAL = {
+    "name": "spot",
+    "source": {"generator": "stain"},
+    "decal.at.u": 0.5,
+    "decal.at.v": 0.75,
+    "decal.size": 0.4,
+}
+# Of all the thumbnails, only those of these two are made.
+TWO_THUMBNAILS = """
+const observe = IntersectionObserver.prototype.observe;
+IntersectionObserver.prototype.observe = function (canvas) {
+    queueMicrotask(() => canvas.closest("[data-source=dust], [data-source=water]") && observe.call(this, canvas));
+};
+"""
+OFF_SCREEN = """() => [...document.querySelectorAll("button, select, input, #ruler, #light, dialog[open]")]
+    .filter((one) => one.checkVisibility())
+    .filter((one) => {
+        const { left, right } = one.getBoundingClientRect();
+        const room = (one.parentNode.closest("body > *") ?? document.body).getBoundingClientRect();
+        return left < Math.max(room.left, 0) - 1 || right > Math.min(room.right, innerWidth) + 1;
+    })
+    .map((one) => one.outerHTML.slice(0, 80))"""
+
+
+def stack(*layers):
+    recipe = {"generator": "stack", "tile": "2x1m", "layers": [{"name": "base", "source": RED}, *layers]}
+    return urlencode({"version": 2, "recipe": json.dumps(recipe)})
+
+
+def outline(picture):
+    """The left, top, width and height of what is solid."""
+    rows, columns = np.nonzero(picture[..., 3] == 255)
+    return [int(side) for side in (columns.min(), rows.min(), np.ptp(columns) + 1, np.ptp(rows) + 1)]
+
+
+def ruled_metre(page):
+    """The pixels in a metre, as one would read them off the ruler."""
+    length, unit = page.inner_text("#ruler").split()
+    return page.locator("#ruler i").bounding_box()["width"] / (float(length) * METRES[unit])
+
+
+def middle(locator):
+    box = locator.bounding_box()
+    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
 
 
 def test_the_newest_request_wins(edit, studio):
@@ -45,8 +100,148 @@ def test_views_by_keyboard(edit, studio):
     assert page.is_disabled("[data-view=emissive]")
 
 
-def test_thumbnails(edit, studio):
-    page, _ = edit(studio, setup="addEventListener('DOMContentLoaded', () => (search.value = 'brick old'))")
-    thumbnail = page.locator("[data-source='brick.old'] canvas:not(.waiting)")
-    red, _, blue, alpha = thumbnail.evaluate("c => [...c.getContext('2d').getImageData(70, 70, 1, 1).data]")
-    assert red > blue and alpha == 255
+def test_an_oblong_tile_its_ruler_its_figure_its_mask_and_the_wheel(edit, studio):
+    page, editor = edit(studio, stack(BAND))
+    page.click("[data-view=albedo]")
+    left, top, width, height = outline(editor.pixels())
+    assert (width, height) == pytest.approx(np.array([2, 1]) * ruled_metre(page), abs=2)
+
+    page.select_option("#other-view", label="Mask: band")
+    rows = editor.pixels()[top : top + height, left + width // 2]
+    assert np.ptp(rows[:, :3], axis=1).max() == 0, "it is grey"
+    assert np.nonzero(rows[:, 0] > 127)[0][[0, -1]] / height == pytest.approx([0.25, 0.5], abs=0.03)
+
+    stage = page.locator("#stage").bounding_box()
+    page.mouse.move(stage["x"] + left, stage["y"] + top)
+    page.evaluate("addEventListener('wheel', () => (document.body.dataset.wheeled = ''))")
+    page.mouse.wheel(0, -100)
+    editor.see("[data-wheeled]")
+    zoomed = outline(editor.pixels())
+    assert zoomed[:2] == pytest.approx((left, top), abs=1) and zoomed[3] > 1.1 * height
+
+    page.click("[data-view=tiled]")
+    page.click("#figure")
+    wall, metre = editor.pixels(), ruled_metre(page)
+    starts = np.nonzero(np.diff((wall[:, 0, 2] > wall[:, 0, 0]).astype(int)) > 0)[0]
+    assert len(starts) > 3 and np.diff(starts) == pytest.approx(metre, abs=1.5), "a band every metre"
+    assert page.locator("#scale-figure path").bounding_box()["height"] == pytest.approx(1.75 * metre, abs=5)
+    assert page.input_value("#other-view") == ""
+
+
+def test_a_decal_is_dragged_in_one_step(edit, studio):
+    page, editor = edit(studio, stack(DECAL), NO_DRAWING)
+    page.locator("#layers").get_by_text("spot").dispatch_event("click")
+    page.dispatch_event("#place-decal", "click")
+    metre, ring = ruled_metre(page), page.locator("#decal")
+
+    def drag(start, right, down):
+        page.mouse.move(*start)
+        page.mouse.down()
+        page.mouse.move(*(start + metre * np.array([right, down])), steps=3)
+
+    def placing():
+        return [editor.layers()["spot"][f"decal.{key}"] for key in ("at.u", "at.v", "size", "angle")]
+
+    drag(middle(ring), -0.5, -0.25)
+    page.mouse.up()
+    assert placing() == pytest.approx([0.25, 0.5, 0.4, 0], abs=0.02)
+    drag(middle(ring), 0.5, 0)
+    page.keyboard.press("Escape")
+    page.mouse.up()
+    before, knob = placing(), middle(ring.locator("i"))
+    reach = (knob - middle(ring))[0] / metre
+    drag(knob, -reach, 2 * reach)
+    page.mouse.up()
+    assert placing() == pytest.approx([*before[:2], 0.8, 90], rel=0.1)
+    page.keyboard.press("Control+z")
+    assert placing() == before
+    page.keyboard.press("Control+z")
+    assert placing() == [0.5, 0.75, 0.4, 0]
+
+
+def test_a_dropped_model_shows_the_material_at_its_real_size(edit, studio, tmp_path):
+    page, editor = edit(studio, stack(BAND))
+    (tmp_path / "broken.glb").write_text("no model")
+    editor.drop([tmp_path / "broken.glb"])
+    editor.see(".problem", "broken.glb")
+    trimesh.creation.box((1, 3, 1)).export(tmp_path / "post.glb")
+    editor.drop([tmp_path / "post.glb"])
+    editor.see("[data-shape=model][aria-pressed=true]")
+    picture = editor.pixels()
+    column = picture[:, picture.shape[1] // 2 - 12]
+    is_blue = (column[:, 2] > column[:, 0])[column[:, 3] == 255]
+    assert (np.diff(is_blue[len(is_blue) // 8 :].astype(int)) < 0).sum() == 3, "three bands in three metres"
+    assert page.locator(".problem").count() == 0
+
+
+def test_search_reads_presets_drops_late_replies_and_adds_layers(edit, studio):
+    page, editor = edit(studio, "generator=paint", NO_DRAWING)
+
+    def found():
+        return page.eval_on_selector_all("#shelves .tile", "tiles => tiles.map(tile => tile.dataset.source)")
+
+    held = editor.hold("search?q=lava")
+    with page.expect_request("**/search?q=lava"):
+        page.fill("#search", "lava")
+    page.fill("#search", "rust")
+    editor.see("#shelves h2", "Results")
+    held[0].continue_()
+    assert "rust" in found()[0] and "lava" not in found()
+    page.fill("#search", "rusty metal")
+    page.press("#search", "ArrowDown")
+    editor.see("#shelves .tile:focus")
+    assert any(source.startswith("metal") for source in found())
+
+    page.fill("#search", "dus")
+    page.dispatch_event("[aria-label='Add Dust as a layer']", "click")
+    page.fill("#search", "stain")
+    page.press("#search", "Shift+Enter")
+    editor.see("#layers", "stain")
+    assert list(editor.layers()) == ["paint", "dust", "stain"]
+
+
+def test_thumbnails_give_way_and_all_recovers_from_a_restart(edit):
+    def bakes(generator):
+        return lambda sent: (
+            sent.url.endswith("/bake") and sent.post_data_json["recipe"]["generator"] == generator
+        )
+
+    with running("paint") as first:
+        page, editor = edit(first, setup=TWO_THUMBNAILS)
+        page.fill("#search", "water")
+        editor.see("[data-source=water] .thumbnail:not(.waiting)")
+        assert not any(order["recipe"]["generator"] == "dust" for order in editor.bakes), "it is out of sight"
+        page.route("**/bake", lambda route: bakes("dust")(route.request) or route.continue_())
+        with page.expect_request(bakes("dust")):
+            page.fill("#search", "dust")
+        with page.expect_event("requestfailed", bakes("dust")):
+            editor.enter("color", "#f00")
+        red = editor.pixels()
+    page.unroute("**/bake")
+    editor.enter("color", "#00f")
+    editor.see("[data-source=dust] .thumbnail.failed")
+    editor.see("body[data-state=failed] .problem", "does not answer")
+    assert np.array_equal(editor.pixels(), red)
+
+    with running("brick", first.port):
+        thumbnail = page.locator("[data-source=dust] .thumbnail:not(.waiting, .failed)")
+        assert thumbnail.evaluate("c => c.getContext('2d').getImageData(80, 80, 1, 1).data[3]") == 255
+        editor.see("body[data-state=ready]:not(:has(.problem))")
+        assert centre(editor.pixels())[:3].argmax() == 2
+
+
+def test_it_fits_down_to_a_tablet(edit, studio):
+    page, editor = edit(studio, stack(BAND, DECAL), NO_DRAWING)
+    page.locator("#layers").get_by_text("spot").dispatch_event("click")
+    for width, height in (1024, 768), (800, 900), (768, 1024), (600, 900):
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.evaluate(
+            "[document.documentElement].map(all => [all.scrollWidth, all.scrollHeight])"
+        ) == [[width, height]]
+        assert page.evaluate(OFF_SCREEN) == [], width
+        assert page.locator("#stage").bounding_box()["width"] > 320
+    for opener in "#download", "#vary", "#help":
+        page.dispatch_event(opener, "click")
+        editor.see("dialog[open]")
+        assert page.evaluate(OFF_SCREEN) == [], opener
+        page.keyboard.press("Escape")

@@ -82,6 +82,15 @@ def lighting_called(name: str) -> Lighting:
     return Lighting(environment=_SETTINGS[name].environment(), light=_SETTINGS[name].lamp)
 
 
+def _irradiance(roughest: prefilter.Floats) -> list[float]:
+    """The weights of 1, x, y, z and their products that fit it best. That is quicker to shade than a texture."""
+    x, y, z = prefilter.directions(len(roughest)).reshape(-1, 3).T
+    terms = np.stack([np.ones_like(x), x, y, z, x * y, y * z, z * x, x * x, z * z], axis=1)
+    areas = (1 - y[:, None] ** 2) ** 0.25
+    weights, *_ = np.linalg.lstsq(terms * areas, roughest[..., :3].reshape(-1, 3) * areas)
+    return [float(weight) for weight in weights.ravel()]
+
+
 @cache
 def _packed(name: str) -> tuple[str, bytes]:
     """The environment's levels and then the reflectance table, as RGB half floats."""
@@ -94,6 +103,7 @@ def _packed(name: str) -> tuple[str, bytes]:
         "height": levels[0].shape[0],
         "levels": len(levels),
         "roughnessCurve": prefilter.ROUGHNESS_CURVE,
+        "irradiance": _irradiance(levels[-1]),
         "tableSide": len(table),
         "smoothestSheen": prefilter.SMOOTHEST_SHEEN,
         "lamp": {"yaw": math.atan2(x, z), "pitch": math.asin(y)},

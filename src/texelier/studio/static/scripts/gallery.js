@@ -1,26 +1,40 @@
 // The searchable shelves of generators and presets.
 
+import { request } from "./api.js";
 import { catalog, sameRecipe } from "./catalog.js";
-import { byId, element, inWords } from "./dom.js";
-import { recipeTile, useArrowKeys } from "./tiles.js";
+import { byId, element, icon, inWords } from "./dom.js";
+import { useArrowKeys } from "./tiles.js";
 
-const plain = (text) => text.toLowerCase().replaceAll(/[_.-]/g, " ");
+const SHELVES = ["Your script", "Surfaces", "Cards", "Sprites"];
+const THUMBNAIL_SIDE = 160;
+const DRAGGED_TYPE = "application/x-texelier-recipe";
+
+const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export class Gallery {
   #editing;
   #thumbnails;
-  #entries = [];
+  /** By `brick` or `brick.old`. An entry gets its `cell` and `tile` when it is first shown. */
+  #entries;
   #shown = [];
+  #filling;
+  #search;
 
   constructor(editing, thumbnails) {
     this.#editing = editing;
     this.#thumbnails = thumbnails;
-    byId("search").oninput = byId("with-presets").onchange = () => this.#fill();
-    byId("search").onkeydown = (event) => {
-      if (event.key === "Enter") this.#shown[0]?.tile.click();
-      if (event.key === "ArrowDown") this.#shown[0]?.tile.focus();
+    byId("search").oninput = byId("with-presets").onchange = () => {
+      this.#filling = this.#fill().then(() => byId("shelves").scrollTo(0, 0));
     };
-    useArrowKeys(byId("shelves"));
+    byId("search").onkeydown = async ({ key, shiftKey }) => {
+      if (key !== "Enter" && key !== "ArrowDown") return;
+      await this.#filling;
+      const [first] = this.#shown;
+      if (key === "ArrowDown") first?.tile.focus();
+      else if (first) this.#choose(first, shiftKey);
+    };
+    useArrowKeys(byId("shelves"), ".tile");
+    document.addEventListener("server-back", () => (this.#filling = this.#fill()));
     this.restock();
     editing.watch((_, settled) => settled && this.#mark());
     this.#mark()?.tile.scrollIntoView({ block: "nearest" });
@@ -28,50 +42,88 @@ export class Gallery {
 
   /** Read the catalogue anew. */
   restock() {
-    this.#entries = catalog.generators.flatMap(({ name, family, summary, presets, controls }, index) => {
-      const shelf = catalog.script && index === 0 ? "Your script" : `${inWords(family)}s`;
-      // Colours and choices name what a material is made of: a plank's summary need not say "wood".
-      const parts = controls.flatMap(({ kind, path, choices }) => (kind === "color" ? path : choices));
-      const about = plain([family, summary, ...parts].join(" "));
+    const entries = catalog.generators.flatMap((generator) => {
+      const { name, family, script, presets } = generator;
+      const shelf = script ? SHELVES[0] : `${inWords(family)}s`;
       return [["", { generator: name }], ...Object.entries(presets)].map(([preset, recipe]) => {
-        const tile = recipeTile(this.#thumbnails, this.#editing, recipe, inWords(preset || name));
-        if (preset) tile.append(element("small", {}, inWords(name)));
-        tile.title = `${inWords(name)}${preset && ` (${inWords(preset)})`}: ${summary}`;
-        tile.dataset.source = preset ? `${name}.${preset}` : name;
-        // A preset is found by its name alone, or every search would be flooded with them.
-        return { shelf, preset, recipe, tile, name: plain(`${name} ${preset}`), about: preset ? "" : about };
+        return { source: preset ? `${name}.${preset}` : name, generator, shelf, preset, recipe };
       });
     });
-    this.#fill();
+    this.#entries = new Map(entries.map((entry) => [entry.source, entry]));
+    this.#filling = this.#fill();
   }
 
-  #fill() {
-    const words = plain(byId("search").value).split(" ").filter(Boolean);
-    const holdsAll = (text) => words.every((word) => text.includes(word));
-    const withPresets = words.length || byId("with-presets").checked;
-    const found = this.#entries
-      .filter(({ preset, name, about }) => (withPresets || !preset) && holdsAll(`${name} ${about}`))
-      .sort((a, b) => holdsAll(b.name) - holdsAll(a.name));
-    const order = words.length ? ["Results"] : ["Your script", "Surfaces", "Cards", "Sprites"];
-    const shelves = order
-      .map((title) => [title, found.filter(({ shelf }) => words.length || shelf === title)])
-      .filter(([, entries]) => entries.length);
+  #choose({ recipe }, asLayer) {
+    if (asLayer) this.#editing.addLayer(recipe);
+    else this.#editing.pick(recipe);
+  }
 
-    this.#shown = shelves.flatMap(([, entries]) => entries);
-    byId("found").textContent =
-      `${found.length} ${withPresets ? "material" : "generator"}${found.length === 1 ? "" : "s"}`;
-    byId("shelves").replaceChildren(
-      ...shelves.map(([title, entries]) =>
-        element(
-          "section",
-          {},
-          element("h2", {}, title),
-          element("div", {}, ...entries.map(({ tile }) => tile)),
-        ),
-      ),
+  #cell(entry) {
+    if (entry.cell) return entry.cell;
+    const { source, generator, preset, recipe } = entry;
+    const name = inWords(generator.name) + (preset && ` (${inWords(preset)})`);
+    entry.tile = element(
+      "button",
+      {
+        className: "tile",
+        title: `${name}: ${generator.summary}`,
+        dataset: { source },
+        draggable: true,
+        onclick: ({ shiftKey }) => this.#choose(entry, shiftKey),
+        ondragstart: ({ dataTransfer }) => dataTransfer.setData(DRAGGED_TYPE, JSON.stringify(recipe)),
+      },
+      this.#thumbnails.make(recipe, THUMBNAIL_SIDE),
+      element("span", {}, inWords(preset || generator.name)),
+      preset && element("small", {}, inWords(generator.name)),
     );
-    if (!found.length)
-      byId("shelves").append(element("p", { className: "empty" }, "Nothing matches that search."));
+    // The keyboard has Shift+Enter, so this is no stop for Tab.
+    const labels = {
+      ariaLabel: `Add ${name} as a layer`,
+      title: "Add as a layer (Shift+click)",
+      tabIndex: -1,
+    };
+    const add = element(
+      "button",
+      { className: "add", ...labels, onclick: () => this.#choose(entry, true) },
+      icon("plus"),
+    );
+    return (entry.cell = element("div", { className: "cell" }, entry.tile, add));
+  }
+
+  /** Only the newest search is shown. */
+  async #fill() {
+    this.#search?.abort();
+    const { signal } = (this.#search = new AbortController());
+    const text = byId("search").value.trim();
+    if (!text) return this.#browse();
+    try {
+      const { results } = await (await request(`search?q=${encodeURIComponent(text)}`, { signal })).json();
+      const found = results.flatMap((source) => this.#entries.get(source) ?? []);
+      if (!signal.aborted) this.#show([["Results", found]], "material", "Nothing matches that search.");
+    } catch (error) {
+      if (!signal.aborted) this.#show([], "material", error.message);
+    }
+  }
+
+  #browse() {
+    const withPresets = byId("with-presets").checked;
+    const all = [...this.#entries.values()].filter(({ preset }) => withPresets || !preset);
+    const shelves = SHELVES.map((title) => [title, all.filter(({ shelf }) => shelf === title)]);
+    this.#show(shelves, withPresets ? "material" : "generator");
+  }
+
+  #show(shelves, noun, whyEmpty) {
+    const sections = shelves
+      .filter(([, entries]) => entries.length)
+      .map(([title, entries]) => {
+        const grid = element("div", {}, ...entries.map((entry) => this.#cell(entry)));
+        return element("section", {}, element("h2", {}, title), grid);
+      });
+    this.#shown = shelves.flatMap(([, entries]) => entries);
+    byId("found").textContent = counted(this.#shown.length, noun);
+    byId("shelves").replaceChildren(
+      ...(sections.length ? sections : [element("p", { className: "empty" }, whyEmpty)]),
+    );
     this.#mark();
   }
 

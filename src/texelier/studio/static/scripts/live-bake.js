@@ -1,15 +1,20 @@
 // Keeps the preview up with the hand. One bake runs at a time, and only the newest wish waits behind it.
-// A draft is left to finish, so that a fast drag still shows pictures; a full bake gives way at once.
+// A draft of the same material is left to finish, so that a fast drag still shows pictures.
+// Any other bake gives way at once, and its reply is never shown.
 
-import { bake } from "./api.js";
 import { catalog } from "./catalog.js";
+import { bake, fetchLighting } from "./frames.js";
 import { showProblem, showStatus } from "./notices.js";
 
 const [SMALL_DRAFT, LARGE_DRAFT] = [256, 512];
 const LONGEST_DRAFT_MS = 25;
 
-const subject = (wish) => JSON.stringify([wish.recipe, wish.revision]);
-const sameBake = (a, b) => a && subject(a) === subject(b) && a.size === b.size && a.mips >= b.mips;
+const subject = ({ recipe, revision }) => JSON.stringify([recipe, revision]);
+const sameSubject = (job, wish) =>
+  job && subject(job) === subject(wish) && (!wish.mask || job.mask === wish.mask);
+const answers = (job, wish) => sameSubject(job, wish) && job.size === wish.size && job.mips >= wish.mips;
+const leadsTo = (job, wish) =>
+  answers(job, wish) || (job.isDraft && job.recipe.generator === wish.recipe.generator);
 
 export class LiveBake {
   #show;
@@ -17,6 +22,8 @@ export class LiveBake {
   #shown;
   #running;
   #msPerTexel = Infinity;
+  #rest = new AbortController();
+  #resting = [];
 
   /** Resolves when there is nothing left to bake. */
   idle = Promise.resolve();
@@ -24,47 +31,72 @@ export class LiveBake {
   /** `show(frame)` is given each picture. */
   constructor(show) {
     this.#show = show;
+    // Another server may make another picture of the same recipe.
+    document.addEventListener("server-back", () => {
+      if (this.#shown) this.#shown.revision = "gone";
+      this.#running?.stopper.abort();
+      this.want(this.#wish.recipe, this.#wish.settled, this.#wish.needs);
+    });
   }
 
-  want(recipe, settled, { size, mips }) {
-    this.#wish = { recipe, settled, size, mips, revision: catalog.revision };
+  want(recipe, settled, needs) {
+    this.#wish = { recipe, settled, needs, ...needs, revision: catalog.revision };
     if (!this.#running) this.idle = this.#catchUp();
-    else if (!this.#running.isDraft && !sameBake(this.#running, this.#wish)) this.#running.stopper.abort();
+    else if (!leadsTo(this.#running, this.#wish)) this.#running.stopper.abort();
+  }
+
+  /** Waits until nothing is baking and no control is held. Gives a signal that aborts when that rest ends. */
+  async rest() {
+    while (this.#running || !this.#wish?.settled) await new Promise((wake) => this.#resting.push(wake));
+    if (this.#rest.signal.aborted) this.#rest = new AbortController();
+    return this.#rest.signal;
   }
 
   #next() {
     const wish = this.#wish;
-    if (sameBake(this.#shown, wish)) return null;
-    const hasDraft = this.#shown && subject(this.#shown) === subject(wish);
+    if (answers(this.#shown, wish)) return null;
+    const hasDraft = sameSubject(this.#shown, wish);
     if (wish.settled && (hasDraft || wish.size <= LARGE_DRAFT)) return wish;
     const isQuick = wish.size > LARGE_DRAFT && this.#msPerTexel * LARGE_DRAFT ** 2 < LONGEST_DRAFT_MS;
     return hasDraft ? null : { ...wish, size: isQuick ? LARGE_DRAFT : SMALL_DRAFT, isDraft: true };
   }
 
   async #catchUp() {
-    for (let job; (job = this.#next());) {
-      const { recipe, size, mips } = job;
-      this.#running = { ...job, stopper: new AbortController() };
-      showStatus("baking", `Baking at ${size}…`);
+    let failure;
+    for (let job; !failure && (job = this.#next());) {
+      const { signal } = (this.#running = { ...job, stopper: new AbortController() }).stopper;
+      this.#rest.abort();
       try {
-        const frame = await bake({ recipe, size, mips }, this.#running.stopper.signal);
-        this.#show(frame);
-        this.#shown = { ...job, bakeMs: frame.bakeMs, sides: `${frame.width} × ${frame.height}` };
-        this.#msPerTexel = frame.bakeMs / size ** 2;
+        await this.#run(job, signal);
       } catch (error) {
-        if (error.name === "AbortError" || subject(job) !== subject(this.#wish)) continue;
-        this.#running = null;
-        showProblem("bake", error.message);
-        return showStatus("failed", this.#shown ? "Showing the last good bake" : "Nothing is baked");
+        if (!signal.aborted && sameSubject(job, this.#wish)) failure = error;
       }
     }
     this.#running = null;
+    this.#report(failure);
+    for (const wake of this.#resting.splice(0)) wake();
+  }
+
+  async #run(job, signal) {
+    const { recipe, size, mips, mask } = job;
+    showStatus("baking", `Baking at ${size}…`);
+    // The page is not ready until it can draw, and it cannot without lighting. The viewport reports its failure.
+    const order = { recipe, size, mips, ...(mask && { masks: [mask] }) };
+    const [frame] = await Promise.all([
+      bake(order, signal),
+      fetchLighting(localStorage.lighting).catch(() => {}),
+    ]);
+    signal.throwIfAborted();
+    this.#show(frame);
+    this.#shown = { ...job, bakeMs: frame.bakeMs, sides: `${frame.width} × ${frame.height}` };
+    this.#msPerTexel = frame.bakeMs / size ** 2;
+  }
+
+  #report(failure) {
+    showProblem("bake", failure?.message);
+    if (failure) return showStatus("failed", this.#shown ? "Showing the last good bake" : "Nothing is baked");
     const { size, sides, bakeMs } = this.#shown;
     const kind = size < this.#wish.size ? "Draft" : "Baked";
-    showProblem("bake");
-    showStatus(
-      this.#wish.settled ? "ready" : "baking",
-      `${kind} ${sides} in ${Math.ceil(bakeMs)} ms`,
-    );
+    showStatus(this.#wish.settled ? "ready" : "baking", `${kind} ${sides} in ${Math.ceil(bakeMs)} ms`);
   }
 }

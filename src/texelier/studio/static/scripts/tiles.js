@@ -1,19 +1,10 @@
-// A button with a thumbnail and a caption, and arrow keys for a grid of them.
-
-import { element } from "./dom.js";
-
-const THUMBNAIL_SIDE = 160;
-
-export function recipeTile(thumbnails, editing, recipe, caption, options) {
-  const picture = thumbnails.make(recipe, THUMBNAIL_SIDE, options);
-  const onclick = () => editing.set(recipe);
-  return element("button", { className: "tile", onclick }, picture, element("span", {}, caption));
-}
+// Arrow keys for a grid of tiles.
 
 /** Let arrow keys go to the nearest button that way, so that a grid need be only one stop for Tab. */
-export function useArrowKeys(grid) {
-  const buttons = () => [...grid.querySelectorAll("button")];
+export function useArrowKeys(grid, selector = "button:enabled") {
+  const buttons = () => [...grid.querySelectorAll(selector)];
   grid.addEventListener("focusin", ({ target }) => {
+    if (!target.matches(selector)) return;
     for (const button of buttons()) button.tabIndex = button === target ? 0 : -1;
   });
   grid.addEventListener("keydown", (event) => {
@@ -23,10 +14,11 @@ export function useArrowKeys(grid) {
     const inOrder = way > 0 ? buttons() : buttons().reverse();
     let ahead = inOrder.slice(inOrder.indexOf(event.target) + 1);
     if (event.key === "ArrowUp" || event.key === "ArrowDown") {
-      const { offsetTop, offsetLeft } = event.target;
-      const nextRow = ahead.find((button) => button.offsetTop !== offsetTop)?.offsetTop;
-      const aside = (button) => Math.abs(button.offsetLeft - offsetLeft);
-      ahead = ahead.filter((button) => button.offsetTop === nextRow).sort((a, b) => aside(a) - aside(b));
+      const row = (button) => button?.getBoundingClientRect().top;
+      const aside = (button) =>
+        Math.abs(button.getBoundingClientRect().left - event.target.getBoundingClientRect().left);
+      const nextRow = row(ahead.find((button) => row(button) !== row(event.target)));
+      ahead = ahead.filter((button) => row(button) === nextRow).sort((a, b) => aside(a) - aside(b));
     }
     ahead[0]?.focus();
   });

@@ -1,134 +1,198 @@
 // The stage and the strip of views below it. One canvas lies over both, so maps are uploaded once.
 
-import { byId, element } from "./dom.js";
+import { DecalHandle } from "./decal-handle.js";
+import { byId } from "./dom.js";
+import { fetchLighting, fetchModel } from "./frames.js";
 import { onMove, onZoom } from "./gestures.js";
 import { showProblem } from "./notices.js";
-import { direction } from "./render/matrices.js";
 import { Renderer } from "./render/renderer.js";
+import { measured } from "./render/subject.js";
+import { ScaleMarks } from "./scale-marks.js";
 import { Scene } from "./scene.js";
-import { useArrowKeys } from "./tiles.js";
-import { paintSlider } from "./widgets.js";
-
-const VIEWS = {
-  lit: "3-D",
-  tiled: "Tiled",
-  albedo: "Albedo",
-  normal: "Normal",
-  orm: "ORM",
-  height: "Height",
-  emissive: "Emissive",
-};
+import { ViewTools } from "./view-tools.js";
 
 export class Viewport {
   #canvas = byId("canvas");
+  #stage = byId("stage");
   #scene = new Scene();
+  #marks = new ScaleMarks();
+  #editing;
+  #rebake;
+  #tools;
+  #decal;
   #renderer;
-  #frame;
-  #loaded;
   #request;
   #stripIsStale;
+  #viewUnderMask = "lit";
+  #opening;
 
   /** `rebake()` is called when `needs` has changed. */
-  constructor(rebake) {
-    const scene = this.#scene;
-    const changing =
-      (change) =>
-      (...given) => {
-        change(...given);
-        this.#refresh();
-      };
-    for (const [view, caption] of Object.entries(VIEWS)) {
-      const parts = [element("i", { className: "window" }), element("span", {}, caption)];
-      byId("strip").append(
-        element("button", { dataset: { view }, onclick: changing(() => (scene.view = view)) }, ...parts),
-      );
-    }
-    useArrowKeys(byId("strip"));
-    for (const button of byId("shapes").querySelectorAll("button")) {
-      button.onclick = changing(() => Object.assign(scene, { solid: button.dataset.shape, view: "lit" }));
-    }
-    byId("tiles").onchange = changing(() => (scene.tiles = Number(byId("tiles").value)));
-    byId("sway").onclick = changing(() => (scene.sways = !scene.sways));
-    byId("reframe").onclick = byId("stage").ondblclick = changing(() => scene.reframe());
-    byId("mip").oninput = byId("size").onchange = changing(() => {
-      localStorage.previewSize = this.needs.size;
-      byId("mip").max = Math.log2(this.needs.size);
-      rebake();
-    });
-    // The size that suits a computer is the same next time.
-    for (const option of byId("size").options)
-      if (option.value === localStorage.previewSize) option.selected = true;
-    byId("mip").max = Math.log2(this.needs.size);
+  constructor(rebake, editing) {
+    [this.#rebake, this.#editing] = [rebake, editing];
+    this.#tools = new ViewTools(this.#actions());
+    this.#decal = new DecalHandle(editing);
+    this.#stage.append(this.#marks.figure, this.#decal.ring);
+    byId("mip").parentNode.after(this.#marks.ruler);
+    this.#followGestures();
 
-    const stage = byId("stage");
-    onMove(stage, (right, down, isAlternate) => {
-      const unit = 2 / Math.min(stage.clientWidth, stage.clientHeight);
-      if (isAlternate) scene.moveLight(1.6 * right * unit, 1.6 * down * unit);
-      else scene.drag(right * unit, down * unit);
-      this.#refresh(isAlternate);
+    // An edit changes the picture only when its bake arrives.
+    editing.watch(() => {
+      const before = this.#scene.view;
+      this.#showControls();
+      if (this.#scene.view !== before) this.#drawSoon();
     });
-    onZoom(
-      stage,
-      changing((factor) => scene.zoom(factor)),
-    );
-    onMove(
-      byId("light"),
-      changing((right, down) => scene.moveLight(right / 70, down / 70)),
-    );
-
+    document.addEventListener("model-dropped", ({ detail }) => this.#openModel(detail));
+    document.addEventListener("server-back", () => this.#light());
     new ResizeObserver(() => this.#refresh()).observe(this.#canvas);
     this.#canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
-    this.#canvas.addEventListener(
-      "webglcontextrestored",
-      changing(() => (this.#renderer = this.#loaded = null)),
-    );
+    this.#canvas.addEventListener("webglcontextrestored", () => {
+      this.#renderer = null;
+      this.#refresh();
+    });
+    this.#light();
   }
 
   /** What to bake. Texelier's own mips are sent only when the slider asks to see one. */
   get needs() {
-    return { size: Number(byId("size").value), mips: byId("mip").valueAsNumber > 0 };
+    return { size: this.#tools.size, mips: this.#tools.mip > 0, mask: this.#mask };
   }
 
   show(frame) {
-    this.#frame = frame;
-    this.#scene.isCard = frame.wrap !== "repeat";
-    if (!this.#has(this.#scene.view)) this.#scene.view = "lit";
+    const scene = this.#scene;
+    scene.frame = frame;
+    if (!this.#has(scene.view) && scene.view !== "mask") scene.view = "lit";
     this.#refresh();
   }
 
+  get #masks() {
+    const [, ...laid] = this.#editing.previewed.layers ?? [];
+    return laid.filter(({ hidden }) => !hidden).map(({ name }) => name);
+  }
+
+  get #mask() {
+    return this.#masks.find((name) => name === this.#editing.maskShown);
+  }
+
   #has(view) {
-    return view !== "emissive" || Boolean(this.#frame?.texels.emissive);
+    const { frame } = this.#scene;
+    if (view === "mask") return Object.hasOwn(frame.masks, this.#mask);
+    return view === "lit" || view === "tiled" || view in frame.texels;
+  }
+
+  #actions() {
+    const [scene, editing] = [this.#scene, this.#editing];
+    const actions = {
+      view: (view) => this.#look(view),
+      shape: (solid) => this.#look("lit", solid),
+      mask: (name) => editing.showMask(name, editing.maskShown ? editing.place.slice(0, -1) : []),
+      place: () => {
+        this.#look("tiled");
+        scene.frameOneTile();
+      },
+      model: (file) => this.#openModel(file),
+      tiles: (count) => (scene.tiles = count),
+      sway: () => (scene.sways = !scene.sways),
+      figure: () => (scene.wantsFigure = !scene.wantsFigure),
+      reframe: () => scene.reframe(),
+      resample: () => this.#rebake(),
+      lighting: (name) => {
+        localStorage.lighting = name;
+        this.#light();
+      },
+    };
+    const refreshing = (action) => (choice) => {
+      action(choice);
+      this.#refresh();
+    };
+    return Object.fromEntries(Object.entries(actions).map(([name, action]) => [name, refreshing(action)]));
+  }
+
+  #look(view, solid = this.#scene.solid) {
+    if (this.#editing.maskShown) this.#editing.showMask(null);
+    Object.assign(this.#scene, { view, solid });
+  }
+
+  #followGestures() {
+    const [scene, stage] = [this.#scene, this.#stage];
+    const unit = () => 2 / Math.min(stage.clientWidth, stage.clientHeight);
+    const moveLight = (right, down) => {
+      if (scene.lighting) scene.moveLight(right, down);
+      this.#refresh();
+    };
+    onMove(byId("light"), (right, down) => moveLight(right / 70, down / 70));
+    onMove(stage, (right, down, isAlternate) => {
+      if (isAlternate) return moveLight(1.6 * right * unit(), 1.6 * down * unit());
+      scene.drag(right * unit(), down * unit());
+      this.#refresh(false);
+    });
+    onZoom(stage, (factor, pointer) => {
+      const { left, top, width, height } = stage.getBoundingClientRect();
+      const offset = pointer
+        ? [pointer.clientX - left - width / 2, top + height / 2 - pointer.clientY]
+        : [0, 0];
+      scene.zoom(factor, [offset[0] * unit(), offset[1] * unit()]);
+      this.#refresh(false);
+    });
+    stage.ondblclick = ({ target }) => target === stage && byId("reframe").click();
+  }
+
+  /** Take up the lighting that was last chosen, with its own lamp. */
+  async #light() {
+    const name = localStorage.lighting;
+    try {
+      const lighting = await fetchLighting(name);
+      if (name !== localStorage.lighting) return;
+      if (lighting !== this.#scene.lighting) Object.assign(this.#scene, { lighting, light: undefined });
+      showProblem("lighting");
+    } catch (error) {
+      delete localStorage.lighting;
+      if (name && !this.#scene.lighting) return this.#light();
+      showProblem("lighting", error.message);
+    }
+    this.#refresh();
+  }
+
+  async #openModel(file) {
+    this.#opening?.abort();
+    const { signal } = (this.#opening = new AbortController());
+    showProblem("model");
+    byId("viewport").ariaBusy = true;
+    try {
+      this.#scene.mesh = measured(await fetchModel(file, signal));
+      this.#look("lit", "model");
+      this.#refresh();
+    } catch (error) {
+      if (!signal.aborted) showProblem("model", `${file.name}: ${error.message}`);
+    }
+    if (!signal.aborted) byId("viewport").ariaBusy = null;
   }
 
   #refresh(stripToo = true) {
-    const scene = this.#scene;
-    byId("viewport").classList.toggle("see-through", scene.isCard);
-    byId("shapes").hidden = scene.isCard || scene.view !== "lit";
-    byId("card-tools").hidden = !scene.isCard || scene.view !== "lit";
-    byId("light").hidden = !scene.isLit;
-    byId("sway").ariaPressed = scene.sways;
-    for (const button of byId("shapes").querySelectorAll("button"))
-      button.ariaPressed = button.dataset.shape === scene.solid;
-    for (const button of byId("strip").children) {
-      button.ariaPressed = button.dataset.view === scene.view;
-      button.disabled = !this.#has(button.dataset.view);
-      if (!byId("strip").contains(document.activeElement))
-        button.tabIndex = button.dataset.view === scene.view ? 0 : -1;
-    }
-    const [x, y] = direction(scene.light.yaw, scene.light.pitch);
-    byId("light").style.setProperty("--x", x);
-    byId("light").style.setProperty("--y", -y);
-    byId("mip-size").textContent =
-      `${byId("mip").value} · ${this.needs.size >> byId("mip").valueAsNumber} px`;
-    paintSlider(byId("mip"));
+    this.#showControls();
     this.#stripIsStale ||= stripToo;
     this.#drawSoon();
+  }
+
+  #showControls() {
+    const [scene, mask] = [this.#scene, this.#mask];
+    if (scene.view !== "mask") this.#viewUnderMask = scene.view;
+    scene.view = mask ? "mask" : this.#viewUnderMask;
+    this.#tools.show(scene, { masks: this.#masks, mask, hasDecal: Boolean(this.#editing.decal) });
+    if (scene.frame) this.#placeMarks();
+  }
+
+  #placeMarks() {
+    const { clientWidth: width, clientHeight: height } = this.#stage;
+    const { x, y, zoom } = this.#scene.camera;
+    const scale = (zoom * Math.min(width, height)) / 2;
+    const toPixels = (across, up) => [width / 2 + (across - x) * scale, height / 2 - (up - y) * scale];
+    for (const marks of [this.#marks, this.#decal]) marks.place(this.#scene, { scale, toPixels });
   }
 
   #drawSoon() {
     this.#request ??= requestAnimationFrame((now) => {
       this.#request = null;
-      if (!this.#frame) return;
+      if (!this.#scene.frame || !this.#scene.lighting) return;
       try {
         this.#draw(now / 1000);
         if (this.#scene.isSwaying) this.#drawSoon();
@@ -139,7 +203,7 @@ export class Viewport {
   }
 
   #draw(time) {
-    const canvas = this.#canvas;
+    const [canvas, scene] = [this.#canvas, this.#scene];
     const whole = canvas.getBoundingClientRect();
     const pixels = (length) => Math.round(length * Math.min(devicePixelRatio, 2));
     if (canvas.width !== pixels(whole.width) || canvas.height !== pixels(whole.height)) {
@@ -147,17 +211,18 @@ export class Viewport {
       this.#stripIsStale = true;
     }
     const renderer = (this.#renderer ??= new Renderer(canvas));
-    if (this.#loaded !== this.#frame) renderer.load((this.#loaded = this.#frame));
+    renderer.load(scene.frame, scene.lighting);
 
     // A draft is itself as small as some mip of the full bake.
-    const wanted = byId("mip").valueAsNumber - Math.log2(this.needs.size / this.#frame.size);
-    const level = Math.min(Math.max(wanted, 0), Math.log2(this.#frame.size));
+    const wanted = this.#tools.mip - Math.log2(this.#tools.size / scene.frame.size);
+    const level = Math.min(Math.max(wanted, 0), Math.floor(Math.log2(scene.frame.size)));
     const drawIn = (area, view, miniature) => {
       const { left, bottom, width, height } = area.getBoundingClientRect();
       renderer.begin(...[left - whole.left, whole.bottom - bottom, width, height].map(pixels));
-      if (this.#has(view)) this.#scene.draw(renderer, view, { level, time, miniature });
+      if (this.#has(view)) scene.draw(renderer, view, { level, time, miniature });
     };
-    drawIn(byId("stage"), this.#scene.view, false);
+    // The last picture stays until a mask has arrived.
+    if (this.#has(scene.view)) drawIn(this.#stage, scene.view, false);
     if (this.#stripIsStale)
       for (const button of byId("strip").children) drawIn(button.firstChild, button.dataset.view, true);
     this.#stripIsStale = false;

@@ -1,7 +1,15 @@
-#version 300 es
 precision highp float;
+precision highp sampler2DArray;
 
 const float PI = 3.14159265;
+
+float saturate(float value) {
+    return clamp(value, 0.0, 1.0);
+}
+
+float largest(vec3 color) {
+    return max(color.r, max(color.g, color.b));
+}
 
 // 16-bit height arrives as two 8-bit channels, which WebGL can filter.
 float joinBytes(vec4 texel) {

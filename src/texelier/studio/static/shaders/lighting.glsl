@@ -1,55 +1,97 @@
-// A photographer's studio, in closed form: a dome, a floor and some softboxes, all blurred by roughness.
+// Light from an environment and one lamp, and how it is reflected, as in gpu/shaders/light.wgsl.
+uniform sampler2D environmentMap, reflectanceTable;
+uniform mat3 toEnvironment;
+uniform vec3 toLamp, lampColor, irradiance[9];
+uniform float lampSpread, lastLevel, roughnessCurve;
 
-const vec3 KEY_COLOR = vec3(1.0, 0.95, 0.88) * 3.0;
+struct Surface {
+    vec3 color, normal, toEye;
+    float metallic, roughness, occlusion;
+};
 
-// A bright rectangle about `axis`. As it blurs it grows and dims, so its total light stays the same.
-float softbox(vec3 direction, vec3 axis, vec2 halfSize, float blur) {
-    vec3 across = normalize(vec3(axis.z, 0.0, -axis.x));
-    float facing = dot(direction, axis);
-    // Stereographic, so that a wide blur reaches round to the back.
-    vec2 offset = abs(vec2(dot(direction, across), dot(direction, cross(axis, across)))) * 2.0 / (1.001 + facing);
-    vec2 share = smoothstep(-blur, blur, offset + halfSize) - smoothstep(-blur, blur, offset - halfSize);
-    return share.x * share.y;
+vec3 environment(vec3 direction, float roughness) {
+    vec3 ray = toEnvironment * direction;
+    // The nudges keep atan defined at the poles.
+    vec2 place = vec2(0.5 * atan(ray.x + 1e-20, 1e-7 - ray.z) + 0.5 * PI, acos(clamp(ray.y, -1.0, 1.0))) / PI;
+    return textureLod(environmentMap, place, lastLevel * pow(max(roughness, 1e-4), 1.0 / roughnessCurve)).rgb;
 }
 
-vec3 environment(vec3 direction, float roughness, vec3 toLight) {
-    float blur = 0.025 + 1.75 * roughness * roughness;
-    float aboveFloor = smoothstep(-blur, blur, direction.y + 0.1);
-    vec3 ground = vec3(0.13, 0.115, 0.1) * (0.6 + 0.9 * direction.y * direction.y);
-    vec3 dome = vec3(0.13, 0.145, 0.18) * (1.0 + 0.6 * direction.y + 0.4 * dot(direction, toLight));
-    return mix(ground, dome, aboveFloor)
-        + vec3(1.0, 0.97, 0.92) * 2.2 * softbox(direction, toLight, vec2(0.3, 0.22), blur)
-        // Behind the camera, so that flat metal is not black when it is seen head on.
-        + vec3(0.55) * softbox(direction, normalize(vec3(0.05, 0.14, 1.0)), vec2(0.34, 0.22), blur + 0.16)
-        // A card on the floor, which is what the sides of a cube mirror.
-        + vec3(0.8, 0.76, 0.7) * softbox(direction, normalize(vec3(-0.4, -0.45, 0.8)), vec2(0.22, 0.1), blur + 0.1)
-        + vec3(0.85, 0.92, 1.0) * 1.9 * softbox(direction, normalize(vec3(0.9, 0.12, 0.35)), vec2(0.16, 0.5), blur)
-        + vec3(0.8, 0.9, 1.0) * 4.0 * softbox(direction, normalize(vec3(0.6, 0.35, -0.75)), vec2(0.22, 0.5), blur)
-        + vec3(1.0, 0.93, 0.85) * 1.0 * softbox(direction, normalize(vec3(-0.8, -0.05, -0.3)), vec2(0.2, 0.45), blur);
+// The environment as a matte surface sees it, which is smooth enough for a quadratic.
+vec3 diffused(vec3 normal) {
+    vec3 n = toEnvironment * normal;
+    return irradiance[0]
+        + n.x * (irradiance[1] + n.y * irradiance[4] + n.x * irradiance[7])
+        + n.y * (irradiance[2] + n.z * irradiance[5])
+        + n.z * (irradiance[3] + n.x * irradiance[6] + n.z * irradiance[8]);
 }
 
-// GGX with height-correlated visibility, times the cosine.
-vec3 directLight(vec3 n, vec3 toEye, vec3 toLight, vec3 diffuse, vec3 f0, float roughness) {
-    vec3 halfway = normalize(toEye + toLight);
-    float nl = max(dot(n, toLight), 0.0), nv = max(dot(n, toEye), 1e-3), nh = max(dot(n, halfway), 0.0);
-    float alpha = max(roughness * roughness, 0.03);
-    float spread = alpha / (nh * nh * (alpha * alpha - 1.0) + 1.0);
-    float visibility = 0.5 / mix(2.0 * nl * nv, nl + nv, alpha);
-    vec3 fresnel = mix(f0, vec3(1.0), pow(clamp(1.0 - dot(halfway, toEye), 0.0, 1.0), 5.0));
-    return KEY_COLOR * nl / PI * (diffuse * (1.0 - fresnel) + fresnel * spread * spread * visibility);
+// What is reflected of uniform light: `f0 * red + green` by microfacets, and blue by sheen.
+vec3 tableEntry(float nv, float roughness) {
+    return textureLod(reflectanceTable, vec2(nv, roughness), 0.0).rgb;
 }
 
-// The share of the environment that a surface mirrors: more at grazing angles, less when it is rough.
-vec3 mirrored(vec3 f0, float roughness, float nv) {
-    float grazing = pow(clamp(1.0 - nv, 0.0, 1.0), 4.0) * (1.0 - roughness) * (1.0 - roughness);
-    return mix(f0 * (1.0 - 0.2 * roughness), vec3(1.0), grazing);
+// The shares of uniform light that leave after one bounce on the microfacets, and after more.
+struct Reflectance {
+    vec3 single, multiple;
+};
+
+Reflectance reflectance(vec3 f0, vec2 entry) {
+    vec3 single = f0 * entry.x + entry.y;
+    vec3 returned = (f0 + (1.0 - f0) / 21.0) * (1.0 - entry.x - entry.y);
+    return Reflectance(single, single * returned / (1.0 - returned));
 }
 
-// Colours up to the knee stay as they were authored. Brighter ones roll off toward white.
-vec3 toneMap(vec3 color) {
-    const float KNEE = 0.7;
-    float peak = max(max(color.r, color.g), max(color.b, 1e-6));
-    float over = max(peak - KNEE, 0.0);
-    float shown = min(peak, KNEE) + (1.0 - KNEE) * over / (over + 1.0 - KNEE);
-    return mix(color * shown / peak, vec3(shown), over / (over + 9.0));
+vec3 schlick(vec3 f0, float cosine) {
+    float away = max(1.0 - cosine, 0.0), squared = away * away;
+    return f0 + (1.0 - f0) * squared * squared * away;
+}
+
+// A lamp with a size shows as a disc even in a mirror.
+float widenedByLamp(float alpha) {
+    return clamp(alpha * alpha + 0.1 * lampSpread * lampSpread, 1e-5, 1.0);
+}
+
+float facing(vec3 normal, vec3 toEye) {
+    return clamp(dot(normal, toEye), 1e-3, 1.0);
+}
+
+// GGX with height-correlated masking, times the cosine toward the lamp.
+vec3 highlight(Surface surface, vec3 f0) {
+    vec3 halfway = normalize(surface.toEye + toLamp);
+    float nv = facing(surface.normal, surface.toEye), nl = saturate(dot(surface.normal, toLamp));
+    float nh = saturate(dot(surface.normal, halfway));
+    float alpha2 = widenedByLamp(surface.roughness * surface.roughness);
+    float slope = nh * nh * (alpha2 - 1.0) + 1.0;
+    float masking = nl * sqrt(mix(nv * nv, 1.0, alpha2)) + nv * sqrt(mix(nl * nl, 1.0, alpha2));
+    return schlick(f0, dot(surface.toEye, halfway)) * (0.5 * nl * alpha2 / (PI * slope * slope * masking));
+}
+
+// The environment in a rough mirror that faces `normal`, less what is occluded: more of a rough lobe.
+vec3 mirrored(Surface surface, vec3 normal) {
+    float alpha = surface.roughness * surface.roughness, open = surface.occlusion;
+    float escapes = saturate(pow(facing(surface.normal, surface.toEye) + open, exp2(-16.0 * alpha - 1.0)) - 1.0 + open);
+    vec3 ray = normalize(mix(reflect(-surface.toEye, normal), normal, alpha * alpha));
+    return environment(ray, surface.roughness) * escapes;
+}
+
+// A bump that faces away from the eye could not be seen, so it is tipped back to the horizon.
+vec3 tippedToEye(vec3 normal, vec3 toEye) {
+    return normalize(normal + toEye * max(0.02 - dot(normal, toEye), 0.0));
+}
+
+// Normals that vary within a pixel act as roughness, or highlights would sparkle.
+float filtered(float roughness, vec3 normal) {
+    vec3 across = dFdx(normal), down = dFdy(normal);
+    float alpha = max(roughness * roughness, 4e-4);
+    return sqrt(sqrt(saturate(alpha * alpha + min(0.125 * (dot(across, across) + dot(down, down)), 0.05))));
+}
+
+// Khronos PBR Neutral: colours below the shoulder keep their hue and level, less the skin's 4% reflection.
+vec3 toneMapped(vec3 light) {
+    const float SHOULDER = 0.76, HEADROOM = 1.0 - SHOULDER;
+    float dimmest = min(min(light.r, light.g), min(light.b, 0.08));
+    vec3 color = max(light - dimmest + dimmest * dimmest / 0.16, 0.0);
+    float peak = max(largest(color), SHOULDER);
+    float shown = 1.0 - HEADROOM * HEADROOM / (peak + HEADROOM - SHOULDER);
+    return mix(vec3(shown), color * shown / peak, 1.0 / (1.0 + 0.15 * (peak - shown)));
 }

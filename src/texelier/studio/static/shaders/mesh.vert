@@ -1,21 +1,24 @@
 uniform mat4 viewProjection;
 uniform sampler2D heightMap;
-uniform vec2 tiles, extent;
+uniform vec3 origin, stretch, box;
+uniform vec2 tiles, firstUv;
 uniform float relief, heightLevel, sway, time;
 
 layout(location = 0) in vec3 restPosition;
 layout(location = 1) in vec3 restNormal;
-layout(location = 2) in vec3 restTangent;
+layout(location = 2) in vec4 restTangent;
 // u, v, and how freely the vertex may be displaced: 0 where a seam would tear.
 layout(location = 3) in vec3 chart;
 
-out vec3 position, normal, tangent;
-out vec2 uv;
+out vec3 position, normal, metres;
+out vec4 tangent;
+out vec2 meshUv;
 
 void main() {
-    uv = chart.xy * tiles;
-    float height = joinBytes(textureLod(heightMap, uv, heightLevel));
-    position = restPosition * vec3(extent, 1.0) + restNormal * (height - 0.5) * relief * chart.z;
+    meshUv = firstUv + chart.xy * tiles;
+    float height = joinBytes(textureLod(heightMap, meshUv, heightLevel));
+    metres = restPosition - origin + 0.5 * box;
+    position = (restPosition - origin) * stretch + restNormal * (height - 0.5) * relief * chart.z;
     normal = restNormal;
     tangent = restTangent;
 

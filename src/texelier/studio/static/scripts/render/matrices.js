@@ -1,6 +1,4 @@
-// Column-major 4×4 matrices for the camera.
-
-const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+// Column-major 4×4 matrices for the camera. At a `zoom` of 1, two units span a view's shorter side.
 
 /** The unit vector at `yaw` round from +Z toward +X, and `pitch` above the horizon. */
 export function direction(yaw, pitch) {
@@ -15,23 +13,31 @@ export function multiply(a, b) {
 }
 
 /** Scales that fit a square into the shorter side of a viewport. */
-const fit = (aspect, scale) => [scale / Math.max(aspect, 1), scale * Math.min(aspect, 1)];
+export const fit = (aspect, scale) => [scale / Math.max(aspect, 1), scale * Math.min(aspect, 1)];
 
-/** A camera that circles the origin. Zoom narrows its lens, so it never enters the object. */
-export function orbit({ yaw, pitch, zoom }, aspect) {
-  const [distance, near, far] = [5.5, 2, 10];
-  const back = direction(yaw, pitch);
-  const right = direction(yaw + Math.PI / 2, 0);
-  const up = direction(yaw, pitch + Math.PI / 2);
+/** The directions right, up and back of something at that heading. */
+export const axes = (yaw, pitch) => [
+  direction(yaw + Math.PI / 2, 0),
+  direction(yaw, pitch + Math.PI / 2),
+  direction(yaw, pitch),
+];
+
+export const ORBIT_DISTANCE = 5.5;
+
+/** A camera that circles the origin. It zooms and pans with its lens, so it never enters the object. */
+export function orbit({ yaw, pitch, x = 0, y = 0, zoom }, aspect) {
+  const [distance, near, far] = [ORBIT_DISTANCE, 2, 10];
+  const [right, up, back] = axes(yaw, pitch);
   const eye = back.map((part) => part * distance);
   const view = [0, 1, 2].flatMap((axis) => [right[axis], up[axis], back[axis], 0]);
-  view.push(0, 0, -dot(back, eye), 1);
-  const [x, y] = fit(aspect, distance * 0.76 * zoom);
+  view.push(0, 0, -distance, 1);
+  const [across, high] = fit(aspect, zoom);
+  const lens = [across * distance, 0, 0, 0, 0, high * distance, 0, 0, x * across, y * high];
   const depth = [(far + near) / (near - far), -1, 0, 0, (2 * far * near) / (near - far), 0];
-  return { eye, viewProjection: multiply([x, 0, 0, 0, 0, y, 0, 0, 0, 0, ...depth], view) };
+  return { eye, viewProjection: multiply([...lens, ...depth], view) };
 }
 
-/** A head-on view of the square from -1 to 1, centred on (`x`, `y`). */
+/** A head-on view, centred on (`x`, `y`). */
 export function headOn({ x, y, zoom }, aspect) {
   const [across, up] = fit(aspect, zoom);
   const viewProjection = [across, 0, 0, 0, 0, up, 0, 0, 0, 0, -0.1, 0, -x * across, -y * up, 0, 1];

@@ -1,7 +1,9 @@
 // Shader programs, built from the files in /shaders.
 
+const MATERIAL = ["charting.glsl", "lighting.glsl", "light-box.glsl", "layers.glsl", "material.frag"];
 const PROGRAMS = {
-  material: { vertex: ["mesh.vert"], fragment: ["lighting.glsl", "material.frag"] },
+  material: { vertex: ["mesh.vert"], fragment: MATERIAL },
+  backdrop: { vertex: ["quad.vert"], fragment: ["light-box.glsl", "backdrop.frag"] },
   map: { vertex: ["quad.vert"], fragment: ["map.frag"] },
   shadow: { vertex: ["quad.vert"], fragment: ["shadow.frag"] },
 };
@@ -13,12 +15,16 @@ const sources = Object.fromEntries(
   ),
 );
 
-/** Gives a function that makes the program current and sets its uniforms from an object. */
-export function buildProgram(gl, name) {
+/**
+ * Gives a function that makes the program current and sets its uniforms from an object.
+ * `declarations` go before the fragment shader's files.
+ */
+export function buildProgram(gl, name, declarations) {
   const program = gl.createProgram();
   const shaders = Object.entries(PROGRAMS[name]).map(([stage, parts]) => {
     const shader = gl.createShader(stage === "vertex" ? gl.VERTEX_SHADER : gl.FRAGMENT_SHADER);
-    gl.shaderSource(shader, ["common.glsl", ...parts].map((file) => sources[file]).join("\n"));
+    const start = ["#version 300 es", sources["common.glsl"], stage === "fragment" ? declarations : ""];
+    gl.shaderSource(shader, [...start, ...parts.map((file) => sources[file])].join("\n"));
     gl.compileShader(shader);
     gl.attachShader(program, shader);
     return shader;
@@ -33,12 +39,18 @@ export function buildProgram(gl, name) {
     [gl.FLOAT]: (location, value) => gl.uniform1f(location, Number(value)),
     [gl.FLOAT_VEC2]: (location, value) => gl.uniform2fv(location, value),
     [gl.FLOAT_VEC3]: (location, value) => gl.uniform3fv(location, value),
+    [gl.FLOAT_MAT3]: (location, value) => gl.uniformMatrix3fv(location, false, value),
     [gl.FLOAT_MAT4]: (location, value) => gl.uniformMatrix4fv(location, false, value),
     [gl.SAMPLER_2D]: (location, unit) => gl.uniform1i(location, unit),
+    [gl.SAMPLER_2D_ARRAY]: (location, unit) => gl.uniform1i(location, unit),
   };
   const uniforms = Array.from({ length: gl.getProgramParameter(program, gl.ACTIVE_UNIFORMS) }, (_, index) => {
     const { name, type } = gl.getActiveUniform(program, index);
-    return { name, location: gl.getUniformLocation(program, name), set: setters[type] };
+    return {
+      name: name.replace("[0]", ""),
+      location: gl.getUniformLocation(program, name),
+      set: setters[type],
+    };
   });
   return (values) => {
     gl.useProgram(program);

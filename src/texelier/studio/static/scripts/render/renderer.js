@@ -1,66 +1,43 @@
 // Draws a baked frame with WebGL 2: lit on a shape, or one map flat.
 
-import { levelSize } from "../api.js";
-import { direction, headOn, multiply, onFloor, orbit } from "./matrices.js";
+import { channelDeclarations, channelUniforms, uses } from "./channels.js";
+import { ORBIT_DISTANCE, axes, direction, fit, headOn, multiply, onFloor, orbit } from "./matrices.js";
 import { buildProgram } from "./programs.js";
 import { SHAPES, tessellate } from "./shapes.js";
+import { extentOf } from "./subject.js";
+import { FrameTextures, isColor, loadLighting } from "./textures.js";
 
-/** In the order of their texture units. */
-export const MAPS = ["albedo", "normal", "orm", "height", "emissive"];
-const UNITS = Object.fromEntries(MAPS.map((name, unit) => [`${name}Map`, unit]));
 // A shape that covers few pixels is divided less finely.
 const DETAILS = [1 / 8, 1 / 4, 1 / 2];
-const SIDE_OF_FULL_DETAIL = 800;
-const isColor = (name) => name === "albedo" || name === "emissive";
-const extentOf = (tile) => tile.map((side) => side / Math.max(...tile));
+const SIDE_OF_FULL_DETAIL = 600;
+const LIGHT_BOX = { square: 1 / 7, radius: 1.75 };
+// A flat view leans back like a drawing board, or metal would mirror only the dim horizon.
+const BOARD_TILT = 0.95;
 
 export class Renderer {
   #gl;
   #aspect;
   #side;
-  #anisotropy;
-  #programs = {};
-  #meshes = {};
-  #textures = [];
-  #frame;
+  #lighting;
+  #programs = new Map();
+  #meshes = new Map();
+  #textures;
+  #modelTextures;
 
   constructor(canvas) {
     const gl = canvas.getContext("webgl2", { preserveDrawingBuffer: true });
     if (!gl) throw new Error("The preview needs WebGL 2, which this browser has turned off or lacks.");
     this.#gl = gl;
-    this.#anisotropy = gl.getExtension("EXT_texture_filter_anisotropic");
+    [this.#textures, this.#modelTextures] = [new FrameTextures(gl), new FrameTextures(gl)];
     gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
     gl.enable(gl.DEPTH_TEST);
     gl.enable(gl.SCISSOR_TEST);
   }
 
-  /** Take a frame's maps. Where it brings no mips, the GPU makes plain ones. */
-  load(frame) {
-    const gl = this.#gl;
-    this.#frame = frame;
-    for (const [unit, name] of MAPS.entries()) {
-      const levels = frame.texels[name] ?? [new Uint8Array([0, 0, 0, 255])];
-      const size = name in frame.texels ? frame : { width: 1, height: 1 };
-      const layout = [name === "height" ? gl.RG : gl.RGBA, gl.UNSIGNED_BYTE];
-      gl.activeTexture(gl.TEXTURE0 + unit);
-      const held = this.#textures[unit];
-      if (held?.width !== size.width || held.height !== size.height) this.#replaceTexture(unit, size);
-      for (const [level, texels] of levels.entries()) {
-        gl.texSubImage2D(gl.TEXTURE_2D, level, 0, 0, ...levelSize(size, level), ...layout, texels);
-      }
-      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, 0);
-      if (levels.length === 1) gl.generateMipmap(gl.TEXTURE_2D);
-    }
-  }
-
-  #replaceTexture(unit, { width, height }) {
-    const gl = this.#gl;
-    const storage = MAPS[unit] === "height" ? gl.RG8 : isColor(MAPS[unit]) ? gl.SRGB8_ALPHA8 : gl.RGBA8;
-    gl.deleteTexture(this.#textures[unit]?.texture);
-    this.#textures[unit] = { texture: gl.createTexture(), width, height };
-    gl.bindTexture(gl.TEXTURE_2D, this.#textures[unit].texture);
-    gl.texStorage2D(gl.TEXTURE_2D, Math.floor(Math.log2(Math.max(width, height))) + 1, storage, width, height);
-    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.LINEAR_MIPMAP_LINEAR);
+  /** Take a frame and a lighting. Either is uploaded only if it is new. */
+  load(frame, lighting) {
+    this.#textures.load(frame);
+    if (this.#lighting?.name !== lighting.name) this.#lighting = loadLighting(this.#gl, lighting);
   }
 
   /** Clear a rectangle (x, y up, width, height), and draw there from now on. */
@@ -73,101 +50,139 @@ export class Renderer {
     [this.#aspect, this.#side] = [width / height, Math.min(width, height)];
   }
 
-  /** A `camera` with a yaw orbits, and one without looks head on. The light keeps its place on screen. */
-  drawLit({ shape, camera, light, tiles = 1, level = 0, sway = 0, time = 0, grounded = true }) {
+  /**
+   * A `camera` with a yaw orbits, and one without looks head on. The light keeps its place on screen.
+   * A model shows its `modelFrame`, which is baked for its UVs, and without one the tile is projected on it.
+   */
+  drawLit({ subject, camera, light = this.#lighting.lamp, level = 0, modelFrame, staged = true, ...motion }) {
     const gl = this.#gl;
-    const { alpha, wrap, size, tile, heightScale, emissiveStrength } = this.#frame;
-    const { tileWidth, floor, cells } = SHAPES[shape];
+    const textures = modelFrame ? this.#modelTextures : this.#textures;
+    if (modelFrame) textures.load(modelFrame);
+    const { frame } = textures;
+    const { shape, floor } = subject;
+    const [isModel, isSolid] = [Boolean(shape.indices), floor !== undefined];
     const view = "yaw" in camera ? orbit(camera, this.#aspect) : headOn(camera, this.#aspect);
-    const isSolid = floor !== undefined;
-    if (isSolid && grounded && camera.pitch > -0.1) {
-      gl.depthMask(false);
-      this.#drawSquare("shadow", {
-        viewProjection: multiply(view.viewProjection, onFloor(floor, 1.7)),
-        extent: [1, 1],
-      });
-      gl.depthMask(true);
-    }
+    const lightBox = this.#lightBox(subject, camera);
+    if (staged) this.#drawStaging(frame, subject, camera, view, lightBox);
 
-    const repeats = wrap === "repeat" || shape !== "card" || tiles > 1;
-    this.#sample(level, repeats ? gl.REPEAT : gl.CLAMP_TO_EDGE, gl.LINEAR);
+    const { defaults } = this.#lighting;
     const detail = DETAILS.find((share) => share * SIDE_OF_FULL_DETAIL >= this.#side * camera.zoom) ?? 1;
-    // The plane takes the tile's shape. Anything else takes as many rows of tiles as fit unstretched.
-    const extent = shape === "plane" ? extentOf(tile) : [1, 1];
-    const rows = shape === "plane" ? tiles : (tiles * tile[0]) / tile[1];
-    const cellsPerTile = (cells[1] * detail) / Math.min(tiles, rows);
-    this.#use("material", {
-      ...UNITS,
-      ...view,
-      ...{ tiles: [tiles, rows], extent, sway, time, heightScale, emissiveStrength },
-      toLight: direction(light.yaw + (camera.yaw ?? 0), light.pitch),
-      isMask: alpha === "mask",
-      relief: (heightScale * tileWidth * extent[0]) / tiles,
-      heightLevel: Math.max(Math.log2(size / cellsPerTile) - level, 0),
+    const projection = isModel && !modelFrame ? "#define PROJECTED\n" : "";
+    this.#use("material", projection + channelDeclarations(frame, defaults), {
+      ...this.#lighting,
+      ...this.#aim(light, camera, shape),
+      ...frame,
+      ...channelUniforms(frame, defaults),
+      ...textures.bindAll(level, frame.wrap !== "repeat" && shape === "card" ? gl.CLAMP_TO_EDGE : gl.REPEAT),
+      ...{ sway: 0, time: 0, ...motion, ...subject, ...view, ...lightBox },
+      ...this.#displacement(frame, subject, detail, level),
+      depth: frame.tile.map((side) => (modelFrame ? 0 : (frame.heightScale * frame.tile[0]) / side)),
+      isMask: frame.alpha === "mask",
+      // A solid shades its own far side.
+      backlight: !isSolid,
     });
-    if (isSolid) gl.enable(gl.CULL_FACE);
+    // A model may be open, and then its inside shows.
+    if (isSolid && !isModel) gl.enable(gl.CULL_FACE);
     gl.drawElements(gl.TRIANGLES, this.#bindMesh(shape, detail), gl.UNSIGNED_INT, 0);
     gl.disable(gl.CULL_FACE);
   }
 
   drawMap(name, { camera, level = 0 }) {
-    const gl = this.#gl;
-    this.#sample(level, gl.CLAMP_TO_EDGE, gl.NEAREST);
-    this.#drawSquare("map", {
+    const { unit, slice } = this.#textures.bindOne(name, level);
+    this.#drawSquare("map", slice < 0 ? "" : "#define GREY", {
       ...headOn(camera, this.#aspect),
-      extent: extentOf(this.#frame.tile),
-      map: MAPS.indexOf(name),
+      ...{ map: unit, greyMaps: unit, slice },
+      extent: extentOf(this.#textures.frame.tile),
       isColor: isColor(name),
       isHeight: name === "height",
     });
   }
 
-  #drawSquare(program, uniforms) {
-    this.#use(program, uniforms);
+  /** The environment goes round with the lamp, so that its brightest part stays behind it. */
+  #aim(light, { yaw = 0 }, shape) {
+    const turn = yaw + light.yaw - this.#lighting.lamp.yaw;
+    const toEnvironment = axes(-turn, shape === "wall" ? BOARD_TILT : 0).flat();
+    return { toLamp: direction(yaw + light.yaw, light.pitch), toEnvironment };
+  }
+
+  #displacement({ size, tile, heightScale }, { shape, tiles, unitsPerMetre }, detail, level) {
+    if (shape.indices || SHAPES[shape].isLevel) return { relief: 0, heightLevel: 0 };
+    const cellsPerTile = (SHAPES[shape].cells[1] * detail) / Math.min(...tiles);
+    const heightLevel = Math.max(Math.log2(size / cellsPerTile) - level, 0);
+    return { relief: heightScale * tile[0] * unitsPerMetre, heightLevel };
+  }
+
+  /** The checkerboard lies just behind the subject, and is measured in halves of the view's shorter side. */
+  #lightBox({ floor }, { x = 0, y = 0, zoom }) {
+    const farther = ORBIT_DISTANCE / (ORBIT_DISTANCE + (floor === undefined ? 0 : 1.05));
+    return {
+      boxMiddle: [-x * zoom, -y * zoom],
+      boxSquare: LIGHT_BOX.square * zoom * farther,
+      viewSides: fit(this.#aspect, 1).map((scale) => 1 / scale),
+      viewPixels: this.#side,
+    };
+  }
+
+  /** The light box behind glass, or the shadow under another solid. */
+  #drawStaging(frame, { floor, extent }, camera, view, lightBox) {
+    if (floor === undefined) return;
+    this.#gl.depthMask(false);
+    if (uses(frame, "transmission")) {
+      const { radius } = LIGHT_BOX;
+      const uniforms = { ...lightBox, extent: [radius, radius], radius: radius * camera.zoom };
+      this.#drawSquare("backdrop", "", { ...headOn({ x: 0, y: 0, ...camera }, this.#aspect), ...uniforms });
+    } else if (camera.pitch > -0.1) {
+      const viewProjection = multiply(view.viewProjection, onFloor(floor, 1.7 * extent[0]));
+      this.#drawSquare("shadow", "", { viewProjection, extent: [1, 1] });
+    }
+    this.#gl.depthMask(true);
+  }
+
+  #drawSquare(...program) {
+    this.#use(...program);
     this.#gl.bindVertexArray(null);
     this.#gl.drawArrays(this.#gl.TRIANGLE_STRIP, 0, 4);
   }
 
-  #use(name, uniforms) {
-    (this.#programs[name] ??= buildProgram(this.#gl, name))(uniforms);
+  #use(name, declarations, uniforms) {
+    const key = name + declarations;
+    if (!this.#programs.has(key)) this.#programs.set(key, buildProgram(this.#gl, name, declarations));
+    this.#programs.get(key)(uniforms);
   }
 
-  #sample(level, wrap, magnify) {
-    const gl = this.#gl;
-    for (const unit of MAPS.keys()) {
-      gl.activeTexture(gl.TEXTURE0 + unit);
-      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_BASE_LEVEL, MAPS[unit] in this.#frame.texels ? level : 0);
-      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_S, wrap);
-      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_WRAP_T, wrap);
-      gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, magnify);
-      // Anisotropy would override NEAREST, and blur the texels that a flat view is meant to show.
-      const samples = magnify === gl.LINEAR && MAPS[unit] !== "height" ? 4 : 1;
-      if (this.#anisotropy)
-        gl.texParameterf(gl.TEXTURE_2D, this.#anisotropy.TEXTURE_MAX_ANISOTROPY_EXT, samples);
-    }
-  }
-
-  /** Gives the number of indices. */
+  /** Gives the number of indices. Only the newest model is kept. */
   #bindMesh(shape, detail) {
     const gl = this.#gl;
-    const key = `${shape} ${detail}`;
-    if (!this.#meshes[key]) {
-      const { vertices, indices } = tessellate(SHAPES[shape], detail);
-      this.#meshes[key] = { array: gl.createVertexArray(), count: indices.length };
-      gl.bindVertexArray(this.#meshes[key].array);
-      for (const [target, content] of [
-        [gl.ARRAY_BUFFER, vertices],
-        [gl.ELEMENT_ARRAY_BUFFER, indices],
-      ]) {
-        gl.bindBuffer(target, gl.createBuffer());
-        gl.bufferData(target, content, gl.STATIC_DRAW);
-      }
-      for (const attribute of [0, 1, 2, 3]) {
-        gl.enableVertexAttribArray(attribute);
-        gl.vertexAttribPointer(attribute, 3, gl.FLOAT, false, 48, 12 * attribute);
-      }
+    const key = shape.indices ? "model" : `${shape} ${detail}`;
+    const held = this.#meshes.get(key);
+    if (held?.shape !== shape) {
+      for (const buffer of held?.buffers ?? []) gl.deleteBuffer(buffer);
+      gl.deleteVertexArray(held?.array);
+      this.#meshes.set(key, {
+        shape,
+        ...this.#upload(shape.indices ? shape : tessellate(SHAPES[shape], detail)),
+      });
     }
-    gl.bindVertexArray(this.#meshes[key].array);
-    return this.#meshes[key].count;
+    gl.bindVertexArray(this.#meshes.get(key).array);
+    return this.#meshes.get(key).count;
+  }
+
+  #upload({ attributes, indices }) {
+    const gl = this.#gl;
+    const array = gl.createVertexArray();
+    const filled = (target, content) => {
+      const buffer = gl.createBuffer();
+      gl.bindBuffer(target, buffer);
+      gl.bufferData(target, content, gl.STATIC_DRAW);
+      return buffer;
+    };
+    gl.bindVertexArray(array);
+    const buffers = [filled(gl.ELEMENT_ARRAY_BUFFER, indices)];
+    for (const [location, { size, values }] of attributes.entries()) {
+      buffers.push(filled(gl.ARRAY_BUFFER, values));
+      gl.enableVertexAttribArray(location);
+      gl.vertexAttribPointer(location, size, gl.FLOAT, false, 0, 0);
+    }
+    return { array, buffers, count: indices.length };
   }
 }

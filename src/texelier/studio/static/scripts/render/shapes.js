@@ -1,6 +1,6 @@
 // The preview's meshes. Each is some patches: functions from (u, v), with v down, to a vertex.
 
-import { direction } from "./matrices.js";
+import { axes, direction } from "./matrices.js";
 
 const CUBE_HALF = 0.7;
 const CUBE_ROUNDING = 0.05;
@@ -15,9 +15,7 @@ function sphere(u, v) {
 }
 
 function cubeFace(yaw, pitch) {
-  const out = direction(yaw, pitch);
-  const right = direction(yaw + Math.PI / 2, 0);
-  const up = direction(yaw, pitch + Math.PI / 2);
+  const [right, up, out] = axes(yaw, pitch);
   const inner = CUBE_HALF - CUBE_ROUNDING;
   return (u, v) => {
     const sharp = out.map(
@@ -48,33 +46,38 @@ const CUBE_FACES = [
   [0, -1],
 ];
 
-/** `cells` divide a patch. `tileWidth` is one tile's size in the scene. A solid rests on its `floor`. */
+/** `cells` divide a patch. A solid has a `floor` and a `front`, and one tile is `span` wide on it. */
 export const SHAPES = {
-  sphere: { patches: [sphere], cells: [288, 144], tileWidth: (2 * Math.PI) / 3, floor: -1.02 },
+  sphere: { patches: [sphere], cells: [288, 144], span: (2 * Math.PI) / 3, floor: -1.02, front: 1 },
   cube: {
     patches: CUBE_FACES.map(([yaw, pitch]) => cubeFace(yaw * QUARTER, pitch * QUARTER)),
     cells: [96, 96],
-    tileWidth: 2 * CUBE_HALF,
+    span: 2 * CUBE_HALF,
     floor: -CUBE_HALF - 0.03,
+    front: CUBE_HALF,
   },
-  plane: { patches: [plane], cells: [160, 160], tileWidth: 2 },
-  card: { patches: [plane], cells: [12, 12], tileWidth: 0 },
+  plane: { patches: [plane], cells: [160, 160] },
+  card: { patches: [plane], cells: [12, 12], isLevel: true },
+  wall: { patches: [plane], cells: [1, 1], isLevel: true },
 };
 
-/** Vertices of position, normal, tangent and (u, v, freedom to be displaced), and triangles of them. */
+/** Attributes of position, normal, tangent and (u, v, freedom to be displaced), and triangles of them. */
 export function tessellate({ patches, cells }, detail) {
   const [columns, rows] = cells.map((count) => Math.ceil(count * detail));
-  const vertices = [];
+  const count = patches.length * (columns + 1) * (rows + 1);
+  const attributes = [0, 1, 2, 3].map(() => ({ size: 3, values: new Float32Array(3 * count) }));
   const indices = [];
+  let here = 0;
   for (const patch of patches) {
     for (let row = 0; row <= rows; row++) {
-      for (let column = 0; column <= columns; column++) {
-        const here = vertices.length / 12;
+      for (let column = 0; column <= columns; column++, here++) {
         const below = here + columns + 1;
-        vertices.push(...patch(column / columns, row / rows));
+        const vertex = patch(column / columns, row / rows);
+        for (let part = 0; part < 12; part++)
+          attributes[Math.floor(part / 3)].values[3 * here + (part % 3)] = vertex[part];
         if (row < rows && column < columns) indices.push(here, below, here + 1, here + 1, below, below + 1);
       }
     }
   }
-  return { vertices: new Float32Array(vertices), indices: new Uint32Array(indices) };
+  return { attributes, indices: new Uint32Array(indices) };
 }
