@@ -26,7 +26,8 @@ DECAL = {
 TWO_THUMBNAILS = """
 const observe = IntersectionObserver.prototype.observe;
 IntersectionObserver.prototype.observe = function (canvas) {
-    queueMicrotask(() => canvas.closest("[data-source=dust], [data-source=water]") && observe.call(this, canvas));
+    const tiles = "[data-source=dust], [data-source=water]";
+    queueMicrotask(() => canvas.closest(tiles) && observe.call(this, canvas));
 };
 """
 OFF_SCREEN = """() => [...document.querySelectorAll("button, select, input, #ruler, #light, dialog[open]")]
