@@ -163,7 +163,8 @@ def test_a_bad_stack_is_told_why(studio, table, cause):
 
 
 @pytest.mark.parametrize(
-    ("typed", "first"), [("rust", "rust"), ("bri", "brick"), ("old+bri", "brick.old"), ("rusty+metal", "")]
+    ("typed", "first"),
+    [("rust", "rust"), ("bri", "brick"), ("old+bri", "brick.old"), ("rusty+met", "metal.rusty")],
 )
 def test_search_takes_a_word_as_it_is_typed(studio, typed, first):
     results = answer(studio, f"search?q={typed}")["results"]

@@ -12,11 +12,14 @@ from PIL import Image
 import texelier as tx
 from tests.support.studio import running
 from tests.support.uploads import answer, frame, frame_of, png, refusal, unzipped, upload
-from texelier.export.gltf import encode_glb
 from texelier.field.backends.cpu import Cancelled
+from texelier.meshes.scene import read_scene
 from texelier.studio import photos, uploads
+from texelier.texturing.models import Options, bake_sets, texture_sets
 
 PAINT = {"generator": "paint"}
+# Two metres square, with u running up.
+QUAD = b"v 0 0 0\nv 2 0 0\nv 2 2 0\nv 0 2 0\nvt 0 1\nvt 0 0\nvt 1 0\nvt 1 1\nf 1/1 2/2 3/3 4/4\n"
 
 
 @pytest.fixture(scope="module")
@@ -122,8 +125,8 @@ def test_a_model_comes_back_as_vertex_arrays(studio):
     assert ((np.cross(second - first, third - first) * normals[triangles[:, 0]]).sum(axis=1) > 0).all()
 
 
-def mesh_of(studio, glb):
-    reply = studio.ask("/api/mesh", {"file": upload(studio, glb, "prop.glb")})
+def mesh_of(studio, content, name="prop.glb"):
+    reply = studio.ask("/api/mesh", {"file": upload(studio, content, name)})
     layout = json.loads(reply.headers["Mesh-Layout"])
     *floats, indices = np.split(
         np.frombuffer(reply.body, "<f4"), np.cumsum([3, 3, 4, 2]) * layout["vertices"]
@@ -136,15 +139,20 @@ def mesh_of(studio, glb):
     )
 
 
-def test_a_models_tangents_follow_its_uvs(studio):
-    layout, (positions, _, tangents, uvs), triangles = mesh_of(
-        studio, encode_glb(tx.bake("paint", 4), "tile")
-    )
-    corners = triangles[len(triangles) // 2]
-    along_u, _ = np.linalg.solve(
-        uvs[corners[1:]] - uvs[corners[0]], positions[corners[1:]] - positions[corners[0]]
-    )
-    assert layout["hasUvs"] and tangents[corners[0], :3] @ along_u > 0.9 * np.linalg.norm(along_u)
+def test_a_models_tangents_follow_its_own_uvs(studio):
+    layout, (positions, _, tangents, uvs), _ = mesh_of(studio, QUAD, "quad.obj")
+    assert (layout["note"], layout["metresPerUv"]) == ("", 2)
+    assert np.array_equal(uvs[:, 0], positions[:, 1] / 2) and np.allclose(tangents[:, :3], [0, 1, 0])
+
+
+def test_a_recipe_is_baked_on_a_model_as_the_command_bakes_it(studio, tmp_path):
+    (path := tmp_path / "quad.obj").write_bytes(QUAD)
+    scene, model = read_scene(path), upload(studio, QUAD, path.name)
+    for seed in 1, 2:
+        recipe = tx.recipe("paint", seed=seed)
+        ((_, maps),) = bake_sets(scene, texture_sets(scene, recipe), Options(size=32))
+        expected = b"".join(np.asarray(texture).tobytes() for texture in maps.textures().values())
+        assert frame(studio, PAINT | {"seed": seed}, 32, model=model)[1] == expected
 
 
 def test_a_photo_is_matched(studio):

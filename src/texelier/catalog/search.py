@@ -70,15 +70,16 @@ def entries(kinds: Iterable[type[Recipe]]) -> Iterator[Entry]:
 def search(text: str, kinds: Iterable[type[Recipe]], unfinished: bool = False) -> list[str]:
     """The names that match the most words of `text`, the best first. Only whole words count.
 
-    While `text` is being typed it is `unfinished`: a last word that nothing has stands for those it starts.
+    While `text` is being typed it is `unfinished`: a last word that is no name or tag stands for those
+    that it starts.
     """
     known, wanted = list(entries(kinds)), [plain_forms(word) for word in _words(text)]
     if unfinished and (typed := re.search(r"[^\W_]+$", text.casefold())):
-        vocabulary = {word for entry in known for word in entry.words}
+        vocabulary = {word for entry in known for word, weight in entry.words.items() if weight > _SUMMARY}
         is_filler = typed[0] in _FILLERS
         if not (wanted if is_filler else wanted[-1] & vocabulary):
             started = frozenset(word for word in vocabulary if word.startswith(typed[0]))
-            wanted[-1:] = [started] if started else wanted[-1:]
+            wanted[-1:] = [started | plain_forms(typed[0])]
     ranks = {}
     for entry in known:
         scores = [max(entry.words.get(form, 0) for form in forms) for forms in wanted]

@@ -29,6 +29,8 @@ class Bake(About):
     mips: bool = False
     extras: bool = False
     masks: bool | list[str] = False
+    model: str | None = None
+    """An uploaded model, to bake in its layout in place of a tile."""
 
 
 class Choices(Message):

@@ -1,4 +1,4 @@
-"""An uploaded model as plain vertex arrays, which the viewport hands to WebGL as they are."""
+"""An uploaded model: as plain vertex arrays, which the viewport hands to WebGL, and with a recipe on it."""
 
 import json
 from pathlib import Path
@@ -8,21 +8,28 @@ import numpy as np
 from starlette.responses import Response
 
 from texelier.baking.memo import Memo
+from texelier.baking.memory import explaining_memory
 from texelier.errors import InputError
+from texelier.field.backends.cpu import CpuBackend
 from texelier.files import write_file
 from texelier.forking import new_lock
 from texelier.formats.gltf.limits import Limits
 from texelier.meshes.layout import Layout, lay_out
 from texelier.meshes.scene import Scene, read_scene
 from texelier.meshes.triangles import Array, uv_areas
+from texelier.recipes import Recipe
 from texelier.studio.refusals import without_folder
 from texelier.studio.uploads import Reference, Uploads
+from texelier.texture import Maps
+from texelier.texturing.atlas import Atlas
+from texelier.texturing.baker import ModelBaker
+from texelier.texturing.shape import Shape
 
 MOST_TRIANGLES = 1_000_000
 _LAID_OUT_FOR = 1024
 """The size of texture whose texels set the gaps between new UV islands."""
 _ORDER = ("positions", "normals", "tangents", "uvs")
-_KEPT_BYTES, _BYTES_A_TRIANGLE = 1 << 29, 500
+_KEPT_BYTES, _BYTES_A_TRIANGLE, _BYTES_A_TEXEL = 1 << 29, 500, 100
 
 
 def _scene(content: bytes, name: str) -> Scene:
@@ -42,6 +49,8 @@ class Models:
     def __init__(self, uploads: Uploads) -> None:
         self._uploads, self._lock = uploads, new_lock()
         self._layouts: Memo[Layout] = Memo(_KEPT_BYTES, 4)
+        self._atlases: Memo[Atlas] = Memo(_KEPT_BYTES, 4)
+        self._baking = new_lock()
 
     def layout(self, reference: Reference) -> Layout:
         with self._lock:
@@ -50,6 +59,18 @@ class Models:
                 layout = lay_out(scene, scene.parts, _LAID_OUT_FOR)
                 self._layouts.put(reference, layout, len(layout.part_of) * _BYTES_A_TRIANGLE)
             return layout
+
+    def bake(self, backend: CpuBackend, reference: Reference, recipe: Recipe, size: int) -> Maps:
+        """`recipe` in the model's own layout. What the masks read of its shape is kept for the next bake."""
+        layout = self.layout(reference)
+        with self._baking:
+            backend._check_wanted()
+            if (atlas := self._atlases.get((reference, size))) is None:
+                atlas = Atlas(backend, Shape(layout.scene, 1.0), layout.triangles, size)
+                self._atlases.put((reference, size), atlas, size * size * _BYTES_A_TEXEL)
+            atlas.backend = backend
+            with explaining_memory(recipe, (size, size)):
+                return ModelBaker(atlas, recipe, "space").maps()
 
 
 def _every_placement(layout: Layout) -> dict[str, Array]:

@@ -129,8 +129,13 @@ class _Api:
 
         def work(backend: CpuBackend) -> Response:
             with self._workspace.baking(recipe := self._workspace.recipe(order.recipe)):
-                size, start = size_for(recipe, order.size), time.perf_counter()
-                maps = bake_on(backend, recipe, size, bool(order.masks), self._layers)
+                start = time.perf_counter()
+                if order.model:
+                    maps = self._models.bake(backend, Reference.parse(order.model), recipe, order.size)
+                else:
+                    maps = bake_on(
+                        backend, recipe, size_for(recipe, order.size), bool(order.masks), self._layers
+                    )
             bake_ms = (time.perf_counter() - start) * 1e3
             masks = maps.masks if order.masks is True else None if order.masks is False else order.masks
             return frame_response(maps.with_mips() if order.mips else maps, bake_ms, order.extras, masks)
