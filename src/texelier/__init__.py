@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from texelier.formats import load as load
     from texelier.formats import save as save
     from texelier.formats.map_set import load_maps as load_maps
+    from texelier.meshes.maps import write_mesh_maps as write_mesh_maps
     from texelier.sources.recipe_files import load_recipe as load_recipe
     from texelier.sources.recipe_files import save_recipe as save_recipe
     from texelier.sources.recipe_files import stack as stack
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from texelier.texture.panorama import cube_from_panorama as cube_from_panorama
     from texelier.texture.relief import normal_from_height as normal_from_height
     from texelier.texture.resizing import resize as resize
+    from texelier.texturing import texture_model as texture_model
 
 # Names load on first use, so that `import texelier` pulls in no compiler, codec or GPU library.
 _HOMES = {
@@ -52,6 +54,8 @@ _HOMES = {
     "stack": "sources.recipe_files",
     "save": "formats",
     "save_maps": "export.exporter",
+    "texture_model": "texturing",
+    "write_mesh_maps": "meshes.maps",
     "trim_sheet": "baking.trims",
 }
 

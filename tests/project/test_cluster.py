@@ -17,6 +17,7 @@ from tests.support.projects import (
     color_of,
     files_in,
     write_image,
+    write_panels,
     write_paint,
     write_palette,
     write_project,
@@ -59,6 +60,16 @@ target = "godot"
 
 [[models]]
 source = "linked/a.glb"
+
+[[models]]
+source = "*_low.obj"
+high = "../art/{name}.obj"
+size = 8
+
+[[models]]
+source = "*_low.obj"
+material = "../art/deep/a.png"
+size = 8
 """
 
 
@@ -101,17 +112,18 @@ def test_same_bytes_with_no_shared_disk_and_a_worker_killed_midway(cli, tmp_path
     model["images"][0] = {"uri": "skin.png"}
     (disk / "models").mkdir(), model.save(disk / "models" / "a.glb")
     (disk / "models" / "skin.png").write_bytes(png())
+    write_panels(project / "sign_low.obj", "wood"), write_panels(disk / "art/sign.obj", "wood", tilt=0.02)
     make_link(project / "linked", disk / "models")
     build(cli, project, "-o", disk / "local")
 
     preload = f"{inspect.getsource(forbid_reading)}\nforbid_reading({str(disk)!r})"
     with start_cluster(tmp_path / "dask", n_workers=2, preload=[preload]) as cluster:
-        assert build(cli, project, "--scheduler", cluster.scheduler_address)["built"] == 18
+        assert build(cli, project, "--scheduler", cluster.scheduler_address)["built"] == 20
         with cluster.get_client() as client, pytest.raises(PermissionError):
             client.submit((project / "odd.py").read_bytes).result()
     assert killed.exists()
     assert files_in(project / "out") == files_in(disk / "local")
-    assert build(cli, project)["unchanged"] == 18
+    assert build(cli, project)["unchanged"] == 20
 
 
 def test_a_job_that_kills_its_workers_fails_alone(cli, tmp_path):

@@ -44,6 +44,12 @@ MODEL = '[[models]]\nsource = "a.glb"\n'
         ("[[trims]]\nsize = 8", "[[trims]] 1: it has no strips"),
         ('[[trims]]\nstrips = ["brick"]', "a strip is SOURCE:HEIGHT"),
         ('[[trims]]\nstrips = ["brick:64"]\nsize = "64x64"', "take 80 rows"),
+        (MODEL + 'action = "textrue"', "did you mean 'texture'?"),
+        (MODEL + 'action = "texture"', "it has no material"),
+        (MODEL + "material = { Wood = 3 }", "material: must be a recipe, or a table"),
+        (MODEL + 'material = "brick"\nprojection = "flat"', "unknown projection 'flat'"),
+        (MODEL + 'high = "b.glb"\nreach = "far"', "reach: must be a length"),
+        (MODEL + 'action = "maps"\nsample = 4', "did you mean 'samples'?"),
         (MODEL + "variants = true", "a glTF has no variants"),
         (MODEL + 'action = "import"\nmax-size = 8', "takes no max-size"),
         (MODEL + "limit = { trinagles = 1 }", "did you mean 'triangles'?"),
@@ -87,6 +93,8 @@ def test_a_file_saved_on_windows_reads_the_same(tmp_path):
         ("trims", ["trim"]),
         ("images", ["convert", "export"]),
         ("models", ["model import", "model optimize"]),
+        ("model texture", ["model texture"]),
+        ("model maps", ["model maps"]),
     ],
 )
 def test_keys_are_spelled_like_flags(cli, capsys, kind, commands):

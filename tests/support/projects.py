@@ -48,6 +48,16 @@ def write_image(path, shade=0, side=16):
     path.write_bytes(pillow_bytes(pixels, "PNG"))
 
 
+def write_panels(path, *materials, tilt=0):
+    """An OBJ with a 1 m square for each material, each with the whole of its UVs."""
+    lines = ["vt 0 0", "vt 1 0", "vt 1 1", "vt 0 1"]
+    for x, material in enumerate(materials):
+        lines += [f"v {x + u} {v} {tilt * u}" for u, v in ((0, 0), (1, 0), (1, 1), (0, 1))]
+        lines += [f"usemtl {material}", "f -4/1 -3/2 -2/3 -1/4"]
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text("\n".join(lines))
+
+
 def files_in(folder):
     """The content of each file, without the build's own records."""
     paths = [path for path in folder.rglob("*") if path.is_file() and ".texelier" not in path.parts]

@@ -10,7 +10,7 @@ from texelier.project.entries import FORMAT_VERSION, project_file
 
 _STARTER = f"""\
 # `texelier build` makes what is listed here, and then only what has changed.
-# Most keys are spelled like the flags of `texelier bake`, `convert` and `model`.
+# Most keys are spelled like the flags of `texelier bake`, `trim`, `convert` and `model`.
 version = {FORMAT_VERSION}
 output = "built"
 
@@ -37,6 +37,11 @@ output = "cobbles"
 # [[models]]
 # source = "models/*.glb"
 # max-size = 1024
+
+# Props, each with a material baked into its own UVs.
+# [[models]]
+# source = "props/*.glb"
+# material = "plank.barn"
 """
 
 

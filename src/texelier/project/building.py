@@ -29,6 +29,7 @@ class _Build:
     def __init__(self, project: Project, ledger: Ledger, settings: Settings) -> None:
         self.project, self.ledger, self.settings = project, ledger, settings
         self.root = project.root
+        self._owners: dict[str, Outcome | None] = {REPORT_NAME: None}
         self.outcomes = [Outcome(*pair) for pair in list_items(project, ledger.written)]
         for outcome in () if settings.force else self.outcomes:
             outcome.record = ledger.current(outcome.item.key())
@@ -47,16 +48,19 @@ class _Build:
             return [join(outcome.item.folder, name) for name in outcome.plan.outputs]
         return outcome.record.named if outcome.record else ()
 
+    def _claim(self, outcome: Outcome, names: Iterable[str]) -> None:
+        for name in names:
+            if (rival := self._owners.setdefault(folded(name), outcome)) is not outcome:
+                raise InputError(
+                    f"{rival or 'the report'} and {outcome} would both write "
+                    f"{self.project.output / name}; give one another name or output"
+                )
+
     def check_clashes(self) -> None:
         """Refuse two items with one output."""
-        owners: dict[str, Outcome | None] = {REPORT_NAME: None}
-        for outcome in self.outcomes:
-            for name in self._outputs(outcome):
-                if (rival := owners.setdefault(folded(name), outcome)) is not outcome:
-                    raise InputError(
-                        f"{self.project.file}: {rival or 'the report'} and {outcome} would both write "
-                        f"{self.project.output / name}; give one another name or output"
-                    )
+        with blaming(self.project.file):
+            for outcome in self.outcomes:
+                self._claim(outcome, self._outputs(outcome))
 
     def _inputs(self) -> set[str]:
         names = {name for outcome in self.outcomes for name in outcome.inputs()}
@@ -89,10 +93,11 @@ class _Build:
         paths = {name: join(outcome.item.folder, name) for name in made.hashes}
         paths = {name: path for name, path in paths.items() if not self._is_the_engines(path)}
         outputs = {path: made.hashes[name] for name, path in paths.items()}
-        named = list(self._outputs(outcome))
+        named = list(outputs if outcome.plan and outcome.plan.has_more_outputs else self._outputs(outcome))
         record = Record(inputs, outputs, named, made.recipe, made.warnings, before.folders)
         files = {path: staged / name for name, path in paths.items()}
         try:
+            self._claim(outcome, named)
             self.ledger.install(outcome.item.key(), record, files, self.settings.force)
             outcome.status, outcome.record = "built", record
         except TexelierError as error:

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from texelier.errors import InputError
+from texelier.errors import InputError, check_choice
 from texelier.files import read_file
-from texelier.project.schema import KINDS, Options, validated
+from texelier.project.schema import BAKING_ACTIONS, KEYS, KINDS, Options, validated
 
 FILE_NAME = "texelier.toml"
 REPORT_NAME = "texelier-report.json"
@@ -22,6 +22,7 @@ class Entry(NamedTuple):
     """One table of the file, such as a `[[recipes]]`."""
 
     kind: str
+    """Its header, or `model texture` or `model maps`."""
     place: str
     """How messages refer to it."""
     sources: list[str]
@@ -54,21 +55,35 @@ def relative(path: str | Path, root: Path) -> str:
         return Path(os.path.normpath(root / path)).as_posix()
 
 
+def _form(kind: str, table: Mapping[str, Any]) -> str:
+    """Which keys an entry takes, and what kind of item it makes."""
+    if kind != "models":
+        return kind
+    given = {key.lower(): str(value).strip().lower() for key, value in table.items()}
+    action = given.get("action", "texture" if "material" in given else "maps" if "high" in given else "")
+    check_choice("action", action or "import", ("import", "optimize", *BAKING_ACTIONS))
+    return f"model {action}" if action in BAKING_ACTIONS else kind
+
+
 def _entry(kind: str, place: str, table: Mapping[str, Any], root: Path) -> Entry:
     with blaming(place):
+        kind = _form(kind, table)
         if kind == "models" and table.keys() & {"variants", "target"}:
             raise InputError('a glTF has no variants or target; format = "basis" suits every GPU')
         options = validated(table, kind)
-        if (needed := "strips" if kind == "trims" else "source") not in options:
-            raise InputError(f"it has no {needed}")
+        for needed in ("strips", "source", "material"):
+            if needed in KEYS[kind] and needed not in options:
+                raise InputError(f"it has no {needed}")
         given = {*options, *(f"set.{name}" for name in options.get("set", ()))}
         for one, other in ("seed", "seeds"), ("size", "density"), ("tile", "set.tile"):
-            if kind == "recipes" and {one, other} <= given:
+            if kind != "trims" and {one, other} <= given:
                 raise InputError(f"give {one} or {other}, not both")
         if "sample" in options and not options.keys() & {"seed", "seeds"}:
             raise InputError('sample draws once for each seed, so add some, as in seeds = "1..100"')
     if "root" in options:
         options["root"] = relative(options["root"], root)
+    if "high" in options and os.path.isabs(options["high"]):  # noqa: PTH117
+        options["high"] = relative(options["high"], root)
     if kind == "trims":
         sources = [options.pop("name", "trim")]
     else:

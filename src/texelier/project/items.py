@@ -25,6 +25,7 @@ _SUFFIXES = {
     "recipes": (".toml", ".json", ".py"),
     "images": (*_EXPORTED, *_WORKING),
     "models": (".glb", ".gltf"),
+    **dict.fromkeys(("model texture", "model maps"), (".glb", ".gltf", ".obj", ".stl")),
 }
 
 
@@ -48,6 +49,9 @@ class Item(NamedTuple):
             json.dumps([__version__, *self], sort_keys=True, default=str).encode()
         ).hexdigest()
 
+    def seed_suffix(self) -> str:
+        return "" if self.seed is None else f"_{self.seed:04}"
+
     def label(self) -> str:
         return self.source if self.seed is None else f"{self.source} seed {self.seed}"
 
@@ -62,6 +66,8 @@ class ItemPlan(NamedTuple):
     """The name of the material that it writes, if it does."""
     folders: tuple[str, ...] = ()
     """Those in which it looks for maps, so that a new file there may change it."""
+    has_more_outputs: bool = False
+    """Whether making it names other files, such as the maps of each material of a model."""
 
 
 class Made(NamedTuple):
@@ -127,6 +133,15 @@ def join(*parts: str) -> str:
     return posixpath.normpath(posixpath.join(*parts))
 
 
+def high_mesh(source: str, options: Options) -> str | None:
+    """A model's detailed mesh. In `high`, `{folder}` is the model's, and `{name}` its stem less `_low`."""
+    if "high" not in options:
+        return None
+    folder, file = posixpath.split(source)
+    parts = {"{folder}": folder or ".", "{name}": re.sub(r"(?i)_low$", "", posixpath.splitext(file)[0])}
+    return join(re.sub(r"\{folder}|\{name}", lambda found: parts[found[0]], options["high"]))
+
+
 def _sources(project: Project, entry: Entry, written: Container[str]) -> dict[str, str]:
     """Each source, and its folder in the output, which keeps the subfolders that a pattern went through."""
     root, found = project.root, {}
@@ -135,8 +150,11 @@ def _sources(project: Project, entry: Entry, written: Container[str]) -> dict[st
             found[source] = entry.output
             continue
         if not (matches := list(_matches(project, entry.kind, *parts, written))):
-            raise InputError(f"source: {source!r} matches no {entry.kind}")
-        found |= {join(parts[0], match): join(entry.output, posixpath.dirname(match)) for match in matches}
+            what = "models" if entry.kind.startswith("model") else entry.kind
+            raise InputError(f"source: {source!r} matches no {what}")
+        matched = {join(parts[0], match): join(entry.output, posixpath.dirname(match)) for match in matches}
+        high = {high_mesh(path, entry.options) for path in matched}
+        found |= {path: folder for path, folder in matched.items() if path not in high}
     return found
 
 

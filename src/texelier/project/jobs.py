@@ -3,24 +3,23 @@
 import os
 import warnings
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
 from texelier.files import make_folder
 from texelier.project.items import Failure, Item, ItemPlan, Made, failure_of
-from texelier.project.kinds import images, map_sets, models, recipes, trims
 from texelier.project.ledger import hash_file
 
 T = TypeVar("T")
 
-_KINDS: dict[str, ModuleType] = {
-    "recipes": recipes,
-    "images": images,
-    "maps": map_sets,
-    "models": models,
-    "trims": trims,
-}
+_MODULES = {"maps": "map_sets", "model texture": "textured_models", "model maps": "mesh_maps"}
+
+
+def _kind(item: Item) -> ModuleType:
+    """Loaded on first use, so that a worker that bakes recipes does not wait for the mesh libraries."""
+    return import_module(f"texelier.project.kinds.{_MODULES.get(item.kind, item.kind)}")
 
 
 def _attempt(work: Callable[[], T], *folders: Path) -> tuple[T | Failure, list[str]]:
@@ -44,18 +43,18 @@ def _attempt(work: Callable[[], T], *folders: Path) -> tuple[T | Failure, list[s
 
 def check(item: Item) -> None:
     """Refuse options that no source could be built with."""
-    _KINDS[item.kind].check(item.options)
+    _kind(item).check(item.options)
 
 
 def plan(item: Item, root: Path) -> ItemPlan | Failure:
-    return _attempt(lambda: _KINDS[item.kind].plan(item, root), root)[0]
+    return _attempt(lambda: _kind(item).plan(item, root), root)[0]
 
 
 def make(item: Item, root: Path, into: Path, threads: int) -> Made | Failure:
     """Write the item's files into a new folder."""
 
     def work() -> Made:
-        recipe = _KINDS[item.kind].make(item, root, make_folder(into), threads)
+        recipe = _kind(item).make(item, root, make_folder(into), threads)
         files = sorted(path for path in into.rglob("*") if path.is_file())
         return Made({file.relative_to(into).as_posix(): hash_file(file) for file in files}, recipe, [])
 

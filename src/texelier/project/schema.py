@@ -73,6 +73,7 @@ _SWITCH = _must_be("true or false", schema.bool_schema(strict=True))
 _WHOLE = _must_be("a whole number", schema.int_schema(strict=True))
 _NUMBER = _must_be("a number", schema.int_schema(strict=True), schema.float_schema(strict=True))
 _TEXT = after(_encodable, _matching("text in quotes", r"^(?=\s*\S)[^\0]*\Z"))
+_LENGTH = _must_be('a length such as "50cm"', _TEXT, _NUMBER)
 _WORD = after(str.lower, _TEXT)
 _SOURCE = after(lambda text: text.replace("\\", "/"), _TEXT)
 _PATH = after(posixpath.normpath, _SOURCE)
@@ -89,13 +90,22 @@ _FOLDER = after(_inside_output, _PATH)
 
 _EVERY = {"source": _one_or_more(_PATH), "output": _FOLDER}
 _ENCODING = dict.fromkeys(("format", "codec", "quality"), _WORD)
+_TARGETS = _must_be("text in quotes, or a list of it", _WORD, _one_or_more(_WORD))
+_MODEL = {**_EVERY, "action": _WORD, "root": _PATH, "limit": _TABLE}
+_MATERIALS = _must_be(
+    'a recipe, or a table of them by material, such as { Wood = "plank" }',
+    after(lambda source: {"*": source}, _SOURCE),
+    schema.chain_schema([_TABLE, schema.dict_schema(values_schema=_SOURCE, min_length=1)]),
+)
 _EXPORT = {
     **_ENCODING,
     **dict.fromkeys(("zstd", "variants"), _SWITCH),
-    "target": _must_be("text in quotes, or a list of it", _WORD, _one_or_more(_WORD)),
+    "target": _TARGETS,
     "pack": schema.chain_schema([_PACKINGS, schema.dict_schema(_NAME, _TEXT)]),
 }
 KINDS = "recipes", "trims", "images", "models"
+BAKING_ACTIONS = "texture", "maps"
+"""Of a `[[models]]` entry. Each has keys of its own."""
 KEYS: Mapping[str, Mapping[str, CoreSchema]] = {
     "project": {"version": schema.any_schema(), "output": _PATH, **dict.fromkeys(KINDS, _TABLES)},
     "recipes": {
@@ -128,13 +138,29 @@ KEYS: Mapping[str, Mapping[str, CoreSchema]] = {
         "grid": _SIZE,
     },
     "models": {
-        **_EVERY,
+        **_MODEL,
         **_ENCODING,
-        "action": _WORD,
         "strict": _SWITCH,
         "max-size": _WHOLE,
-        "root": _PATH,
-        **dict.fromkeys(("slot-size", "slot-quality", "limit"), _TABLE),
+        **dict.fromkeys(("slot-size", "slot-quality"), _TABLE),
+    },
+    "model texture": {
+        **_MODEL,
+        **_ENCODING,
+        "material": _MATERIALS,
+        **dict.fromkeys(("size", "seed"), _WHOLE),
+        "seeds": _SEEDS,
+        "set": _TABLE,
+        "projection": _WORD,
+        "unit": _LENGTH,
+        "target": _TARGETS,
+    },
+    "model maps": {
+        **_MODEL,
+        **dict.fromkeys(("size", "samples"), _WHOLE),
+        **dict.fromkeys(("reach", "distance"), _LENGTH),
+        "high": _PATH,
+        "format": _WORD,
     },
 }
 

@@ -74,7 +74,7 @@ def _named(item: Item, root: Path) -> Named:
         recipe = recipe.with_seed(seed)
     with blaming("sample"):
         recipe = recipe.replace(**{path: _draw(recipe, path, span, seed) for path, span in spans.items()})
-    return Named(options.get("name", name) + ("" if item.seed is None else f"_{item.seed:04}"), recipe)
+    return Named(options.get("name", name) + item.seed_suffix(), recipe)
 
 
 def _tiny_bake(recipe: Recipe) -> Maps:
