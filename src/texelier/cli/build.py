@@ -46,17 +46,17 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"there is no {file}; 'texelier init' writes one")
     project = read_project(file)
     project = project._replace(output=args.output or project.output)
-    told: set[tuple[str, str]] = set()
+    reported: set[tuple[str, str]] = set()
 
-    def tell(item: Item, cause: str) -> None:
+    def report_failure(item: Item, cause: str) -> None:
         # A thousand seeds of one bad recipe make one line.
-        if (item.source, cause) not in told:
-            told.add((item.source, cause))
+        if (item.source, cause) not in reported:
+            reported.add((item.source, cause))
             subject = "" if cause.startswith(item.source) else f"{item.label()}: "
             print(f"texelier: failed: {subject}{cause}", file=sys.stderr)
 
     settings = Settings(
-        args.jobs, args.max_memory, args.scheduler, args.force, args.prune, with_progress, tell
+        args.jobs, args.max_memory, args.scheduler, args.force, args.prune, with_progress, report_failure
     )
     report = build(project, settings)
     _warn_about(report["items"], project.output)

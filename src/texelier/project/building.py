@@ -66,20 +66,20 @@ class _Build:
         names = {name for outcome in self.outcomes for name in outcome.inputs()}
         return {folded(os.path.realpath(self.root / name)) for name in (self.project.file.name, *names)}
 
-    def _is_among(self, name: str, inputs: set[str]) -> bool:
+    def _is_input(self, name: str, inputs: set[str]) -> bool:
         return folded(os.path.realpath(self.project.output / name)) in inputs
 
     def _check_inputs_are_safe(self, outcomes: list[Outcome]) -> None:
         inputs = self._inputs()
         for outcome in outcomes:
             for name in self._outputs(outcome):
-                if self._is_among(name, inputs):
+                if self._is_input(name, inputs):
                     raise InputError(
                         f"{self.project.file}: {outcome} would overwrite {self.project.output / name}, "
                         "which is an input; choose another output"
                     )
 
-    def _is_the_engines(self, name: str) -> bool:
+    def _is_owned_by_engine(self, name: str) -> bool:
         """Godot rewrites a `.import`, and keeps the image's id and the user's settings in it."""
         if not name.endswith(".import") or (digest := self.ledger.output_hash(name)) is None:
             return False
@@ -91,7 +91,7 @@ class _Build:
         now = self.ledger.input_hash
         inputs = {name: old if old == now(name) else None for name, old in before.inputs.items()}
         paths = {name: join(outcome.item.folder, name) for name in made.hashes}
-        paths = {name: path for name, path in paths.items() if not self._is_the_engines(path)}
+        paths = {name: path for name, path in paths.items() if not self._is_owned_by_engine(path)}
         outputs = {path: made.hashes[name] for name, path in paths.items()}
         named = list(outputs if outcome.plan and outcome.plan.has_more_outputs else self._outputs(outcome))
         record = Record(inputs, outputs, named, made.recipe, made.warnings, before.folders)
@@ -168,7 +168,7 @@ class _Build:
             other = spellings.get(folded(name))
             return other is not None and ledger.is_one_file(name, other)
 
-        return sorted(name for name in names if not is_wanted(name) and not self._is_among(name, inputs))
+        return sorted(name for name in names if not is_wanted(name) and not self._is_input(name, inputs))
 
     def outdated(self, leftovers: list[str]) -> list[str]:
         """The old files of the materials that were just built, which could be mistaken for their maps."""

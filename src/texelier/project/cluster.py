@@ -23,7 +23,7 @@ Job = tuple[Item, Iterable[str], Path]
 _Answer = tuple[Made | Failure, dict[str, bytes]]
 
 _LARGEST_INPUT = 1 << 31
-_CONNECT_SECONDS, _PATIENCE_SECONDS = 10, 5
+_CONNECT_SECONDS, _POLL_SECONDS = 10, 5
 # One item at a time has a worker's threads. That bounds its memory, and keeps items' warnings apart.
 _one_at_a_time = new_lock()
 
@@ -35,7 +35,7 @@ def _dask() -> Any:
         raise InputError(f"--scheduler {needs_extra('cluster')}") from None
 
 
-def _make_there(item: Item, inputs: Mapping[str, bytes], folders: Sequence[str], version: str) -> _Answer:
+def _make_on_worker(item: Item, inputs: Mapping[str, bytes], folders: Sequence[str], version: str) -> _Answer:
     if version != __version__:
         return Failure(f"its worker has Texelier {__version__}, and this is {version}"), {}
     with _one_at_a_time, TemporaryDirectory(prefix="texelier-") as scratch:
@@ -61,12 +61,12 @@ class Cluster:
             # Dask would have large inputs scattered, but it cannot send those again when a worker dies.
             warnings.filterwarnings("ignore", "Sending large graph")
             return self._client.submit(
-                partial(_make_there, job[0], inputs, self._root.parts[1:], __version__), pure=False
+                partial(_make_on_worker, job[0], inputs, self._root.parts[1:], __version__), pure=False
             )
 
     def _finished(self, futures: Iterable[Any]) -> Iterable[Any]:
         try:
-            return list(_dask().wait(list(futures), _PATIENCE_SECONDS, "FIRST_COMPLETED").done)
+            return list(_dask().wait(list(futures), _POLL_SECONDS, "FIRST_COMPLETED").done)
         except TimeoutError:
             if not self._client.nthreads():
                 warnings.warn("the cluster has no workers; waiting for one", stacklevel=1)

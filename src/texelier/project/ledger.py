@@ -63,7 +63,7 @@ class Ledger:
         self._root_prefix, self._output_prefix = f"{root}{os.sep}", f"{output.resolve()}{os.sep}"
         self._seen = {path: rest for path, *rest in database.execute("SELECT * FROM seen")}
         self.edits: dict[str, str] = {}
-        """The present hashes of the edited outputs that this build has come across."""
+        """The present hashes of the edited outputs that this build has found."""
         self.written: dict[str, set[str]] = {}
         """For each name in the output folder, the hashes of what builds have put there."""
         for name, digest in database.execute("SELECT * FROM written"):
@@ -132,7 +132,7 @@ class Ledger:
         return record if same else None
 
     def adopt(self, hashes: Mapping[str, str]) -> None:
-        """Take files as a build's own, after the records of them were lost."""
+        """Record files as built, after the ledger was lost."""
         for name, digest in hashes.items():
             self._note_written(name, digest)
         self._database.commit()

@@ -23,7 +23,7 @@ _Call = tuple[int, tuple[Any, ...]]
 
 _MIB = 1 << 20
 _WATCH_SECONDS = 0.1
-# Compiled kernels stay loaded for the life of a process, so none lives for ever.
+# Compiled kernels stay loaded for the life of a process, so workers are recycled.
 _CALLS_PER_WORKER = 2000
 # Windows cannot wait on more pipes at once.
 _MOST_WORKERS = 60 if sys.platform == "win32" else sys.maxsize

@@ -4,6 +4,7 @@ import warnings
 from difflib import get_close_matches
 from pathlib import Path, PurePath
 from typing import Any
+from unicodedata import normalize
 
 from texelier.errors import check_choice
 from texelier.export.targets import TARGETS
@@ -37,7 +38,9 @@ def check(options: Options) -> None:
 
 def _sources(options: Options, scene: Scene) -> dict[str, str]:
     """The rows of the entry's table that this model uses, since one table may serve many models."""
-    table, names = options["material"], list(models.material_names(scene).values())
+    names = list(models.material_names(scene).values())
+    spelled = {normalize("NFC", name): name for name in names}
+    table = {spelled.get(normalize("NFC", key), key): source for key, source in options["material"].items()}
     unlisted = [name for name in names if name not in table]
     for name in unlisted:
         near = {key.casefold(): key for key in table if key not in names}
