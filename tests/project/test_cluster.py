@@ -146,7 +146,7 @@ def test_a_job_that_kills_its_workers_fails_alone(cli, tmp_path):
 
 
 def test_a_worker_of_another_version_is_refused():
-    answer, files = remote._make_there(None, {}, [], "0.0.1")
+    answer, files = remote._make_on_worker(None, {}, [], "0.0.1")
     assert "this is 0.0.1" in answer.cause and not files
 
 
