@@ -17,9 +17,9 @@ from tests.support.projects import (
     color_of,
     files_in,
     write_image,
-    write_panels,
     write_paint,
     write_palette,
+    write_panels,
     write_project,
     write_script,
 )

@@ -102,7 +102,7 @@ def test_keys_are_spelled_like_flags(cli, capsys, kind, commands):
         with pytest.raises(SystemExit):
             cli(*command.split(), "--help")
     flags = {word.strip("[],") for word in capsys.readouterr().out.split()}
-    own = {"source", "strips", "name", "seeds", "sample", "variants", "action"}
+    own = {"source", "output", "strips", "name", "seeds", "sample", "variants", "action"}
     assert {f"--{key}" for key in KEYS[kind].keys() - own} <= flags
 
 

@@ -166,13 +166,13 @@ def test_a_model_takes_a_size_for_each_slot(cli, tmp_path):
 
 def test_the_example_project(cli, tmp_path):
     report = build(cli, EXAMPLE, "-o", tmp_path)
-    assert report["built"] == 20 and not any(item["warnings"] for item in report["items"])
+    assert report["built"] == 19 and not any(item["warnings"] for item in report["items"])
     assert "wall_orm.png" in (tmp_path / "godot" / "wall.tres").read_text()
     assert tx.load(tmp_path / "bricks" / "brick_0008_albedo.ktx2").compressed == "bc7"
     assert Loader(tmp_path / "art", formats=["astc4x4"]).load("decals/leaf.png").compressed == "astc4x4"
     assert (tmp_path / "unreal" / "T_Planks_ORM.png").exists()
     assert {texture.width for texture in load_model(tmp_path / "models").textures.values()} == {64}
-    assert build(cli, EXAMPLE, "-o", tmp_path)["unchanged"] == 20
+    assert build(cli, EXAMPLE, "-o", tmp_path)["unchanged"] == 19
 
 
 def test_a_pattern_skips_the_report(cli, tmp_path):

@@ -22,7 +22,7 @@ COMMANDS = {
     "inspect": "Describe what a file holds and its GPU bytes.",
     "preview": "Draw a lit picture of a recipe, a folder of maps or a model.",
     "export": "Repack maps that you already have for an engine.",
-    "model": "Texture a model, bake its mesh maps, import it, or shrink its textures.",
+    "model": "Import, shrink or texture a model, or bake maps of its shape.",
     "init": "Write a starter texelier.toml.",
     "build": "Build what a texelier.toml lists, redoing only what changed.",
     "animate": "Bake a recipe as its parameters change.",

@@ -109,7 +109,7 @@ class _Build:
         return Record(inputs, {}, [], None, [], {f: self.ledger.listing(f) for f in outcome.plan.folders})
 
     def make(self, stale: list[Outcome]) -> None:
-        from texelier.formats.compression import thread_count
+        from texelier.formats.parallel import thread_count
         from texelier.project import cluster, jobs
         from texelier.project.workers import Workers
 
