@@ -83,7 +83,7 @@ def run(args: argparse.Namespace) -> None:
             }
         )
         return
-    width = max(11 if found.passed_over else 10, *map(len, found.files))
+    width = max(10, *map(len, found.files))
     for kind, path in found.files.items():
         print(f"{kind:<{width}} {path.name}")
     for kind in neutral:

@@ -12,7 +12,7 @@ _SAMPLES_PER_STEP = 40
 
 
 class Search:
-    """Colours first, then a random search of structures, a race between the best, and a polish of the winner."""
+    """Colours first, then a random search, a race between the best, and a polish of the winner."""
 
     def __init__(self, space: Space, rng: np.random.Generator, effort: float) -> None:
         self._space, self._rng = space, rng
