@@ -6,7 +6,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from texelier.texture import Maps, Material
+from texelier import texture
+from texelier.texture import Maps
 from texelier.texture.roles import is_opacity
 
 
@@ -23,8 +24,8 @@ class Asset:
     codec: str | None = None
 
     @property
-    def material(self) -> Material:
-        return Material.from_maps(self.maps, self.name)
+    def material(self) -> "texture.Material":
+        return texture.Material.from_maps(self.maps, self.name)
 
     def factor(self, channel: str, slot: str = "") -> Any:
         """An extra's factor, or 1 where an image holds it: the one in `slot`, or else its own."""

@@ -53,8 +53,10 @@ def _bc_encoder(codec: Codec, quality: Quality, role: Role, opaque: bool) -> Enc
     compress = getattr(ispc, f"compress_blocks_{codec.name}")
 
     def encode(rgba: NDArray[Any]) -> bytes:
-        # BC4 and BC5 read packed channels, whatever the surface is called.
-        pixels = np.ascontiguousarray(rgba[..., : codec.channels]) if codec.channels < 3 else rgba
+        pixels = rgba
+        if codec.channels < 3:
+            # BC4 and BC5 read packed channels, whatever the surface is called. Whole words copy faster.
+            pixels = np.ascontiguousarray(rgba[..., : codec.channels].view(f"u{codec.channels}"))
         height, width = pixels.shape[:2]
         blocks: bytes = compress(ispc.RGBASurface(pixels, width, height, pixels.strides[0]), *settings)
         return _keep_opaque(blocks) if codec.name == "bc7" and opaque and role == "color" else blocks

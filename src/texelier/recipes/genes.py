@@ -48,7 +48,7 @@ def _tidy(value: float) -> float:
     return float(f"{round(value, 9):.6g}")
 
 
-def mutated(parameter: Parameter, value: Any, rng: np.random.Generator) -> Any:
+def mutated(parameter: Parameter, value: Any, rng: "np.random.Generator") -> Any:
     """A nearby value. Seeds, choices and switches have no neighbours, so they take any other."""
     genes = np.array(to_genes(parameter, value))
     if parameter.kind == "color":
