@@ -59,6 +59,14 @@ def test_bc7_is_as_close_as_ispcs(picture):
     assert psnr(ours, pixels[..., :3]) > psnr(theirs, pixels[..., :3]) - 0.5
 
 
+def test_bc7_at_best_is_no_worse_than_by_default(picture):
+    pixels = opaque(picture[:32, :32])
+    default, best = (
+        tx.compress(tx.Texture(pixels), "bc7", q).levels[0].tobytes() for q in ("default", "best")
+    )
+    assert psnr(from_bc7(best, pixels), pixels) >= psnr(from_bc7(default, pixels), pixels)
+
+
 def test_bc7_finds_every_partition():
     in_second = (PARTITIONS[0, :, None] >> np.arange(16) & 1).reshape(64, 4, 4, 1)
     amount = noise((64, 4, 4, 1)) // 8

@@ -35,11 +35,7 @@ def _keep_opaque(bc7: bytes) -> bytes:
     return words.tobytes()
 
 
-def _bc_encoder(codec: Codec, quality: Quality, role: Role, opaque: bool) -> Encoder:
-    if codec.name == "bc7" and opaque and quality == "default":
-        from texelier.formats.encoders.bc7 import bc7_encoder
-
-        return bc7_encoder(exact_alpha=role == "color")
+def _ispc_encoder(codec: Codec, quality: Quality, role: Role, opaque: bool) -> Encoder:
     import ispc_texcomp
 
     ispc: Any = ispc_texcomp
@@ -62,6 +58,33 @@ def _bc_encoder(codec: Codec, quality: Quality, role: Role, opaque: bool) -> Enc
         return _keep_opaque(blocks) if codec.name == "bc7" and opaque and role == "color" else blocks
 
     return encode
+
+
+def _nearest_bc7(rgba: NDArray[Any], rivals: list[bytes]) -> bytes:
+    """For each block, the rival's whose colours decode nearest to `rgba`."""
+    import texture2ddecoder
+
+    height, width = rgba.shape[:2]
+    errors = []
+    for rival in rivals:
+        bgra = np.frombuffer(texture2ddecoder.decode_bc7(rival, width, height), np.uint8).reshape(rgba.shape)
+        misses = bgra[..., 2::-1].astype(np.int32) - rgba[..., :3]
+        errors.append((misses**2).reshape(height // 4, 4, width // 4, -1).sum(axis=(1, 3)).ravel())
+    blocks = np.stack([np.frombuffer(rival, np.uint8).reshape(-1, 16) for rival in rivals])
+    return blocks[np.argmin(errors, axis=0), np.arange(blocks.shape[1])].tobytes()
+
+
+def _bc_encoder(codec: Codec, quality: Quality, role: Role, opaque: bool) -> Encoder:
+    if codec.name != "bc7" or not opaque or quality == "fast":
+        return _ispc_encoder(codec, quality, role, opaque)
+    from texelier.formats.encoders.bc7 import bc7_encoder
+
+    own = bc7_encoder(exact_alpha=role == "color")
+    if quality == "default":
+        return own
+    # ispc tries every mode, yet loses on smooth colour, where `_keep_opaque` moves its endpoints.
+    thorough = _ispc_encoder(codec, quality, role, opaque)
+    return lambda rgba: _nearest_bc7(rgba, [own(rgba), thorough(rgba)])
 
 
 def _etc2_encoder(codec: Codec, quality: Quality, role: Role, opaque: bool) -> Encoder:
