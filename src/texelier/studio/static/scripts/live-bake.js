@@ -1,6 +1,6 @@
 // Keeps the preview up with the hand. One bake runs at a time, and only the newest wish waits behind it.
 // A draft of the same material is left to finish, so that a fast drag still shows pictures.
-// Any other bake gives way at once, and its reply is never shown.
+// Any other bake gives way at once, and its reply is never shown. The user's model is baked last of all.
 
 import { catalog } from "./catalog.js";
 import { bake, fetchLighting } from "./frames.js";
@@ -14,7 +14,8 @@ const sameSubject = (job, wish) =>
   job && subject(job) === subject(wish) && (!wish.mask || job.mask === wish.mask);
 const answers = (job, wish) => sameSubject(job, wish) && job.size === wish.size && job.mips >= wish.mips;
 const leadsTo = (job, wish) =>
-  answers(job, wish) || (job.isDraft && job.recipe.generator === wish.recipe.generator);
+  (answers(job, wish) && (!job.model || job.model === wish.model)) ||
+  (job.isDraft && job.recipe.generator === wish.recipe.generator);
 
 export class LiveBake {
   #show;
@@ -53,8 +54,11 @@ export class LiveBake {
   }
 
   #next() {
-    const wish = this.#wish;
-    if (answers(this.#shown, wish)) return null;
+    const { model, ...wish } = this.#wish;
+    if (answers(this.#shown, wish)) {
+      const lacksModel = model && wish.settled && this.#shown.tiles && this.#shown.model !== model;
+      return lacksModel ? { ...this.#shown, model } : null;
+    }
     const hasDraft = sameSubject(this.#shown, wish);
     if (wish.settled && (hasDraft || wish.size <= LARGE_DRAFT)) return wish;
     const isQuick = wish.size > LARGE_DRAFT && this.#msPerTexel * LARGE_DRAFT ** 2 < LONGEST_DRAFT_MS;
@@ -78,25 +82,26 @@ export class LiveBake {
   }
 
   async #run(job, signal) {
-    const { recipe, size, mips, mask } = job;
-    showStatus("baking", `Baking at ${size}…`);
-    // The page is not ready until it can draw, and it cannot without lighting. The viewport reports its failure.
-    const order = { recipe, size, mips, ...(mask && { masks: [mask] }) };
+    const { recipe, size, mips, mask, model } = job;
+    showStatus("baking", `Baking ${model ? "the model " : ""}at ${size}…`);
+    const order = { recipe, size, mips, ...(model ? { model } : mask && { masks: [mask] }) };
+    // Nothing can be drawn without lighting, so that is waited for too. The viewport reports its failure.
     const [frame] = await Promise.all([
       bake(order, signal),
       fetchLighting(localStorage.lighting).catch(() => {}),
     ]);
     signal.throwIfAborted();
-    this.#show(frame);
-    this.#shown = { ...job, bakeMs: frame.bakeMs, sides: `${frame.width} × ${frame.height}` };
-    this.#msPerTexel = frame.bakeMs / size ** 2;
+    this.#show({ ...frame, model });
+    const { bakeMs, width, height, wrap } = frame;
+    this.#shown = { ...job, bakeMs, sides: `${width} × ${height}`, tiles: wrap === "repeat" };
+    if (!model) this.#msPerTexel = bakeMs / size ** 2;
   }
 
   #report(failure) {
     showProblem("bake", failure?.message);
     if (failure) return showStatus("failed", this.#shown ? "Showing the last good bake" : "Nothing is baked");
-    const { size, sides, bakeMs } = this.#shown;
-    const kind = size < this.#wish.size ? "Draft" : "Baked";
+    const { size, sides, bakeMs, model } = this.#shown;
+    const kind = size < this.#wish.size ? "Draft" : model ? "Baked the model at" : "Baked";
     showStatus(this.#wish.settled ? "ready" : "baking", `${kind} ${sides} in ${Math.ceil(bakeMs)} ms`);
   }
 }

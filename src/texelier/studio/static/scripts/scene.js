@@ -132,7 +132,8 @@ export class Scene {
     if (shape === "map") return renderer.drawMap(view, { camera, level });
     renderer.drawLit({
       ...{ subject: this.#subjectOf(view), camera, light: this.light, level, time },
-      modelFrame: shape === "model" ? this.modelFrame : undefined,
+      modelFrame:
+        shape === "model" && this.modelFrame?.model === this.mesh.file ? this.modelFrame : undefined,
       staged: !miniature,
       sway: !miniature && this.isSwaying,
     });

@@ -54,12 +54,15 @@ export class Viewport {
 
   /** What to bake. Texelier's own mips are sent only when the slider asks to see one. */
   get needs() {
-    return { size: this.#tools.size, mips: this.#tools.mip > 0, mask: this.#mask };
+    const { view, solid, mesh } = this.#scene;
+    const model = view === "lit" && solid === "model" ? mesh.file : undefined;
+    return { size: this.#tools.size, mips: this.#tools.mip > 0, mask: this.#mask, model };
   }
 
   show(frame) {
     const scene = this.#scene;
-    scene.frame = frame;
+    // Until the model's own bake follows the tile's, the tile is projected on it.
+    Object.assign(scene, frame.model ? { modelFrame: frame } : { frame, modelFrame: undefined });
     if (!this.#has(scene.view) && scene.view !== "mask") scene.view = "lit";
     this.#refresh();
   }
@@ -109,7 +112,9 @@ export class Viewport {
 
   #look(view, solid = this.#scene.solid) {
     if (this.#editing.maskShown) this.#editing.showMask(null);
+    const before = this.needs.model;
     Object.assign(this.#scene, { view, solid });
+    if (this.needs.model !== before) this.#rebake();
   }
 
   #followGestures() {
@@ -160,6 +165,7 @@ export class Viewport {
     try {
       this.#scene.mesh = measured(await fetchModel(file, signal));
       this.#look("lit", "model");
+      this.#rebake();
       this.#refresh();
     } catch (error) {
       if (!signal.aborted) showProblem("model", `${file.name}: ${error.message}`);
