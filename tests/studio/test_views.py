@@ -166,12 +166,20 @@ def test_a_dropped_model_shows_the_material_at_its_real_size(edit, studio, tmp_p
     editor.drop([tmp_path / "broken.glb"])
     editor.see(".problem", "broken.glb")
     trimesh.creation.box((1, 3, 1)).export(tmp_path / "post.glb")
-    editor.drop([tmp_path / "post.glb"])
-    editor.see("[data-shape=model][aria-pressed=true]")
-    picture = editor.pixels()
-    column = picture[:, picture.shape[1] // 2 - 12]
+    held = editor.hold("bake")
+    with page.expect_request(lambda sent: sent.url.endswith("/bake") and "model" in sent.post_data_json):
+        editor.drop([tmp_path / "post.glb"])
+    page.evaluate("document.body.dataset.state = 'held'")
+    draft = editor.pixels()
+    next(route for route in held if "model" in route.request.post_data_json).continue_()
+    editor.see("#status", "Baked the model")
+    settled = editor.pixels()
+
+    column = settled[:, settled.shape[1] // 2 - 12]
     is_blue = (column[:, 2] > column[:, 0])[column[:, 3] == 255]
     assert (np.diff(is_blue[len(is_blue) // 8 :].astype(int)) < 0).sum() == 3, "three bands in three metres"
+    moved = np.abs(draft - settled).max(axis=2)[settled[..., 3] == 255]
+    assert moved.any() and (moved > 40).mean() < 0.1, "the draft's bands lie where the bake's do"
     assert page.locator(".problem").count() == 0
 
 

@@ -8,6 +8,8 @@ import { showProblem, showStatus } from "./notices.js";
 
 const [SMALL_DRAFT, LARGE_DRAFT] = [256, 512];
 const LONGEST_DRAFT_MS = 25;
+// Below this, a model's islands would bleed into one another.
+const SMALLEST_ON_MODEL = 512;
 
 const subject = ({ recipe, revision }) => JSON.stringify([recipe, revision]);
 const sameSubject = (job, wish) =>
@@ -82,7 +84,8 @@ export class LiveBake {
   }
 
   async #run(job, signal) {
-    const { recipe, size, mips, mask, model } = job;
+    const { recipe, mips, mask, model } = job;
+    const size = model ? Math.max(job.size, SMALLEST_ON_MODEL) : job.size;
     showStatus("baking", `Baking ${model ? "the model " : ""}at ${size}…`);
     const order = { recipe, size, mips, ...(model ? { model } : mask && { masks: [mask] }) };
     // Nothing can be drawn without lighting, so that is waited for too. The viewport reports its failure.

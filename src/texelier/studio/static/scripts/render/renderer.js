@@ -76,7 +76,7 @@ export class Renderer {
       ...textures.bindAll(level, frame.wrap !== "repeat" && shape === "card" ? gl.CLAMP_TO_EDGE : gl.REPEAT),
       ...{ sway: 0, time: 0, ...motion, ...subject, ...view, ...lightBox },
       ...this.#displacement(frame, subject, detail, level),
-      depth: frame.tile.map((side) => (modelFrame ? 0 : (frame.heightScale * frame.tile[0]) / side)),
+      depth: frame.tile.map((side) => (frame.heightScale * frame.tile[0]) / side),
       isMask: frame.alpha === "mask",
       // A solid shades its own far side.
       backlight: !isSolid,
