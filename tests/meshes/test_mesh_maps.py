@@ -1,7 +1,9 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
+import trimesh
 
 import texelier as tx
 from tests.support import shapes
@@ -72,6 +74,15 @@ def test_materials_with_uvs_of_their_own_get_a_set_each_under_safe_names(tmp_pat
         f"shelf_{name}_position" for name in ("Oak", "oak_2", "material")
     ]
     assert np.allclose(decoded(tmp_path / "out", "shelf", 2)["position"][..., 1], 2)
+
+
+def test_the_command_takes_an_stl_and_says_that_it_unwraps_it(cli, tmp_path):
+    trimesh.creation.box().export(source := tmp_path / "Crate.STL", "stl")
+    status, out, err = cli("model", "maps", source, "-o", tmp_path, "--size", 16, "--reach", "5cm", "--json")
+    assert status == 0 and "it has no UVs, so it is unwrapped" in err
+    assert set(map(Path, json.loads(out)["files"])) == set(tmp_path.iterdir()) - {source}
+    assert np.allclose(decoded(tmp_path, "Crate")["thickness"], 1, atol=1e-3)
+    assert "the limit is 11" in cli("model", "maps", source, "--limit", "triangles=11")[2]
 
 
 def test_no_input_is_overwritten(tmp_path):

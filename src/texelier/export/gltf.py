@@ -11,12 +11,11 @@ from texelier.formats.compression import decompress
 from texelier.formats.gltf.container import pack
 from texelier.formats.gltf.geometry import semantics, with_tangents
 from texelier.formats.gltf.json_paths import Json
-from texelier.formats.gltf.materials import material_json, sampler_json
 from texelier.formats.gltf.recoding import Format, Recoding
-from texelier.formats.gltf.writer import INDICES, VERTICES, Writer, with_sources
+from texelier.formats.gltf.rematerial import Baked
+from texelier.formats.gltf.writer import INDICES, VERTICES, Writer
 from texelier.formats.writing import check_maps
 from texelier.texture import Maps, Material, Mesh
-from texelier.texture.slot_layout import slot_textures
 
 __all__ = ["encode_glb"]
 
@@ -78,22 +77,13 @@ def encode_glb(
     check_maps(maps)
     if maps.albedo.alpha == "premultiplied":
         raise InputError("glTF takes straight alpha, and this albedo is premultiplied")
-    material, mesh = Material.from_maps(maps, name), with_tangents(mesh or _usual_mesh(maps, name))
-    mesh.check_for(material)
+    mesh = with_tangents(mesh or _usual_mesh(maps, name))
+    mesh.check_for(Material.from_maps(maps, name))
 
     writer = Writer({"asset": {"version": "2.0", "generator": "Texelier"}, "scene": 0})
-    refs, textures = {ref.texture: ref for ref in material.textures().values()}, {}
-    samplers = list(dict.fromkeys(ref.sampler for ref in refs.values()))
     plain: dict[str, Any] = {kind: decompress(t.without_mips()) for kind, t in maps.textures().items()}
-    for kind, texture in slot_textures(replace(maps, **plain)).items():
-        if ref := refs.get(f"{name}/{kind}"):
-            image = recoding.encode(texture, shows_clear=texture.role == "data")
-            index = writer.add("images", {"name": f"{name}_{kind}", **writer.image(image)})
-            entry = with_sources({"sampler": samplers.index(ref.sampler)}, [(image, index)])
-            textures[ref.texture] = writer.add("textures", entry)
     writer.tree.update(
-        samplers=list(map(sampler_json, samplers)),
-        materials=[material_json(material, textures)],
+        materials=[Baked.of(replace(maps, **plain), name, recoding).add_to(writer)],
         meshes=[{"name": mesh.name or name, "primitives": [_primitive(writer, mesh) | {"material": 0}]}],
         nodes=[{"name": name, "mesh": 0}],
         scenes=[{"nodes": [0]}],

@@ -12,15 +12,13 @@ from typing import Any, Literal, get_args
 
 import numpy as np
 
-from texelier.assets.model.opening import sidecars
 from texelier.baking.sizes import check_size
 from texelier.errors import InputError, check_choice
 from texelier.files import PathLike, write_file
-from texelier.formats.gltf.container import json_bytes, pack
-from texelier.formats.gltf.json_paths import Json, located, parse_object
+from texelier.formats.gltf.container import pack
+from texelier.formats.gltf.json_paths import Json
 from texelier.formats.gltf.limits import Limits
-from texelier.formats.gltf.repacking import File, foreign_numbers, repack
-from texelier.formats.gltf.writer import Writer
+from texelier.formats.gltf.rematerial import Rematerial
 from texelier.formats.names import check_name
 from texelier.formats.writing import save
 from texelier.meshes.curvature import curvature
@@ -29,7 +27,7 @@ from texelier.meshes.occlusion import occlusion, thickness
 from texelier.meshes.scene import Part, Scene, read_scene
 from texelier.meshes.texels import Texels, rasterize
 from texelier.meshes.transfer import transferred_normals
-from texelier.meshes.triangles import Array
+from texelier.meshes.triangles import Array, dot
 from texelier.outputs import claim_outputs
 from texelier.texture import Texture
 
@@ -65,7 +63,7 @@ class _Bake:
 
     def _detail_normals(self, texels: Texels, detail: Scene) -> Array:
         normals = transferred_normals(self.scene, texels, detail, self.distance, self.threads)
-        missed = ~normals.any(axis=1)
+        missed = dot(normals, normals) == 0
         if missed.mean() > _TOLERATED_MISSES:
             warnings.warn(
                 f"{missed.mean():.0%} of the texels stay flat, as {detail.document.name} has no surface that "
@@ -110,19 +108,14 @@ def _texture_sets(scene: Scene, stem: str) -> dict[str, list[Part]]:
 
 def _unwrapped_model(scene: Scene, layouts: Sequence[Layout]) -> bytes:
     """The materials that were unwrapped become plain, since their textures no longer fit."""
-    document = scene.document
-    writer = Writer(parse_object(json_bytes(document.tree)))
+    rewrite = Rematerial(scene.document)
     for layout in layouts:
-        layout.write(writer)
-        for part in layout.parts:
-            if part.material is not None:
-                writer.tree["materials"][part.material] = _without_textures(
-                    writer.tree["materials"][part.material]
-                )
-    with located(document.name):
-        files = [File.unread(document, index) for index in range(len(document.gltf.images))]
-        repack(document, writer, files, foreign_numbers(document.tree))
-    return pack(writer.tree, writer.binary, document.other_chunks)
+        layout.write(rewrite.writer)
+        for number in {part.material for part in layout.parts if part.material is not None}:
+            materials = rewrite.writer.tree["materials"]
+            materials[number] = _without_textures(materials[number])
+    writer = rewrite.finish([])
+    return pack(writer.tree, writer.binary, scene.document.other_chunks)
 
 
 def _without_textures(holder: Json) -> Json:
@@ -185,9 +178,7 @@ def write_mesh_maps(
         record,
     ]
     read = [one for one in (scene, detail) if one]
-    claim_outputs(
-        outputs, [file for one in read for file in (one.document.name, *sidecars(one.document).values())]
-    )
+    claim_outputs(outputs, [file for one in read for file in one.files])
     # A damaged mesh or a missing library shows here, before the first file.
     _ = [one.tracer for one in read]
     if unwrapped:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from texelier.formats.compression import thread_count
+from texelier.formats.parallel import thread_count
 from texelier.meshes.libraries import library
 from texelier.meshes.texels import Texels
 from texelier.meshes.triangles import Array, dot, length

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from texelier.assets.model.opening import sidecars
 from texelier.errors import InputError
 from texelier.files import PathLike
 from texelier.forking import cached_property
@@ -132,6 +134,11 @@ class Scene:
             zip(self.parts, accumulate((p.count for p in self.parts), initial=0), strict=False)
         )
         """Where each part begins in `triangles`."""
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that it is read from."""
+        return [Path(self.document.name)] * bool(self.document.name) + [*sidecars(self.document).values()]
 
     @cached_property
     def triangles(self) -> Triangles:
