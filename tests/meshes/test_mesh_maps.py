@@ -1,4 +1,5 @@
 import json
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -83,6 +84,20 @@ def test_the_command_takes_an_stl_and_says_that_it_unwraps_it(cli, tmp_path):
     assert set(map(Path, json.loads(out)["files"])) == set(tmp_path.iterdir()) - {source}
     assert np.allclose(decoded(tmp_path, "Crate")["thickness"], 1, atol=1e-3)
     assert "the limit is 11" in cli("model", "maps", source, "--limit", "triangles=11")[2]
+
+
+def test_without_the_extra_the_maps_that_need_no_rays_are_written(tmp_path, monkeypatch):
+    for module in ("xatlas", "embreex", "embreex.rtcore_scene"):
+        monkeypatch.setitem(sys.modules, module, None)
+    floor = shapes.model_of(shapes.floor()).save(tmp_path / "floor.glb")
+    with pytest.raises(tx.TexelierError, match=r"crate.glb: it has no UVs: unwrapping needs .*\[meshes\]"):
+        write_mesh_maps(shapes.model_of(shapes.box()).save(tmp_path / "crate.glb"), tmp_path / "out")
+    with pytest.raises(tx.TexelierError, match=r"tracing .*\[meshes\]"):
+        write_mesh_maps(floor, tmp_path / "out", high=floor)
+    assert not (tmp_path / "out").exists()
+    with pytest.warns(UserWarning, match="occlusion and thickness are left out"):
+        write_mesh_maps(floor, tmp_path, size=4)
+    assert list(decoded(tmp_path, "floor")) == ["position", "world_normal", "curvature"]
 
 
 def test_no_input_is_overwritten(tmp_path):

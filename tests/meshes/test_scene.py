@@ -4,9 +4,8 @@ import pytest
 from tests.support import shapes
 from tests.support.gltf import Builder
 from texelier.assets.model import Limits
-from texelier.errors import InputError, TexelierError
+from texelier.errors import InputError
 from texelier.meshes import layout
-from texelier.meshes.libraries import library
 from texelier.meshes.scene import read_scene
 
 
@@ -68,8 +67,3 @@ def test_a_model_with_nothing_to_bake_says_so(model, cause):
     with pytest.raises(InputError, match=cause):
         scene = read_scene(model.glb())
         layout.lay_out(scene, scene.parts, 16)
-
-
-def test_a_missing_library_is_named():
-    with pytest.raises(TexelierError, match=r"tracing needs no_wheel.*pip install no_wheel"):
-        library("no_wheel.rays", "tracing")

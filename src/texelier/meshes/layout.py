@@ -117,5 +117,6 @@ def lay_out(scene: Scene, parts: Sequence[Part], size: int, uvs: UvChoice = "aut
         with located(scene.document.name):
             raise InputError(f"{parts[0].path}: none of its triangles has any area")
     fault = "" if uvs == "unwrap" else uv_fault(parts, may_overlap=uvs == "keep")
-    new_uvs = _unwrapped(parts, size) if fault or uvs == "unwrap" else None
+    with located(scene.document.name), located(fault):
+        new_uvs = _unwrapped(parts, size) if fault or uvs == "unwrap" else None
     return Layout(scene, parts, new_uvs, fault and f"{fault}, so it is unwrapped")

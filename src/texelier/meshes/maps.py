@@ -3,8 +3,9 @@
 import json
 import re
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from importlib.util import find_spec
 from math import inf
 from numbers import Integral
 from pathlib import Path
@@ -13,7 +14,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 
 from texelier.baking.sizes import check_size
-from texelier.errors import InputError, check_choice
+from texelier.errors import InputError, check_choice, needs_extra
 from texelier.files import PathLike, write_file
 from texelier.formats.gltf.container import pack
 from texelier.formats.gltf.json_paths import Json
@@ -72,13 +73,17 @@ class _Bake:
             )
         return texels.to_tangent_space(np.where(missed[:, None], texels.normal, normals))
 
-    def values(self, texels: Texels) -> Iterator[Array]:
-        """In the order of `ranges`, and one at a time, as they are large."""
-        yield texels.position
-        yield self._detail_normals(texels, self.detail) if self.detail else texels.normal
-        yield occlusion(self.scene, texels, self.samples, self.reach, self.threads)
-        yield curvature(self.scene, texels)
-        yield thickness(self.scene, texels, self.threads)
+    def values(self, kind: str, texels: Texels) -> Array:
+        match kind:
+            case "position":
+                return texels.position
+            case "occlusion":
+                return occlusion(self.scene, texels, self.samples, self.reach, self.threads)
+            case "curvature":
+                return curvature(self.scene, texels)
+            case "thickness":
+                return thickness(self.scene, texels, self.threads)
+        return self._detail_normals(texels, self.detail) if self.detail else texels.normal
 
 
 def _in_16_bits(values: Array, black: Any, white: Any) -> Array:
@@ -170,6 +175,11 @@ def write_mesh_maps(
     bake = _Bake(scene, detail, samples, reach or inf, distance or _DETAIL_REACH * scene.diagonal, threads)
 
     ranges, unwrapped = bake.ranges(), [layout for layout in layouts.values() if layout.unwrapped]
+    if not (can_trace := bool(detail or find_spec("embreex"))):
+        del ranges["occlusion"], ranges["thickness"]
+        warnings.warn(
+            f"occlusion and thickness are left out, as tracing {needs_extra('meshes')}", stacklevel=2
+        )
     images = {key: {kind: folder / f"{key}_{kind}.{format}" for kind in ranges} for key in layouts}
     model, record = folder / f"{stem}_unwrapped.glb", folder / f"{stem}.maps.json"
     outputs = [
@@ -180,7 +190,7 @@ def write_mesh_maps(
     read = [one for one in (scene, detail) if one]
     claim_outputs(outputs, [file for one in read for file in one.files])
     # A damaged mesh or a missing library shows here, before the first file.
-    _ = [one.tracer for one in read]
+    _ = [one.tracer for one in read if can_trace]
     if unwrapped:
         write_file(model, _unwrapped_model(scene, unwrapped))
 
@@ -188,21 +198,23 @@ def write_mesh_maps(
         if layout.note:
             warnings.warn(f"{key}: {layout.note}; its maps fit {model.name}", stacklevel=2)
         texels = rasterize(layout.triangles, size)
-        for (kind, path), values in zip(images[key].items(), bake.values(texels), strict=True):
+        for kind, path in images[key].items():
+            values = bake.values(kind, texels)
             stored = _in_16_bits(values, *ranges[kind]) if format == "png" else values.astype(np.float32)
             save(Texture.from_levels([texels.image(stored)], "data", copy=False), path)
 
+    sets = [
+        {
+            "materials": list(dict.fromkeys(part.material_name for part in layout.parts)),
+            "files": {kind: path.name for kind, path in images[key].items()},
+        }
+        for key, layout in layouts.items()
+    ]
     facts = {
         "version": VERSION,
         "model": model.name if unwrapped else Path(source).name,
-        "ranges": {kind: ends if format == "png" else (0, 1) for kind, ends in ranges.items()},
-        "sets": [
-            {
-                "materials": list(dict.fromkeys(part.material_name for part in layout.parts)),
-                "files": {kind: path.name for kind, path in images[key].items()},
-            }
-            for key, layout in layouts.items()
-        ],
+        "ranges": ranges if format == "png" else dict.fromkeys(ranges, (0, 1)),
+        "sets": sets,
     }
     write_file(record, json.dumps(facts, indent=2).encode() + b"\n")
     return outputs

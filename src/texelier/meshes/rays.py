@@ -28,7 +28,8 @@ class Tracer:
 
     def __init__(self, corners: Array, bounds: tuple[Array, Array]) -> None:
         scenes, meshes = (
-            library(f"embreex.{name}", "tracing") for name in ("rtcore_scene", "mesh_construction")
+            library(f"embreex.{name}", "tracing rays against a mesh")
+            for name in ("rtcore_scene", "mesh_construction")
         )
         self._centre, self._scale = (bounds[0] + bounds[1]) / 2, float((bounds[1] - bounds[0]).max()) or 1.0
         self.clearance = 2e-6 * self._scale + 4e-7 * float(np.abs(bounds).max())
