@@ -12,11 +12,13 @@ Operations, by `Node.op`:
 """
 
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Mapping
-from typing import Any, Literal, NamedTuple
+from operator import attrgetter
+from typing import Any, Literal, NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
 from texelier.forking import new_lock
 
+T = TypeVar("T")
 Kind = Literal["float", "int", "bool", "none"]
 
 
@@ -31,7 +33,7 @@ COUNTER = -1
 """The slot of a loop's counter."""
 
 STEADY = "steady"
-"""The detail of a `floor` that seldom changes along a row. What follows from it counts as work per row."""
+"""The detail of a `floor` of the column that seldom changes. What follows from it counts as work per row."""
 
 Dependency = Literal["x", "y", "pass"] | Carried
 
@@ -73,7 +75,7 @@ def _varies_with(op: str, args: tuple[Node, ...], detail: Any) -> frozenset[Depe
             return frozenset({detail})
         case "loop":
             return frozenset(tag for tag in tags if not (isinstance(tag, Carried) and tag.depth == detail))
-        case "floor" if detail == STEADY and tags <= {"x", "y", "pass"}:
+        case "floor" if detail == STEADY and tags - {"pass"} == {"x"}:
             return frozenset({"y"})
         case "image":
             return frozenset()
@@ -96,15 +98,15 @@ X, Y, WIDTH, HEIGHT = (make(op, "int") for op in ("x", "y", "width", "height"))
 
 
 def walk(
-    roots: Iterable[Node],
-    children: Callable[[Node], Iterable[Node]] = lambda node: node.args,
-    known: Container[Node] = (),
-) -> list[Node]:
+    roots: Iterable[T],
+    children: Callable[[T], Iterable[T]] = attrgetter("args"),
+    known: Container[T] = (),
+) -> list[T]:
     """Every node below `roots` that is not `known`, each after its children."""
-    order: list[Node] = []
-    seen: set[Node] = set()
+    order: list[T] = []
+    seen: set[T] = set()
     # An explicit stack, since graphs are deeper than Python's recursion limit.
-    stack: list[tuple[Node | None, Iterator[Node]]] = [(None, iter(roots))]
+    stack: list[tuple[T | None, Iterator[T]]] = [(None, iter(roots))]
     while stack:
         parent, pending = stack[-1]
         for node in pending:

@@ -19,7 +19,7 @@ from texelier.field.kernel import ArrayBackend, Kernel
 
 _import_fault: Exception | None = None
 try:
-    from texelier.field.backends.llvm.chain import Launch, load_driver, run_in_order
+    from texelier.field.backends.llvm.chain import Code, Launch, load_driver, run_in_order
     from texelier.field.backends.llvm.ir import translate
     from texelier.field.backends.llvm.jit import load_function
 except (ImportError, OSError, RuntimeError) as error:
@@ -30,7 +30,7 @@ _WORK_PER_THREAD = 1 << 23
 # Passes that wait keep their images alive, so one that is larger than this runs at once.
 _MOST_WAITING_TEXELS = 1 << 22
 
-_addresses: WeakKeyDictionary[Kernel, int] = WeakKeyDictionary()
+_compiled: "WeakKeyDictionary[Kernel, Code]" = WeakKeyDictionary()
 
 
 class Cancelled(TexelierError):
@@ -100,9 +100,10 @@ class CpuBackend(ArrayBackend):
         if not _machine_code_runs():
             ReferenceBackend().execute(kernel, variables, images, targets)
             return
-        if kernel not in _addresses:
-            _addresses[kernel] = load_function(translate(kernel))
-        self._waiting.append(Launch(_addresses[kernel], variables, [*images, *targets]))
+        if kernel not in _compiled:
+            source, scratch_bytes, down_columns = translate(kernel)
+            _compiled[kernel] = Code(load_function(source), scratch_bytes, down_columns)
+        self._waiting.append(Launch(_compiled[kernel], variables, [*images, *targets]))
         self._work += targets[0].size * len(kernel.schedule.nodes)
         if max(plane.size for plane in self._waiting[-1].planes) > _MOST_WAITING_TEXELS:
             self.finish()

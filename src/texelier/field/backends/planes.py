@@ -1,4 +1,4 @@
-"""Memory for images, reused once nothing refers to it, since touching new pages costs half a sprite."""
+"""A pool of memory for images. Reusing a block saves the page faults of a fresh one."""
 
 import weakref
 from collections import deque
@@ -22,6 +22,11 @@ def _keep(block: NDArray[np.uint8]) -> None:
             _spare.popleft()
 
 
+def _aligned(size: int) -> NDArray[np.uint8]:
+    memory = np.empty(size + _CACHE_LINE, np.uint8)
+    return memory[-memory.ctypes.data % _CACHE_LINE :][:size]
+
+
 def _block(size: int) -> NDArray[np.uint8]:
     with suppress(IndexError):
         for _ in range(len(_spare)):
@@ -29,8 +34,7 @@ def _block(size: int) -> NDArray[np.uint8]:
             if block.size == size:
                 return block
             _spare.appendleft(block)
-    memory = np.empty(size + _CACHE_LINE, np.uint8)
-    return memory[-memory.ctypes.data % _CACHE_LINE :][:size]
+    return _aligned(size)
 
 
 def empty_plane(width: int, height: int, dtype: DTypeLike) -> NDArray[Any]:
@@ -42,3 +46,9 @@ def empty_plane(width: int, height: int, dtype: DTypeLike) -> NDArray[Any]:
     owner = np.frombuffer(block.data, dtype)
     weakref.finalize(owner, _keep, block).atexit = False
     return owner.reshape(height, width)
+
+
+def scratch_memory(size: int) -> NDArray[np.uint8]:
+    """At least `size` bytes, aligned to a cache line. Sizes are rounded up so that kernels share blocks."""
+    rounded = 1 << size.bit_length()
+    return empty_plane(rounded, 1, np.uint8) if _SMALLEST <= rounded <= _LARGEST else _aligned(rounded)

@@ -55,7 +55,7 @@ def compiled_without_jitlink(monkeypatch):
     monkeypatch.setattr(jit, "_linker", linker)
     monkeypatch.setattr(jit, "_addresses", {})
     monkeypatch.setattr(jit, "_link", lambda name, code: objects.append(code) or link(name, code))
-    monkeypatch.setattr(cpu, "_addresses", {})
+    monkeypatch.setattr(cpu, "_compiled", {})
     return objects
 
 

@@ -12,13 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from texelier.field.backends.llvm.jit import load_function
+from texelier.field.backends.llvm.scratch import MOST_ROWS
+from texelier.field.backends.planes import scratch_memory
 
 # Each thread calls every pass, which hands out its rows. A pass is over when no thread is left inside it.
 # A thread that has waited long for that returns the pass's index, so that Python can put it to sleep.
 _DRIVER = """
 %Pass = type {ptr, ptr, ptr, i64, i64, i64}
 
-define i64 @KERNEL(ptr %passes, i64 %first, i64 %count, ptr %stop) nounwind {
+define i64 @KERNEL(ptr %passes, i64 %first, i64 %count, ptr %stop, ptr %scratch) nounwind {
 entry:
   br label %next
 next:
@@ -40,7 +42,7 @@ run:
   %inside = getelementptr %Pass, ptr %pass, i32 0, i32 5
   %entered = atomicrmw add ptr %inside, i64 1 seq_cst
   fence seq_cst
-  call void %function(ptr %planes, ptr %variables, ptr %next_row, ptr %stop, i32 %rows)
+  call void %function(ptr %planes, ptr %variables, ptr %next_row, ptr %stop, i32 %rows, ptr %scratch)
   %gone = atomicrmw sub ptr %inside, i64 1 seq_cst
   %following = add i64 %index, 1
   br label %wait
@@ -60,16 +62,22 @@ finished:
 }
 """
 _SIGNATURE = ctypes.CFUNCTYPE(
-    ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p
+    ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p
 )
-_BAND_TEXELS, _FEWEST_BANDS = 1 << 13, 8
+_BAND_TEXELS, _FEWEST_BANDS, _FEWEST_ROWS = 1 << 13, 8, 8
 _NAP_SECONDS = 1e-4
+
+
+class Code(NamedTuple):
+    address: int
+    scratch_bytes: int
+    down_columns: bool
 
 
 class Launch(NamedTuple):
     """A compiled pass and its arguments."""
 
-    address: int
+    code: Code
     variables: NDArray[np.int32]
     planes: Sequence[NDArray[Any]]
     """The images that it reads, then those that it writes."""
@@ -80,6 +88,15 @@ def load_driver() -> Any:
     return _SIGNATURE(load_function(_DRIVER))
 
 
+def _band(launch: Launch, threads: int) -> int:
+    """How many rows a thread takes at a time."""
+    height, width = launch.planes[-1].shape
+    if launch.code.down_columns:
+        # Memos start empty at the top of a band, so bands are as tall as sharing the work allows.
+        return min(MOST_ROWS, max(_FEWEST_ROWS, height // (_FEWEST_BANDS * threads)))
+    return max(1, min(_BAND_TEXELS // width, height // _FEWEST_BANDS))
+
+
 def run_in_order(launches: Sequence[Launch], threads: int, stop: ctypes.c_int32) -> None:
     """Run the passes on `threads` threads, the caller's included, until they are done or `stop` is set."""
     distinct = {id(plane): plane for launch in launches for plane in launch.planes}
@@ -88,25 +105,26 @@ def run_in_order(launches: Sequence[Launch], threads: int, stop: ctypes.c_int32)
     variables = np.concatenate([launch.variables for launch in launches])
     entries, next_planes, next_variables = [], planes.ctypes.data, variables.ctypes.data
     for launch in launches:
-        height, width = launch.planes[-1].shape
-        band = max(1, min(_BAND_TEXELS // width, height // _FEWEST_BANDS))
-        entries += [launch.address, next_planes, next_variables, band, 0, 0]
+        entries += [launch.code.address, next_planes, next_variables, _band(launch, threads), 0, 0]
         next_planes += 3 * planes.itemsize * len(launch.planes)
         next_variables += launch.variables.nbytes
     passes, driver = np.array(entries, np.int64), load_driver()
 
-    def work(*keep_alive: object) -> None:
-        index = 0
-        while (index := driver(passes.ctypes.data, index, len(launches), ctypes.byref(stop))) < len(launches):
+    scratch_bytes = max(launch.code.scratch_bytes for launch in launches)
+    own, *others = (scratch_memory(scratch_bytes) for _ in range(threads))
+
+    def work(scratch: NDArray[np.uint8], *keep_alive: object) -> None:
+        index, count, shared = 0, len(launches), (ctypes.byref(stop), scratch.ctypes.data)
+        while (index := driver(passes.ctypes.data, index, count, *shared)) < count:
             time.sleep(_NAP_SECONDS)
 
     helpers = []
     # If the system gives no more threads, those that started do all the rows.
     with suppress(RuntimeError):
-        for _ in range(threads - 1):
-            helper = Thread(target=work, args=(planes, variables), name="texelier-rows")
+        for scratch in others:
+            helper = Thread(target=work, args=(scratch, planes, variables), name="texelier-rows")
             helper.start()
             helpers.append(helper)
-    work()
+    work(own)
     for helper in helpers:
         helper.join()

@@ -1,245 +1,220 @@
 """Translate a kernel to LLVM IR with explicit vectors.
 
-A value stays scalar until it depends on the column. No fast-math flag or fused multiply-add is used, so the
-bytes are the same on every CPU.
+No fast-math flag or fused multiply-add is used, so the bytes are the same on every CPU.
 
-The function is `void KERNEL(i64* planes, i32* variables, i32* next_row, i32* stop, i32 band)`. `planes` holds
-the address, width and height of each image and then of each target. Threads call it together, and each takes
-`band` rows at a time from `next_row` until none are left or `stop` is set. A row is one stretch, or several
-where a steady floor changes along it, and the schedule's work per row is done at the start of each.
+The function is `void KERNEL(i64* planes, i32* variables, i32* next_row, i32* stop, i32 band, i8* scratch)`.
+`planes` holds the address, width and height of each image and then of each target. Threads call it together,
+each with its own `scratch`, and take `band` rows at a time from `next_row` until none are left or `stop` is
+set. A kernel that mostly moves texels runs along the band's rows. One that mostly computes runs down strips
+that are a vector wide, where its memos hit most often.
 """
 
-from collections.abc import Sequence
+from functools import reduce
+from typing import NamedTuple
 
 from texelier.field.backends.llvm import memory
-from texelier.field.backends.llvm.operations import ELEMENTS, constant, operate, stored_bits
-from texelier.field.backends.llvm.ranges import Range, float_ranges
-from texelier.field.backends.llvm.tables import Table, Values
+from texelier.field.backends.llvm.memos import Block, Task, as_tasks, read_from_outside, with_memos
+from texelier.field.backends.llvm.operations import ELEMENTS, stored_bits
+from texelier.field.backends.llvm.tasks import Scope, TaskWriter
 from texelier.field.backends.llvm.writer import LANES, Operand, Writer, integer, lane_numbers
 from texelier.field.image import storage_of
 from texelier.field.kernel import Kernel
-from texelier.field.node import COUNTER, HEIGHT, STEADY, WIDTH, Carried, Dependency, Node, X, Y, make
-from texelier.field.schedule import Nested, Step
+from texelier.field.node import HEIGHT, WIDTH, Node, X, Y
 
-_LONGEST_RUN_STEP = 4
-_COLUMN = frozenset[Dependency]({"x"})
+# A kernel with this many nodes for each image that it loads or stores counts as computing.
+_NODES_PER_TRANSFER = 40
 
 
-class _Translation:
+class Translated(NamedTuple):
+    source: str
+    scratch_bytes: int
+    down_columns: bool
+
+
+def _is_steady(task: Task) -> bool:
+    """Whether this is a floor of the column that the graph treats as the same in all lanes."""
+    return isinstance(task, Node) and task.op == "floor" and _reads_column(task.args[0]) > _reads_column(task)
+
+
+def _reads_column(task: Task) -> bool:
+    node = task.node if isinstance(task, Block) else task
+    return isinstance(node, Node) and "x" in node.varies_with
+
+
+def _runs_down_columns(kernel: Kernel) -> bool:
+    nodes = kernel.schedule.nodes
+    transfers = len(kernel.values) + sum(node.op == "load" for node in nodes)
+    return len(nodes) > _NODES_PER_TRANSFER * transfers or any(map(_is_steady, nodes))
+
+
+class _Function:
     def __init__(self, kernel: Kernel) -> None:
         self.kernel, self.ir = kernel, Writer()
-        self.planes: dict[Node, memory.Plane] = {}
-        self.results: dict[Node, dict[int, Operand]] = {}
-        self.ranges = float_ranges(kernel.schedule.nodes)
-        self.table: Table | None = None
-        """The innermost loop's."""
-        self.row_starts: dict[tuple[Node, str, Node], Operand] = {}
-        """By image, wrap mode and row, for the rows that a whole stretch reads."""
-        self.table_counts: list[Operand] = []
-
-    def steps(self, steps: Sequence[Step], values: Values, wide: frozenset[Dependency]) -> None:
-        """Translate `steps`. `wide` is what differs from lane to lane."""
-        for step in steps:
-            if isinstance(step, Nested):
-                translate = self.loop if step.node.op == "loop" else self.when
-                self.results[step.node] = translate(step, values, wide)
-            elif self.table and step in self.table.nodes:
-                self.table.look_up(step, values)
-            elif step.op == "const":
-                values[step] = constant(step)
-            elif step.op == "item":
-                values[step] = self.results[step.args[0]][step.detail]
-            elif step.op == "load":
-                values[step] = self.load(step, values)
-            elif step.args:
-                args = [values[arg] for arg in step.args]
-                values[step] = operate(self.ir, step.op, args, self.ranges.get(step.args[0], Range()))
-
-    def lane_step(self, index: Node, values: Values) -> int | None:
-        """How much an index grows from each lane to the next, if that is a constant."""
-        if not values[index].wide:
-            return 0
-        if index is X:
-            return 1
-        if index.op in ("add", "sub", "mul"):
-            a, b = (self.lane_step(arg, values) for arg in index.args)
-            if a is not None and b is not None:
-                if index.op != "mul":
-                    return a + b if index.op == "add" else a - b
-                factors = [arg.detail for arg in index.args if arg.op == "const"]
-                return (a + b) * factors[0] if factors else None
-        return None
-
-    def first_lane(self, index: Node, values: Values) -> Operand:
-        if index is X:
-            return self.column
-        if not values[index].wide:
-            return values[index]
-        return self.ir.binary(index.op, *(self.first_lane(arg, values) for arg in index.args))
-
-    def load(self, node: Node, values: Values) -> Operand:
-        (image, wrap), (x, y) = node.detail, node.args
-        ir, plane, step = self.ir, self.planes[image], self.lane_step(x, values)
-        start = self.row_starts.get((image, wrap, y)) or memory.row_start(ir, plane, values[y], wrap)
-        if step is not None and 0 < step <= _LONGEST_RUN_STEP and not start.wide:
-            return memory.load_run(ir, plane, self.first_lane(x, values), step, start, wrap)
-        return memory.gather(ir, plane, values[x], start, wrap)
-
-    def when(self, step: Nested, values: Values, wide: frozenset[Dependency]) -> dict[int, Operand]:
-        ir, node, condition = self.ir, step.node, values[step.node.args[0]]
-        skipped = {}
-        for slot in step.slots:
-            is_wide = condition.wide or bool(node.body_results[slot].varies_with & wide)
-            skipped[slot] = ir.widen(values[node.skipped_results[slot]], is_wide)
-        body, done = ir.name("then"), ir.name("merge")
-        ir.branch(memory.any_lane(ir, condition), body, done)
-        before = ir.block
-        ir.start(body)
-        inner = dict(values)
-        self.steps(step.body, inner, wide)
-        taken = {slot: ir.widen(inner[node.body_results[slot]], skipped[slot].wide) for slot in skipped}
-        if condition.wide:
-            taken = {slot: ir.select(condition, taken[slot], skipped[slot]) for slot in skipped}
-        after = ir.block
-        ir.jump(done)
-        ir.start(done)
-        return {slot: ir.phi((skipped[slot], before), (taken[slot], after)) for slot in skipped}
-
-    def loop(self, step: Nested, values: Values, wide: frozenset[Dependency]) -> dict[int, Operand]:
-        ir, node, depth = self.ir, step.node, step.node.detail
-        firsts = {slot: values[node.skipped_results[slot]] for slot in step.slots}
-        wide = frozenset(tag for tag in wide if not (isinstance(tag, Carried) and tag.depth == depth))
-        wide |= {Carried(depth, slot) for slot, first in firsts.items() if first.wide}
-        # Each round finds at least one more state that takes a vector from another, or all are found.
-        for _ in step.slots:
-            wide |= {Carried(depth, slot) for slot in firsts if node.body_results[slot].varies_with & wide}
-        firsts = {slot: ir.widen(first, Carried(depth, slot) in wide) for slot, first in firsts.items()}
-
-        before, head, body, done = ir.block, ir.name("loop"), ir.name("body"), ir.name("end")
-        ir.jump(head)
-        ir.start(head)
-        phis = {slot: ir.open_phi(first, before) for slot, first in (firsts | {COUNTER: integer(0)}).items()}
-        inner = dict(values)
-        for slot, (value, _) in phis.items():
-            kind = "int" if slot == COUNTER else node.body_results[slot].kind
-            inner[make("carried", kind, detail=Carried(depth, slot))] = value
-        index, index_line = phis.pop(COUNTER)
-        ir.branch(ir.binary("icmp slt", index, values[node.args[0]]), body, done)
-        ir.start(body)
-        outer_table, self.table = self.table, None
-        if values[X].wide and (table := Table(ir, step, inner)).nodes:
-            self.table_counts.append(table.fill(index, inner, lambda node, at: self.steps([node], at, wide)))
-            self.table = table
-        self.steps(step.body, inner, wide)
-        self.table = outer_table
-        for slot, (value, line) in phis.items():
-            ir.close_phi(line, ir.widen(inner[node.body_results[slot]], value.wide))
-        ir.close_phi(index_line, ir.binary("add", index, integer(1)))
-        ir.jump(head)
-        ir.start(done)
-        return {slot: value for slot, (value, _) in phis.items()}
+        self.tasks = TaskWriter(self.ir, kernel.schedule.nodes)
+        self.tasks.planes = {image: self.plane(i, storage_of(image)) for i, image in enumerate(kernel.images)}
+        self.targets = [
+            self.plane(i, storage) for i, storage in enumerate(kernel.storages, len(kernel.images))
+        ]
+        self.width, self.height = self.targets[0].width, self.targets[0].height
+        self.scope = Scope({WIDTH: self.width, HEIGHT: self.height})
+        for position, node in enumerate(kernel.variables):
+            self.scope.values[node] = self.ir.read(
+                Operand("%variables", "ptr"), ELEMENTS[node.kind], position
+            )
+        self.tasks.write(as_tasks(kernel.schedule.per_pass), self.scope)
 
     def plane(self, position: int, storage: str) -> memory.Plane:
         address, *sides = (self.ir.read(Operand("%planes", "ptr"), "i64", 3 * position + i) for i in range(3))
         width, height = (self.ir.cast("trunc", side, "i32") for side in sides)
         return memory.Plane(self.ir.cast("inttoptr", address, "ptr"), memory.ELEMENTS[storage], width, height)
 
-    def store_all(self, targets: Sequence[memory.Plane], values: Values, lanes: Operand) -> None:
+    def take_band(self) -> tuple[Operand, Operand]:
+        """Gives its first row and the one past its last, in the block `band`."""
+        ir = self.ir
+        ir.jump("finished_band")
+        ir.start("finished")
+        ir.lines.append("ret void")
+        ir.start("finished_band")
+        top = ir.put("atomicrmw add ptr %next_row, i32 %band_rows monotonic", "i32")
+        bottom = ir.keep_if("icmp slt", ir.binary("add", top, Operand("%band_rows", "i32")), self.height)
+        stop = ir.put("load atomic i32, ptr %stop monotonic, align 4", "i32")
+        going = ir.binary("and", ir.binary("icmp eq", stop, integer(0)), ir.binary("icmp slt", top, bottom))
+        ir.branch(going, "band", "finished")
+        ir.start("band")
+        return top, bottom
+
+    def set_column(self, column: Operand) -> None:
+        self.tasks.column = column
+        self.scope.values[X] = self.ir.binary("add", column, lane_numbers())._replace(step=1)
+
+    def vector(self, tasks: list[Task], row: Operand, lanes: Operand) -> None:
+        """Compute a vector of texels, and store the first `lanes` of them."""
         ir, stores = self.ir, []
-        index = ir.binary("add", ir.binary("mul", values[Y], values[WIDTH]), self.column)
-        for node, target in zip(self.kernel.values, targets, strict=True):
-            value = ir.widen(values[node])
+        self.tasks.write(tasks, self.scope)
+        index = ir.binary("add", ir.binary("mul", row, self.width), self.tasks.column)
+        for node, target in zip(self.kernel.values, self.targets, strict=True):
+            value = ir.widen(self.tasks.value(node, self.scope))
             value = (
                 stored_bits(ir, value) if node.kind == "float" else ir.cast("trunc", value, target.element)
             )
             stores.append((value, ir.offset(target.texels, target.element, index)))
-        memory.store(ir, stores, ir.keep_if("icmp slt", ir.binary("sub", values[WIDTH], self.column), lanes))
+        memory.store(ir, stores, lanes)
 
-    def lanes_in_stretch(self, values: Values) -> Operand:
-        """How many lanes, from the first, have the steady floors that this stretch began with."""
-        ir, same = self.ir, None
-        for step in self.kernel.schedule.per_row:
-            node = step.node if isinstance(step, Nested) else step
-            if "x" in node.varies_with:
-                self.steps([step], values, _COLUMN)
-            elif node.op == "floor" and node.detail == STEADY and values[node.args[0]].wide:
-                here = ir.intrinsic("floor", values[node.args[0]])
-                equal = ir.binary("icmp eq", stored_bits(ir, here), stored_bits(ir, values[node]))
-                same = equal if same is None else ir.binary("and", same, equal)
-        return integer(LANES) if same is None else memory.leading_lanes(ir, same)
+    def advance(
+        self, position: Operand, line: int, step: Operand, end: Operand, again: str, done: str
+    ) -> None:
+        following = self.ir.binary("add", position, step)
+        self.ir.close_phi(line, following)
+        self.ir.branch(self.ir.binary("icmp slt", following, end), again, done, likely=True)
 
-    def row(self, targets: Sequence[memory.Plane], values: Values) -> None:
-        ir, plan = self.ir, self.kernel.schedule
-        ir.start("stretch")
-        start, stretch_line = ir.open_phi(integer(0), "row")
-        values[X] = start
-        self.steps(plan.per_row, values, frozenset())
+    def along_rows(self) -> None:
+        ir, plan, tasks = self.ir, self.kernel.schedule, self.tasks
+        top, bottom = self.take_band()
+        ir.jump("row")
+        ir.start("row")
+        row, row_line = ir.open_phi(top, "band")
+        self.scope.values[Y] = row
+        tasks.write(as_tasks(plan.per_row), self.scope)
         rows_read = dict.fromkeys((node.detail, node.args[1]) for node in plan.nodes if node.op == "load")
         for (image, wrap), y in rows_read:
             if y.varies_with <= {"pass", "y"}:
-                self.row_starts[image, wrap, y] = memory.row_start(ir, self.planes[image], values[y], wrap)
-        ir.jump("empty_tables")
+                start = memory.row_start(ir, tasks.planes[image], tasks.value(y, self.scope), wrap)
+                tasks.row_starts[image, wrap, y] = start
+        ir.jump("forget")
 
         ir.start("vector")
-        self.column, column_line = ir.open_phi(start, "empty_tables")
-        values[X] = ir.binary("add", self.column, lane_numbers())
-        lanes = self.lanes_in_stretch(values)
-        ir.branch(ir.binary("icmp sgt", lanes, integer(0)), "texels", "advance", likely=True)
-        ir.start("texels")
-        self.steps(plan.per_texel, values, _COLUMN)
-        self.store_all(targets, values, lanes)
-        ir.jump("advance")
+        column, column_line = ir.open_phi(integer(0), "forgotten")
+        self.set_column(column)
+        work = with_memos(as_tasks(plan.per_texel), self.kernel.values, down_columns=False)
+        self.vector(work, row, ir.binary("sub", self.width, column))
+        self.advance(column, column_line, integer(LANES), self.width, "vector", "finished_row")
+        ir.start("finished_row")
+        self.advance(row, row_line, integer(1), bottom, "row", "finished_band")
+        ir.start("forget")
+        self.forget()
 
-        ir.start("empty_tables")
-        ir.lines += [f"store i32 0, {count}" for count in self.table_counts]
-        ir.jump("vector")
+    def forget(self) -> None:
+        self.tasks.flags.clear()
+        self.ir.jump("forgotten")
+        self.ir.start("forgotten")
+        self.ir.jump("vector")
 
-        ir.start("advance")
-        following = ir.binary("add", self.column, lanes)
-        ir.branch(ir.binary("icmp slt", following, values[WIDTH]), "more", "row_done")
-        ir.start("more")
-        ir.close_phi(column_line, following)
-        ir.close_phi(stretch_line, following)
-        ir.branch(ir.binary("icmp eq", lanes, integer(LANES)), "vector", "stretch", likely=True)
+    def narrow_strip(self, steady: list[Node], lanes: Operand) -> Operand:
+        """Make the steady floors scalars, and give how many of `lanes`, from the first, share them."""
+        ir, same = self.ir, []
+        for node in steady:
+            floors = ir.intrinsic("floor", ir.widen(self.tasks.value(node.args[0], self.scope)))
+            self.scope.values[node] = first = ir.first_lane(floors)
+            same.append(ir.binary("icmp eq", stored_bits(ir, floors), stored_bits(ir, first)))
+        if not same:
+            return lanes
+        shared = memory.leading_lanes(ir, reduce(lambda a, b: ir.binary("and", a, b), same))
+        return ir.keep_if("icmp slt", shared, lanes)
 
-    def function_body(self) -> None:
-        ir, kernel = self.ir, self.kernel
-        self.planes = {image: self.plane(i, storage_of(image)) for i, image in enumerate(kernel.images)}
-        targets = [self.plane(len(kernel.images) + i, storage) for i, storage in enumerate(kernel.storages)]
-        values = {WIDTH: targets[0].width, HEIGHT: targets[0].height, X: integer(0)}
-        for position, node in enumerate(kernel.variables):
-            values[node] = ir.read(Operand("%variables", "ptr"), ELEMENTS[node.kind], position)
-        self.steps(kernel.schedule.per_pass, values, frozenset())
-        ir.jump("next_band")
+    def prefetch_next_strip(self, row: Operand) -> None:
+        """The hardware does not foresee accesses that are a whole row apart."""
+        ir, loads = self.ir, (node for node in self.kernel.schedule.nodes if node.op == "load")
+        in_step = dict.fromkeys(node.detail[0] for node in loads if node.args == (X, Y))
+        ahead = ir.binary("add", self.tasks.column, integer(2 * LANES))
+        index = ir.binary("add", ir.binary("mul", row, self.width), ahead)
+        for plane in (*self.targets, *(self.tasks.planes[image] for image in in_step)):
+            memory.prefetch(ir, ir.offset(plane.texels, plane.element, index))
 
-        ir.start("next_band")
-        top = ir.put("atomicrmw add ptr %next_row, i32 %band monotonic", "i32")
-        bottom = ir.keep_if("icmp slt", ir.binary("add", top, Operand("%band", "i32")), values[HEIGHT])
-        going = ir.binary(
-            "icmp eq", ir.put("load atomic i32, ptr %stop monotonic, align 4", "i32"), integer(0)
+    def down_columns(self) -> None:
+        ir, plan, tasks = self.ir, self.kernel.schedule, self.tasks
+        per_row = as_tasks(plan.per_row)
+        per_strip = [task for task in per_row if _reads_column(task)]
+        steady = [task for task in per_row if isinstance(task, Node) and _is_steady(task)]
+        per_row = [task for task in per_row if not _reads_column(task) and not _is_steady(task)]
+        work = with_memos([*per_row, *as_tasks(plan.per_texel)], self.kernel.values, down_columns=True)
+        tasks.keep([n for n in read_from_outside(work) if n in self.scope.values], self.scope)
+
+        top, bottom = self.take_band()
+        ir.jump("strip")
+        ir.start("strip")
+        column, column_line = ir.open_phi(integer(0), "band")
+        earlier = {node: ir.open_phi(integer(0), "band") for node in steady}
+        self.set_column(column)
+        tasks.write(per_strip, self.scope)
+        lanes = self.narrow_strip(
+            steady, ir.keep_if("icmp slt", ir.binary("sub", self.width, column), integer(LANES))
         )
-        ir.branch(ir.binary("and", going, ir.binary("icmp slt", top, bottom)), "row", "finished")
+        # What the rows keep holds until the band or a steady floor changes.
+        floors = {node: stored_bits(ir, tasks.value(node, self.scope)) for node in steady}
+        stale = ir.binary("icmp eq", column, integer(0))
+        for node in steady:
+            stale = ir.binary("or", stale, ir.binary("icmp ne", floors[node], earlier[node][0]))
+        ir.branch(stale, "forget_rows", "forget")
 
-        ir.start("row")
-        values[Y], row_line = ir.open_phi(top, "next_band")
-        ir.jump("stretch")
-        self.row(targets, values)
+        ir.start("vector")
+        row, row_line = ir.open_phi(top, "forgotten")
+        self.scope.values[Y], tasks.row_in_band = row, ir.binary("sub", row, top)
+        self.prefetch_next_strip(row)
+        self.vector(work, row, lanes)
+        self.advance(row, row_line, integer(1), bottom, "vector", "finished_strip")
+        ir.start("finished_strip")
+        for node in steady:
+            ir.close_phi(earlier[node][1], floors[node])
+        self.advance(column, column_line, lanes, self.width, "strip", "finished_band")
 
-        ir.start("row_done")
-        next_row = ir.binary("add", values[Y], integer(1))
-        ir.close_phi(row_line, next_row)
-        ir.branch(ir.binary("icmp slt", next_row, bottom), "row", "next_band")
-        ir.start("finished")
-        ir.lines.append("ret void")
+        ir.start("forget_rows")
+        tasks.row_flags.clear()
+        ir.jump("forget")
+        ir.start("forget")
+        self.forget()
 
 
-def translate(kernel: Kernel) -> str:
-    translation = _Translation(kernel)
-    translation.function_body()
-    ir = translation.ir
-    signature = "define void @KERNEL(ptr %planes, ptr %variables, ptr %next_row, ptr %stop, i32 %band)"
+def translate(kernel: Kernel) -> Translated:
+    function, down_columns = _Function(kernel), _runs_down_columns(kernel)
+    if down_columns:
+        function.down_columns()
+    else:
+        function.along_rows()
+    ir, tasks = function.ir, function.tasks
+    scratch_bytes = tasks.row_flags.settle(tasks.flags.settle(tasks.scratch_bytes))
+    arguments = "ptr %planes, ptr %variables, ptr %next_row, ptr %stop, i32 %band_rows, ptr %scratch"
     # Without these, LLVM halves the vectors on some CPUs that have 512-bit registers.
     attributes = 'nounwind "min-legal-vector-width"="512" "prefer-vector-width"="512"'
-    return "\n".join(
-        [*ir.declarations, f"{signature} {attributes} {{", "entry:", *ir.stack_slots, *ir.lines, "}"]
-    )
+    head = f"define void @KERNEL({arguments}) {attributes} {{"
+    source = "\n".join([*ir.declarations, head, "entry:", *ir.preamble, *ir.lines, "}"])
+    return Translated(source, scratch_bytes, down_columns)

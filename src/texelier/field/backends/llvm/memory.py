@@ -30,11 +30,19 @@ def _inside(ir: Writer, index: Operand, side: Operand, wrap: str) -> Operand:
     return ir.phi((index, before), (wrapped, divide))
 
 
-def any_lane(ir: Writer, condition: Operand) -> Operand:
-    if not condition.wide:
-        return condition
-    bits = ir.put(f"bitcast {condition} to i{LANES}", f"i{LANES}")
-    return ir.binary("icmp ne", bits, integer(0, bits.element))
+def any_lane(ir: Writer, value: Operand) -> Operand:
+    """Whether any lane is true, or not zero."""
+    if not value.wide:
+        return value if value.element == "i1" else ir.binary("icmp ne", value, integer(0))
+    # Folding the two registers into one leaves a single test instruction.
+    count = LANES // 2
+    half, whole = f"<{count} x {value.element}>", f"i{count * int(value.element[1:])}"
+    low, high = (
+        ir.put(f"shufflevector {value}, {value.type} poison, <{count} x i32> <{lanes}>", half)
+        for lanes in (", ".join(f"i32 {first + lane}" for lane in range(count)) for first in (0, count))
+    )
+    bits = ir.cast("bitcast", ir.binary("or", low, high), whole)
+    return ir.binary("icmp ne", bits, integer(0, whole))
 
 
 def leading_lanes(ir: Writer, condition: Operand) -> Operand:
@@ -97,6 +105,11 @@ def load_run(ir: Writer, plane: Plane, first: Operand, step: int, start: Operand
             f"shufflevector {run} {texels.text}, {run} poison, {lane_numbers(step)}", plane.element, True
         )
     return _as_value(ir, texels)
+
+
+def prefetch(ir: Writer, address: Operand) -> None:
+    ir.declarations["declare void @llvm.prefetch.p0(ptr, i32, i32, i32)"] = None
+    ir.lines.append(f"call void @llvm.prefetch.p0({address}, i32 0, i32 2, i32 1)")
 
 
 def store(ir: Writer, stores: list[tuple[Operand, Operand]], remaining: Operand) -> None:

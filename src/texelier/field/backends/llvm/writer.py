@@ -16,6 +16,8 @@ class Operand(NamedTuple):
     text: str
     element: str
     wide: bool = False
+    step: int | None = None
+    """How much an index grows from each lane to the next, if that is known."""
 
     @property
     def type(self) -> str:
@@ -46,10 +48,11 @@ class Writer:
 
     def __init__(self) -> None:
         self.lines: list[str] = []
-        self.stack_slots: list[str] = []
+        self.preamble: list[str] = []
         self.declarations: dict[str, None] = {}
         self.block = "entry"
         self._numbers = count()
+        self._widened: dict[Operand, Operand] = {}
 
     def name(self, stem: str = "v") -> str:
         return f"{stem}{next(self._numbers)}"
@@ -61,24 +64,26 @@ class Writer:
 
     def stack_slot(self, held: str) -> Operand:
         slot = Operand(f"%{self.name('slot')}", "ptr")
-        self.stack_slots.append(f"{slot.text} = alloca {held}")
+        self.preamble.append(f"{slot.text} = alloca {held}")
         return slot
 
     def hidden_zeros(self) -> Operand:
         vector = type_of("float", True)
-        if (allocation := f"%zeros = alloca {vector}") not in self.stack_slots:
-            self.stack_slots += [allocation, f"store {vector} zeroinitializer, ptr %zeros"]
+        if (allocation := f"%zeros = alloca {vector}") not in self.preamble:
+            self.preamble += [allocation, f"store {vector} zeroinitializer, ptr %zeros"]
         return self.put(f"load {vector}, ptr %zeros", "float", True)
 
     def start(self, block: str) -> None:
         self.lines.append(f"{block}:")
         self.block = block
+        self._widened.clear()
 
     def jump(self, block: str) -> None:
         self.lines.append(f"br label %{block}")
 
-    def branch(self, condition: Operand, yes: str, no: str, likely: bool = False) -> None:
-        weights = ', !prof !{!"branch_weights", i32 1000, i32 1}' if likely else ""
+    def branch(self, condition: Operand, yes: str, no: str, likely: bool | None = None) -> None:
+        odds = "i32 1000, i32 1" if likely else "i32 1, i32 16"
+        weights = "" if likely is None else f', !prof !{{!"branch_weights", {odds}}}'
         self.lines.append(f"br {condition}, label %{yes}, label %{no}{weights}")
 
     def phi(self, *ways: tuple[Operand, str]) -> Operand:
@@ -98,10 +103,22 @@ class Writer:
             return value
         if not value.text.startswith("%"):
             return Operand(f"splat ({value})", value.element, True)
-        vector = type_of(value.element, True)
-        first = self.put(f"insertelement {vector} poison, {value}, i32 0", value.element, True)
-        mask = f"{type_of('i32', True)} zeroinitializer"
-        return self.put(f"shufflevector {first}, {vector} poison, {mask}", value.element, True)
+        if value not in self._widened:
+            vector, mask = type_of(value.element, True), f"{type_of('i32', True)} zeroinitializer"
+            first = self.put(f"insertelement {vector} poison, {value}, i32 0", value.element, True)
+            shuffle = f"shufflevector {first}, {vector} poison, {mask}"
+            self._widened[value] = self.put(shuffle, value.element, True)
+        return self._widened[value]
+
+    def first_lane(self, value: Operand) -> Operand:
+        return self.put(f"extractelement {value}, i32 0", value.element)
+
+    def as_mask(self, value: Operand) -> Operand:
+        """Truth values with 32 bits a lane. LLVM packs and unpacks an `i1` vector that leaves its block."""
+        return self.cast("sext", value, "i32") if value.wide and value.element == "i1" else value
+
+    def from_mask(self, mask: Operand) -> Operand:
+        return self.binary("icmp slt", mask, integer(0))
 
     def alike(self, *values: Operand) -> list[Operand]:
         return [self.widen(value, any(other.wide for other in values)) for value in values]
