@@ -38,6 +38,26 @@ OFF_SCREEN = """() => [...document.querySelectorAll("button, select, input, #rul
         return left < Math.max(room.left, 0) - 1 || right > Math.min(room.right, innerWidth) + 1;
     })
     .map((one) => one.outerHTML.slice(0, 80))"""
+PLAID = """
+from texelier.field import RGB, fract, smoothstep
+from texelier.recipes import Surface, SurfaceRecipe
+
+
+class Plaid(SurfaceRecipe):
+    "A tile of 1 m, with a red band down it and a blue one across."
+
+    @staticmethod
+    def surface(p, uv):
+        red, blue = (smoothstep(0.69, 0.71, fract(axis)) for axis in (uv.u, uv.v))
+        return Surface(height=0.5, albedo=RGB(red, 0.2, blue), roughness=1)
+"""
+
+
+@pytest.fixture
+def plaid(tmp_path):
+    (tmp_path / "plaid.py").write_text(PLAID)
+    with running(f"{tmp_path / 'plaid.py'}:Plaid") as server:
+        yield server
 
 
 def stack(*layers):
@@ -160,8 +180,8 @@ def test_a_decal_is_dragged_in_one_step(edit, studio):
     assert placing() == [0.5, 0.75, 0.4, 0]
 
 
-def test_a_dropped_model_shows_the_material_at_its_real_size(edit, studio, tmp_path):
-    page, editor = edit(studio, stack(BAND))
+def test_a_dropped_model_shows_the_material_at_its_real_size(edit, plaid, tmp_path):
+    page, editor = edit(plaid)
     (tmp_path / "broken.glb").write_text("no model")
     editor.drop([tmp_path / "broken.glb"])
     editor.see(".problem", "broken.glb")
@@ -176,8 +196,8 @@ def test_a_dropped_model_shows_the_material_at_its_real_size(edit, studio, tmp_p
     settled = editor.pixels()
 
     column = settled[:, settled.shape[1] // 2 - 12]
-    is_blue = (column[:, 2] > column[:, 0])[column[:, 3] == 255]
-    assert (np.diff(is_blue[len(is_blue) // 8 :].astype(int)) < 0).sum() == 3, "three bands in three metres"
+    is_blue = (column[:, 2] > column[:, 1])[column[:, 3] == 255]
+    assert (np.diff(is_blue[len(is_blue) // 8 :].astype(int)) > 0).sum() == 3, "three bands in three metres"
     moved = np.abs(draft - settled).max(axis=2)[settled[..., 3] == 255]
     assert moved.any() and (moved > 40).mean() < 0.1, "the draft's bands lie where the bake's do"
     assert page.locator(".problem").count() == 0
