@@ -93,7 +93,7 @@ def test_map_and_size_and_the_files_that_were_skipped(cli, download):
     Path("set/Old Wall_Color.PNG").rename("set/photo.png")
     Path("set/Old Wall_Sheen.gif").write_bytes(b"")
     out = cli("export", "set", "--target", "godot")[1]
-    assert "skipped    photo.png" in out and "passed over Old Wall_Sheen.gif" in out
+    assert "skipped    photo.png" in out and "skipped    Old Wall_Sheen.gif" in out
     words = "--target", "godot", "--map", "albedo=set/photo.png", "--size", 8, "--json"
     report = json.loads(cli("export", "set", *words)[1])
     assert Path(report["sources"]["albedo"]).name == "photo.png"
