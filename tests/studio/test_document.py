@@ -7,6 +7,7 @@ import pytest
 import texelier as tx
 from tests.support.studio import running
 from tests.support.uploads import answer, frame, frame_of, png, refusal, upload
+from texelier.recipes.param import parse_color
 
 WALL = """\
 # A wall.
@@ -57,7 +58,7 @@ def files_under(folder):
 def test_save_writes_that_one_file_and_names_what_it_named(opened, wall, tmp_path):
     file, before = answer(opened, "catalog")["file"], files_under(tmp_path)
     assert file["name"] == "wall.toml" and frame(opened, file["recipe"])[1] == frame_of(tx.load_recipe(wall))
-    file["recipe"]["layers"][1]["source"]["layers"][0]["source"]["roughness"] = 0.25
+    file["recipe"]["layers"][1]["source"]["layers"][0]["source"] |= {"color": list(parse_color("#2f5d7c"))}
     saved = answer(opened, "save", saving(file))
     assert (saved["recipe"], saved["warnings"]) == (file["recipe"], [])
     assert saved["revision"] == answer(opened, "script")["file"]["revision"] != file["revision"]
@@ -65,7 +66,7 @@ def test_save_writes_that_one_file_and_names_what_it_named(opened, wall, tmp_pat
     assert tomllib.loads(wall.read_text())["layers"] == [
         {"name": "rock", "source": "scans/rock"},
         {"name": "inner", "source": "../shared/inner.toml", "mask": {"image": "damp.png"}}
-        | {"set": {"layers": {"logo": {"set": {"roughness": 0.25}}}}},
+        | {"set": {"layers": {"logo": {"set": {"color": "#2f5d7c"}}}}},
         {"name": "brick_old", "source": "brick.old", "hidden": True},
     ]
 

@@ -12,9 +12,10 @@ from PIL import Image
 import texelier as tx
 from tests.support.studio import running
 from tests.support.uploads import answer, frame, frame_of, png, refusal, unzipped, upload
+from texelier.evolution import matching
 from texelier.field.backends.cpu import Cancelled
 from texelier.meshes.scene import read_scene
-from texelier.studio import photos, uploads
+from texelier.studio import uploads
 from texelier.texturing.models import Options, bake_sets, texture_sets
 
 PAINT = {"generator": "paint"}
@@ -148,11 +149,11 @@ def test_a_models_tangents_follow_its_own_uvs(studio):
 def test_a_recipe_is_baked_on_a_model_as_the_command_bakes_it(studio, tmp_path):
     (path := tmp_path / "quad.obj").write_bytes(QUAD)
     scene, model = read_scene(path), upload(studio, QUAD, path.name)
-    for seed in 1, 2:
+    for seed, unit in (1, 1), (2, 1), (2, 0.1):
         recipe = tx.recipe("paint", seed=seed)
-        ((_, maps),) = bake_sets(scene, texture_sets(scene, recipe), Options(size=32))
+        ((_, maps),) = bake_sets(scene, texture_sets(scene, recipe), Options(size=32, unit=unit))
         expected = b"".join(np.asarray(texture).tobytes() for texture in maps.textures().values())
-        assert frame(studio, PAINT | {"seed": seed}, 32, model=model)[1] == expected
+        assert frame(studio, PAINT | {"seed": seed}, 32, model=model, unit=unit)[1] == expected
 
 
 def test_a_photo_is_matched(studio):
@@ -174,7 +175,7 @@ def test_hanging_up_stops_a_search(studio, monkeypatch):
         cancelled.set()
         return []
 
-    monkeypatch.setattr(photos, "match_any", search_until_cancelled)
+    monkeypatch.setattr(matching, "match_any", search_until_cancelled)
     connection = studio.send("/api/match", {"photo": upload(studio, png(1), "wall.png")})
     assert started.wait(60)
     connection.close()

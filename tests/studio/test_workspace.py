@@ -150,8 +150,10 @@ def test_saving_a_fix_ends_an_endless_bake(script):
         assert studio.ask("/api/bake", order).status == 200
 
 
-def test_ctrl_c_ends_an_endless_bake(script):
+@pytest.mark.parametrize("pause", ["0.01", "1e6"])
+def test_ctrl_c_ends_an_endless_bake(script, pause):
     mark, order = looping_when_broken(script)
+    script.write_text(script.read_text().replace("0.01", pause))
     with start_command("studio", script, "--port", 0, "--no-browser") as process:
         try:
             port = int(re.search(r":(\d+)/", process.stdout.readline())[1])

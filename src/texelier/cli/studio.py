@@ -1,6 +1,7 @@
 """`texelier studio`: the editor."""
 
 import argparse
+import os
 import webbrowser
 from contextlib import suppress
 from threading import Thread
@@ -19,7 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    server = make_server(Workspace(args.source))
+    # Python would wait for a thread that is stuck. Files are written whole or not at all, so none suffers.
+    server = make_server(Workspace(args.source), give_up=lambda: os._exit(0))
     with listen(args.port) as listener, suppress(KeyboardInterrupt):
         print(f"Texelier Studio is at {address_of(listener)}  (Ctrl+C stops it)", flush=True)
         if not args.no_browser:

@@ -193,7 +193,7 @@ class Stack(Recipe):
         ]
         return hashlib.sha256(json.dumps([super().fingerprint(), layers]).encode()).hexdigest()
 
-    def crossover(self, other: Recipe, rng: np.random.Generator) -> Recipe:
+    def crossover(self, other: Recipe, rng: "np.random.Generator") -> Recipe:
         if _outline(self) != _outline(other):
             return (self, other)[rng.integers(2)]
         return super().crossover(other, rng)

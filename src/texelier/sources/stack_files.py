@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
+import numpy as np
+
 from texelier.catalog.lookup import UnknownGenerator, is_built_in
 from texelier.errors import InputError, check_choice
 from texelier.formats.names import READ_SUFFIXES
 from texelier.recipes import Recipe
 from texelier.recipes.laying import Mask
-from texelier.recipes.param import Parameter, snake_case
+from texelier.recipes.param import Parameter, parse_color, snake_case
 from texelier.recipes.parameters import Parameters, merge
 from texelier.recipes.paths import located, may_name_files, relative_to
 from texelier.recipes.pictures import is_blank
@@ -23,6 +25,7 @@ from texelier.recipes.scan import Scan, scan_of
 from texelier.recipes.stack import LAYER_KEYS, Layer, Origin, Stack, blaming, own_seed
 from texelier.recipes.surface import LAID_CHANNELS
 from texelier.texture import Maps, Texture
+from texelier.texture.pixels import linear_to_srgb
 
 MOST_LAYERS, DEEPEST = 64, 8
 """In one stack with all those inside it."""
@@ -181,10 +184,19 @@ def plain_value(parameter: Parameter, value: Any, folder: Path) -> Any:
     return list(value) if parameter.kind == "color" else value
 
 
+def _as_typed(parameter: Parameter, value: Any, folder: Path) -> Any:
+    """As `plain_value`, but a colour that was picked as `#rrggbb` is written so, where that loses nothing."""
+    if parameter.kind == "color":
+        text = "#" + linear_to_srgb(np.array(value, np.float32), np.uint8).tobytes().hex()
+        if parse_color(text) == value:
+            return text
+    return plain_value(parameter, value, folder)
+
+
 def _differences(values: Parameters, base: Parameters | None, folder: Path) -> dict[str, Any]:
     before = {path: value for path, _, value in base.flat()} if base else {}
     rows = (row for row in values.flat() if row[0] not in before or row[2] != before[row[0]])
-    return merge({}, {path: plain_value(parameter, value, folder) for path, parameter, value in rows})
+    return merge({}, {path: _as_typed(parameter, value, folder) for path, parameter, value in rows})
 
 
 def _layer_to_dict(layer: Layer, index: int, folder: Path, inline: Callable[[Recipe], Any]) -> dict[str, Any]:

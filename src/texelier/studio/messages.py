@@ -31,6 +31,8 @@ class Bake(About):
     masks: bool | list[str] = False
     model: str | None = None
     """An uploaded model, to bake in its layout in place of a tile."""
+    unit: float = Field(1.0, ge=1e-6, le=1e3)
+    """The metres in one unit of the model."""
 
 
 class Choices(Message):

@@ -60,14 +60,14 @@ class Models:
                 self._layouts.put(reference, layout, len(layout.part_of) * _BYTES_A_TRIANGLE)
             return layout
 
-    def bake(self, backend: CpuBackend, reference: Reference, recipe: Recipe, size: int) -> Maps:
+    def bake(self, backend: CpuBackend, reference: Reference, recipe: Recipe, size: int, unit: float) -> Maps:
         """`recipe` in the model's own layout. What the masks read of its shape is kept for the next bake."""
         layout = self.layout(reference)
         with self._baking:
             backend._check_wanted()
-            if (atlas := self._atlases.get((reference, size))) is None:
-                atlas = Atlas(backend, Shape(layout.scene, 1.0), layout.triangles, size)
-                self._atlases.put((reference, size), atlas, size * size * _BYTES_A_TEXEL)
+            if (atlas := self._atlases.get(key := (reference, size, unit))) is None:
+                atlas = Atlas(backend, Shape(layout.scene, unit), layout.triangles, size)
+                self._atlases.put(key, atlas, size * size * _BYTES_A_TEXEL)
             atlas.backend = backend
             with explaining_memory(recipe, (size, size)):
                 return ModelBaker(atlas, recipe, "space").maps()

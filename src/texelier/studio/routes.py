@@ -131,7 +131,8 @@ class _Api:
             with self._workspace.baking(recipe := self._workspace.recipe(order.recipe)):
                 start = time.perf_counter()
                 if order.model:
-                    maps = self._models.bake(backend, Reference.parse(order.model), recipe, order.size)
+                    model = Reference.parse(order.model)
+                    maps = self._models.bake(backend, model, recipe, order.size, order.unit)
                 else:
                     maps = bake_on(
                         backend, recipe, size_for(recipe, order.size), bool(order.masks), self._layers

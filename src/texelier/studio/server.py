@@ -1,8 +1,9 @@
 """Listen on loopback and serve the editor."""
 
+import asyncio
 import errno
 import socket
-from typing import Any
+from collections.abc import Callable
 
 import uvicorn
 
@@ -11,7 +12,7 @@ from texelier.studio.routes import application
 from texelier.studio.workspace import Workspace
 
 USUAL_PORT = 8350
-_GRACE = 5
+_GRACE = 3
 """Seconds that Ctrl+C waits for work that cannot be cancelled, such as a script's call of `input`."""
 
 
@@ -36,17 +37,20 @@ def address_of(listener: socket.socket) -> str:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, workspace: Workspace) -> None:
-        options: dict[str, Any] = {"ws": "none", "lifespan": "off", "log_level": "error"}
-        super().__init__(uvicorn.Config(application(workspace), timeout_graceful_shutdown=_GRACE, **options))
-        self._workspace = workspace
+    def __init__(self, workspace: Workspace, give_up: Callable[[], None]) -> None:
+        super().__init__(uvicorn.Config(application(workspace), ws="none", lifespan="off", log_level="error"))
+        self._workspace, self._give_up = workspace, give_up
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         # Or it would wait for every bake, search and script to end.
         self._workspace.close()
+        deadline = asyncio.get_running_loop().call_later(_GRACE, self._give_up)
         await super().shutdown(sockets)
+        deadline.cancel()
+        if self.force_exit:
+            self._give_up()
 
 
-def make_server(workspace: Workspace) -> uvicorn.Server:
-    """Start it with `run([listener])`."""
-    return _Server(workspace)
+def make_server(workspace: Workspace, give_up: Callable[[], None] = lambda: None) -> uvicorn.Server:
+    """Start it with `run([listener])`. It calls `give_up` if some work keeps it from stopping."""
+    return _Server(workspace, give_up)

@@ -63,7 +63,8 @@ def watching(files: Callable[[], Iterable[Path]], must_stop: Callable[[Running],
             if must_stop(running) and not done.is_set():
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Stop))
 
-    threading.Thread(target=watch, daemon=True).start()
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
     try:
         yield
     except _Stop as stop:
@@ -74,3 +75,4 @@ def watching(files: Callable[[], Iterable[Path]], must_stop: Callable[[Running],
         raise InputError(f"SystemExit: {exit}").with_traceback(exit.__traceback__) from None
     finally:
         done.set()
+        watcher.join()

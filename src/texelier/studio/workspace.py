@@ -138,10 +138,11 @@ class Workspace:
 
     def _must_stop(self, versions: Mapping[Path, str | None], running: Running) -> bool:
         """`versions` are the digests of the script's files as the work began. A fix need not wait for it."""
-        if self._patience == math.inf and running.seconds > _LONGEST_RUN and not self._is_slow:
-            # Nothing says yet how long it should take, and Ctrl+C reaches it.
+        # At the start nothing says how long it should take. Later, only a call that blocks lasts this long.
+        overdue = _LONGEST_RUN + (0 if self._patience == math.inf else self._patience)
+        if running.seconds > overdue and not self._is_slow:
             self._is_slow, place = True, f"{running.file}, line {running.line}"
-            warnings.warn(f"{place}: still running; if this is an endless loop, press Ctrl+C", stacklevel=1)
+            warnings.warn(f"{place}: still running; if it is stuck, press Ctrl+C", stacklevel=1)
         is_outdated = running.seconds > 1 and any(content_digest(f) != d for f, d in versions.items())
         return self._closing.is_set() or running.seconds > self._patience or is_outdated
 
