@@ -181,17 +181,21 @@ def test_a_decal_is_dragged_in_one_step(edit, studio):
 
 
 def test_a_dropped_model_shows_the_material_at_its_real_size(edit, plaid, tmp_path):
+    def is_in_centimetres(sent):
+        return sent.url.endswith("/bake") and sent.post_data_json.get("unit") == 0.01
+
     page, editor = edit(plaid)
     (tmp_path / "broken.glb").write_text("no model")
     editor.drop([tmp_path / "broken.glb"])
     editor.see(".problem", "broken.glb")
-    trimesh.creation.box((1, 3, 1)).export(tmp_path / "post.glb")
+    trimesh.creation.box((100, 300, 100)).export(tmp_path / "post.glb")
     held = editor.hold("bake")
-    with page.expect_request(lambda sent: sent.url.endswith("/bake") and "model" in sent.post_data_json):
-        editor.drop([tmp_path / "post.glb"])
-    page.evaluate("document.body.dataset.state = 'held'")
+    editor.drop([tmp_path / "post.glb"])
+    with page.expect_request(is_in_centimetres):
+        page.select_option("#model-unit", label="cm")
+    page.evaluate("document.body.dataset.state = 'held'")  # The draft is read while the bake waits.
     draft = editor.pixels()
-    next(route for route in held if "model" in route.request.post_data_json).continue_()
+    next(route for route in held if is_in_centimetres(route.request)).continue_()
     editor.see("#status", "Baked the model")
     settled = editor.pixels()
 

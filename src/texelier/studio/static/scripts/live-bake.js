@@ -87,7 +87,12 @@ export class LiveBake {
     const { recipe, mips, mask, model } = job;
     const size = model ? Math.max(job.size, SMALLEST_ON_MODEL) : job.size;
     showStatus("baking", `Baking ${model ? "the model " : ""}at ${size}…`);
-    const order = { recipe, size, mips, ...(model ? { model } : mask && { masks: [mask] }) };
+    const order = {
+      recipe,
+      size,
+      mips,
+      ...(model ? { model: model.file, unit: model.unit } : mask && { masks: [mask] }),
+    };
     // Nothing can be drawn without lighting, so that is waited for too. The viewport reports its failure.
     const [frame] = await Promise.all([
       bake(order, signal),

@@ -132,8 +132,7 @@ export class Scene {
     if (shape === "map") return renderer.drawMap(view, { camera, level });
     renderer.drawLit({
       ...{ subject: this.#subjectOf(view), camera, light: this.light, level, time },
-      modelFrame:
-        shape === "model" && this.modelFrame?.model === this.mesh.file ? this.modelFrame : undefined,
+      modelFrame: shape === "model" && this.modelFrame?.model === this.mesh ? this.modelFrame : undefined,
       staged: !miniature,
       sway: !miniature && this.isSwaying,
     });

@@ -14,6 +14,7 @@ const VIEWS = {
   height: "Height",
   emissive: "Emissive",
 };
+const MODEL_UNITS = { m: 1, cm: 0.01, mm: 0.001, in: 0.0254, ft: 0.3048 };
 const MASK_PREFIX = "mask:";
 
 const pill = (...parts) => element("div", { className: "pill" }, ...parts);
@@ -30,6 +31,7 @@ function offer(select, options) {
 export class ViewTools {
   #model = element("button", { dataset: { shape: "model" }, ariaLabel: "Your model" }, icon("model"));
   #chooser = element("input", { id: "model-file", type: "file", accept: ".glb,.obj,.stl", hidden: true });
+  #unit = element("select", { id: "model-unit", ...labelled("The model's unit") });
   #other = element("select", { id: "other-view", ...labelled("Masks and more maps") });
   #place = element(
     "button",
@@ -54,6 +56,11 @@ export class ViewTools {
     }
     useArrowKeys(byId("strip"));
     byId("shapes").querySelector(".divider").before(this.#model, this.#chooser);
+    byId("tiles").after(this.#unit);
+    offer(
+      this.#unit,
+      Object.entries(MODEL_UNITS).map(([name, metres]) => [metres, name]),
+    );
     byId("scene-tools").append(pill(this.#other), pill(this.#place));
     byId("reframe").before(this.#figure);
     byId("light").before(pill(this.#lighting));
@@ -68,6 +75,7 @@ export class ViewTools {
       actions.model(this.#chooser.files[0]);
       this.#chooser.value = "";
     };
+    this.#unit.onchange = () => actions.unit(Number(this.#unit.value));
     this.#other.onchange = ({ target: { value } }) =>
       value.startsWith(MASK_PREFIX)
         ? actions.mask(value.slice(MASK_PREFIX.length))
@@ -109,7 +117,8 @@ export class ViewTools {
     byId("shapes").hidden = isCard || view !== "lit";
     byId("card-tools").hidden = !isCard || view !== "lit";
     byId("sway").ariaPressed = scene.sways;
-    byId("tiles").disabled = solid === "model";
+    byId("tiles").hidden = solid === "model";
+    Object.assign(this.#unit, { hidden: solid !== "model", value: mesh?.unit });
     for (const button of this.#shapeButtons) button.ariaPressed = button.dataset.shape === solid;
     this.#model.dataset.loaded = mesh?.name ?? "";
     this.#model.title = mesh

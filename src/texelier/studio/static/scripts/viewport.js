@@ -55,7 +55,7 @@ export class Viewport {
   /** What to bake. Texelier's own mips are sent only when the slider asks to see one. */
   get needs() {
     const { view, solid, mesh } = this.#scene;
-    const model = view === "lit" && solid === "model" ? mesh.file : undefined;
+    const model = view === "lit" && solid === "model" ? mesh : undefined;
     return { size: this.#tools.size, mips: this.#tools.mip > 0, mask: this.#mask, model };
   }
 
@@ -93,6 +93,10 @@ export class Viewport {
         scene.frameOneTile();
       },
       model: (file) => this.#openModel(file),
+      unit: (unit) => {
+        scene.mesh = { ...scene.mesh, unit };
+        this.#rebake();
+      },
       tiles: (count) => (scene.tiles = count),
       sway: () => (scene.sways = !scene.sways),
       figure: () => (scene.wantsFigure = !scene.wantsFigure),

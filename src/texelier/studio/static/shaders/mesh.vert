@@ -2,7 +2,7 @@ uniform mat4 viewProjection;
 uniform sampler2D heightMap;
 uniform vec3 origin, stretch, box;
 uniform vec2 tiles, firstUv;
-uniform float relief, heightLevel, sway, time;
+uniform float unit, relief, heightLevel, sway, time;
 
 layout(location = 0) in vec3 restPosition;
 layout(location = 1) in vec3 restNormal;
@@ -17,7 +17,7 @@ out vec2 meshUv;
 void main() {
     meshUv = firstUv + chart.xy * tiles;
     float height = joinBytes(textureLod(heightMap, meshUv, heightLevel));
-    metres = restPosition - origin + 0.5 * box;
+    metres = (restPosition - origin) * unit + 0.5 * box;
     position = (restPosition - origin) * stretch + restNormal * (height - 0.5) * relief * chart.z;
     normal = restNormal;
     tangent = restTangent;

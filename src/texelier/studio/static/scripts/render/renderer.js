@@ -155,11 +155,11 @@ export class Renderer {
     const gl = this.#gl;
     const key = shape.indices ? "model" : `${shape} ${detail}`;
     const held = this.#meshes.get(key);
-    if (held?.shape !== shape) {
+    if (!held || held.indices !== shape.indices) {
       for (const buffer of held?.buffers ?? []) gl.deleteBuffer(buffer);
       gl.deleteVertexArray(held?.array);
       this.#meshes.set(key, {
-        shape,
+        indices: shape.indices,
         ...this.#upload(shape.indices ? shape : tessellate(SHAPES[shape], detail)),
       });
     }

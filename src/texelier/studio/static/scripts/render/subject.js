@@ -7,6 +7,7 @@ const WALL_REACH = 15;
 const MODEL_RADIUS = 1.2;
 const UNMOVED = {
   origin: [0, 0, 0],
+  unit: 1,
   box: [0, 0, 0],
   stretch: [1, 1, 1],
   tiles: [1, 1],
@@ -17,7 +18,7 @@ const UNMOVED = {
 /** Half the width and height of a tile that is seen flat. */
 export const extentOf = (tile) => tile.map((side) => side / Math.max(...tile));
 
-/** A model's mesh with its `middle`, and how far it reaches from there: at all, and on the level. */
+/** A model's mesh with its `unit` in metres, its `middle`, and how far it reaches from there: at all, and on the level. */
 export function measured(mesh) {
   const middle = mesh.low.map((side, axis) => (side + mesh.high[axis]) / 2);
   const { values } = mesh.attributes[0];
@@ -27,18 +28,19 @@ export function measured(mesh) {
     level = Math.max(level, around);
     whole = Math.max(whole, around + (values[at + 1] - middle[1]) ** 2);
   }
-  return { ...mesh, middle, radius: Math.sqrt(whole) || 1, levelRadius: Math.sqrt(level) };
+  return { ...mesh, unit: 1, middle, radius: Math.sqrt(whole) || 1, levelRadius: Math.sqrt(level) };
 }
 
-function onModel({ low, high, middle, radius, levelRadius }) {
+function onModel({ low, high, middle, radius, levelRadius, unit }) {
   const scale = MODEL_RADIUS / radius;
   const box = high.map((side, axis) => side - low[axis]);
   const extent = [levelRadius * scale, (box[1] * scale) / 2];
   return {
     origin: middle,
-    box,
+    unit,
+    box: box.map((side) => side * unit),
     stretch: [scale, scale, scale],
-    unitsPerMetre: scale,
+    unitsPerMetre: scale / unit,
     extent,
     floor: -extent[1] - 0.005,
   };
