@@ -83,7 +83,7 @@ def middle(locator):
 
 
 def test_the_newest_request_wins(edit, studio):
-    page, editor = edit(studio)
+    page, editor = edit(studio, setup=NO_DRAWING)
     editor.bakes.clear()
     page.locator("[data-path=bevel] [type=range]").evaluate("""slider => {
         for (let step = 1; step <= 30; step++) {
