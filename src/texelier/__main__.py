@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 
 from texelier.cli import main
 
@@ -17,7 +18,9 @@ def run() -> int:
     try:
         return main()
     finally:
-        gc.freeze()  # Or Python looks for cycles among all of them as it exits.
+        # This spares a last search for cycles. OpenImageIO's bindings would report what it left as leaks.
+        if "OpenImageIO" not in sys.modules:
+            gc.freeze()
 
 
 if __name__ == "__main__":
