@@ -150,6 +150,7 @@ Value: TypeAlias = Field | float
 """A field, or a plain number that is the same everywhere."""
 
 _PLAIN = (int, float, np.integer, np.floating, np.bool_)
+_OPERANDS = (Field, *_PLAIN)
 
 
 def as_field(value: Value) -> Field:
@@ -176,7 +177,7 @@ def late_constant(value: float) -> Field:
 
 
 def _apply(op: str, kind: Kind, *args: Field) -> Field:
-    return Field(make(op, kind, tuple(arg.node for arg in args)))
+    return Field(make(op, kind, tuple([arg.node for arg in args])))
 
 
 def to_float(value: Value) -> Field:
@@ -198,7 +199,11 @@ def to_int(value: Value) -> Field:
 
 def promote(a: Value, b: Value) -> tuple[Field, Field]:
     """Both as floats if either is one, else both as ints."""
-    convert = to_float if "float" in (as_field(a).node.kind, as_field(b).node.kind) else to_int
+    first, second = as_field(a), as_field(b)
+    kinds = first.node.kind, second.node.kind
+    if kinds[0] == kinds[1] != "bool":
+        return first, second
+    convert = to_float if "float" in kinds else to_int
     return convert(a), convert(b)
 
 
@@ -208,8 +213,8 @@ def _numeric(op: str, a: Value, b: Value, kind: Kind | None = None) -> Field:
 
 
 def _operator(op: str, a: Value, b: Value) -> Field:
-    if not all(isinstance(value, (Field, *_PLAIN)) for value in (a, b)):
-        return NotImplemented  # type: ignore[no-any-return]
+    if not (isinstance(a, _OPERANDS) and isinstance(b, _OPERANDS)):
+        return NotImplemented
     return _numeric(op, a, b)
 
 

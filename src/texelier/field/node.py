@@ -65,7 +65,10 @@ _lock = new_lock()
 
 
 def _varies_with(op: str, args: tuple[Node, ...], detail: Any) -> frozenset[Dependency]:
-    tags: frozenset[Any] = frozenset().union(*(arg.varies_with for arg in args))
+    tags: frozenset[Any] = args[0].varies_with if args else frozenset()
+    for arg in args[1:]:
+        if not arg.varies_with <= tags:  # Most nodes can share an argument's set.
+            tags |= arg.varies_with
     match op:
         case "x" | "y":
             return frozenset({op})

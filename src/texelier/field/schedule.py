@@ -5,11 +5,11 @@ moves into it. Results of a loop or `when` that nobody reads are dropped.
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from texelier.field.expression import FieldError
 from texelier.field.node import COUNTER, Carried, Node, walk
+from texelier.forking import cached_property
 
 
 class Nested(NamedTuple):
@@ -21,15 +21,6 @@ class Nested(NamedTuple):
 
 
 Step = Node | Nested
-
-
-@dataclass(frozen=True)
-class Schedule:
-    per_pass: list[Step]
-    per_row: list[Step]
-    per_texel: list[Step]
-    nodes: list[Node]
-    """Every node that is used."""
 
 
 class _Scheduler:
@@ -66,7 +57,7 @@ class _Scheduler:
         return [node.args[0], *(node.skipped_results[slot] for slot in sorted(self.live[node]))]
 
     def everything(self, node: Node) -> Sequence[Node]:
-        return [*self.operands(node), *self.body_roots(node)]
+        return [*self.operands(node), *self.body_roots(node)] if node in self.live else node.args
 
     def certain(self, node: Node) -> Sequence[Node]:
         """What is computed before `node` whether or not its body runs."""
@@ -107,12 +98,35 @@ class _Scheduler:
         return steps
 
 
+class Schedule:
+    """The steps are put in order on first use, which never comes for a pass whose code is cached."""
+
+    def __init__(self, roots: Sequence[Node]) -> None:
+        self._roots, self._scheduler = roots, _Scheduler(roots)
+        self.nodes = walk(roots, self._scheduler.everything)
+        """Every node that is used."""
+
+    @cached_property
+    def _blocks(self) -> tuple[list[Step], list[Step], list[Step]]:
+        block, known = self._scheduler.block, set[Node]()
+        per_pass = block([node for node in self.nodes if node.varies_with <= {"pass"}], known)
+        per_row = block([node for node in self.nodes if node.varies_with <= {"pass", "y"}], known)
+        return per_pass, per_row, block(self._roots, known)
+
+    @property
+    def per_pass(self) -> list[Step]:
+        return self._blocks[0]
+
+    @property
+    def per_row(self) -> list[Step]:
+        return self._blocks[1]
+
+    @property
+    def per_texel(self) -> list[Step]:
+        return self._blocks[2]
+
+
 def schedule(roots: Sequence[Node]) -> Schedule:
     if any(root.varies_in_loop() for root in roots):
         raise FieldError("a loop's index or state is used outside it: return the value from the loop's body")
-    scheduler = _Scheduler(roots)
-    nodes = walk(roots, scheduler.everything)
-    known: set[Node] = set()
-    per_pass = scheduler.block([node for node in nodes if node.varies_with <= {"pass"}], known)
-    per_row = scheduler.block([node for node in nodes if node.varies_with <= {"pass", "y"}], known)
-    return Schedule(per_pass, per_row, scheduler.block(roots, known), nodes)
+    return Schedule(roots)

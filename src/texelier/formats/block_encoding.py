@@ -71,7 +71,7 @@ def _nearest_bc7(rgba: NDArray[Any], rivals: list[bytes]) -> bytes:
         misses = bgra[..., 2::-1].astype(np.int32) - rgba[..., :3]
         errors.append((misses**2).reshape(height // 4, 4, width // 4, -1).sum(axis=(1, 3)).ravel())
     blocks = np.stack([np.frombuffer(rival, np.uint8).reshape(-1, 16) for rival in rivals])
-    return blocks[np.argmin(errors, axis=0), np.arange(blocks.shape[1])].tobytes()
+    return bytes(blocks[np.argmin(errors, axis=0), np.arange(blocks.shape[1])].data)
 
 
 def _bc_encoder(codec: Codec, quality: Quality, role: Role, opaque: bool) -> Encoder:

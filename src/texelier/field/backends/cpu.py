@@ -21,7 +21,8 @@ _import_fault: Exception | None = None
 try:
     from texelier.field.backends.llvm.chain import Code, Launch, load_driver, run_in_order
     from texelier.field.backends.llvm.ir import translate
-    from texelier.field.backends.llvm.jit import load_function
+    from texelier.field.backends.llvm.jit import Facts, load_generated
+    from texelier.field.backends.llvm.keys import kernel_key
 except (ImportError, OSError, RuntimeError) as error:
     _import_fault = error
 
@@ -55,6 +56,15 @@ def _machine_code_runs() -> bool:
     message = f"machine code cannot run here, so the slow reference back end makes the same maps: {cause}"
     warnings.warn(message, RuntimeWarning, stacklevel=1)
     return False
+
+
+def _load(kernel: Kernel) -> "Code":
+    def generate() -> tuple[str, Facts]:
+        source, scratch_bytes, down_columns = translate(kernel)
+        return source, (scratch_bytes, down_columns)
+
+    address, (scratch_bytes, down_columns) = load_generated(kernel_key(kernel), generate)
+    return Code(address, scratch_bytes, bool(down_columns))
 
 
 class CpuBackend(ArrayBackend):
@@ -101,8 +111,7 @@ class CpuBackend(ArrayBackend):
             ReferenceBackend().execute(kernel, variables, images, targets)
             return
         if kernel not in _compiled:
-            source, scratch_bytes, down_columns = translate(kernel)
-            _compiled[kernel] = Code(load_function(source), scratch_bytes, down_columns)
+            _compiled[kernel] = _load(kernel)
         self._waiting.append(Launch(_compiled[kernel], variables, [*images, *targets]))
         self._work += targets[0].size * len(kernel.schedule.nodes)
         if max(plane.size for plane in self._waiting[-1].planes) > _MOST_WAITING_TEXELS:

@@ -2,6 +2,7 @@
 
 import hashlib
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -13,6 +14,11 @@ from texelier.errors import TexelierError
 from texelier.files import cache_folder, read_file, write_file
 from texelier.forking import lock_that_delays_forks
 
+Facts = tuple[int, ...]
+"""What a caller must know of a function, and could only tell by generating it again."""
+Generate = Callable[[], tuple[str, Facts]]
+
+_FILE_FORMAT = "2"
 _MOST_FILES, _LARGEST_FILE = 2000, 1 << 26
 # Code reaches its constants by a 32-bit offset, and LLVM aborts the process if they lie over 2 GB apart.
 # JITLink gives a kernel one block. Windows has only MCJIT, which may part them, so there the code holds
@@ -21,7 +27,7 @@ _HAS_JITLINK = sys.platform != "win32"
 _lock = lock_that_delays_forks()
 # Code is unloaded when its library goes, so these stay for the life of the process.
 _libraries: list[Any] = []
-_addresses: dict[str, int] = {}
+_addresses: dict[str, tuple[int, Facts]] = {}
 
 
 @cache
@@ -80,27 +86,39 @@ def compile_object(source: str) -> bytes:
     return bytes(machine.emit_object(module))
 
 
-def _object_code(name: str, source: str) -> bytes:
-    """Each file is a SHA-256 and then the code. The cache only saves time, so its failures are ignored."""
+def _object_code(name: str, generate: Generate) -> tuple[bytes, Facts]:
+    """A file is a SHA-256, a line of facts, then the code. The cache only saves time, so it may fail."""
     folder = cache_folder() / "kernels"
     with suppress(TexelierError):
         stored = read_file(folder / name, _LARGEST_FILE)
         if hashlib.sha256(name.encode() + stored[32:]).digest() == stored[:32]:
-            return stored[32:]
+            line, _, code = stored[32:].partition(b"\n")
+            return code, tuple(map(int, line.split()))
+    source, facts = generate()
     code = compile_object(source.replace("@KERNEL", f"@{name}"))
+    content = b" ".join(b"%d" % fact for fact in facts) + b"\n" + code
     with suppress(OSError):
-        write_file(folder / name, hashlib.sha256(name.encode() + code).digest() + code)
+        write_file(folder / name, hashlib.sha256(name.encode() + content).digest() + content)
         if len(files := list(folder.iterdir())) > _MOST_FILES:
             for old in sorted(files, key=lambda file: file.stat().st_mtime)[: _MOST_FILES // 2]:
                 old.unlink()
-    return code
+    return code, facts
+
+
+def load_generated(key: str, generate: Generate) -> tuple[int, Facts]:
+    """The address of the function `KERNEL` in the source that `generate` gives, and its facts.
+
+    `key` must tell apart all that `generate` may give, which is then called only if no code is cached.
+    """
+    with _lock:
+        identity = "\n".join([_FILE_FORMAT, llvmlite.__version__, *_target(), *_host(), key])
+        name = f"kernel_{hashlib.sha256(identity.encode()).hexdigest()[:32]}"
+        if name not in _addresses:
+            code, facts = _object_code(name, generate)
+            _addresses[name] = _link(name, code), facts
+        return _addresses[name]
 
 
 def load_function(source: str) -> int:
     """The address of the function `KERNEL` in `source`."""
-    with _lock:
-        identity = "\n".join([llvmlite.__version__, *_target(), *_host(), source])
-        name = f"kernel_{hashlib.sha256(identity.encode()).hexdigest()[:32]}"
-        if name not in _addresses:
-            _addresses[name] = _link(name, _object_code(name, source))
-        return _addresses[name]
+    return load_generated(source, lambda: (source, ()))[0]
