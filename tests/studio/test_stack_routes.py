@@ -93,8 +93,8 @@ def test_a_control_with_no_effect_says_why(studio):
         assert described["tile"] == [2, 2]
         return described["layers"][1]["idle"] | described["layers"][1]["source"]["idle"]
 
-    assert "patches or cracks" in idle(TOP)["mask.size"] and "thickness" not in idle(TOP)
-    assert "mask.size" not in idle(TOP | {"mask.patches": 0.5})
+    assert "no effect on these masks" in idle(TOP)["mask.size"] and "thickness" not in idle(TOP)
+    assert "mask.size" not in idle(TOP | {"mask.patches": 0.5}) | idle(TOP | {"mask.edges": 0.5})
     assert "fill" in idle({"source": PAINT, "fill": 0.5})["thickness"]
     assert "weathering.streaks.amount" in idle(TOP)["weathering.streaks.color"]
 

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import sys
 import threading
 import zipfile
 from urllib.parse import quote
@@ -12,10 +13,9 @@ from PIL import Image
 import texelier as tx
 from tests.support.studio import running
 from tests.support.uploads import answer, frame, frame_of, png, refusal, unzipped, upload
-from texelier.evolution import matching
 from texelier.field.backends.cpu import Cancelled
 from texelier.meshes.scene import read_scene
-from texelier.studio import uploads
+from texelier.studio import photos, uploads
 from texelier.texturing.models import Options, bake_sets, texture_sets
 
 PAINT = {"generator": "paint"}
@@ -111,7 +111,7 @@ def test_a_dropped_recipe_finds_only_the_files_dropped_with_it(studio, tmp_path)
 
 
 def test_a_model_comes_back_as_vertex_arrays(studio):
-    trimesh = pytest.importorskip("trimesh")
+    trimesh, _ = map(pytest.importorskip, ("trimesh", "xatlas"))
     scene = trimesh.Scene()
     scene.add_geometry(box := trimesh.creation.box((1, 2, 3)), transform=np.diag([-2.0, 1, 1, 1]))
     scene.add_geometry(box, transform=trimesh.transformations.translation_matrix((5, 0, 0)))
@@ -146,7 +146,17 @@ def test_a_models_tangents_follow_its_own_uvs(studio):
     assert np.array_equal(uvs[:, 0], positions[:, 1] / 2) and np.allclose(tangents[:, :3], [0, 1, 0])
 
 
+def test_a_model_is_shown_without_the_extra_that_unwraps_it(studio, monkeypatch):
+    monkeypatch.setitem(sys.modules, "xatlas", None)
+    bare = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
+    layout, arrays, _ = mesh_of(studio, bare, "bare.obj")
+    assert not layout["hasUvs"] and "'.[meshes]'" in layout["note"] and np.isfinite(np.hstack(arrays)).all()
+    order = {"recipe": PAINT, "size": 8, "model": upload(studio, bare, "bare.obj")}
+    assert refusal(studio, "bake", order)["error"] == layout["note"]
+
+
 def test_a_recipe_is_baked_on_a_model_as_the_command_bakes_it(studio, tmp_path):
+    pytest.importorskip("embreex")
     (path := tmp_path / "quad.obj").write_bytes(QUAD)
     scene, model = read_scene(path), upload(studio, QUAD, path.name)
     for seed, unit in (1, 1), (2, 1), (2, 0.1):
@@ -175,7 +185,7 @@ def test_hanging_up_stops_a_search(studio, monkeypatch):
         cancelled.set()
         return []
 
-    monkeypatch.setattr(matching, "match_any", search_until_cancelled)
+    monkeypatch.setattr(photos, "match_any", search_until_cancelled)
     connection = studio.send("/api/match", {"photo": upload(studio, png(1), "wall.png")})
     assert started.wait(60)
     connection.close()

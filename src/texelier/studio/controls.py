@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from texelier.baking.stacking.masks import mask_program
 from texelier.catalog.search import tags_of
 from texelier.recipes import Recipe
 from texelier.recipes.laying import Coat, Decal, Mask, Scatter
@@ -79,15 +80,22 @@ def layer_table() -> Table:
     return {"controls": controls, "channels": LAID_CHANNELS}
 
 
+@cache
+def _variables_of(entry: str) -> frozenset[str]:
+    """What a mask reads, as its own program says."""
+    kernels = mask_program((entry,), False, True).kernels
+    return frozenset(node.detail for kernel in kernels for node in kernel.variables)
+
+
 def _idle_placing(layer: Layer) -> dict[str, str]:
     idle: dict[str, str] = {}
     entries = layer.mask.entries
     for prefix, group in layer.laying():
         idle |= without_effect(group, prefix)
-    if not {"patches", "cracks"} & {*entries}:
-        idle["mask.size"] = "no effect unless the mask has patches or cracks"
     if not entries:
-        idle |= dict.fromkeys(("mask.softness", "mask.seed"), "no effect until a mask is on")
+        idle |= dict.fromkeys(("mask.size", "mask.softness", "mask.seed"), "no effect until a mask is on")
+    elif not any("mask.size" in _variables_of(entry) for entry in entries):
+        idle["mask.size"] = "no effect on these masks; it sizes patches, cracks and the like"
     if layer.coat.fill is not None:
         idle["thickness"] = "no effect on a fill, which settles to a level"
     elif "height" not in layer.channels and not hasattr(layer.source, "over"):

@@ -1,6 +1,7 @@
 """An uploaded model: as plain vertex arrays, which the viewport hands to WebGL, and with a recipe on it."""
 
 import json
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,7 +10,7 @@ from starlette.responses import Response
 
 from texelier.baking.memo import Memo
 from texelier.baking.memory import explaining_memory
-from texelier.errors import InputError
+from texelier.errors import InputError, TexelierError
 from texelier.field.backends.cpu import CpuBackend
 from texelier.files import write_file
 from texelier.forking import new_lock
@@ -43,6 +44,18 @@ def _scene(content: bytes, name: str) -> Scene:
     return scene
 
 
+def _laid_out(scene: Scene) -> Layout:
+    try:
+        return lay_out(scene, scene.parts, _LAID_OUT_FOR)
+    except TexelierError as error:
+        if find_spec("xatlas"):
+            raise
+        # Unwrapping is an extra. The viewport can still project the tile, which takes no UVs.
+        return Layout(
+            scene, scene.parts, [np.zeros((p.count, 3, 2), np.float32) for p in scene.parts], str(error)
+        )
+
+
 class Models:
     """Each is laid out once, for one texture, as `texelier model texture` lays out a material's parts."""
 
@@ -56,13 +69,14 @@ class Models:
         with self._lock:
             if (layout := self._layouts.get(reference)) is None:
                 scene = _scene(self._uploads.read(reference), reference.name)
-                layout = lay_out(scene, scene.parts, _LAID_OUT_FOR)
+                layout = _laid_out(scene)
                 self._layouts.put(reference, layout, len(layout.part_of) * _BYTES_A_TRIANGLE)
             return layout
 
     def bake(self, backend: CpuBackend, reference: Reference, recipe: Recipe, size: int, unit: float) -> Maps:
         """`recipe` in the model's own layout. What the masks read of its shape is kept for the next bake."""
-        layout = self.layout(reference)
+        if not (layout := self.layout(reference)).triangles.uvs.any():
+            raise InputError(layout.note)
         with self._baking:
             backend._check_wanted()
             if (atlas := self._atlases.get(key := (reference, size, unit))) is None:

@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Callable
 from starlette.concurrency import run_in_threadpool
 
 from texelier.errors import TexelierError
+from texelier.evolution.matching import match, match_any
 from texelier.field.backends.cpu import Cancelled
 from texelier.formats.reading import load
 from texelier.studio.messages import Match
@@ -19,9 +20,6 @@ _REPORT_EVERY = 0.2
 
 
 def _search(workspace: Workspace, order: Match, progress: Callable[[float], None]) -> Table:
-    # It is slow to import, and seldom needed.
-    from texelier.evolution.matching import match, match_any
-
     try:
         reference = Reference.parse(order.photo)
         photo = load(workspace.uploads.read(reference), "color", name=reference.name)
