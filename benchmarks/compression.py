@@ -111,7 +111,7 @@ def maps():
         f"pyfastnoiselite's 6 octaves at 1024² ({yardstick:.0f} ms). The files are {size / 1e6:.1f} MB, "
         f"{size / one_piece - 1:+.1%} beside libdeflate's level 1.\n"
     )
-    print("| BC7 map | PSNR, dB | ispc's `veryfast`, dB |\n|---|---|---|")
+    print("| BC7 map | PSNR, dB | ispc's `veryfast`, whose alpha may be 254, dB |\n|---|---|---|")
     for kind in ("albedo", "orm"):
         texture = brick.textures()[kind]
         packed, direct = tx.compress(texture, "bc7"), direct_call(CODECS["bc7"], texture.levels[0])

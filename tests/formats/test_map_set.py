@@ -118,7 +118,7 @@ def test_no_maps(tmp_path, name, cause):
         find_maps(tmp_path / name)
 
 
-def test_a_cut_out_with_clear_sides_is_a_card(tmp_path):
+def test_a_cutout_with_clear_sides_is_a_card(tmp_path):
     tx.save(
         tx.Texture(np.pad(np.full((4, 4, 4), 255, np.uint8), [(2, 2), (2, 2), (0, 0)])), tmp_path / "a_bc.png"
     )

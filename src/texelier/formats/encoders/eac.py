@@ -20,6 +20,7 @@ from texelier.field import (
     to_float,
     to_int,
     variable,
+    when,
 )
 from texelier.field.program import Program
 from texelier.formats.encoders import blocks
@@ -34,6 +35,7 @@ _TABLES = np.array(
     ],
     np.int32,
 )  # fmt: skip
+_TABLE_WITH_ZERO = 13
 _MULTIPLIERS_TRIED = 2
 
 
@@ -83,7 +85,9 @@ def _best_scale() -> Scale:
         shifted = centred._replace(base=clamp(centred.base + rounded(bias), 0, 255))
         return better((error, centred), (_error_and_bias(shifted)[0], shifted))
 
-    return best_of(len(_TABLES) * _MULTIPLIERS_TRIED, candidate, Scale(low, low, to_int(0)))[1]
+    # Most blocks of alpha are flat, and need no search.
+    flat = Scale(low, to_float(1), to_int(_TABLE_WITH_ZERO))
+    return when(high > low, best_of(len(_TABLES) * _MULTIPLIERS_TRIED, candidate, flat)[1], flat)
 
 
 @cache

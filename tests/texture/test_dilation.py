@@ -13,7 +13,7 @@ from texelier.texture.channels import to_dtype
         *(("straight", (0, 0, 0), np.float16), ("straight", (255, 255, 255), np.uint8)),
     ],
 )
-def test_a_background_gives_way_to_the_cut_outs_colour(alpha, background, dtype):
+def test_a_background_gives_way_to_the_cutouts_colour(alpha, background, dtype):
     texture = tx.Texture(to_dtype(disc(background, 37), "color", dtype), alpha=alpha)
     chain = texture.with_mips().levels
     assert np.array_equal(chain[0], texture)
