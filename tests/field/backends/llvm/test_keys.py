@@ -45,10 +45,9 @@ def test_the_names_of_variables_and_images_count_for_neither():
     assert (translate(first), keys.kernel_key(first)) == (translate(second), keys.kernel_key(second))
 
 
-def test_an_edit_to_the_compiler_outdates_its_code(tmp_path, monkeypatch):
+def test_an_edit_to_the_compiler_outdates_its_code(tmp_path):
     copy = shutil.copytree(Path(f.__file__).parent, tmp_path / "field")
-    monkeypatch.setattr(f, "__file__", str(copy / "__init__.py"))
-    before = keys._compiler_digest()
+    assert keys._compiler_digest(copy) == keys._COMPILER
     with (copy / "backends/llvm/ir.py").open("a") as file:
         file.write("EDITED = True\n")
-    assert keys._compiler_digest() != before
+    assert keys._compiler_digest(copy) != keys._COMPILER

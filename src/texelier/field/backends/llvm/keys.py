@@ -4,23 +4,22 @@ import hashlib
 from pathlib import Path
 
 import texelier
-from texelier import field
 from texelier.field.backends.llvm.writer import LANES
 from texelier.field.image import storage_of
 from texelier.field.kernel import Kernel
 from texelier.field.node import Node, walk
 
 
-def _compiler_digest() -> str:
-    """Of this package's source, so that an edit outdates all code. A frozen app has only the version."""
+def _compiler_digest(package: Path) -> str:
+    """Of the package's source, so that an edit outdates all code. A frozen app has only the version."""
     digest = hashlib.sha256(texelier.__version__.encode())
-    for path in sorted(Path(field.__file__).parent.rglob("*.py")):
+    for path in sorted(package.rglob("*.py")):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 
 
 # Taken on import, so that it describes the code that this process runs.
-_COMPILER = _compiler_digest()
+_COMPILER = _compiler_digest(Path(__file__).parents[2])
 
 
 def kernel_key(kernel: Kernel) -> str:
