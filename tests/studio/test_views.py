@@ -104,6 +104,13 @@ def test_views_by_keyboard(edit, studio):
         page.keyboard.press(key)
         last, before = editor.pixels(), last
         assert differs(last, before), key
+    lamp = page.locator("#light i")
+    before = middle(lamp)
+    page.mouse.move(*before)
+    page.mouse.down()
+    page.mouse.move(before[0], before[1] + 30)
+    page.mouse.up()
+    assert middle(lamp)[1] > before[1] + 3, "the dial is dragged by its dot too"
     page.keyboard.type("1f")
     assert np.array_equal(editor.pixels(), first)
 

@@ -153,7 +153,8 @@ export class ViewTools {
       lighting.names.map((name) => [name, inWords(name)]),
     );
     this.#lighting.value = localStorage.lighting ?? lighting.name;
-    const [x, y] = direction(scene.light.yaw, scene.light.pitch);
+    const [x, y, z] = direction(scene.light.yaw, scene.light.pitch);
+    byId("light").classList.toggle("behind", z < 0);
     byId("light").style.setProperty("--x", x);
     byId("light").style.setProperty("--y", -y);
   }

@@ -55,7 +55,7 @@ export class Viewport {
   /** What to bake. Texelier's own mips are sent only when the slider asks to see one. */
   get needs() {
     const { view, solid, mesh } = this.#scene;
-    const model = view === "lit" && solid === "model" ? mesh : undefined;
+    const model = view === "lit" && solid === "model" && mesh.hasUvs ? mesh : undefined;
     return { size: this.#tools.size, mips: this.#tools.mip > 0, mask: this.#mask, model };
   }
 
@@ -167,7 +167,10 @@ export class Viewport {
     showProblem("model");
     byId("viewport").ariaBusy = true;
     try {
-      this.#scene.mesh = measured(await fetchModel(file, signal));
+      const mesh = (this.#scene.mesh = measured(await fetchModel(file, signal)));
+      if (this.#scene.isCard)
+        showProblem("model", `Choose a surface to see ${file.name}. This is a cut-out.`);
+      else if (!mesh.hasUvs) showProblem("model", `${file.name} is shown as a draft: ${mesh.note}`);
       this.#look("lit", "model");
       this.#rebake();
       this.#refresh();
