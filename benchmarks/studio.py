@@ -47,7 +47,12 @@ const gl = WebGL2RenderingContext.prototype;
 gl.drawArrays = gl.generateMipmap = gl.clear = () => {};
 gl.drawElements = () => queueMicrotask(() => window.drawn?.(performance.now()));
 const plainFetch = fetch;
-window.fetch = async (...request) => (window.reply = await plainFetch(...request));
+window.fetch = async (...request) => {
+    const reply = await plainFetch(...request);
+    const layout = JSON.parse(reply.headers.get("Frame-Layout"));
+    if (layout?.size === 512) window.bakeMs = layout.bakeMs;
+    return reply;
+};
 """
 WHEN_READY = """(async () => {
     const pause = ms => new Promise(go => setTimeout(go, ms));
@@ -61,7 +66,7 @@ CHANGE = """async share => {
     const shown = new Promise(go => (window.drawn = go));
     const start = performance.now();
     slider.dispatchEvent(new Event("change"));
-    return [(await shown) - start, JSON.parse(reply.headers.get("Frame-Layout")).bakeMs];
+    return [(await shown) - start, bakeMs];
 }"""
 
 
