@@ -97,7 +97,7 @@ def test_map_and_size_and_the_files_that_were_skipped(cli, download):
     words = "--target", "godot", "--map", "albedo=set/photo.png", "--size", 8, "--json"
     report = json.loads(cli("export", "set", *words)[1])
     assert Path(report["sources"]["albedo"]).name == "photo.png"
-    assert [Path(file).name for file in report["passed_over"]] == ["Old Wall_Sheen.gif"]
+    assert [Path(file).name for file in report["skipped"]] == ["Old Wall_Sheen.gif"]
     assert Image.open(report["files"]["Old Wall_orm.png"]).size == (8, 4)
 
 

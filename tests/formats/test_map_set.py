@@ -151,7 +151,7 @@ def test_the_best_version_is_taken_and_the_rest_are_listed(tmp_path, taken, othe
     write(tmp_path, dict.fromkeys([taken, *others.split()], RED))
     found = find_maps(tmp_path)
     assert [path.name for path in found.files.values()] == [taken]
-    assert {path.name for path in found.passed_over} == set(others.split())
+    assert {path.name for path in found.skipped} == set(others.split())
 
 
 @pytest.mark.parametrize(
@@ -207,7 +207,7 @@ def test_a_normal_map_is_known_by_its_pixels(tmp_path, color, normal):
 @pytest.mark.parametrize("color", [(135, 206, 235), (128, 128, 128), (0, 0, 255), (255, 255, 255)])
 def test_a_blue_or_grey_picture_is_no_normal_map(tmp_path, color):
     write(tmp_path, {"a_color.png": RED, "a_other.png": color})
-    assert find_maps(tmp_path).passed_over == (tmp_path / "a_other.png",)
+    assert find_maps(tmp_path).skipped == (tmp_path / "a_other.png",)
 
 
 def test_lettered_pictures_are_no_set(tmp_path):
@@ -231,4 +231,4 @@ def test_choices_settle_any_case(tmp_path):
         [180, 252, 0, 255],
         [32768],
     )
-    assert [path.name for path in found.passed_over] == ["a_albedo.png", "a_h.png"]
+    assert [path.name for path in found.skipped] == ["a_albedo.png", "a_h.png"]

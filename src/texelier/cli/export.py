@@ -78,7 +78,7 @@ def run(args: argparse.Namespace) -> None:
                 **maps_report(maps),
                 "sources": {kind: str(path) for kind, path in found.files.items()},
                 "neutral": neutral,
-                "passed_over": [str(path) for path in found.passed_over],
+                "skipped": [str(path) for path in found.skipped],
                 "files": {path.name: str(path) for path in paths},
             }
         )
@@ -88,6 +88,6 @@ def run(args: argparse.Namespace) -> None:
         print(f"{kind:<{width}} {path.name}")
     for kind in neutral:
         print(f"{kind:<{width}} not found, so neutral")
-    for path in found.passed_over:
+    for path in found.skipped:
         print(f"{'skipped':<{width}} {path.name}")
     print(f"{listing(folder, paths)}  {size[0]}×{size[1]}")

@@ -41,7 +41,7 @@ class MapSet:
     """The file of each channel that it has, and under `material` its `NAME.material.json`."""
     kinds: Mapping[str, MapKind]
     """How each channel's file is read."""
-    passed_over: tuple[Path, ...] = ()
+    skipped: tuple[Path, ...] = ()
     """The folder's images that are not read, less other sets' if this one was picked by name."""
 
     @property
@@ -49,10 +49,12 @@ class MapSet:
         """Whether the normal map's name says that green points down, which `load` then undoes."""
         return "normal" in self.kinds and "~normal" in self.kinds["normal"].gives
 
-    def warn_of_passed_over(self) -> None:
-        if self.passed_over:
-            names = listed((path.name for path in self.passed_over), most=32)
+    def warn_of_skipped(self) -> None:
+        if self.skipped:
+            names = listed((path.name for path in self.skipped), most=32)
             warnings.warn(f"{self.name} is read without: {names}", stacklevel=1)
+
+    warn_of_passed_over = warn_of_skipped
 
     def load(self) -> Maps:
         """The maps as a bake gives them, at the largest size found. A missing one takes its default."""
@@ -279,5 +281,5 @@ def load_maps(source: PathLike) -> Maps:
     Maps are found by their usual name suffixes. `NAME.material.json` gives the rest, if it is there.
     """
     found = find_maps(source)
-    found.warn_of_passed_over()
+    found.warn_of_skipped()
     return found.load()

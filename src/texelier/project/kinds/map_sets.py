@@ -34,8 +34,8 @@ def _find(item: Item, root: Path) -> MapSet:
     if not {relative(file, root) for file in found.files.values()} <= set(item.members):
         raise InputError(f"{path} is both a folder and the name of a set of maps; rename one")
     # Maps with bare names, such as `albedo.png`, are called after their folder and not after a link's target.
-    unread = tuple(file for file in found.passed_over if relative(file, root) in item.members)
-    return replace(found, name=path.name, passed_over=unread)
+    unread = tuple(file for file in found.skipped if relative(file, root) in item.members)
+    return replace(found, name=path.name, skipped=unread)
 
 
 def plan(item: Item, root: Path) -> ItemPlan:
@@ -50,5 +50,5 @@ def _load(found: MapSet, options: Options) -> Maps:
 
 def make(item: Item, root: Path, into: Path, threads: int) -> None:
     found, options = _find(item, root), item.options
-    found.warn_of_passed_over()
+    found.warn_of_skipped()
     export(item, _load(found, options), found.name, options.get("grid"), into, threads)
