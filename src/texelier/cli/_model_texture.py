@@ -82,7 +82,8 @@ def materials_from(sources: Sequence[str], args: argparse.Namespace) -> list[Nam
 
     def scan(source: str) -> Named:
         name, recipe = named_source(Path(source))
-        return Named(name, with_tile(recipe.replace(**dict(args.settings)), args.tile))
+        settings = {f"layers.{name}.set.{key}": value for key, value in args.settings}
+        return Named(name, with_tile(recipe.replace(**settings), args.tile))
 
     named = [source for source in sources if not _names_scan(source)]
     recipes = dict(zip(named, recipes_from(named, args), strict=True))

@@ -21,7 +21,7 @@ Array = NDArray[Any]
 
 _EDGE_WIDTH, _CAVITY_REACH = (0.05, 0.25), (0.1, 0.6)
 """How far wear and dirt may reach: a share of the model's diagonal, but no more than so many metres."""
-_LEAST_TEXELS = 4
+_LEAST_TEXELS, _LARGE_FACE = 4, 0.02
 _BURIED = 0.98
 """The cavity of a face that lies inside another part."""
 
@@ -79,6 +79,10 @@ class Atlas:
         metres = max(min(limits[0] * self.shape.diagonal, limits[1]), _LEAST_TEXELS * self.spacing)
         return self._texels.image(measure(self.shape.scene, self._texels, metres / self.shape.unit))
 
+    def _leans(self) -> Array:
+        """How far the way that each triangle faces may follow its shading."""
+        return np.where(self._triangles.areas > _LARGE_FACE * self.shape.scene.triangles.areas.sum(), 0.1, 2)
+
     def _source_uvs(self) -> Array:
         """Each triangle's own UVs, the directions in which they grow, and a texel's length in them."""
         uvs = self._triangles.source_uvs
@@ -102,7 +106,7 @@ class Atlas:
             "mesh.corners": lambda: _table(self._corners),
             "mesh.normals": lambda: _table(triangles.normals),
             "mesh.tangents": lambda: _table(triangles.tangents[..., :3], triangles.tangents[:, 0, 3]),
-            "mesh.faces": lambda: _table(triangles.face_normals, self._spacings),
+            "mesh.faces": lambda: _table(triangles.face_normals, self._spacings, self._leans()),
             "mesh.uvs": self._source_uvs,
             "mesh.views": lambda: self.shape.views,
             "mesh.drops": lambda: self.shape.drops,

@@ -30,7 +30,6 @@ CANDIDATES = 3
 """The most views that meet at one point."""
 BAND = 0.33
 """A view that is this many radians further from the normal than the best one has no part in a texel."""
-_SMOOTHEST = 0.15
 
 
 def column(table: str, index: int) -> Field:
@@ -85,11 +84,11 @@ def normal() -> Vector:
 
 
 def facing() -> Vector:
-    """The normal, held near the triangle's own, so that a flat face with smooth shading counts as flat."""
+    """The normal. On a large triangle it is held near the face's, which is flat however it is shaded."""
     face = vector("faces", 0)
     face *= sign(face.dot(normal()))
     lean = normal() - face
-    return (face + lean * minimum(_SMOOTHEST / lean.length, 1.0)).unit
+    return (face + lean * minimum(column("faces", 4) / lean.length, 1.0)).unit
 
 
 class Frame(NamedTuple):
@@ -114,12 +113,15 @@ def frame() -> Frame:
 def gradient(*heights: Image) -> tuple[Field, Field]:
     """The slope of the sum of some images toward the frame's right and up, whatever the UVs' stretch.
 
-    It is the plane that best fits the four neighbours, less those that belong to another part of the model.
+    It is the plane that best fits the four neighbours, less those that lie elsewhere on the model, or
+    round a crease where the view changes at once.
     """
+    view, is_sole = source_image("mesh.view.0", "uint8"), source_image("mesh.lag.1", "uint8").near() > 100
     sums: list[Value] = [0.0] * 5
     for step in ((1, 0), (-1, 0), (0, 1), (0, -1)):
         away = (position(*step) - position()) * (1 / maximum(footprint(), 1e-12))
-        x, y = (select(away.dot(away) < 6, part, 0.0) for part in frame().flat(away))
+        joined = (away.dot(away) < 6) & ~(is_sole & (view.near(*step) != view.near()))
+        x, y = (select(joined, part, 0.0) for part in frame().flat(away))
         rise = sum(height.near(*step) - height.near() for height in heights)
         terms = x * x, x * y, y * y, x * rise, y * rise
         sums = [total + term for total, term in zip(sums, terms, strict=True)]

@@ -34,6 +34,10 @@ from texelier.texturing.solid_noise import flat_octave, solid_fractal
 from texelier.texturing.vectors import Vector
 
 
+_FAINT = 0.0004
+"""A contrast of relief, in metres."""
+
+
 def rises(name: str) -> tuple[Field, Field]:
     """In metres: the near one and the far one."""
     return plane(name, "rise", 0).near(), plane(name, "rise", 1).near()
@@ -49,6 +53,8 @@ class ModelSite:
 
     def __init__(self) -> None:
         self._unit, self._per_contrast = variable("unit"), 1 / variable("below.contrast")
+        self._depth = mix(0.1, 1.0, smoothstep(0, _FAINT, variable("below.contrast")))
+        """Weathering heeds the shape alone where the relief is as faint as a coat of paint's."""
         self._at, self._footprint = point.position() * (1 / self._unit), point.footprint() / self._unit
 
     def fractal(self, frequency: Value, octaves: int, seed: Value, gain: float = 0.5) -> Field:
@@ -88,19 +94,19 @@ class ModelSite:
     def sharpness(self) -> Field:
         # What stands out of the whole model is knocked far more than what stands out of its relief.
         edge = point.cue("edges")
-        relief = self.bulge() * 1.3 - 0.12 * (self.hollow() + self.bulge())
-        return relief * (0.5 + 0.5 * edge) * (1 - point.cue("cavity")) + 1.5 * edge**4
+        relief = (self.bulge() * 1.3 - 0.12 * (self.hollow() + self.bulge())) * self._depth
+        return relief * (0.5 + 0.5 * edge) * (1 - point.cue("cavity")) + 0.3 * edge**2 + 1.3 * edge**7
 
     def creep(self, spread: Value) -> Field:
         crevice = clamp(0.6 * (self.hollow() + self.bulge())) * mix(0.8, 0.25, linearstep(0, 0.15, spread))
-        return crevice + 0.5 * point.cue("cavity") + 0.2 * point.cue("edges") ** 3 - 0.15
+        return crevice * self._depth + 0.8 * point.cue("cavity") + 0.2 * point.cue("edges") ** 3 - 0.15
 
     def recess(self, width: Value) -> Field:
-        relief = maximum(rise_within(width * 0.5) * self._per_contrast * 0.55, 0.0)
-        return minimum(relief + 1.2 * point.cue("cavity") ** 2, 1.2)
+        relief = maximum(rise_within(width * 0.5) * self._per_contrast * 0.55, 0.0) * self._depth
+        return minimum(relief + 1.2 * point.cue("cavity") ** 1.5, 1.2)
 
     def lip(self) -> Field:
-        return clamp(self._ledge_of_relief() * 1.2 + 0.4 * point.facing().y)
+        return clamp(self._ledge_of_relief() * (1.2 * self._depth) + 0.4 * point.facing().y)
 
     def flow(self, share: Value, length: Value, seed: Value) -> Field:
         wet = patches(self._upright(self._at, 9, 0.6, 1, seed, 0.5), share, 0.3)
@@ -139,7 +145,7 @@ class ModelGround(Ground):
         exposure = clamp(0.75 + 1.1 * self.uneven, 0.15, 1.5)
         flakes = self.site.facets(self.frequency * 19, 3, self.seed(10), gain=0.75)
         knocks = 0.24 * self.chips + 0.26 * flakes + 0.06 * clamp(self.site.bulge(), -2, 2)
-        score = (0.5 * edge**2 + 0.5 * edge**8) * exposure + knocks * smoothstep(0, 0.6, edge)
+        score = (0.5 * edge**2 + 0.3 * edge**8) * exposure + 0.3 * edge**16 + knocks * smoothstep(0, 0.6, edge)
         score -= 0.5 * point.cue("cavity")
         return self._above(score, share, 0.08, 0.03)
 
