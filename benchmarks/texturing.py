@@ -24,7 +24,10 @@ def lumpy_ring(with_uvs):
     points = np.dstack([radius * np.sin(around), tube * np.sin(over), radius * np.cos(around)])
     down, right = (np.gradient(points, axis=axis) for axis in (0, 1))
     normals = np.cross(down, right)
-    part = {"POSITION": grid(points), "NORMAL": grid(normals / np.linalg.norm(normals, axis=2, keepdims=True))}
+    part = {
+        "POSITION": grid(points),
+        "NORMAL": grid(normals / np.linalg.norm(normals, axis=2, keepdims=True)),
+    }
     return glb(part | ({"TEXCOORD_0": grid(np.dstack([u, v]))} if with_uvs else {}))
 
 
@@ -46,4 +49,5 @@ if __name__ == "__main__":
                 if with_uvs:
                     seconds(*command, 32)  # Fills the cache of machine code.
                 wall, cpu = seconds(*command, SIZE)
-                print(f"| {Path(material).stem} | {'kept' if with_uvs else 'unwrapped'} | {wall:.1f} s | {cpu:.1f} s |")
+                uvs = "kept" if with_uvs else "unwrapped"
+                print(f"| {Path(material).stem} | {uvs} | {wall:.1f} s | {cpu:.1f} s |")

@@ -63,10 +63,10 @@ def ball(radius=0.5, rows=16):
     return positions, positions / radius
 
 
-def glb(*parts):
+def glb(*parts, **node):
     """Each part is a table of attributes by corner, and may have a `material` name."""
     writer = Writer(
-        {"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}]}
+        {"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0, **node}]}
     )
     primitives = []
     for part in map(dict, parts):

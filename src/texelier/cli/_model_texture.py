@@ -13,7 +13,7 @@ from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipes_from
 from texelier.errors import InputError
 from texelier.formats.block_encoding import Quality
 from texelier.formats.compression import BASIS_CODECS
-from texelier.formats.gltf.recoding import Format, Recoding
+from texelier.formats.gltf.recoding import Format
 from texelier.formats.names import READ_SUFFIXES
 from texelier.sources.resolving import Named, files_read
 
@@ -103,11 +103,10 @@ def _by_name(choices: Sequence[str], others: str) -> dict[str, str]:
 
 def run(args: argparse.Namespace) -> None:
     from texelier.meshes.scene import read_scene
-    from texelier.texturing.models import OTHERS, texture_sets, write_textured
+    from texelier.texturing.models import OTHERS, new_images, texture_sets, write_textured
 
     options, sources = options_from(args, args.size, args.threads), _by_name(args.material, OTHERS)
-    format: Format = args.format or ("basis" if args.codec else "png")
-    recoding = Recoding(format, None, args.quality, args.codec, args.threads)
+    recoding = new_images(args.format, args.quality, args.codec, args.threads)
     recipes = [recipe for _, recipe in materials_from(list(sources.values()), args)]
     scene = read_scene(args.source, Limits(**dict(args.limit)), args.root)
     sets = texture_sets(scene, dict(zip(sources, recipes, strict=True)))

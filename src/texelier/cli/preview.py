@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from texelier import gpu
-from texelier.assets.model.opening import is_model, model_files, sidecars
+from texelier.assets.model.opening import is_model, model_files
 from texelier.baking.maps import bake
 from texelier.baking.sizes import size_at_density
 from texelier.catalog.lookup import generators
@@ -140,7 +140,7 @@ def _on_model(args: argparse.Namespace, setting: dict[str, Any]) -> tuple[str, P
     ((name, recipe),) = materials_from([args.source], args)
     options = options_from(args, 512 if max(args.size) <= 256 else 1024 if max(args.size) <= 512 else 2048)
     scene = read_scene(args.shape, root=args.root)
-    inputs = [args.shape, *sidecars(scene.document).values(), *files_read(args.source, recipes=[recipe])]
+    inputs = [*scene.files, *files_read(args.source, recipes=[recipe])]
     output = _claim(args, f"{args.shape.stem}_{name}", inputs)
     return name, output, preview_model(textured_glb(scene, recipe, options), args.size, **setting)
 

@@ -1,13 +1,16 @@
 """`Atlas`: one texture set of a model, as the images `mesh.*` that `texturing.point` reads."""
 
+import warnings
 from collections.abc import Callable, Mapping
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from texelier.baking.stacking.planes import Planes, Step
+from texelier.errors import needs_extra
 from texelier.field.kernel import Backend
 from texelier.field.program import Program
 from texelier.forking import cached_property
@@ -79,6 +82,14 @@ class Atlas:
         metres = max(min(limits[0] * self.shape.diagonal, limits[1]), _LEAST_TEXELS * self.spacing)
         return self._texels.image(measure(self.shape.scene, self._texels, metres / self.shape.unit))
 
+    def _cavity(self) -> Array:
+        if not find_spec("embreex"):
+            warnings.warn(
+                f"shade and dirt where parts meet are left out: that {needs_extra('meshes')}", stacklevel=1
+            )
+            return np.zeros((self.size, self.size), np.float32)
+        return self._cue(partial(cavity, threads=getattr(self.backend, "threads", None)), _CAVITY_REACH)
+
     def _leans(self) -> Array:
         """How far the way that each triangle faces may follow its shading."""
         return np.where(self._triangles.areas > _LARGE_FACE * self.shape.scene.triangles.areas.sum(), 0.1, 2)
@@ -111,9 +122,7 @@ class Atlas:
             "mesh.views": lambda: self.shape.views,
             "mesh.drops": lambda: self.shape.drops,
             "mesh.edges": lambda: self._cue(edge_nearness, _EDGE_WIDTH),
-            "mesh.cavity": lambda: self._cue(
-                partial(cavity, threads=getattr(self.backend, "threads", None)), _CAVITY_REACH
-            ),
+            "mesh.cavity": self._cavity,
         }
         return {name: np.ascontiguousarray(makers[name]())}
 

@@ -16,6 +16,7 @@ from texelier.baking.plan import traced_once
 from texelier.baking.stacking.baker import StackBaker
 from texelier.baking.stacking.coats import Way
 from texelier.baking.stacking.planes import Planes
+from texelier.meshes.libraries import library
 from texelier.recipes import Recipe
 from texelier.recipes.inputs import as_inputs, values_of
 from texelier.recipes.laying import SHAPE_MASKS
@@ -76,6 +77,8 @@ class ModelBaker(StackBaker):
         self._atlas, self._recipe, self._projection = atlas, recipe, projection
         self._tile, self._unit = tile_of(recipe), classic_side(recipe)
         self._wide_tile = self._tile if projection == "uv" or _has_chosen_tile(recipe) else self._widened()
+        if "mesh_cavity" in _entries(recipe):
+            library("embreex", "the mask mesh_cavity")
         self._needs_pieces = "pieces" in _entries(recipe)
 
     def _widened(self) -> Tile:

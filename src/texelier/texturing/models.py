@@ -159,6 +159,19 @@ def bake_sets(scene: Scene, sets: Iterable[TextureSet], options: Options) -> Ite
         yield layout, maps
 
 
+def new_images(
+    format: Format | None = None,
+    quality: Quality = "default",
+    codec: str | None = None,
+    threads: int | None = None,
+) -> Recoding:
+    """How to code them. PNG loses nothing at any quality, so only `best` spends seconds on its last bytes."""
+    format = format or ("basis" if codec else "png")
+    return Recoding(
+        format, None, "fast" if (format, quality) == ("png", "default") else quality, codec, threads
+    )
+
+
 def _change(editor: Rematerial, layout: Layout, maps: Maps, name: str, recoding: Recoding) -> Change:
     layout.write(editor.writer)
     return Change([(part.mesh, part.primitive) for part in layout.parts], Baked.of(maps, name, recoding))
@@ -169,7 +182,7 @@ def textured_glb(scene: Scene, recipe: Recipe, options: Options) -> bytes:
     sets, editor, recoding = (
         texture_sets(scene, recipe),
         Rematerial(scene.document),
-        Recoding("png", quality="fast"),
+        new_images(),
     )
     baked = zip(sets, bake_sets(scene, sets, options), strict=True)
     writer = editor.finish(
@@ -271,6 +284,6 @@ def texture_model(
     `files` and the `materials`.
     """
     options = Options(size, projection, unit, threads)
-    recoding = Recoding(format or ("basis" if codec else "png"), None, quality, codec, threads)
+    recoding = new_images(format, quality, codec, threads)
     scene = read_scene(source, limits, root)
     return write_textured(scene, texture_sets(scene, material), Path(path), options, recoding, target)

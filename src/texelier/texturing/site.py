@@ -33,7 +33,6 @@ from texelier.texturing.runoff import drop_at
 from texelier.texturing.solid_noise import flat_octave, solid_fractal
 from texelier.texturing.vectors import Vector
 
-
 _FAINT = 0.0004
 """A contrast of relief, in metres."""
 
@@ -80,9 +79,9 @@ class ModelSite:
     def hollow(self) -> Field:
         return rises("below")[1] * self._per_contrast
 
-    def tilt(self) -> Field:
-        """How much the relief alone makes a texel face up: the slope of its smoothed height, downhill."""
-        right, up = point.gradient(plane("below", "height"), plane("below", "rise", 0))
+    def tilt(self, rise: int = 0) -> Field:
+        """How much the relief alone makes a texel face up: the downhill slope of its near or far mean."""
+        right, up = point.gradient(plane("below", "height"), plane("below", "rise", rise))
         return -(right * point.frame().right.y + up * point.frame().up.y)
 
     def _ledge_of_relief(self) -> Field:
@@ -135,7 +134,8 @@ class ModelGround(Ground):
         return minimum(self.highest(score, share), clamp((stored - least) / width))
 
     def up(self, share: Field) -> Field:
-        lean = point.facing().y + 0.5 * clamp(self.site.tilt(), -1, 1)
+        # A small ledge catches snow, but it takes a broad overhang to shed it.
+        lean = point.facing().y + 0.5 * clamp(maximum(self.site.tilt(0), self.site.tilt(1)), -1, 1)
         score = lean + 0.09 * self.uneven + 0.04 * self.chips + 0.03 * self.grit
         return self._above(score + 0.015 * clamp(self.site.hollow(), -3, 3), share, 0.25, 0.05)
 
@@ -145,7 +145,9 @@ class ModelGround(Ground):
         exposure = clamp(0.75 + 1.1 * self.uneven, 0.15, 1.5)
         flakes = self.site.facets(self.frequency * 19, 3, self.seed(10), gain=0.75)
         knocks = 0.24 * self.chips + 0.26 * flakes + 0.06 * clamp(self.site.bulge(), -2, 2)
-        score = (0.5 * edge**2 + 0.3 * edge**8) * exposure + 0.3 * edge**16 + knocks * smoothstep(0, 0.6, edge)
+        score = (
+            (0.5 * edge**2 + 0.3 * edge**8) * exposure + 0.3 * edge**16 + knocks * smoothstep(0, 0.6, edge)
+        )
         score -= 0.5 * point.cue("cavity")
         return self._above(score, share, 0.08, 0.03)
 

@@ -7,8 +7,8 @@ from texelier.baking.finish import Finish, finish
 from texelier.baking.stacking.coats import Over, Way, coat_reach, lay, levelling
 from texelier.baking.stacking.masks import tile_ground
 from texelier.baking.stacking.planes import Members, Step, encoded, in_metres, in_units, plane, read, written
-from texelier.field import materialize, maximum, mix, sqrt, variable
-from texelier.field.image import materialize_together
+from texelier.field import Field, Image, Value, materialize, maximum, mix, smoothstep, sqrt, variable
+from texelier.field.image import materialize_together, source_image
 from texelier.field.program import Program
 from texelier.patterns import blur
 from texelier.patterns.filters import FAR_RADIUS, NEAR_RADIUS, _open_sky
@@ -17,6 +17,7 @@ from texelier.recipes.weathering import Weathering
 from texelier.recipes.weathering_layers import weather_at
 from texelier.texturing import point
 from texelier.texturing.site import ModelSite, rise_within, rises
+from texelier.texturing.vectors import Vector
 
 RISES = "rise.0", "rise.1"
 
@@ -41,8 +42,15 @@ def pattern_program(entry: str) -> Program:
     )
 
 
+def _blur_within_islands(mask: Image, radius: Value) -> Field:
+    """Where a blur would take in another island, the blurred position strays, and the mask is left sharp."""
+    around = Vector(*(blur(source_image(f"mesh.position.{axis}"), radius) for axis in range(3)))
+    stray = (around - point.position()).length / maximum(radius * variable("unit"), point.footprint())
+    return mix(blur(mask, radius), mask.near() * (1 / 65535), smoothstep(0.7, 1.8, stray))
+
+
 def lay_step(way: Way, over: Over | None) -> Step:
-    laid, shown = lay(way, over, rise_within(coat_reach()))
+    laid, shown = lay(way, over, rise_within(coat_reach()), _blur_within_islands)
     kept = dict(zip(RISES, rises("below"), strict=True))
     if "height" in way.channels:
         for (key, lower), upper in zip(kept.items(), rises("top"), strict=True):

@@ -31,6 +31,8 @@ from texelier.recipes import Surface
 
 Over = Callable[[Surface, Surface, Field], Surface]
 """A generator's own way to lie on a surface, given that surface, its own, and its depth in metres."""
+Soften = Callable[[Image, Value], Field]
+"""Blurs a mask by a radius in classic tiles."""
 
 
 class Way(NamedTuple):
@@ -66,10 +68,10 @@ def _masked(below: Surface, top: Surface) -> Field:
     return clamp((wanted * (1 + width) - order) / width)
 
 
-def _shoulder(top: Surface) -> Field:
+def _shoulder(top: Surface, soften: Soften) -> Field:
     """The share of its thickness that a coat keeps near its border. It cannot stand much taller than wide."""
     rise = maximum(variable("thickness"), 0.5 * top.height_scale) / variable("unit")
-    around = blur(source_image("wanted", "uint16"), clamp(0.4 * rise, NEAR_RADIUS, maximum(*PERIOD)))
+    around = soften(source_image("wanted", "uint16"), clamp(0.4 * rise, NEAR_RADIUS, maximum(*PERIOD)))
     return mix(1, 0.15 + 0.85 * dome(2.2 * around - 1), clamp(rise * (0.7 / NEAR_RADIUS)))
 
 
@@ -129,7 +131,7 @@ def _bump(below: Surface, top: Surface, cover: Value, depth: Field) -> tuple[Val
     return both
 
 
-def lay(way: Way, over: Over | None, rise: Field) -> tuple[Surface, Field]:
+def lay(way: Way, over: Over | None, rise: Field, soften: Soften = blur) -> tuple[Surface, Field]:
     """The planes `top` on the planes `below`, and how much of them shows.
 
     `rise` is how far the mean height within `coat_reach` lies above each texel's.
@@ -145,7 +147,9 @@ def lay(way: Way, over: Over | None, rise: Field) -> tuple[Surface, Field]:
     changed = {name: getattr(mixed, name) for name in way.channels if name != "height"}
     laid = replace(below, **changed)
     if "height" in way.channels:
-        height = below.height + depth * shown * (_shoulder(top) if way.masked and not way.fills else 1)
+        height = below.height + depth * shown * (
+            _shoulder(top, soften) if way.masked and not way.fills else 1
+        )
         piece = mixed.piece if top.piece is not None else below.piece
         laid = replace(
             laid, height=height, height_scale=lie.highest, piece=piece, bump=_bump(below, top, shown, depth)
