@@ -12,6 +12,7 @@ ROOT = Path(__file__).parents[1]
 BACKGROUND = (30, 32, 36)
 LIGHTING = gpu.Lighting(background=(0, 0, 0, 0))
 STACKS = {path.stem: tx.load_recipe(path) for path in sorted((ROOT / "examples/stacks").glob("*.toml"))}
+del STACKS["worn_prop"]  # It is for a model, and `scripts.props` draws it.
 BEST = """
     brick.reclaimed cobblestone.setts plank.peeling parquet marble.carrara rock.slate ashlar.castle
     forest_floor.autumn metal.rusty lava cracked_earth shingle.cedar_shakes concrete.damp

@@ -54,20 +54,29 @@ class Probe:
         return np.einsum("pc,pcx->px", self.weights, self.corners(semantic)[self.triangle])
 
     def image(self, slot):
-        owners = self.material, self.material["pbrMetallicRoughness"], *self.material.get("extensions", {}).values()
-        return self.file.pixels_of(next(owner[f"{slot}Texture"] for owner in owners if f"{slot}Texture" in owner))
+        owners = (
+            self.material,
+            self.material["pbrMetallicRoughness"],
+            *self.material.get("extensions", {}).values(),
+        )
+        return self.file.pixels_of(
+            next(owner[f"{slot}Texture"] for owner in owners if f"{slot}Texture" in owner)
+        )
 
     def read(self, slot, uvs=None):
-        """Bilinearly, from 0 to 1 as it is stored."""
+        """Bilinearly, from 0 to 1. A colour is linear."""
         image, uvs = self.image(slot) / 255, self.at("TEXCOORD_0") if uvs is None else uvs
+        if slot == "baseColor":
+            image = np.where(image <= 0.04045, image / 12.92, ((image + 0.055) / 1.055) ** 2.4)
         places = (uvs[:, ::-1] * image.shape[:2] - 0.5).T
         planes = np.moveaxis(image, 2, 0)
-        return np.column_stack([ndimage.map_coordinates(one, places, order=1, mode="grid-wrap") for one in planes])
+        return np.column_stack(
+            [ndimage.map_coordinates(one, places, order=1, mode="grid-wrap") for one in planes]
+        )
 
     @property
     def color(self):
-        stored = self.read("baseColor")[:, :3]
-        return np.where(stored <= 0.04045, stored / 12.92, ((stored + 0.055) / 1.055) ** 2.4)
+        return self.read("baseColor")[:, :3]
 
     @property
     def red(self):

@@ -34,8 +34,9 @@ def color_of(file, material):
 
 def test_other_materials_stay_and_the_old_images_go(tmp_path):
     model, kept = Builder(), png()
-    old = model.material(model.texture(kept + b"old", magFilter=9728), name="a", doubleSided=True, extras={"id": 7},
-                         extensions={"KHR_materials_unlit": {}})  # fmt: skip
+    settings = {"name": "a", "doubleSided": True, "extras": {"id": 7}}
+    texture = model.texture(kept + b"old", magFilter=9728)
+    old = model.material(texture, **settings, extensions={"KHR_materials_unlit": {}})
     model.uses("KHR_materials_unlit", required=True)
     model.quad(old)
     model.quad(model.material(model.texture(kept, wrapS=33071), name="b"), node={"translation": [3, 0, 0]})
@@ -44,8 +45,9 @@ def test_other_materials_stay_and_the_old_images_go(tmp_path):
     file = written(tmp_path / "out.glb")
     new, other = file["materials"]
     info = other["pbrMetallicRoughness"]["baseColorTexture"]
-    assert (new["name"], new["doubleSided"], new["extras"], color_of(file, new)) == ("a", True, {"id": 7}, [255, 0, 0])
-    assert file.file_of(info) == kept and file["samplers"][file["textures"][info["index"]]["sampler"]] == {"wrapS": 33071}
+    assert settings.items() <= new.items() and color_of(file, new) == [255, 0, 0]
+    assert file.file_of(info) == kept
+    assert file["samplers"][file["textures"][info["index"]]["sampler"]] == {"wrapS": 33071}
     assert (len(file["images"]), len(file["textures"]), len(file["samplers"])) == (4, 4, 2)
     assert b"old" not in file.binary and "extensionsRequired" not in file
     assert validator_errors(tmp_path / "out.glb") == []
@@ -61,7 +63,9 @@ def test_what_is_not_shown_keeps_its_material_and_unknown_extensions_their_numbe
     tx.texture_model(model.glb(), "out.glb", Flat(), size=8)
     file = written(tmp_path / "out.glb")
     assert [mesh["primitives"][0]["material"] for mesh in file["meshes"]] == [1, 0]
-    assert file["materials"][0] == model["materials"][0] and file.view(file["images"][0]["bufferView"]) == png()
+    assert (
+        file["materials"][0] == model["materials"][0] and file.view(file["images"][0]["bufferView"]) == png()
+    )
 
 
 @pytest.mark.skipif(not (CORPUS / "glb/Fox.glb").exists(), reason="needs the corpus")
@@ -71,9 +75,14 @@ def test_a_skin_and_its_animations_survive(tmp_path):
 
     def motion(file):
         samplers = [sampler for animation in file["animations"] for sampler in animation["samplers"]]
-        accessors = [file["skins"][0]["inverseBindMatrices"], *(each[key] for each in samplers for key in ("input", "output"))]
+        accessors = [
+            file["skins"][0]["inverseBindMatrices"],
+            *(each[key] for each in samplers for key in ("input", "output")),
+        ]
         primitive = file["meshes"][0]["primitives"][0]
-        corners = [corners_of(file, primitive, name) for name in ("POSITION", "JOINTS_0", "WEIGHTS_0", "TEXCOORD_0")]
+        corners = [
+            corners_of(file, primitive, name) for name in ("POSITION", "JOINTS_0", "WEIGHTS_0", "TEXCOORD_0")
+        ]
         return [rows.tobytes() for rows in (*corners, *(rows_of(file, index) for index in accessors))]
 
     assert motion(after) == motion(before) and after["nodes"] == before["nodes"]
@@ -99,12 +108,18 @@ def test_degenerate_triangles_are_ordinary(tmp_path):
 
 def test_the_command_picks_by_name_and_writes_for_an_engine(cli, tmp_path):
     tx.save(tx.Texture(np.full((4, 4, 3), (0, 255, 0), np.uint8), "color"), "green.png")
-    words = "box.glb out/prop.glb --material green.png --material Lid/top=green.png --size 16 --target godot --json"
+    words = "box.glb out/prop.glb --material green.png --material Lid/top=green.png --size 16"
+    words += " --target godot --json"
     status, output, _ = cli("model", "texture", *words.split(), "--set", "roughness=0.2")
     report, file = json.loads(output), written(tmp_path / "out/prop.glb")
     assert status == 0
-    assert [(row["name"], row["unwrapped"]) for row in report["materials"]] == [("body", True), ("Lid/top", True)]
-    assert sorted(report["files"]) == sorted(str(path.relative_to(tmp_path)) for path in (tmp_path / "out").iterdir())
+    assert [(row["name"], row["unwrapped"]) for row in report["materials"]] == [
+        ("body", True),
+        ("Lid/top", True),
+    ]
+    assert sorted(report["files"]) == sorted(
+        str(path.relative_to(tmp_path)) for path in (tmp_path / "out").iterdir()
+    )
     assert {"prop_body.tres", "prop_Lid_top.tres"} < {path.name for path in (tmp_path / "out").iterdir()}
     assert np.asarray(tx.load("out/prop_body_orm.png"))[0, 0, 1] == 51
     assert color_of(file, file["materials"][1]) == [0, 255, 0]

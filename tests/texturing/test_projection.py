@@ -56,14 +56,17 @@ def about_y(degrees):
 
 
 SQUARE = grid(np.array([[(-1, -1), (1, -1)], [(-1, 1), (1, 1)]]) / 2)
-# For the faces +X, −X, +Y, −Y, +Z and −Z: mirrored, turned, plain, small, mirrored and sheared, and stretched.
+# For the faces +X, −X, +Y, −Y, +Z and −Z: mirrored, turned, plain, small, sheared and stretched.
 ISLANDS = [
     [[-0.3, 0], [0, 0.3]], [[0.16, 0.13], [-0.13, 0.16]], [[0.3, 0], [0, 0.3]],
     [[0.1, 0], [0, 0.1]], [[0.06, 0.25], [0.35, 0.04]], [[0.14, 0], [0, 0.45]],
 ]  # fmt: skip
 # The last row of islands lies outside 0 to 1.
 ODD_UVS = np.concatenate(
-    [SQUARE @ np.transpose(shape) + ((i % 3 + 0.5) / 3, 0.25 + 2.5 * (i // 3)) for i, shape in enumerate(ISLANDS)]
+    [
+        SQUARE @ np.transpose(shape) + ((i % 3 + 0.5) / 3, 0.25 + 2.5 * (i // 3))
+        for i, shape in enumerate(ISLANDS)
+    ]
 )
 TURN, SIDES = about_y(25), np.array([0.9, 0.8, 0.7])
 
@@ -74,7 +77,7 @@ def odd_box():
 
 
 def on_walls(probe):
-    """For the points well inside the odd box's front and sides: which, and how far round and up they are."""
+    """The points well inside the odd box's front and sides, and how far round and up they are."""
     x, y, z = ((probe.position - (30, 2, -5)) @ TURN + SIDES / 2).T
     facing = np.rint(probe.normal @ TURN)
     around = np.select([facing[:, 0] > 0, facing[:, 0] < 0], [0.9 + 0.7 - z, z - 0.7], x)
@@ -98,7 +101,9 @@ def test_the_tile_is_wrapped_round_a_box_at_its_real_size(wavy_box):
 def test_normals_are_right_on_mirrored_turned_and_sheared_islands(wavy_box):
     walls, around, up = on_walls(wavy_box)
     normal, steepest = wavy_box.normal[walls], DEPTH / 4 * 2 * 2 * np.pi
-    rise = np.cos(around * 4 * np.pi)[:, None] * np.cross((0, 1, 0), normal) - np.outer(np.cos(up * 4 * np.pi), (0, 1, 0))
+    rise = np.cos(around * 4 * np.pi)[:, None] * np.cross((0, 1, 0), normal) - np.outer(
+        np.cos(up * 4 * np.pi), (0, 1, 0)
+    )
     agreement = (unit(normal - steepest * rise) * wavy_box.shading_normal[walls]).sum(axis=1)
     assert np.degrees(np.arccos(agreement.min())) < 1.2
     assert set(wavy_box.at("TANGENT")[walls, 3].round()) == {-1, 1}
@@ -155,14 +160,16 @@ def test_both_sides_of_every_seam_agree(round_model):
     points, uvs = probe.corners("POSITION").reshape(-1, 3), probe.corners("TEXCOORD_0").reshape(-1, 2)
     _, first, same = np.unique(points.round(5) + 0.0, axis=0, return_index=True, return_inverse=True)
     on_seam = np.abs(uvs - uvs[first[same]]).max(axis=1) > 0.05
-    colors = probe.read("baseColor", uvs) ** 2.2
+    colors = probe.read("baseColor", uvs)
     assert on_seam.sum() > 100
     assert np.quantile(np.abs(colors - colors[first[same]])[on_seam].max(axis=1), 0.9) < 0.05
 
 
 def test_islands_are_padded_until_they_meet(odd_box):
     probe = textured(odd_box, Flat(color="#3080c0"), 64)
-    assert np.unique(probe.image("baseColor").reshape(64 * 64, -1)[:, :3], axis=0).tolist() == [[0x30, 0x80, 0xC0]]
+    assert np.unique(probe.image("baseColor").reshape(64 * 64, -1)[:, :3], axis=0).tolist() == [
+        [0x30, 0x80, 0xC0]
+    ]
     assert np.abs(probe.image("normal")[..., :3] - (127.5, 127.5, 255)).max() <= 1
 
 
@@ -173,7 +180,9 @@ def test_extra_channels_come_along_and_directions_hold_in_space(odd_box):
     right = np.cross((0, 1, 0), normal)
     stretch = probe.in_space((probe.read("anisotropy")[:, :3] * 2 - 1) * (1, 1, 0))[walls]
     assert np.abs((stretch * (right * np.sqrt(0.75) + (0, 0.5, 0))).sum(axis=1)).min() > 0.998
-    np.testing.assert_allclose(probe.shading_normal[walls], unit(normal - 0.3 * right - (0, 0.2, 0)), atol=0.015)
+    np.testing.assert_allclose(
+        probe.shading_normal[walls], unit(normal - 0.3 * right - (0, 0.2, 0)), atol=0.015
+    )
     np.testing.assert_allclose(probe.read("clearcoat")[walls, 0], wave(-up, 1), atol=0.03)
     assert extensions["KHR_materials_ior"]["ior"] == 1.3
     assert extensions["KHR_materials_anisotropy"]["anisotropyStrength"] == 0.8

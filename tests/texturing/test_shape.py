@@ -10,7 +10,7 @@ from tests.support.probes import textured
 from tests.support.props import ball, box, crate, glb
 from tests.support.stacks import BLUE, RED, Disc, Flat, Wall, laid, red
 from texelier.errors import TexelierError
-from texelier.field import render, to_float
+from texelier.field import render, texel_uv, to_float
 from texelier.texturing.solid_noise import flat_octave, smooth_octave, solid_fractal
 from texelier.texturing.vectors import Vector
 
@@ -20,8 +20,8 @@ BALL = glb(dict(zip(("POSITION", "NORMAL"), ball(), strict=True)))
 POST = glb({"POSITION": np.concatenate([box((1, 0.2, 1), (0, -0.1, 0)), box((0.3, 1, 0.3), (0, 0.4, 0))])})
 
 
-def covered(model, size=128, base=None, **mask):
-    return textured(model, tx.stack(base or Flat(color=BLUE), {"source": Flat(), "mask": mask}), size)
+def covered(model, side=128, base=None, **mask):
+    return textured(model, tx.stack(base or Flat(color=BLUE), {"source": Flat(), "mask": mask}), side)
 
 
 def from_cube_edge(probe):
@@ -47,7 +47,7 @@ def test_a_ball_has_no_edges_and_a_cube_no_cavity():
 
 
 def test_dirt_gathers_where_parts_meet_and_their_shade_is_baked():
-    probe = covered(POST, mesh_cavity=0.08)
+    probe = covered(POST, 256, mesh_cavity=0.08)
     away, shade = from_post_foot(probe), probe.read("occlusion")[:, 0]
     is_open = (away > 0.2) & np.isfinite(away)
     assert probe.red[away < 0.02].mean() > 0.9 and probe.red[is_open].max() < 0.01
@@ -70,7 +70,7 @@ def test_snow_lies_on_top_up_to_its_share():
 
 def test_up_is_the_worlds_when_a_node_turns_the_mesh_over():
     turned = glb({"POSITION": box()}, rotation=[np.sqrt(0.5), 0, 0, np.sqrt(0.5)], scale=[-1, 1, 1])
-    probe = covered(turned, 64, up=1)
+    probe = covered(turned, up=1)
     np.testing.assert_allclose(probe.red, probe.normal[:, 2] < -0.9, atol=0.02)
 
 
@@ -90,7 +90,8 @@ def test_a_band_is_measured_on_the_models_height():
 
 def test_masks_of_the_relief_stay_on_the_projected_joints():
     joints = textured(CUBE, Wall(named=False), 512).read("occlusion")[:, 0] < 0.85
-    assert covered(CUBE, 512, Wall(named=False), cavity=0.15).red[joints].mean() > 0.7
+    in_cavity = covered(CUBE, 512, Wall(named=False), cavity=0.15).red > 0.5
+    assert joints.mean() < 0.3 and joints[in_cavity].mean() > 0.9
 
 
 def test_a_decal_lies_once_on_the_front():
@@ -122,7 +123,9 @@ def test_wear_and_dirt_find_the_edges_and_the_creases():
     worn, dirty, _ = probe.color.T
     on_post = (probe.y > 0.3) & (probe.y < 0.7)
     from_edge = 0.15 - np.minimum(np.abs(probe.x), np.abs(probe.z))
-    assert worn[on_post & (from_edge < 0.008)].mean() > 0.5 and worn[on_post & (from_edge > 0.08)].mean() < 0.02
+    assert (
+        worn[on_post & (from_edge < 0.008)].mean() > 0.5 and worn[on_post & (from_edge > 0.08)].mean() < 0.02
+    )
     assert dirty[from_post_foot(probe) < 0.02].mean() > 0.6 and dirty[on_post].mean() < 0.1
 
 
@@ -141,7 +144,9 @@ def test_every_way_of_laying_works_on_a_model_and_threads_change_nothing():
     assert 0.02 < one.red[is_wall].mean() < 0.12 and one.red[one.normal[:, 1] > 0.9].mean() > 0.5
 
 
-@pytest.mark.parametrize(("name", "flat"), [("up", "ledges"), ("mesh_edges", "edges"), ("mesh_cavity", "cavity")])
+@pytest.mark.parametrize(
+    ("name", "flat"), [("up", "ledges"), ("mesh_edges", "edges"), ("mesh_cavity", "cavity")]
+)
 def test_on_a_flat_tile_the_relief_is_the_shape(name, flat):
     assert np.array_equal(*(red(laid(Wall(), 64, mask={entry: 0.2})) for entry in (name, flat)))
 
@@ -162,6 +167,6 @@ def test_solid_noise_has_the_spread_of_flat_noise_and_no_steps(octave):
     def noise(uv):
         return solid_fractal(Vector.of(uv.u * 40, 3.0, uv.v * 40), to_float(0.01), 1, 7, 0.5, octave)
 
-    values = render(noise, 512, backend="reference")
+    values = render(noise(texel_uv()), (2048, 64), backend="reference")
     assert values.mean() == pytest.approx(0, abs=0.03) and values.std() == pytest.approx(1 / 3, abs=0.025)
-    assert np.abs(np.diff(values)).max() < 0.25
+    assert np.abs(np.diff(values)).max() < 0.08

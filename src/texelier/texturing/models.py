@@ -113,6 +113,11 @@ def texture_sets(
     return sets
 
 
+def _are_mapped(parts: Sequence[Part]) -> bool:
+    given = [part.corners("TEXCOORD_0") for part in parts]
+    return all(uvs is not None and uv_areas(uvs).any() for uvs in given)
+
+
 def _unit_in_uvs(layout: Layout, recipe: Recipe) -> float:
     """The metres of a unit of the scene, were the square of its own UVs as large as the recipe's tile."""
     tiles = float(uv_areas(layout.triangles.source_uvs).sum()) or 1.0
@@ -136,7 +141,11 @@ def bake_sets(scene: Scene, sets: Iterable[TextureSet], options: Options) -> Ite
         # Where nothing reads the shape, the tile itself follows the UVs, however they repeat or overlap.
         is_tile = options.projection == "uv" and not follows_shape(recipe)
         try:
-            layout = lay_out(scene, parts, size, "keep" if is_tile else "auto")
+            layout = (
+                Layout(scene, parts, None, "")
+                if is_tile and _are_mapped(parts)
+                else lay_out(scene, parts, size)
+            )
             notes = [layout.note]
             if is_tile:
                 maps = bake(recipe, size, threads=options.threads)

@@ -37,9 +37,9 @@ from texelier.field import (
 from texelier.field.image import materialize_together, source_image, storage_of
 from texelier.field.program import Program
 from texelier.recipes.lengths import Tile
-from texelier.recipes.sampling import mip_atlas
 from texelier.texturing import point
 from texelier.texturing.atlas import Atlas
+from texelier.texturing.tile_mips import with_mips
 from texelier.texturing.vectors import Vector
 
 Array = NDArray[Any]
@@ -103,7 +103,7 @@ def _only_place(way: Way) -> _Place:
 
 def _detail(place: _Place) -> Field:
     """The mip level. Bilinear taps blur as well, so it is a little finer than the footprint."""
-    return clamp(log2(maximum(place.texels, 1e-9)) - 0.2, 0.0, log2(to_float(maximum(*_sides()))) + 1e-3)
+    return clamp(log2(maximum(place.texels, 1e-9)) - 0.3, 0.0, log2(to_float(maximum(*_sides()))) + 1e-3)
 
 
 def _taps(place: _Place, level: Field) -> list[tuple[Field, Field, Field]]:
@@ -229,36 +229,6 @@ def _program(all_keys: tuple[str, ...], way: Way, masked: bool) -> Program:
     return Program(dict(zip(values, images, strict=True)))
 
 
-def _halved(level: Array) -> Array:
-    level = level[::2] + level[1::2] if len(level) > 1 else 2 * level
-    halved: Array = (level[:, ::2] + level[:, 1::2] if level.shape[1] > 1 else 2 * level) * np.float32(0.25)
-    return halved
-
-
-def _chain(first: Array) -> list[Array]:
-    levels = [first.astype(np.float32, copy=False)]
-    while levels[-1].size > 1:
-        levels.append(_halved(levels[-1]))
-    return levels
-
-
-def _mipped(planes: Mapping[str, Array]) -> dict[str, Array]:
-    """What lies under clear texels does not bleed into the smaller levels."""
-    alphas = _chain(planes[_ALPHA] + np.float32(1)) if _ALPHA in planes else None
-    atlases = {}
-    for key, first in planes.items():
-        if key in (_PIECE, _TURN):
-            atlases[key] = first
-            continue
-        if alphas and key != _ALPHA:
-            levels = [level / alpha for level, alpha in zip(_chain(first * alphas[0]), alphas, strict=True)]
-        else:
-            levels = _chain(first)
-        smaller = [level if first.dtype.kind == "f" else np.rint(level) for level in levels[1:]]
-        atlases[key] = mip_atlas([level[..., None] for level in (first, *smaller)])
-    return atlases
-
-
 def project(
     atlas: Atlas,
     planes: Mapping[str, Array],
@@ -283,6 +253,6 @@ def project(
         "middle.x": middle[0],
         "middle.y": middle[1],
     }
-    sources = {f"tile.{key}": levels for key, levels in _mipped(planes).items()}
+    sources = {f"tile.{key}": levels for key, levels in with_mips(planes, _ALPHA, (_PIECE, _TURN)).items()}
     program = _program(tuple(sorted(planes)), way, wanted is not None)
     return atlas.run(program, variables, sources | ({} if wanted is None else {"wanted": wanted}))

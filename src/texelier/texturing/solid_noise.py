@@ -29,7 +29,7 @@ Octave = Callable[[Vector, Field], Field]
 # A rotation that leaves no axis, and no diagonal, in the plane of a wall or a floor.
 _TILT = (0.7803, -0.4829, 0.3974), (0.5527, 0.8298, -0.0769), (-0.2926, 0.2796, 0.9144)
 _STEPS = GOLDEN, ROOT_2, ROOT_3
-_SMOOTH_SCALE, _FLAT_SCALE = 2.1 * 2.0**-31, 0.91 * 2.0**-31
+_SMOOTH_SCALE, _FLAT_SCALE = 1.73 * 2.0**-31, 0.91 * 2.0**-31
 
 
 def _cell(point: Vector, seed: Field) -> tuple[Field, list[Field]]:
