@@ -140,7 +140,7 @@ def _on_model(args: argparse.Namespace, setting: dict[str, Any]) -> tuple[str, P
     ((name, recipe),) = materials_from([args.source], args)
     options = options_from(args, 512 if max(args.size) <= 256 else 1024 if max(args.size) <= 512 else 2048)
     scene = read_scene(args.shape, root=args.root)
-    inputs = [*scene.files, *files_read(args.source, recipes=[recipe])]
+    inputs: list[PathLike] = [*scene.files, *files_read(args.source, recipes=[recipe])]
     output = _claim(args, f"{args.shape.stem}_{name}", inputs)
     return name, output, preview_model(textured_glb(scene, recipe, options), args.size, **setting)
 
@@ -163,7 +163,7 @@ def _picture(args: argparse.Namespace) -> tuple[str, Path, Texture]:
     if not is_generator and _names_maps(source):
         _refuse_recipe_flags(args)
         found = find_maps(source)
-        found.warn_of_passed_over()
+        found.warn_of_skipped()
         output = _claim(args, found.name, found.files.values())
         name, maps = found.name, found.load()
     elif Path(source).is_file() and Path(source).suffix[1:].lower() in (*FORMATS, "jpg"):
