@@ -54,7 +54,7 @@ export class Address {
     address.#editing = editing;
     await address.#read();
     editing.watch((_, settled) => settled && address.#note());
-    addEventListener("hashchange", () => address.#read());
+    addEventListener("popstate", () => address.#read());
     addEventListener("beforeunload", () => address.#write?.());
     return address;
   }

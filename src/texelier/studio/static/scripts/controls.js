@@ -23,7 +23,7 @@ function rangeOf(control) {
   const [usual, typed] = [[low, high], limits].map((ends) =>
     ends.map((end) => inUnits(control, end)).join(" to "),
   );
-  return usual === typed ? usual : `${usual}; typed, ${typed}`;
+  return usual === typed ? usual : `${usual}, or typed ${typed}`;
 }
 
 export function clearHint() {
@@ -107,7 +107,7 @@ export class Controls {
     for (const part of parts.slice(1)) part.ariaLabel ??= `${label} value`;
     for (const part of parts) part.setAttribute("aria-describedby", `${description.id} ${reason.id}`);
     const button = remove
-      ? iconButton("close", `Remove ${label}`, remove)
+      ? iconButton("trash", `Remove ${label}`, remove)
       : this.#resetButton(label, [control], parts[0]);
     if (remove) button.classList.add("revert", "remove");
     const row = element(

@@ -148,6 +148,7 @@ export class Editing {
     this.picking = null;
     if (purpose === "add") this.addLayer(recipe);
     else if (purpose === "replace" && this.layer) this.attempt(() => this.changeLayer(stacks.madeOf(recipe)));
+    else if (sameRecipe(recipe, this.recipe)) this.select([]);
     else this.open(recipe);
   }
 

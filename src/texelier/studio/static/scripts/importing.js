@@ -18,7 +18,7 @@ import {
   uploadImage,
 } from "./uploads.js";
 
-const [RECIPE_FILES, MODEL_FILES] = [".toml,.json,.zip", ".glb,.gltf,.obj"];
+const [RECIPE_FILES, MODEL_FILES] = [".toml,.json,.zip", ".glb,.gltf,.obj,.stl"];
 // A scan's folder may describe itself in these, which are not recipes.
 const SCAN_NOTES = ".material.json";
 

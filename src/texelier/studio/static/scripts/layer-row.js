@@ -1,5 +1,6 @@
 // One row of the layer panel: its eye, its two thumbnails, and its name.
 
+import { catalog } from "./catalog.js";
 import { element, iconButton, inWords } from "./dom.js";
 import { writeLength } from "./numbers.js";
 import { masksOf, wayOf } from "./stacks.js";
@@ -23,8 +24,7 @@ export class LayerRow {
   #picture = element("i");
   #name = element("b");
   #about = element("small");
-
-  maskCanvas = element("canvas", { width: 1, height: 1 });
+  #maskCanvas = element("canvas", { width: 1, height: 1 });
 
   /** `actions` has `select`, `toggle`, `showMask` and `rename`, each called with no arguments. */
   constructor(place, thumbnails, actions) {
@@ -42,7 +42,7 @@ export class LayerRow {
     this.mask = element(
       "button",
       { className: "mask", ariaLabel: label, title: label, onclick: actions.showMask },
-      this.maskCanvas,
+      this.#maskCanvas,
     );
     this.element = element(
       "li",
@@ -66,11 +66,16 @@ export class LayerRow {
     this.eye.firstChild.firstChild.setAttribute("href", `icons.svg#${layer.hidden ? "eye-shut" : "eye"}`);
     this.mask.hidden = isBase || Boolean(layer.hidden);
     this.mask.ariaPressed = showsMask;
-    const subject = JSON.stringify(layer.source);
+    const subject = JSON.stringify([layer.source, catalog.revision]);
     if (settled && subject !== this.#pictured) {
       this.#pictured = subject;
       this.#picture.replaceChildren(this.#thumbnails.make(layer.source, THUMBNAIL_SIDE, { urgent: true }));
     }
+  }
+
+  showMask(picture) {
+    Object.assign(this.#maskCanvas, { width: picture.width, height: picture.height });
+    this.#maskCanvas.getContext("2d").putImageData(picture, 0, 0);
   }
 
   /** Put a field in place of the name. `take(name)` uses what is typed, or throws. */

@@ -229,19 +229,13 @@ export class LayerPanel {
     this.#masked = subject;
     this.#stopper?.abort();
     const { signal } = (this.#stopper = new AbortController());
-    try {
-      for (const parent of [[], ...placesIn(recipe)].filter((place) => isStack(recipeAt(recipe, place)))) {
-        await this.#live.idle;
-        for (const [name, picture] of await maskPictures(recipeAt(recipe, parent), signal)) {
-          const canvas = this.#rows.get(`${[...parent, name]}`)?.maskCanvas;
-          if (!canvas) continue;
-          Object.assign(canvas, { width: picture.width, height: picture.height });
-          canvas.getContext("2d").putImageData(picture, 0, 0);
-        }
-      }
-    } catch {
+    for (const parent of [[], ...placesIn(recipe)].filter((place) => isStack(recipeAt(recipe, place)))) {
+      await this.#live.rest();
       // The preview's bake fails for the same reason, and says so.
-      if (!signal.aborted) this.#masked = null;
+      const pictures = await maskPictures(recipeAt(recipe, parent), signal).catch(() => null);
+      if (signal.aborted) return;
+      if (!pictures) this.#masked = null;
+      for (const [name, picture] of pictures ?? []) this.#rows.get(`${[...parent, name]}`).showMask(picture);
     }
   }
 }

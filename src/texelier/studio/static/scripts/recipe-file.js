@@ -3,7 +3,7 @@
 import { ask, get } from "./api.js";
 import { catalog, sameRecipe, tidied } from "./catalog.js";
 import { byId, inWords } from "./dom.js";
-import { question, reporting, showProblem, showWarnings, toast } from "./notices.js";
+import { question, reporting, showProblem, toast } from "./notices.js";
 import { nameOf, stem } from "./stacks.js";
 import { recall, remember } from "./storage.js";
 import { commitTyping } from "./typing.js";
@@ -85,7 +85,8 @@ export class RecipeFile {
     try {
       const { revision, warnings } = await ask("save", order);
       this.#know({ ...this.#known, revision, recipe: order.recipe, work });
-      showWarnings(warnings);
+      // They may say where an earlier version was put, so another save leaves them in sight.
+      if (warnings.length) showProblem("saved", warnings.join("\n"), { mild: true });
       toast(`Saved ${this.#known.name}`);
     } finally {
       this.saves++;

@@ -7,7 +7,7 @@ import { showProblem, toast } from "./notices.js";
 
 const [QUICK_PAUSE_MS, SLOW_PAUSE_MS] = [300, 1000];
 
-/** `refit()` is awaited when the catalogue has changed, before the rest of the page hears of it. */
+/** `refit()` is awaited when the catalogue has changed. */
 export async function watchServer(file, refit) {
   let run;
   for (;;) {
@@ -18,8 +18,8 @@ export async function watchServer(file, refit) {
       connection.wasLost = false;
       if (news.revision !== catalog.revision || (run && run !== news.server)) {
         await readCatalog();
-        await refit();
         document.dispatchEvent(new Event("catalog-changed"));
+        await refit();
         if (catalog.script && !isBack) toast(`Reloaded ${catalog.script.file}`);
       }
       run = news.server;
