@@ -33,12 +33,18 @@ def browser():
         yield started
 
 
-@pytest.fixture
-def edit(browser):
+@pytest.fixture(scope="module")
+def window(browser):
+    """Tests take a tab each, which costs Chromium much less than a window."""
     context = browser.new_context(viewport={"width": 880, "height": 500}, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE_MS)
     context.grant_permissions(["clipboard-read", "clipboard-write"])
-    page, errors, addresses = context.new_page(), [], []
+    return context
+
+
+@pytest.fixture
+def edit(window):
+    page, errors, addresses = window.new_page(), [], []
     page.on("pageerror", lambda error: errors.append(error))
     page.on("request", lambda sent: addresses.append(sent.url))
 
@@ -50,6 +56,8 @@ def edit(browser):
         return page, editor
 
     yield open_editor
-    context.close()
+    if page.url.startswith("http"):
+        page.evaluate("localStorage.clear()")
+    page.close()
     assert not errors
     assert all(re.match(r"(blob:)?http://127\.0\.0\.1:", address) for address in addresses), "works offline"

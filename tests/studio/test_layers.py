@@ -65,8 +65,9 @@ def test_a_material_becomes_a_stack_that_saves_as_it_was_built(start, tmp_path):
     assert any(bake.get("masks") == ["dust"] for bake in editor.bakes)
 
     editor.hold("bake")
-    page.get_by_label("Add the mask band").click()
-    page.get_by_label("Add the mask cavity").click()
+    for mask in ("band", "cavity"):
+        page.click("#add-mask")
+        page.click(f"[id='add-mask:{mask}']")
     page.get_by_label("Remove Cavity").click()
     page.click("summary:has-text('Channels')")
     page.click("text=Colour only")

@@ -13,7 +13,8 @@ export function labelOf({ path, kind, label }) {
   const name = path.split(".").pop();
   const short = kind === "color" ? name.replace(/^color_|_color$/, "") : name;
   return inWords(short)
-    .replace(/^Color$/, "Colour")
+    .replace(/\b(c)olor\b/i, "$1olour")
+    .replace(/\bior\b/i, "IOR")
     .replace(/ [a-z]$/, (letter) => letter.toUpperCase());
 }
 

@@ -41,12 +41,18 @@ export function decorate() {
   for (const dialog of document.querySelectorAll("dialog")) {
     dialog.querySelector("header").append(iconButton("close", "Close", () => dialog.close()));
   }
-  for (const opener of document.querySelectorAll("[popovertarget]")) {
-    const menu = opener.popoverTargetElement;
-    opener.onclick = () => {
-      const { right, bottom } = opener.getBoundingClientRect();
-      Object.assign(menu.style, { right: `${innerWidth - right}px`, top: `${bottom + 4}px` });
-    };
-    menu.onclick = () => menu.togglePopover(false);
-  }
+  for (const opener of document.querySelectorAll("[popovertarget]")) hangMenu(opener);
+}
+
+/** Open a button's popover below it, or as far up as it must to fit. */
+export function hangMenu(opener, menu = opener.popoverTargetElement) {
+  opener.onclick = (event) => {
+    event.preventDefault();
+    menu.togglePopover();
+    const { right, bottom } = opener.getBoundingClientRect();
+    const top = Math.max(Math.min(bottom + 4, innerHeight - menu.offsetHeight - 8), 0);
+    Object.assign(menu.style, { right: `${innerWidth - right}px`, top: `${top}px` });
+  };
+  // Before the item acts, as that may take the menu off the page.
+  menu.addEventListener("click", () => menu.togglePopover(false), true);
 }

@@ -31,9 +31,13 @@ async function uploadAll(files) {
 const only = (files, suffixes) => new Map([...files].filter(([path]) => hasSuffix(path, suffixes)));
 
 export function setUpImporting(editing, thumbnails) {
-  /** Gives a reply only if it is still the same material that is being edited. */
-  const inTime = (reply) => editing.inTime(reply, () => editing.work);
+  /** Gives a reply only if it is still the same material that is being edited, and for a mask the same layer. */
+  const inTime = (reply, purpose) =>
+    editing.inTime(reply, () => [editing.work, purpose === "mask" && editing.place]);
   const takesLayers = () => generatorOf(editing.recipe).family === "surface";
+  const takesMask = () => editing.layer && !isBase(editing.recipe, editing.place);
+  const asMask = (what) =>
+    takesMask() && { mask: ["As a mask", `${inWords(editing.layer.name)} lies where ${what}`] };
 
   async function readRecipe(files) {
     const [path] = [...only(files, ".toml,.zip").keys(), ...only(files, ".json").keys()];
@@ -56,6 +60,7 @@ export function setUpImporting(editing, thumbnails) {
     const name = path.includes("/") ? path.split("/")[0] : stem(path).replace(/[_ -][^_ -]*$/, "");
     purpose ??= await question(name, "How should these maps be used?", {
       ...(takesLayers() && { coat: ["As a layer", "Lay them on this material"] }),
+      ...asMask("they are high, or else bright"),
       open: ["As a material", "Start a new material from them"],
     });
     if (!purpose) return;
@@ -63,22 +68,23 @@ export function setUpImporting(editing, thumbnails) {
       const uploaded = await uploadAll(only(files, `${IMAGE_FILES},${SCAN_NOTES}`));
       return whileBusy(`Reading ${name}…`, ask("maps", { name, files: Object.values(uploaded) }));
     };
-    const read = await inTime(naming(name, reading));
+    const read = await inTime(naming(name, reading), purpose);
     if (!read) return;
-    if (purpose === "open") editing.open(read.source);
-    else editing.addLayer(read.source, name);
+    const { source } = read;
+    if (purpose === "open") editing.open(source);
+    else if (purpose === "mask")
+      editing.changeLayer({ "mask.image": source.height_map ?? source.albedo_map });
+    else editing.addLayer(source, name);
     showWarnings(read.warnings);
   }
 
   async function useImage(file, purpose) {
-    const { layer, recipe, place } = editing;
     purpose ??= await question(file.name, "How should this image be used?", {
       ...(takesLayers() && {
         coat: ["As a layer", "Repeat it over the tile"],
         decal: ["As a decal", "Place one copy, such as a sign"],
       }),
-      ...(layer &&
-        !isBase(recipe, place) && { mask: ["As a mask", `${inWords(layer.name)} lies where it is white`] }),
+      ...asMask("it is white"),
       open: ["As a material", "Start a new material from it"],
       match: ["As a photo to match", "Find the generators that look like it"],
     });

@@ -76,7 +76,9 @@ export class Inspector {
     const focused = byId("controls").contains(document.activeElement) && document.activeElement.id;
     dropTyping();
     clearHint();
-    byId("title").textContent = inWords(layer?.name ?? nameOf(selected));
+    byId("title").textContent = inWords(
+      layer?.name ?? (isStack(selected) ? "whole stack" : nameOf(selected)),
+    );
     byId("summary").textContent = generator.summary;
     byId("summary").hidden = Boolean(layer);
 

@@ -15,7 +15,8 @@ function placingInWords(layer) {
     scatter: `${layer["scatter.count"]} scattered`,
     decal: "Decal",
   }[wayOf(layer)];
-  return [how, masksOf(layer).join(", ")].filter(Boolean).join(" · ");
+  const where = masksOf(layer).join(", ").replaceAll("_", " ");
+  return [how, where && layer["mask.invert"] ? `not ${where}` : where].filter(Boolean).join(" · ");
 }
 
 export class LayerRow {

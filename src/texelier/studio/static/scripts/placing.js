@@ -2,7 +2,7 @@
 
 import { catalog, leaves } from "./catalog.js";
 import { labelOf } from "./controls.js";
-import { element, inWords } from "./dom.js";
+import { element, hangMenu, icon, inWords } from "./dom.js";
 import { reporting } from "./notices.js";
 import { laidAs, masksOf, startsOf, wayOf, WAYS, withLayer } from "./stacks.js";
 import { chooseFiles, IMAGE_FILES, uploadImage } from "./uploads.js";
@@ -58,14 +58,15 @@ function maskAdder(editing) {
         const [file] = await chooseFiles({ accept: IMAGE_FILES });
         if (file) await maskWithImage(editing, file);
       });
-      const title = name === "band" ? "A level strip." : ofMask(name)[0].help;
-      return element(
-        "button",
-        { id: `add-mask:${name}`, ariaLabel: `Add the mask ${name}`, title, onclick },
-        `+ ${inWords(name)}`,
-      );
+      const help = name === "band" ? "A level strip." : ofMask(name)[0].help;
+      const words = [element("b", {}, inWords(name)), element("span", {}, help)];
+      return element("button", { id: `add-mask:${name}`, title: help, onclick }, ...words);
     });
-  return element("div", { className: "chips" }, ...buttons);
+  const menu = element("div", { className: "menu explained", popover: "auto" }, ...buttons);
+  const opener = element("button", { id: "add-mask", className: "small" }, icon("plus"), "Add a mask");
+  opener.popoverTargetElement = menu;
+  hangMenu(opener, menu);
+  return element("div", { className: "adder" }, opener, menu);
 }
 
 /** Make an image the mask of the selected layer. */
@@ -87,7 +88,7 @@ function masks(editing, controls) {
   )
     .flatMap((wanted) => declared((path) => path === wanted))
     .map((control) => controls.row(control));
-  const none = element("p", { className: "note" }, "It lies everywhere. Add a mask to say where.");
+  const none = element("p", { className: "note" }, "With no mask, it lies everywhere.");
   const help = "Each number is a share of the tile's area. Masks multiply.";
   return controls.section({ path: "Mask", help }, [
     ...(used.length ? rows : [none]),

@@ -124,7 +124,10 @@ function toggle(_, set) {
 function tile(_, set, refuse) {
   const take = (text) => set(/^(none)?$/i.test(text) ? null : readTile(text), true);
   const field = textField({ placeholder: "2m or 6x1.5m" }, take, refuse);
-  return { parts: [field.input], show: (value) => field.show(value ?? "") };
+  return {
+    parts: [field.input],
+    show: (value) => field.show(value?.replace("x", " × ").replace(/m$/, " m") ?? ""),
+  };
 }
 
 function image(_, set, refuse) {
