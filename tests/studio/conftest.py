@@ -1,9 +1,11 @@
 import re
+from contextlib import contextmanager
+from uuid import uuid4
 
 import pytest
 
 from tests.support.browser import chromium
-from tests.support.page import NO_THUMBNAILS, PATIENCE_MS, SMALL_PREVIEW, Editor
+from tests.support.page import NO_DRAWING, NO_THUMBNAILS, PATIENCE_MS, SMALL_PREVIEW, Editor
 from tests.support.studio import SCRIPT, running
 
 
@@ -33,31 +35,51 @@ def browser():
         yield started
 
 
-@pytest.fixture(scope="module")
-def window(browser):
-    """Tests take a tab each, which costs Chromium much less than a window."""
+@contextmanager
+def checked_page(browser):
     context = browser.new_context(viewport={"width": 880, "height": 500}, reduced_motion="reduce")
     context.set_default_timeout(PATIENCE_MS)
     context.grant_permissions(["clipboard-read", "clipboard-write"])
-    return context
+    page, errors, addresses = context.new_page(), [], []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.on("request", lambda sent: addresses.append(sent.url))
+    yield page
+    context.close()
+    assert not errors
+    assert all(re.match(r"(blob:)?http://127\.0\.0\.1:", address) for address in addresses), "works offline"
+
+
+def open_editor(page, address):
+    editor = Editor(page)
+    page.goto(address)
+    editor.settle()
+    return page, editor
 
 
 @pytest.fixture
-def edit(window):
-    page, errors, addresses = window.new_page(), [], []
-    page.on("pageerror", lambda error: errors.append(error))
-    page.on("request", lambda sent: addresses.append(sent.url))
+def edit(browser):
+    """Opens the editor in a window of its own."""
+    with checked_page(browser) as page:
 
-    def open_editor(server, link="", setup=NO_THUMBNAILS):
-        editor = Editor(page)
-        page.add_init_script(SMALL_PREVIEW + setup)
-        page.goto(f"{server.address}#{link}")
-        editor.settle()
-        return page, editor
+        def opening(server, link="", setup=NO_THUMBNAILS):
+            page.add_init_script(SMALL_PREVIEW + setup)
+            return open_editor(page, f"{server.address}#{link}")
 
-    yield open_editor
-    if page.url.startswith("http"):
-        page.evaluate("localStorage.clear()")
-    page.close()
-    assert not errors
-    assert all(re.match(r"(blob:)?http://127\.0\.0\.1:", address) for address in addresses), "works offline"
+        yield opening
+
+
+@pytest.fixture(scope="module")
+def shared_page(browser):
+    with checked_page(browser) as page:
+        page.add_init_script(SMALL_PREVIEW + NO_DRAWING)
+        yield page
+
+
+@pytest.fixture
+def start(shared_page):
+    """Opens the editor with no drawing, in a window that tests share, as a new one costs seconds."""
+    yield lambda server, link="generator=paint": open_editor(
+        shared_page, f"{server.address}?{uuid4()}#{link}"
+    )
+    shared_page.evaluate("addEventListener('pagehide', () => (localStorage.clear(), sessionStorage.clear()))")
+    shared_page.unroute_all(behavior="ignoreErrors")

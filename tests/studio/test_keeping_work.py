@@ -1,33 +1,34 @@
 """The user's work is never lost in silence, in Chromium."""
 
 import json
+import subprocess
+import sys
 import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
 
-from tests.support.page import NO_DRAWING
-from tests.support.studio import running
+from tests.support.studio import SCRIPT, running
 
 SAMPLES = Path(__file__).parents[1] / "promises" / "samples"
-
-
-@pytest.fixture
-def start(edit):
-    return lambda server, link="generator=paint", setup="": edit(server, link, NO_DRAWING + setup)
 
 
 def entry(path):
     return f'[data-path="{path}"] .entry'
 
 
+def replace_text(path, text):
+    """At one stroke, so that the studio never reads half a file."""
+    path.with_name("next").write_text(text)
+    path.with_name("next").replace(path)
+
+
 def test_save_writes_the_file_and_a_change_on_disk_is_loaded_or_asked_about(start, tmp_path):
     path = tmp_path / "wall.toml"
 
     def write(seed):
-        (tmp_path / "new").write_text(f'generator = "paint"\nseed = {seed}\n')
-        (tmp_path / "new").replace(path)
+        replace_text(path, f'generator = "paint"\nseed = {seed}\n')
 
     def saved():
         return tomllib.loads(path.read_text())
@@ -159,8 +160,8 @@ def test_back_reload_and_recent_work(start, studio):
 
 def test_stored_addresses_and_recent_work_still_open(start, studio):
     stored = json.loads((SAMPLES / "studio_page.json").read_text())
-    recent = f"localStorage.recent = {json.dumps(json.dumps(stored['recent']))};"
-    page, editor = start(studio, stored["address"], recent)
+    page, editor = start(studio, stored["address"])
+    page.evaluate("text => (localStorage.recent = text)", json.dumps(stored["recent"]))
     assert editor.layers()["puddles"]["fill"] == 0.3 and not page.locator(".problem").count()
     page.click("[popovertarget=open-menu]")
     page.click("#recent >> text=Door")
@@ -192,7 +193,8 @@ def test_picks_stay_and_late_replies_are_dropped(start, studio):
     assert editor.link().keys() - {"version"} == later.value.json()[-1].keys()
 
     held = editor.hold("breed")
-    page.click("#mutate")
+    with page.expect_request("**/breed"):
+        page.click("#mutate")
     editor.pick("dust")
     with page.expect_response("**/breed") as late:
         held.pop().continue_()
@@ -220,10 +222,10 @@ def test_a_scripts_values_outlast_its_changes_and_its_absence(start, script):
         page.locator(".problem").first.wait_for(state="hidden")
         assert editor.value("metallic") == "0.9"
 
-        script.write_text(source.replace("number(0, 0, 1", "number(0, 0, 0.5"))
+        replace_text(script, source.replace("number(0, 0, 1", "number(0, 0, 0.5"))
         editor.see(".problem", "metallic = 0.9")
         assert editor.value("tint") == "#0000ff"
-        script.write_text(source.replace("tint", "hue"))
+        replace_text(script, source.replace("tint", "hue"))
         editor.see(".problem", "tint = 0,0,1")
         assert editor.value("metallic") == "0.9"
 
@@ -232,29 +234,58 @@ def test_a_scripts_values_outlast_its_changes_and_its_absence(start, script):
         assert editor.value("metallic") == "0.4"
 
 
-def test_a_download_warns_can_be_cancelled_and_is_what_copy_writes(start, studio, tmp_path, monkeypatch):
+def test_a_scripts_mistakes_are_placed_and_its_copy_runs_as_pasted(start, tmp_path):
+    script, part = tmp_path / "art" / "paint.py", tmp_path / "art" / "part.py"
+    script.parent.mkdir()
+    script.write_text("import part\n" + SCRIPT.replace("height=0.5", "height=part.LEVEL"))
+    part.write_text("LEVEL = 0.5\n")
+    with running(f"{script}:Paint") as server:
+        page, editor = start(server, "")
+        editor.enter("metallic", "0.5")
+        for file, old, new, problem in (
+            (part, "LEVEL = 0.5", "while True: pass", "part.py, line 1: stopped after"),
+            (part, "0.5", "1 / 0", "part.py, line 1: ZeroDivisionError"),
+            (script, "(0, 0, 1,", "(0, 0, 1e999,", "paint.py, line 11: metallic"),
+            (script, '"gloss", "<i>broken</i>"', "1, 2", "paint.py, line 12: finish"),
+        ):
+            good = file.read_text()
+            server.workspace._patience = 0 if "while" in new else 60
+            replace_text(file, good.replace(old, new))
+            editor.see(".problem", problem)
+            server.workspace._patience = 60
+            replace_text(file, good)
+        page.locator(".problem").first.wait_for(state="hidden")
+
+        page.click("#download")
+        for name, text in {"title": "door", "width": "8", "height": "4"}.items():
+            page.fill(f"[name={name}]", text)
+        page.select_option("[name=format]", "dds")
+        with page.expect_download() as download:
+            page.click("text=Download zip")
+        page.click("[popovertarget=copy-menu]")
+        page.click("text=As Python")
+        editor.see("#toast span", "Copied")
+    subprocess.run(
+        [sys.executable, "-c", page.evaluate("navigator.clipboard.readText()")], cwd=tmp_path, check=True
+    )
+    archive = zipfile.ZipFile(download.value.path())
+    written = {path.name: path.read_bytes() for path in tmp_path.glob("*.dds")}
+    assert written and written == {name: archive.read(name) for name in archive.namelist() if ".dds" in name}
+
+
+def test_a_download_warns_and_can_be_cancelled(start, studio):
     page, editor = start(studio, "generator=soft_disc")
     page.click("#download")
-    page.fill("#order-name", "disc")
     page.fill("[name=width]", "16")
     page.fill("[name=height]", "16")
     page.select_option("[name=format]", "dds")
     page.select_option("[name=codec]", "bc1")
-    with page.expect_download() as download:
-        page.click("text=Download zip")
+    page.click("text=Download zip")
     editor.see(".problem.mild", "alpha")
-
-    page.click("[popovertarget=copy-menu]")
-    page.click("text=As Python")
-    editor.see("#toast span", "Copied")
-    monkeypatch.chdir(tmp_path)
-    with pytest.warns(match="alpha"):
-        exec(page.evaluate("navigator.clipboard.readText()"), {})
-    written = next(tmp_path.rglob("disc_albedo.dds"))
-    assert written.read_bytes() == zipfile.ZipFile(download.value.path()).read(written.name)
 
     editor.hold("download")
     page.click("#download")
-    page.click("text=Download zip")
+    with page.expect_request("**/download"):
+        page.click("text=Download zip")
     with page.expect_event("requestfailed", lambda sent: sent.url.endswith("/download")):
         page.click("#download-cancel")

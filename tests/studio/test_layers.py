@@ -4,21 +4,9 @@ import json
 import zipfile
 
 import numpy as np
-import pytest
 from PIL import Image
 
 import texelier as tx
-from tests.support.page import NO_DRAWING
-
-
-@pytest.fixture
-def start(edit, studio):
-    def open_editor(link="generator=paint"):
-        page, editor = edit(studio, link, NO_DRAWING)
-        page.set_viewport_size({"width": 900, "height": 760})
-        return page, editor
-
-    return open_editor
 
 
 def row(name, part=".main"):
@@ -42,8 +30,9 @@ def saved(page, folder):
     return tx.load_recipe(path.with_suffix(".toml")), path
 
 
-def test_a_material_becomes_a_stack_that_saves_as_it_was_built(start, tmp_path):
-    page, editor = start()
+def test_a_material_becomes_a_stack_that_saves_as_it_was_built(start, studio, tmp_path):
+    page, editor = start(studio)
+    page.set_viewport_size({"width": 880, "height": 700})
     editor.enter("tile", "2m")
     page.click("#add")
     page.click("#add-material")
@@ -107,8 +96,8 @@ def test_a_material_becomes_a_stack_that_saves_as_it_was_built(start, tmp_path):
     assert saved(page, tmp_path)[0] == built
 
 
-def test_dropped_images_and_scans_become_layers_and_travel_with_the_recipe(start, tmp_path):
-    page, editor = start()
+def test_dropped_images_and_scans_become_layers_and_travel_with_the_recipe(start, studio, tmp_path):
+    page, editor = start(studio)
     editor.hold("bake")
     editor.drop([picture(tmp_path / "logo.png")])
     page.click("#answers >> text=As a decal")
@@ -143,8 +132,8 @@ def test_dropped_images_and_scans_become_layers_and_travel_with_the_recipe(start
     editor.see(".problem", "logo")
 
 
-def test_a_photos_matches_can_be_opened(start, tmp_path):
-    page, editor = start()
+def test_a_photos_matches_can_be_opened(start, studio, tmp_path):
+    page, editor = start(studio)
     # The search itself takes seconds, and the routes' tests cover it.
     found = {"matches": [{"recipe": {"generator": "dust", "seed": 3}, "preset": "dust"}]}
     lines = "".join(json.dumps(line) + "\n" for line in ({"progress": 0.5}, found))

@@ -154,7 +154,7 @@ def test_a_typed_tile_shapes_the_plane_the_maps_and_the_download(edit, studio):
     editor.see("[data-path=tile] .complaint", "such as 2m")
     editor.enter("tile", "300 x 100cm")
     editor.see("#status", "Baked 256 × 85")
-    assert editor.link()["tile"] == editor.value("tile") == "3x1m"
+    assert editor.link()["tile"] == "3x1m" and editor.value("tile") == "3 × 1 m"
 
     def drawn_shape():
         drawn = editor.pixels()[..., 3] > 0

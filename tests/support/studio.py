@@ -41,6 +41,7 @@ class Reply(NamedTuple):
 class Studio(NamedTuple):
     address: str
     port: int
+    workspace: Workspace | None = None
 
     def send(self, path, body=None, headers=None):
         """GET, or POST a body, without waiting for the reply. A dict is sent as JSON."""
@@ -59,12 +60,12 @@ class Studio(NamedTuple):
 
 @contextmanager
 def running(source, port=0):
-    server = make_server(Workspace(str(source)))
+    server = make_server(workspace := Workspace(str(source)))
     with listen(port) as listener:
         thread = Thread(target=server.run, args=([listener],), daemon=True)
         thread.start()
         try:
-            yield Studio(address_of(listener), listener.getsockname()[1])
+            yield Studio(address_of(listener), listener.getsockname()[1], workspace)
         finally:
             server.should_exit = True
             thread.join()

@@ -3,6 +3,7 @@
 import { ask } from "./api.js";
 import { catalog, isStack } from "./catalog.js";
 import { showLeftOut, showProblem } from "./notices.js";
+import { commitTyping } from "./typing.js";
 
 const [PLAIN_VERSION, STACK_VERSION] = [1, 2];
 // Browsers ignore a page that changes its address as often as a held key repeats.
@@ -55,7 +56,10 @@ export class Address {
     await address.#read();
     editing.watch((_, settled) => settled && address.#note());
     addEventListener("popstate", () => address.#read());
-    addEventListener("beforeunload", () => address.#write?.());
+    addEventListener("beforeunload", () => {
+      commitTyping();
+      address.#write?.();
+    });
     return address;
   }
 

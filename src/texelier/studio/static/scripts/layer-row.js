@@ -19,6 +19,10 @@ function placingInWords(layer) {
   return [how, where && layer["mask.invert"] ? `not ${where}` : where].filter(Boolean).join(" · ");
 }
 
+// A layer that is moved to the bottom keeps its placing, in case it is moved up again.
+const baseInWords = (layer) =>
+  placingInWords(layer) === "Coat" ? "Base" : "Base, so its placing is not used";
+
 export class LayerRow {
   #thumbnails;
   #pictured;
@@ -57,7 +61,7 @@ export class LayerRow {
 
   show(layer, { isBase, isSelected, showsMask, settled }) {
     this.#name.textContent = inWords(layer.name);
-    this.#about.textContent = isBase ? "Base" : placingInWords(layer);
+    this.#about.textContent = isBase ? baseInWords(layer) : placingInWords(layer);
     this.element.classList.toggle("hidden", Boolean(layer.hidden));
     this.element.classList.toggle("selected", isSelected);
     this.main.ariaCurrent = isSelected;
