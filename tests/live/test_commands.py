@@ -9,6 +9,7 @@ from tests.support import bakes
 from tests.support.bakes import Ramp, noise_maps
 from tests.support.gpu import decoded, gpu_device
 from texelier.baking.cache import FileStore
+from texelier.studio.uploads import Uploads
 
 
 @pytest.fixture
@@ -116,6 +117,7 @@ def test_bad_input_writes_nothing(words, message, animate, tmp_path):
 
 
 def test_cache_shows_and_clears_bakes_and_kernels(cli, tmp_path, monkeypatch):
+    tx.field.render(tx.field.texel_uv().u, 1)  # A process's first render also compiles the pass runner.
     monkeypatch.setenv("TEXELIER_CACHE_DIR", str(tmp_path))
 
     def counts():
@@ -134,3 +136,23 @@ def test_cache_shows_and_clears_bakes_and_kernels(cli, tmp_path, monkeypatch):
     cli("cache", "clear")
     assert counts() == (0, 0)
     assert cli("cache", "--folder", tmp_path / "nowhere")[0] == 2
+
+
+def test_cache_clears_the_studios_uploads_only_by_name(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXELIER_CACHE_DIR", str(tmp_path))
+    assert "only copy" not in cli("cache")[1] and cli("cache", "clear", "--only", "uploads")[0] == 0
+    uploads = Uploads()
+    image, copy = uploads.keep(b"pixels", "logo.png"), uploads.keep_copy(b"# notes", "wall.toml")
+
+    shown = report(cli("cache", "--json"))["uploads"]
+    assert shown == {"folder": str(uploads.folder), "entries": 2, "bytes": 13}
+    assert "only copy" in cli("cache")[1]
+    said = cli("cache", "clear")[1]
+    assert "Kept 2 uploads" in said and "--only uploads" in said
+    assert "uploads" not in report(cli("cache", "clear", "--json"))
+    assert uploads.read(image) == b"pixels" and copy.exists()
+
+    FileStore().put("k", noise_maps(0))
+    assert cli("cache", "clear", "--only", "uploads")[1].startswith("Removed 2 uploads")
+    assert not list(uploads.folder.rglob("*")) and FileStore().usage()[0] == 1
+    assert uploads.read(uploads.keep(b"pixels", "logo.png")) == b"pixels"
