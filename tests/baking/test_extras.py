@@ -18,6 +18,7 @@ from texelier.recipes import CardRecipe, Surface, SurfaceRecipe, param
 from texelier.recipes.surface import varies, with_uniform_scales
 from texelier.texture import Material
 from texelier.texture.channel_table import EXTRAS
+from texelier.texture.maps import factors_of
 from texelier.texture.material import ALL_SLOTS
 from texelier.texture.slot_layout import slot_textures
 
@@ -82,7 +83,7 @@ def test_the_three_classes_declare_every_row_of_the_table():
 
 def test_what_is_the_same_everywhere_is_a_factor_and_takes_no_image():
     maps = tx.bake(Even(), 8, backend="reference")
-    assert maps.factors() == FACTORS
+    assert factors_of(maps) == FACTORS
     assert (
         list(maps.textures())
         == list(plan_for(Even()).program.outputs)
@@ -95,7 +96,7 @@ def test_what_varies_is_a_map(backend):
     if backend == "gpu":
         gpu_device()
     maps = tx.bake(Ramps(), 16, backend=backend)
-    assert maps.factors() == {name: value for name, value in FACTORS.items() if name not in MAPPED}
+    assert factors_of(maps) == {name: value for name, value in FACTORS.items() if name not in MAPPED}
     for place, name in enumerate(MAPPED):
         texture, wanted = getattr(maps, name), RAMP * (1 - place / 20)
         if texture.role == "color":
@@ -121,8 +122,8 @@ def test_a_parameter_may_turn_a_map_into_a_factor_or_into_nothing():
         return tx.bake(Varnished(**values), 8, backend="reference")
 
     assert bake(wear=0.5).clearcoat.channels == 1
-    assert bake(varnish=0.6).factors() == {"clearcoat": 0.6, "clearcoat_roughness": 0.1, "sheen": (1, 1, 1)}
-    assert bake(varnish=0, wear=0.5).factors() == {"sheen": (1, 1, 1)}
+    assert factors_of(bake(varnish=0.6)) == {"clearcoat": 0.6, "clearcoat_roughness": 0.1, "sheen": (1, 1, 1)}
+    assert factors_of(bake(varnish=0, wear=0.5)) == {"sheen": (1, 1, 1)}
     assert "clearcoat" not in bake(varnish=0, wear=0.5).textures()
 
 
@@ -186,7 +187,7 @@ def test_a_cache_entry_keeps_factors_maps_and_masks():
     maps = extra_maps(["sheen", "clearcoat"])
     maps = replace(maps, masks={"albedo": maps.clearcoat})
     found = unpack_entry("key", pack_entry("key", maps))
-    assert (found.factors(), list(found.textures())) == (maps.factors(), list(maps.textures()))
+    assert (factors_of(found), list(found.textures())) == (factors_of(maps), list(maps.textures()))
     np.testing.assert_array_equal(found.sheen, maps.sheen)
     np.testing.assert_array_equal(found.masks["albedo"], maps.clearcoat)
 

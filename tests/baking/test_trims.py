@@ -10,6 +10,7 @@ from texelier.baking.trims.strips import split_request
 from texelier.field import RGB, TAU, cos, minimum, sin
 from texelier.patterns import grid
 from texelier.recipes import Surface, SurfaceRecipe, param
+from texelier.texture.maps import factors_of
 from texelier.texture.pixels import srgb_to_linear
 
 
@@ -127,7 +128,7 @@ def test_a_factor_becomes_a_map_only_where_strips_differ():
         maps, (bare, coated) = sheet_of(
             (Swatch(ior=2), 4), (Swatch(coat=0.6, coat_roughness=0.3, ior=1.2), 4)
         )
-    assert maps.factors() == {"clearcoat_roughness": 0.3, "ior": 2} and maps.emissive is None
+    assert factors_of(maps) == {"clearcoat_roughness": 0.3, "ior": 2} and maps.emissive is None
     assert [np.unique(np.asarray(maps.clearcoat)[rows]).tolist() for rows in (bare, coated)] == [[0], [153]]
 
 

@@ -10,11 +10,12 @@ import texelier as tx
 from tests.support.exports import LOOKS, MAPPED, extra_maps, noise_maps
 from tests.support.projects import build, write_image, write_project, write_script
 from texelier.export import export_maps
+from texelier.texture.maps import factors_of
 
 
 def meaning(maps):
     albedo = maps.albedo
-    numbers = maps.tile, round(maps.height_scale, 12), maps.emissive_strength, maps.factors()
+    numbers = maps.tile, round(maps.height_scale, 12), maps.emissive_strength, factors_of(maps)
     return albedo.wrap, albedo.alpha, albedo.cutoff, list(maps.textures()), *numbers
 
 

@@ -21,6 +21,7 @@ from texelier.project import jobs
 from texelier.project.entries import read_project
 from texelier.project.items import Item, list_items
 from texelier.sources.recipe_files import recipe_to_dict
+from texelier.texture.maps import factors_of
 
 SAMPLES = Path(__file__).with_name("samples")
 QUARTERS = np.array([[(255, 0, 0, 255), (0, 255, 0, 255)], [(0, 0, 255, 255), (255, 255, 255, 0)]], np.uint8)
@@ -135,7 +136,7 @@ def test_saved_maps_keep_their_settings():
     maps = tx.load_maps(SAMPLES / "maps")
     assert (maps.tile, maps.height_scale, maps.emissive_strength) == ((2, 0.5), 0.02, 2.5)
     assert meaning(maps.albedo) == ("color", "clamp", "mask", 0.25)
-    assert maps.factors() == {"clearcoat": 0.5, "sheen": (0.5, 0.25, 0.125)}
+    assert factors_of(maps) == {"clearcoat": 0.5, "sheen": (0.5, 0.25, 0.125)}
     np.testing.assert_array_equal(maps.clearcoat_roughness, PICTURE[..., :1])
 
 

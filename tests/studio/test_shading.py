@@ -16,6 +16,7 @@ from texelier.gpu.camera import heading
 from texelier.gpu.environment import KEY_HEADING
 from texelier.studio.lighting import lighting_called
 from texelier.texture.channel_table import EXTRAS
+from texelier.texture.maps import factors_of
 
 SIDE, BAKED = 96, 64
 # The mean difference in 8-bit sRGB steps. A refracted checkerboard is drawn by formula in the page.
@@ -100,7 +101,7 @@ def test_it_matches_preview_and_would_not_without_any_one_channel(page, kind):
 
 def test_the_swatches_use_every_channel():
     baked = [tx.bake(Swatch(kind=kind), BAKED) for kind in get_args(Kind)]
-    assert {name for maps in baked for name in maps.factors()} == set(EXTRAS)
+    assert {name for maps in baked for name in factors_of(maps)} == set(EXTRAS)
 
 
 def test_another_lighting_matches_too(page):

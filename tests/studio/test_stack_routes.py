@@ -5,6 +5,7 @@ import pytest
 
 import texelier as tx
 from tests.support.uploads import answer, frame, frame_of, refusal
+from texelier.texture.maps import factors_of
 
 PAINT = {"generator": "paint"}
 BLUE = PAINT | {"color": [0.0, 0.0, 1.0]}
@@ -72,7 +73,7 @@ def test_a_frame_carries_the_extra_channels_when_asked(studio):
     woolly = with_top({"source": {"generator": "knit"}, "mask.band.top": 0.5})
     maps = tx.bake(tx.stack("paint", {"source": "knit", "mask": {"band": 0.5}}, tile="2m"), 16)
     layout, body = frame(studio, woolly, extras=True)
-    assert layout["factors"] == json.loads(json.dumps(maps.factors()))
+    assert layout["factors"] == json.loads(json.dumps(factors_of(maps)))
     assert {"name": "sheen", "bytes": 4} in layout["extras"]
     extras = b"".join(np.asarray(getattr(maps, each["name"])).tobytes() for each in layout["extras"])
     assert body == frame(studio, woolly)[1] + extras

@@ -17,8 +17,8 @@ def test_a_background_gives_way_to_the_cutouts_colour(alpha, background, dtype):
     texture = tx.Texture(to_dtype(disc(background, 37), "color", dtype), alpha=alpha)
     chain = texture.with_mips().levels
     assert np.array_equal(chain[0], texture)
-    assert np.array_equal(texture.padded().levels[0][..., 3], chain[0][..., 3])
-    for level in (*texture.padded().levels, *chain[1:], *tx.resize(texture, 20).levels):
+    assert np.array_equal(texture._dilated().levels[0][..., 3], chain[0][..., 3])
+    for level in (*texture._dilated().levels, *chain[1:], *tx.resize(texture, 20).levels):
         assert np.abs(to_dtype(level, "color", np.uint8)[..., :3] - np.array([250, 220, 10])).max() <= 1
 
 
@@ -26,7 +26,7 @@ def test_a_background_gives_way_to_the_cutouts_colour(alpha, background, dtype):
 def test_the_nearest_colour_is_taken_as_the_texture_wraps(wrap, last):
     row = np.zeros((1, 16, 2), np.uint8)
     row[0, 0], row[0, 12] = (200, 255), (90, 255)
-    level = tx.Texture(row, wrap=wrap).padded().levels[0]
+    level = tx.Texture(row, wrap=wrap)._dilated().levels[0]
     assert level[0, [1, 2, 11, 15], 0].tolist() == [200, 200, 90, last]
 
 
@@ -42,7 +42,7 @@ def test_the_nearest_colour_is_taken_as_the_texture_wraps(wrap, last):
     ],
 )
 def test_what_is_no_background_stays(role, alpha, background):
-    assert np.array_equal(tx.Texture(disc(background), role, alpha=alpha).padded(), disc(background))
+    assert np.array_equal(tx.Texture(disc(background), role, alpha=alpha)._dilated(), disc(background))
 
 
 def test_data_beside_colour_is_filtered_as_if_they_were_apart():

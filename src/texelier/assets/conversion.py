@@ -146,9 +146,9 @@ class Conversion:
         except InputError as error:
             raise InputError(f"{error} (--resize blocks takes the nearest)") from None
         if self.mips or (self.mips is None and self.format in CONTAINERS and len(texture.levels) == 1):
-            return texture.without_mips().padded().with_mips()
+            return texture.without_mips()._dilated().with_mips()
         texture = texture.without_mips() if self.mips is False else texture
-        return texture.padded() if texture.alpha == "mask" else texture
+        return texture._dilated() if texture.alpha == "mask" else texture
 
     def prepare(self, path: PathLike) -> tuple[Texture, str]:
         """The image, ready to encode, and where its role came from."""

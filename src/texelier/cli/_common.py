@@ -46,8 +46,10 @@ def print_json(report: object) -> None:
 
 def maps_report(maps: "Maps") -> dict[str, object]:
     """What `--json` says of a material, beside its files."""
+    from texelier.texture.maps import factors_of
+
     numbers = {name: getattr(maps, name) for name in ("tile", "height_scale", "emissive_strength")}
-    return numbers | {"factors": maps.factors()}
+    return numbers | {"factors": factors_of(maps)}
 
 
 def with_progress(items: Sequence[T], label: str) -> Iterator[T]:

@@ -7,7 +7,7 @@ from texelier.export.storing import Encoding
 from texelier.formats.writing import encode
 from texelier.texture import Maps, Texture
 from texelier.texture.channel_table import MAP_ROLES
-from texelier.texture.maps import texels_of
+from texelier.texture.maps import factors_of, texels_of
 
 _LIST_SUFFIX, _VERSION = ".layers.json", 1
 
@@ -48,7 +48,9 @@ def encode_arrays(
         {
             "name": layer,
             **{number: getattr(maps, number) for number in ("tile", "height_scale", "emissive_strength")},
-            "factors": {channel: value for channel, value in maps.factors().items() if channel not in kinds},
+            "factors": {
+                channel: value for channel, value in factors_of(maps).items() if channel not in kinds
+            },
         }
         for layer, maps in layers
     ]

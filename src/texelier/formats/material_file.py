@@ -11,6 +11,7 @@ from texelier.files import read_file
 from texelier.formats.gltf.json_paths import located, parse_object
 from texelier.texture import Maps
 from texelier.texture.channel_table import EXTRAS
+from texelier.texture.maps import factors_of
 from texelier.texture.roles import Alpha, Wrap
 
 SUFFIX = ".material.json"
@@ -44,7 +45,7 @@ def material_json(maps: Maps) -> str:
         "wrap": maps.albedo.wrap,
         "alpha": maps.albedo.alpha,
         "cutoff": float(maps.albedo.cutoff),
-        "factors": maps.factors(),
+        "factors": factors_of(maps),
     }
     lines = (f"  {json.dumps(key)}: {json.dumps(value)}" for key, value in settings.items())
     return "{\n" + ",\n".join(lines) + "\n}\n"

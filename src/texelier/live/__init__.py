@@ -1,6 +1,6 @@
 """Materials for running programs: background baking, one-call materials and animation.
 
-The cache's names belong to `texelier.baking.cache`, and are here too for released programs.
+This is also the public home of the bake cache's classes.
 """
 
 from texelier.baking.cache import Cache, FileStore, MemoryStore, Store, pack_entry, unpack_entry

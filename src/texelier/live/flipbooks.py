@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from texelier.texture import Maps, Texture
 from texelier.texture.channel_table import MAP_ROLES, default_texel
-from texelier.texture.maps import texels_of
+from texelier.texture.maps import factors_of, texels_of
 from texelier.texture.pixels import linear_to_srgb, srgb_to_linear
 from texelier.texture.roles import Alpha
 
@@ -55,7 +55,7 @@ def flipbook(frames: Sequence[Maps], columns: int) -> Maps:
 
     # What can only be a factor, such as an index of refraction, is that of the first frame to have it.
     members: dict[str, Any] = {
-        name: value for frame in frames[::-1] for name, value in frame.factors().items()
+        name: value for frame in frames[::-1] for name, value in factors_of(frame).items()
     }
     members |= {name: sheet(name) for name in MAP_ROLES if _needs_a_map(frames, name)}
     tile = first.tile[0] * columns, first.tile[1] * rows

@@ -8,6 +8,7 @@ from starlette.responses import Response
 
 from texelier.texture import Maps
 from texelier.texture.channel_table import BASE_MAPS
+from texelier.texture.maps import factors_of
 
 
 def frame_response(
@@ -35,7 +36,7 @@ def frame_response(
     textures = list(base.values())
     if extras:
         others = {name: texture for name, texture in maps.textures().items() if name not in base}
-        layout["factors"] = maps.factors()
+        layout["factors"] = factors_of(maps)
         layout["extras"] = [{"name": name, "bytes": texture.channels} for name, texture in others.items()]
         textures += others.values()
     if masks is not None:

@@ -83,8 +83,7 @@ class Maps:
 
     def factors(self) -> dict[str, Factor]:
         """The channels that are in use and have no map, by name."""
-        values = {name: getattr(self, name) for name in EXTRAS}
-        return {name: value for name, value in values.items() if not isinstance(value, Texture | None)}
+        return factors_of(self)
 
     def with_mips(self) -> Self:
         """The same maps, each with a full mip chain."""
@@ -100,6 +99,12 @@ class Maps:
         from texelier.texture.notebook import captioned_html
 
         return captioned_html(self.textures(), 256)
+
+
+def factors_of(maps: Maps) -> dict[str, Factor]:
+    """The extra channels that are in use and have no map, by name."""
+    values = {name: getattr(maps, name) for name in EXTRAS}
+    return {name: value for name, value in values.items() if not isinstance(value, Texture | None)}
 
 
 def texels_of(maps: Maps, name: str) -> NDArray[Any]:

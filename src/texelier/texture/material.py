@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, get_args
 from texelier.errors import InputError, check_choice
 from texelier.texture.channel_table import CHANNELS, EXTRAS, Factor, place_of
 from texelier.texture.checks import check_type, settle
-from texelier.texture.maps import Maps
+from texelier.texture.maps import Maps, factors_of
 from texelier.texture.roles import Alpha, Role, Wrap, is_opacity
 from texelier.texture.sampler import Sampler, map_sampler
 from texelier.texture.slot_layout import texture_key
@@ -176,7 +176,7 @@ class Material:
             maps.albedo.alpha,
             maps.albedo.cutoff,
             maps.emissive_strength,
-            maps.factors(),
+            factors_of(maps),
             uv_scale,
         )
 

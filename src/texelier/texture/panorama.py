@@ -65,7 +65,7 @@ def cube_from_panorama(panorama: Texture, size: int | None = None) -> Texture:
         raise InputError(f"a panorama is twice as wide as it is high, not {panorama.width}×{panorama.height}")
     natural = max(1, panorama.width // 4)
     side = natural if size is None else sides_of((size, size))[0]
-    light = to_dtype(finite_for_filtering(panorama.padded().levels[0]), panorama.role, np.float32)
+    light = to_dtype(finite_for_filtering(panorama._dilated().levels[0]), panorama.role, np.float32)
     # Sampling a small face directly would skip texels, and with them perhaps the sun.
     faces = [resize(_face(panorama, light, axes, max(side, natural)), side) for axes in _FACES]
     return Texture.from_images(faces, "cube")

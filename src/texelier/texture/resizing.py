@@ -104,7 +104,7 @@ def sides_of(size: int | tuple[int, int]) -> tuple[int, int]:
 
 
 def _resize_image(image: Texture, size: tuple[int, int], wrap: Wrap) -> Texture:
-    source = image._with_levels([finite_for_filtering(image.levels[0])], wrap=wrap).padded()
+    source = image._with_levels([finite_for_filtering(image.levels[0])], wrap=wrap)._dilated()
     planes = (_resize_color if image.role == "color" else _resize_numbers)(source, size)
     return image._with_levels([np.stack(planes, axis=-1)])
 

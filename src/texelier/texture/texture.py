@@ -267,10 +267,10 @@ class Texture:
         meaning = {name: getattr(self, name) for name in ("role", "wrap", "alpha", "cutoff")}
         return self.from_levels(levels, **(meaning | changes), copy=False)
 
-    def padded(self) -> Self:
-        """This cutout with the nearest visible colour under its clear texels, if they hold a background."""
+    def _dilated(self) -> Self:
+        """This cutout with its colour dilated under alpha 0, unless an artist has padded it already."""
         if self._parts:
-            return self._each(type(self).padded)
+            return self._each(type(self)._dilated)
         if self.role != "color" or self.compressed or not lacks_padding(self.levels[0], self.alpha):
             return self
         return self._with_levels([dilate(level, self.wrap) for level in self.levels])
@@ -278,7 +278,7 @@ class Texture:
     def with_mips(self) -> Self:
         """This texture with a full mip chain made from level 0, filtered as its role needs.
 
-        A cutout's smaller levels are made from its `padded` form.
+        A cutout's smaller levels are made with its colour dilated under alpha 0, so they show no fringe.
         """
         self._need_pixels("make mips")
         from texelier.texture.mips import mip_chain
@@ -287,11 +287,11 @@ class Texture:
         top, meaning = self.without_mips(), (self.role, self.alpha, self.cutoff)
         if self.kind not in ("2-D", "3-D"):
             return top._each(type(self).with_mips)
-        padded, first = top.padded(), top.images[0]
+        dilated, first = top._dilated(), top.images[0]
         if self.kind == "2-D":
-            grid = [[level] for level in mip_chain(padded.levels[0], *meaning)]
+            grid = [[level] for level in mip_chain(dilated.levels[0], *meaning)]
         else:
-            grid = [list(level) for level in volume_chain(np.stack(padded.images), *meaning)]
+            grid = [list(level) for level in volume_chain(np.stack(dilated.images), *meaning)]
         if self.alpha != "opaque":
             grid[0] = [image.levels[0] for image in top.images]
         return self._from_grid(

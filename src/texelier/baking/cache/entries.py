@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from texelier.errors import InputError
 from texelier.texture import Maps, Texture
+from texelier.texture.maps import factors_of
 
 _MAGIC, _VERSION = b"TXLRMAPS", 2
 _PREFIX = struct.Struct("<8sIII")
@@ -43,7 +44,7 @@ def entry_parts(key: str, maps: Maps) -> list[bytes | memoryview]:
     numbers = {
         "height_scale": maps.height_scale,
         "emissive_strength": maps.emissive_strength,
-        **maps.factors(),
+        **factors_of(maps),
     }
     header = json.dumps({"key": key, "numbers": numbers, "tile": maps.tile, "maps": described}).encode()
     header += b" " * (-(_PREFIX.size + len(header)) % _ALIGNMENT)
