@@ -13,7 +13,7 @@ from texelier.catalog import Brick, Flower
 from texelier.evolution import match
 from texelier.evolution.appearance import describe_cutout
 from texelier.evolution.fitting import attempt, descend
-from texelier.evolution.judging import Judge
+from texelier.evolution.objective import Objective
 from texelier.evolution.photos import Photo, read_photo
 from texelier.evolution.shading import Lamp, shade
 from texelier.evolution.signature import signature
@@ -102,10 +102,10 @@ def test_allowing_for_chance_discounts_another_seed_but_still_sees_another_colou
 
     def costs(recipe):
         photo = shade(tx.bake(recipe, 128), space.lamp(space.start), 0)
-        judge = Judge(space, Photo([photo], 0), 64)
-        before = attempt(judge, space.start).cost
-        judge.allow_for_chance(space.start, np.random.default_rng(0))
-        return before, attempt(judge, space.start).cost
+        objective = Objective(space, Photo([photo], 0), 64)
+        before = attempt(objective, space.start).cost
+        objective.discount_seed_variance(space.start, np.random.default_rng(0))
+        return before, attempt(objective, space.start).cost
 
     before, after = costs(flower.with_seed(5))
     assert after < before / 2

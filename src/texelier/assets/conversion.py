@@ -40,7 +40,7 @@ def _green_inverted(image: Texture) -> Texture:
 
 @dataclass(frozen=True, kw_only=True)
 class Conversion:
-    """Making one checks that the options go together."""
+    """The constructor checks that the options are compatible."""
 
     format: str = "ktx2"
     role: Role | None = None

@@ -29,7 +29,7 @@ def _stamp(path: Path) -> tuple[int, int, int] | None:
 class Loader:
     """Loads the textures under `root` for a device that samples the codecs in `formats`.
 
-    `density` is the display's device pixels for each logical one. The manifest `terrain.variants.json` is
+    `density` is the display's device pixel ratio. The manifest `terrain.variants.json` is
     read when `terrain.png` beside it is first asked for.
     """
 
@@ -55,7 +55,7 @@ class Loader:
         return Path(os.path.normpath(self.root / name))
 
     def register(self, name: PathLike, variants: Iterable[Variant | PathLike]) -> None:
-        """Say which files can stand for `name`, in place of any that did. A bare path demands nothing."""
+        """Say which files can stand for `name`, in place of any that did. A bare path suits any device."""
         listed = [item if isinstance(item, Variant) else Variant(item) for item in variants]
         self._entries[self._path(name)] = listed, {}
 
@@ -122,5 +122,5 @@ class Loader:
         return texture
 
     def clear(self) -> None:
-        """Let go of every loaded texture. The variants stay registered."""
+        """Empty the cache of loaded textures. The variants stay registered."""
         self._cache.clear()

@@ -18,7 +18,7 @@ def check_density(density: float) -> None:
 
 @dataclass(frozen=True)
 class Variant:
-    """A file that can stand for a name, and what it demands of a device."""
+    """One file of a texture, and the codec and display density that it needs."""
 
     file: PathLike
     format: str | None = None
@@ -34,7 +34,7 @@ class Variant:
 
 
 def choose_variant(variants: Iterable[Variant], formats: Collection[str], density: float) -> Variant | None:
-    """Of those that a device can meet: the best format, then the highest density, then the first listed."""
+    """Of those that a device can use: the best format, then the highest density, then the first listed."""
     usable = [
         variant
         for variant in variants

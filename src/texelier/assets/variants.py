@@ -18,7 +18,7 @@ VARIANT_CODECS = ("bc7", "astc4x4", "etc2")
 
 
 def plain_file(name: Path) -> Path:
-    """Where a set's PNG goes. One that has the name and is in no manifest is someone's source, and stays."""
+    """Where a set's PNG goes. An existing PNG that no manifest lists is a source, and is not replaced."""
     plain, listed = name.with_suffix(".png"), []
     with suppress(TexelierError):
         for variants, _ in read_manifest(name.with_suffix(MANIFEST_SUFFIX)).values():

@@ -9,7 +9,7 @@ from typing import Any
 
 from texelier.cli._common import add_json_flag, parse_count, print_json, with_progress
 from texelier.errors import InputError
-from texelier.project.building import Settings, build
+from texelier.project.building import BuildOptions, build
 from texelier.project.entries import REPORT_NAME, project_file, read_project
 from texelier.project.items import Item
 
@@ -55,7 +55,7 @@ def run(args: argparse.Namespace) -> int:
             subject = "" if cause.startswith(item.source) else f"{item.label()}: "
             print(f"texelier: failed: {subject}{cause}", file=sys.stderr)
 
-    settings = Settings(
+    settings = BuildOptions(
         args.jobs, args.max_memory, args.scheduler, args.force, args.prune, with_progress, report_failure
     )
     report = build(project, settings)

@@ -1,6 +1,6 @@
-"""A picture's colours, and the look of a card or sprite, as numbers.
+"""Feature vectors for a picture's colours, and for the appearance of a card or sprite.
 
-They are scaled so that the squared difference between two pictures' numbers says how unlike they look.
+They are scaled so that the squared distance between two vectors measures how different the pictures look.
 """
 
 from functools import cache
@@ -54,7 +54,7 @@ def window(side: int) -> Numbers:
 
 @cache
 def _bands(side: int, per_octave: int, headings: int) -> tuple[Numbers, Numbers]:
-    """Overlapping patches of the spectrum, by frequency and heading, and how far to trust each."""
+    """Overlapping patches of the spectrum, by frequency and orientation, and a weight for each."""
     down, across = np.meshgrid(np.fft.fftfreq(side, 1 / side), np.arange(side // 2 + 1), indexing="ij")
     octave = np.log2(np.maximum(np.hypot(down, across), 0.1)).ravel()
     heading = np.arctan2(down, across).ravel() / np.pi * headings
@@ -63,7 +63,7 @@ def _bands(side: int, per_octave: int, headings: int) -> tuple[Numbers, Numbers]
     turn = (heading - np.arange(headings)[:, None]) % headings
     wedges = np.maximum(1 - turn, 0) + np.maximum(1 - (headings - turn), 0)
     bands = (rings[:, None] * wedges).reshape(-1, octave.size)
-    # A band of few waves changes much from one seed to the next.
+    # A band with few frequency bins varies a lot between seeds.
     waves = bands.sum(axis=1)
     return bands.astype(np.float32), np.sqrt(waves / (waves + 8)).astype(np.float32)
 
@@ -98,12 +98,12 @@ def to_oklab(picture: Picture) -> Numbers:
 
 
 def palette(oklab: Numbers) -> Numbers:
-    """The spread of colours."""
+    """The colour distribution, as quantiles."""
     return _weighted(quantiles(product(_SLICES, oklab)), _COLOR_WEIGHT)
 
 
 def describe_cutout(picture: Picture) -> Numbers:
-    """The numbers of a square picture of one subject, whose side is a power of two. Its layout counts."""
+    """The features of a square picture of one subject, whose side is a power of two. Its layout counts."""
     side, oklab = picture.shape[-1], to_oklab(picture)
     planes = oklab.reshape(3, side, side)
     power = _power(planes[:1])

@@ -1,4 +1,4 @@
-"""One surface recipe on its way toward a photo: tinted, resized and then fitted."""
+"""Fitting one surface recipe to a photo: its colours, then its scale, then its other parameters."""
 
 import math
 from collections.abc import Collection
@@ -15,14 +15,14 @@ from texelier.evolution.photos import Photo
 from texelier.evolution.shading import Lamp, Picture, bake_trial, halved, shade
 from texelier.evolution.signature import Signature, signature
 from texelier.evolution.space import Point, Space, kept_values
-from texelier.evolution.tinting import cast_of, tinted
+from texelier.evolution.tinting import color_statistics, tinted
 from texelier.recipes import Recipe
 
-# What it costs to move a value across its whole range. Far from its preset, a material stops being itself.
+# Regularisation: the cost of moving a value across its range. It keeps a material near its preset.
 _PULL, _COLOR_PULL, _LAMP_PULL = 3.5, 1.0, 0.3
 _PALETTE_WEIGHT = 1.5
 _NEAR_SCALES = (0.8, 1.25)
-# A count that was measured stands unless another looks much better.
+# A measured count of pieces is kept unless another scores much better.
 _TRUST_IN_COUNT = 0.85
 # A close-up's signature depends on where its few joints happen to lie, so they are lined up and counted.
 _CLOSE_UP, _COST_OF_AN_OCTAVE = 3, 5.0
@@ -38,12 +38,12 @@ class Candidate:
     turned: bool = False
     """Whether it is compared with the photo's rows and columns swapped."""
     resizable: bool = True
-    handicap: float = 1.0
+    penalty: float = 1.0
     """How much nearer it must come than others, because it is a less likely answer."""
     distance: float = float("inf")
 
     def score(self) -> float:
-        return self.distance * self.handicap
+        return self.distance * self.penalty
 
 
 def mean_signature(squares: Collection[Picture]) -> Signature:
@@ -63,7 +63,7 @@ class Fitter:
         self._wanted = {turned: mean_signature(each) for turned, each in self.squares.items()}
         self.zigzags = count_zigzags(squares[len(squares) // 2])
         self._counts = {turned: count_pieces(each[len(each) // 2]) for turned, each in self.squares.items()}
-        self._cast = cast_of(squares)
+        self._colors = color_statistics(squares)
         # A photo's pixel is the mean of finer detail, so the bake's is too.
         self._bake = lru_cache(4)(partial(bake_trial, size=2 * squares.shape[-1]))
 
@@ -84,12 +84,12 @@ class Fitter:
         return replace(candidate, distance=float(np.linalg.norm(self._differences(candidate))))
 
     def tinted(self, candidate: Candidate) -> Candidate:
-        """In about the photo's colours. It takes a few steps, since a generator has colours of its own."""
+        """Recoloured toward the photo. It iterates, since some of a generator's colours are fixed."""
         kept, steps = kept_values(candidate.recipe, self._keep), []
         for spread in (False, True, False):
-            got = cast_of(self._picture(candidate))
+            got = color_statistics(self._picture(candidate))
             candidate = replace(
-                candidate, recipe=tinted(candidate.recipe, kept, got, self._cast, spread=spread)
+                candidate, recipe=tinted(candidate.recipe, kept, got, self._colors, spread=spread)
             )
             steps.append(candidate)
         return min(map(self.measured, steps[::2]), key=Candidate.score)
@@ -139,7 +139,7 @@ class Fitter:
         return replace(_moved(candidate, space, trial.point), distance=distance)
 
     def fitted(self, candidate: Candidate, size: float, *, only_colors: bool = False) -> Candidate:
-        """After one step downhill, with slopes measured over `size` of each range."""
+        """After one descent step, with finite differences over `size` of each range."""
         space, residuals = self._problem(candidate, 1)
         reach = space.reach(size) * (space.kinds == "color" if only_colors else _seen(candidate, space))
         return self._settled(candidate, space, descend(residuals, attempt(residuals, space.start), reach))

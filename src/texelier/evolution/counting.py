@@ -18,7 +18,7 @@ from texelier.recipes.sizing import (
 from texelier.recipes.stack import generators_in
 
 _SUBSTEPS = 8
-_FAINTEST_ECHO, _FAINTEST_ZIGZAG = 0.45, 0.008
+_LEAST_CORRELATION, _FAINTEST_ZIGZAG = 0.45, 0.008
 _FEW_PIECES = 4
 _WIDEST_PIECE = 0.55
 
@@ -28,21 +28,21 @@ def _count_in(profile: Picture) -> float | None:
     steps -= steps.mean()
     length = len(profile)
     power = abs(np.fft.rfft(steps, 2 * length)) ** 2
-    # Without its finest waves, a joint is a bump that finds the next one even if the courses wander.
+    # Low-pass filtered, a joint still correlates with the next one when the courses are uneven.
     power *= np.cos(np.linspace(0, np.pi / 2, len(power))) ** 2
-    echo = np.fft.irfft(power, 2 * length * _SUBSTEPS)[: int(length * _SUBSTEPS * _WIDEST_PIECE)]
-    lags = 1 + np.flatnonzero((echo[1:-1] > echo[:-2]) & (echo[1:-1] >= echo[2:]))
+    correlation = np.fft.irfft(power, 2 * length * _SUBSTEPS)[: int(length * _SUBSTEPS * _WIDEST_PIECE)]
+    lags = 1 + np.flatnonzero((correlation[1:-1] > correlation[:-2]) & (correlation[1:-1] >= correlation[2:]))
     lags, wide = np.split(lags, [np.searchsorted(lags, length * _SUBSTEPS * 2 // 5)])
-    strongest = echo[lags].max(initial=0)
-    # In a close-up of two courses, only one of the two joints has another to meet, so the echo is fainter.
-    if echo[wide].max(initial=0) > max(_FAINTEST_ECHO * echo[0] * 2 / 3, 2.5 * strongest):
-        return float(length * _SUBSTEPS / wide[echo[wide].argmax()])
-    if strongest <= _FAINTEST_ECHO * echo[0]:
+    strongest = correlation[lags].max(initial=0)
+    # In a close-up of two courses only one pair of joints overlaps, so the autocorrelation peak is lower.
+    if correlation[wide].max(initial=0) > max(_LEAST_CORRELATION * correlation[0] * 2 / 3, 2.5 * strongest):
+        return float(length * _SUBSTEPS / wide[correlation[wide].argmax()])
+    if strongest <= _LEAST_CORRELATION * correlation[0]:
         return None
-    first = lags[echo[lags] >= 0.6 * strongest][0]
-    # A far echo gives the same spacing more exactly.
+    first = lags[correlation[lags] >= 0.6 * strongest][0]
+    # A later autocorrelation peak gives the same spacing more exactly.
     spacing = float(first)
-    for times in range(2, len(echo) // first + 1):
+    for times in range(2, len(correlation) // first + 1):
         nearest = lags[abs(lags - times * spacing).argmin()]
         if abs(nearest - times * spacing) < 0.2 * spacing:
             spacing = nearest / times
@@ -56,9 +56,9 @@ def count_pieces(picture: Picture) -> tuple[float | None, float | None]:
 
 
 def count_zigzags(picture: Picture) -> float | None:
-    """How many pairs of a level herringbone's bands cross a square picture. None for any other layout.
+    """How many pairs of a 90° herringbone's bands cross a square picture. None for any other layout.
 
-    Upright and level edges take turns along one diagonal. In a basket weave they do along both.
+    Vertical and horizontal edges alternate along one diagonal. In a basket weave they do along both.
     """
     side = picture.shape[-1]
     down, across = np.abs(np.gradient(np.sqrt(picture).mean(axis=0)))

@@ -1,4 +1,4 @@
-"""Least squares over the unit cube, for a function that is slow, rough and has many dips."""
+"""Least squares over the unit cube, for a function that is slow, noisy and has many local minima."""
 
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
@@ -36,7 +36,7 @@ def _moved(point: Point, axis: Any, value: Any) -> Point:
 
 
 def descend(residuals: Residuals, start: Trial, reach: Point) -> Trial:
-    """One Levenberg–Marquardt step. Slopes are measured `reach` to each side, which steps over noise."""
+    """One Levenberg–Marquardt step. Finite differences span `reach` each way, to step over noise."""
     axes = np.flatnonzero(reach)
     tried, slopes = [start], []
     for axis in axes:
@@ -62,7 +62,7 @@ def descend(residuals: Residuals, start: Trial, reach: Point) -> Trial:
 
 
 def sweep(residuals: Residuals, best: Trial, places: Mapping[int, Iterable[float]]) -> Trial:
-    """Along each axis in turn, the best of its places, however far away."""
+    """Coordinate search: the best of each axis's sample points in turn, over its whole range."""
     for axis, values in places.items():
         best = ranked([best, *(attempt(residuals, _moved(best.point, axis, value)) for value in values)])[0]
     return best

@@ -52,7 +52,7 @@ def surface_presets(names: Iterable[str] | None = None) -> list[str]:
 
 
 def stamp(name: str) -> str:
-    """It changes when the preset's pixels do."""
+    """A digest that changes when the preset's pixels do."""
     preset = recipe(name)
     return "-".join([preset.fingerprint()[:12], *(str(source.revision) for source in generators_in(preset))])
 
@@ -62,7 +62,7 @@ def _numbers(look: Signature) -> Numbers:
 
 
 def measured(name: str) -> Numbers:
-    """A preset's numbers, by scale and lamp."""
+    """A preset's feature vectors, by scale and lamp."""
     bakes = (bake_trial(resized(recipe(name), scale), 2 * SIDE) for scale in SCALES)
     return np.array(
         [[_numbers(signature(halved(shade(maps, lamp, 0.02)))) for lamp in LAMPS] for maps in bakes]
@@ -104,7 +104,7 @@ class Index:
     def neighbours(self, photo: Signature, names: Iterable[str]) -> list[Neighbour]:
         """Each preset at its nearest scale under each lamp. One that the file lacks is baked now."""
         wanted = self.row(_numbers(photo)).astype(np.float32)
-        # What the axes miss is about as far from every row.
+        # The residual outside the principal axes is about the same for every row.
         missed = max(
             float(np.square(_numbers(photo) - self.centre).sum() - np.square(wanted * _STEP).sum()), 0
         )

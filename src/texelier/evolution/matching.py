@@ -9,7 +9,7 @@ import numpy as np
 from texelier.baking.maps import check_recipe
 from texelier.errors import InputError
 from texelier.evolution.candidates import Candidate, Fitter
-from texelier.evolution.judging import Judge
+from texelier.evolution.objective import Objective
 from texelier.evolution.photos import Photo, read_photo
 from texelier.evolution.search import Search
 from texelier.evolution.sheets import side_by_side
@@ -134,7 +134,7 @@ def _match_cutout(
     single = start.replace(**dict.fromkeys(atlas, 1))
     space = Space(single, keep)
     target = read_photo(photo, single, tiles, exposure)
-    rough, fine = (Judge(space, target, side) for side in (_ROUGH_SIDE, _FINE_SIDE))
+    rough, fine = (Objective(space, target, side) for side in (_ROUGH_SIDE, _FINE_SIDE))
 
     search = Search(space, rng, effort)
     for done, trial in enumerate(search.run(rough, fine), 1):

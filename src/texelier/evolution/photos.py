@@ -77,7 +77,7 @@ def _surface(pixels: Pixels, tiles: float, exposure: float) -> Photo:
     ]
     fullest = max(square[3].mean() for square in squares)
     squares = [square for square in squares if square[3].mean() >= 0.9 * fullest]
-    # The photo's own holes take its mean colour, which disturbs the statistics least.
+    # The photo's transparent pixels take its mean colour, which disturbs the statistics least.
     mean = np.mean([(square[:3] * square[3]).mean(axis=(1, 2), keepdims=True) for square in squares], axis=0)
     backdrop = mean / max(fullest, 1e-6)
     return Photo([_over(square, backdrop) for square in squares], backdrop * np.float32(_SHADE_BEHIND_HOLES))

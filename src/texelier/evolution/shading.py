@@ -71,11 +71,11 @@ def _lit(color: Picture, maps: Maps, lamp: Lamp, close: bool) -> Picture:
     direct = facing * (occlusion + 1) * (0.5 * lamp.share / light[2])
     sky = occlusion * (z + 1) * (0.5 - 0.5 * lamp.share)
 
-    # GGX's distribution of facets, without its masking term.
+    # GGX's normal distribution function, without its masking term.
     width = np.square(np.square(np.maximum(roughness, _SHARPEST)))
     aligned = np.minimum(np.square(x * half[0] + y * half[1] + z * half[2]), 1)
     highlight = direct * width / (4 * np.square(aligned * (width - 1) + 1))
-    # Highlights are held down, or they would hide a colour on a sheet and stand in for one in a search.
+    # Highlights are compressed, or they would hide a colour on a sheet and stand in for one in a search.
     gloss = highlight / (1 + highlight * (0.1 if close else 1.0)) * (1 - metallic) * _DIELECTRIC
     # Metal has no diffuse light, but it mirrors a room that the lamp has lit.
     tinted = sky + direct + metallic * (highlight / (1 + highlight) - 0.5 * direct)

@@ -1,4 +1,4 @@
-"""Which presets are worth trying for a photo, and the race between them."""
+"""Which presets are worth trying for a photo, and the elimination rounds that pick among them."""
 
 import math
 from collections import Counter
@@ -19,7 +19,7 @@ from texelier.recipes.sizing import chosen_tile, feature_count
 from texelier.texture import Texture
 from texelier.texture.resizing import resize
 
-# Handicaps. Relief under a lamp can imitate stains, and holes can imitate dark tiles. A turned match
+# Penalties. Relief under a lamp can imitate stains, and holes can imitate dark tiles. A turned match
 # runs the other way from its photo. A user who names a recipe would rather have that one than a preset.
 _LIT, _HOLES, _TURNED, _NOT_NAMED = 1.15, 1.15, 1.2, 1.1
 # The signature hardly tells a herringbone from other small pavers, so that layout is measured by itself.
@@ -37,24 +37,24 @@ def _enlarged(square: Picture) -> Picture:
     return np.asarray(larger, np.float32).clip(0, 1).transpose(2, 0, 1)
 
 
-def _layout_handicap(fitter: Fitter, preset: Recipe) -> float:
+def _layout_penalty(fitter: Fitter, preset: Recipe) -> float:
     return _NOT_HERRINGBONE if fitter.zigzags and not is_herringbone(preset) else 1.0
 
 
 def _likely(fitter: Fitter, names: Sequence[str]) -> Iterable[tuple[Candidate, float]]:
     """Each preset once, with the scale at which the index finds it nearest. The nearest come first."""
-    layouts = {name: _layout_handicap(fitter, recipe(name)) for name in names}
+    layouts = {name: _layout_penalty(fitter, recipe(name)) for name in names}
     neighbours = [
         (near, turned, (_LIT if near.lamp else 1) * (_TURNED if turned else 1) * layouts[near.name])
         for turned, squares in fitter.squares.items()
         for near in load_index().neighbours(mean_signature([_enlarged(square) for square in squares]), names)
     ]
     seen = set()
-    for near, turned, handicap in sorted(neighbours, key=lambda row: row[0].distance * row[2]):
+    for near, turned, penalty in sorted(neighbours, key=lambda row: row[0].distance * row[2]):
         if near.name not in seen:
             seen.add(near.name)
             preset = recipe(near.name)
-            found = Candidate(near.name, preset, preset, near.lamp, turned, handicap=handicap)
+            found = Candidate(near.name, preset, preset, near.lamp, turned, penalty=penalty)
             yield replace(found, distance=near.distance), near.scale
 
 
@@ -67,17 +67,17 @@ def from_catalog(fitter: Fitter, least: int, effort: float) -> list[Candidate]:
         forms = {structure(each.start) for each in (*chosen, candidate)}
         kinds = Counter(type(each.start) for each in chosen)
         if len(forms) <= kernels and kinds[type(candidate.start)] < _PRESETS_OF_A_GENERATOR * max(effort, 1):
-            # The index saw the preset in its own colours, which say what it is. Tinting forgets them.
-            doubt = ((candidate.score() + 1) / (nearest := nearest or candidate.score() + 1)) ** 0.5
-            handicap = candidate.handicap * doubt
-            chosen.append(replace(candidate, recipe=resized(candidate.start, scale), handicap=handicap))
+            # The index saw the preset in its own colours, which is evidence that tinting discards.
+            factor = ((candidate.score() + 1) / (nearest := nearest or candidate.score() + 1)) ** 0.5
+            penalty = candidate.penalty * factor
+            chosen.append(replace(candidate, recipe=resized(candidate.start, scale), penalty=penalty))
         if len(chosen) == wanted:
             break
     return chosen
 
 
 def _holds_count(start: Recipe, kept: Collection[str], presets: Sequence[str]) -> bool:
-    """Whether the user has settled how many pieces the tile shows."""
+    """Whether the user has fixed how many pieces the tile shows."""
     if chosen_tile(start) not in {None, *(chosen_tile(recipe(name)) for name in presets)}:
         return True
     counts = (
@@ -101,9 +101,9 @@ def around(fitter: Fitter, start: Recipe, keep: Collection[str], effort: float) 
     if not free:
         kept |= {path: value for path, p, value in start.flat() if p.kind == "tile" or p.unit}
 
-    lit = (Candidate("", start, start, lamp, resizable=False, handicap=_LIT if lamp else 1) for lamp in LAMPS)
+    lit = (Candidate("", start, start, lamp, resizable=False, penalty=_LIT if lamp else 1) for lamp in LAMPS)
     own = min(map(fitter.tinted, lit), key=Candidate.score)
-    own = replace(own, handicap=own.handicap * _layout_handicap(fitter, start))
+    own = replace(own, penalty=own.penalty * _layout_penalty(fitter, start))
     others = [(replace(own, recipe=start), 1.0)] * free
     if built_in:
         others += _likely(fitter, presets)
@@ -114,7 +114,7 @@ def around(fitter: Fitter, start: Recipe, keep: Collection[str], effort: float) 
             other,
             recipe=resized(other.recipe.replace(**kept), scale if free else 1),
             resizable=free,
-            handicap=other.handicap * _NOT_NAMED,
+            penalty=other.penalty * _NOT_NAMED,
         )
         for other, scale in others[: round(_PRESETS * effort / 2) + 1 if built_in else None]
     ]
@@ -141,8 +141,8 @@ def race(
     def screened(each: Candidate) -> Candidate:
         each = fitter.counted(fitter.tinted(each))
         if each.name and fitter.has_holes(each):
-            each = replace(each, handicap=each.handicap * _HOLES)
-        # The user's own recipe was not picked for its likeness, so it may have far to go.
+            each = replace(each, penalty=each.penalty * _HOLES)
+        # The user's own recipe was not picked for its likeness, so it may need more steps.
         return each if each.name or each.resizable else explored(each)
 
     def polished(each: Candidate) -> Candidate:

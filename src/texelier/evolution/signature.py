@@ -1,6 +1,6 @@
-"""The look of a surface as numbers that do not depend on where each brick or stain lies.
+"""A surface's appearance as a feature vector that does not depend on where each brick or stain lies.
 
-The squared difference between two pictures' numbers says how unlike they look. The measure is the same for
+The squared distance between two vectors measures how different the pictures look. The measure is the same for
 every generator, so distances can be compared across them.
 """
 
@@ -34,8 +34,8 @@ class Signature(NamedTuple):
 
 
 @cache
-def _slow_changes(side: int) -> Numbers:
-    """An orthonormal basis of light that falls off to one side, or toward the corners."""
+def _lighting_basis(side: int) -> Numbers:
+    """An orthonormal basis for lighting gradients and vignetting."""
     down, across = np.mgrid[-1 : 1 : side * 1j, -1 : 1 : side * 1j].reshape(2, -1)
     basis = np.array([down, across, down**2 + across**2])
     basis -= basis.mean(axis=1, keepdims=True)
@@ -50,9 +50,9 @@ def _grain(side: int) -> Picture:
 
 
 def signature(picture: Picture) -> Signature:
-    """Of a square picture whose side is a power of two, from 32 up."""
+    """The signature of a square picture whose side is a power of two, from 32 up."""
     side, oklab = picture.shape[-1], to_oklab(picture)
-    basis = _slow_changes(side)
+    basis = _lighting_basis(side)
     oklab *= np.exp(product(basis.T, -product(basis, np.log(oklab[0]))))
     mean = oklab.mean(axis=1)
     centred = (oklab - mean[:, None]) * _HUE_GAIN

@@ -39,8 +39,8 @@ def kept_values(recipe: Recipe, keep: Collection[str]) -> dict[str, Any]:
     return kept
 
 
-def _stretch(parameter: Parameter) -> float:
-    """How many times its least value a size or count can be. Those are searched by ratio."""
+def _range_ratio(parameter: Parameter) -> float:
+    """The ratio of a size's or count's largest value to its least. Those are searched on a log scale."""
     return parameter.high / parameter.low if parameter.high and parameter.low and parameter.low > 0 else 1.0
 
 
@@ -55,16 +55,16 @@ class Space:
         """How many values each axis has, or 0 where it is continuous."""
         self._named = np.isin(self.kinds, ("choice", "switch"))
         # Just above 1 is as good as linear, and needs no special case.
-        self._stretch = np.array([max(_stretch(parameter), 1.001) for parameter, _ in genes])
+        self._range_ratio = np.array([max(_range_ratio(parameter), 1.001) for parameter, _ in genes])
         plain = np.array([gene for _, gene in genes])
         self.start: Point = np.append(
-            np.log1p(plain * (self._stretch - 1)) / np.log(self._stretch),
+            np.log1p(plain * (self._range_ratio - 1)) / np.log(self._range_ratio),
             _LAMP_START if lamp is None else (np.array(lamp) - _LAMP_LOW) / (_LAMP_HIGH - _LAMP_LOW),
         ).clip(0, 1)
 
     def recipe(self, point: Point) -> Recipe:
         """A value that has not moved stays exactly as it was, even beyond its slider."""
-        genes = (self._stretch ** point[:-3] - 1) / (self._stretch - 1)
+        genes = (self._range_ratio ** point[:-3] - 1) / (self._range_ratio - 1)
         changes, first = {}, 0
         for path, parameter, value in self._free:
             own = slice(first, first := first + len(to_genes(parameter, value)))
@@ -83,7 +83,7 @@ class Space:
         return np.where(redrawn, rng.random(len(centre)), centre)
 
     def places(self, rng: np.random.Generator) -> dict[int, Point]:
-        """Places along the whole of each axis that is not a colour's."""
+        """Sample points over the whole of each axis that is not a colour's."""
         places = {}
         for axis in np.flatnonzero(self.kinds != "color").tolist():
             count = min(self.options[axis] or 6, 12)

@@ -1,4 +1,4 @@
-"""The pattern of a grey picture as named groups of numbers, wherever its pieces lie."""
+"""Translation-invariant statistics of a grey picture, as named groups of features."""
 
 from functools import cache
 
@@ -17,7 +17,7 @@ def _smoothed(plane: Picture) -> Picture:
 
 
 def _derivatives(plane: Picture) -> tuple[Picture, Picture]:
-    """Slopes and curvatures across, down and along both diagonals."""
+    """First and second derivatives across, down and along both diagonals."""
     ahead = np.array([plane[1:-1, 2:], plane[2:, 1:-1], plane[2:, 2:], plane[2:, :-2]])
     behind = np.array([plane[1:-1, :-2], plane[:-2, 1:-1], plane[:-2, :-2], plane[:-2, 2:]])
     return ahead - behind, ahead + behind - 2 * plane[1:-1, 1:-1]
@@ -39,8 +39,8 @@ def _blocks(planes: Picture) -> Picture:
     return np.asarray(strips[..., 0:side:3] + strips[..., 1:side:3] + strips[..., 2:side:3])
 
 
-def _gathering(across: Picture, down: Picture) -> dict[str, Numbers]:
-    """From the structure tensor: whether nearby slopes agree, lie square, and are strong only in places."""
+def _gradient_statistics(across: Picture, down: Picture) -> dict[str, Numbers]:
+    """From the structure tensor: the gradients' coherence, axis alignment and sparseness."""
     power, square, slanted = _blocks(np.array([across**2 + down**2, across**2 - down**2, 2 * across * down]))
     aligned, strength = np.hypot(square, slanted), np.sqrt(power)
     weight = 1 / (strength + _TINY) / strength.sum()
@@ -61,7 +61,7 @@ def _shapes(bends: Picture) -> Numbers:
 
 
 def _runs(steep: Picture) -> Numbers:
-    """Whether upright and level edges carry on down and across, and whether they meet."""
+    """How far vertical and horizontal edges continue, and whether they meet."""
     busy = steep[:2] - steep[:2].mean(axis=(1, 2), keepdims=True)
     spread = _mean_product(busy, busy) + _TINY
     down = _mean_product(busy[:, 3:], busy[:, :-3]) / spread
@@ -70,12 +70,12 @@ def _runs(steep: Picture) -> Numbers:
 
 
 def _local(plane: Picture) -> dict[str, Numbers]:
-    """What lies between neighbouring texels: edges, lines, spots, and how they gather."""
+    """Local features: edges, lines, spots, and how they cluster."""
     slopes, bends = _derivatives(plane)
     steep, sharp = abs(slopes), abs(bends)
     means = [steep.mean(axis=(1, 2)), sharp.mean(axis=(1, 2))]
     powers = [_mean_product(slopes, slopes), _mean_product(bends, bends)]
-    return _gathering(slopes[0], slopes[1]) | {
+    return _gradient_statistics(slopes[0], slopes[1]) | {
         "level": np.log([mean.mean() for mean in means]),
         "heading": np.log([_paired(mean / mean.mean()) for mean in means]),
         "sparseness": np.log([_paired(power / mean**2) for power, mean in zip(powers, means, strict=True)]),
@@ -94,8 +94,8 @@ def _rings(side: int, per_octave: int) -> Numbers:
     return np.asarray(np.maximum(1 - abs(octave - centres[:, None, None]) * per_octave, 0), np.float32)
 
 
-def _trust(waves: Numbers) -> Numbers:
-    """A band of few waves changes much from one seed to the next."""
+def _band_weights(waves: Numbers) -> Numbers:
+    """A band with few frequency bins varies a lot between seeds, so it weighs less."""
     return np.asarray(np.sqrt(waves / (waves + 40)))
 
 
@@ -106,21 +106,24 @@ def _sizes(power: Numbers) -> dict[str, Numbers]:
     straight = np.array([product(rings[:, :, 0], power[:, 0]), product(rings[:, 0], power[0])]) / sizes
     by_chance = np.array([rings[:, :, 0].sum(axis=1), rings[:, 0].sum(axis=1)]) / waves
     return {
-        "sizes": _trust(waves) * np.log(sizes / sizes.sum() + 0.003),
-        "straightness": _trust(waves) * np.log((straight + 0.1) / (by_chance + 0.1)),
+        "sizes": _band_weights(waves) * np.log(sizes / sizes.sum() + 0.003),
+        "straightness": _band_weights(waves) * np.log((straight + 0.1) / (by_chance + 0.1)),
     }
 
 
 def _regularity(power: Numbers) -> dict[str, Numbers]:
-    """How far each octave is a few pure waves, and the strongest repeat down, across and at a slant."""
+    """How peaked each octave's spectrum is, and the strongest repeat down, across and at a slant."""
     rings, half = _rings(len(power), 1), len(power) // 2 + 1
     octaves, roots = (np.einsum("bij,ij->b", rings, each) for each in (power, np.sqrt(power)))
     waves = rings.sum(axis=(1, 2))
     # Every octave counts alike, or the largest stains would hide a repeat.
-    echo = np.fft.irfft2(power * np.einsum("bij,b->ij", rings[1:], 1 / octaves[1:]))
-    strongest = np.array([echo[4:half, 0].max(), echo[0, 4:half].max(), echo[4:-3, 4:-3].max()]) / echo[0, 0]
+    correlation = np.fft.irfft2(power * np.einsum("bij,b->ij", rings[1:], 1 / octaves[1:]))
+    strongest = (
+        np.array([correlation[4:half, 0].max(), correlation[0, 4:half].max(), correlation[4:-3, 4:-3].max()])
+        / correlation[0, 0]
+    )
     return {
-        "peaks": _trust(waves) * np.log(octaves * waves / roots**2),
+        "peaks": _band_weights(waves) * np.log(octaves * waves / roots**2),
         "repeats": np.sqrt(np.maximum(strongest, 0)),
     }
 
@@ -132,7 +135,7 @@ def _waves(plane: Picture) -> dict[str, Numbers]:
 
 
 def pattern_of(plane: Picture) -> dict[str, Numbers]:
-    """`plane` is square, and its side is a power of two. It must not be quite even."""
+    """`plane` is square, and its side is a power of two. It must not be constant."""
     # A crop often takes in a sliver of something else.
     inner = plane[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
     plane = np.pad(inner, _MARGIN, "reflect")

@@ -14,24 +14,31 @@ _FLARE = 0.002
 _MOST_GAIN = 16
 
 
-class Cast(NamedTuple):
-    """A picture's mean colour, and how far its texels stray from it, in ratios of light."""
+class ColorStatistics(NamedTuple):
+    """A picture's mean colour and the spread around it, on a log scale."""
 
     mean: Numbers
     contrast: float
     variety: float
 
 
-def cast_of(pictures: Picture) -> Cast:
+def color_statistics(pictures: Picture) -> ColorStatistics:
     texels = np.moveaxis(pictures, -3, 0).reshape(3, -1) + _FLARE
     logs = np.log(texels)
     lightness = logs.mean(axis=0)
     hues = float(np.sqrt((logs - lightness).var(axis=1).mean()))
-    return Cast(texels.mean(axis=1), float(lightness.std()) + 0.02, hues + 0.01)
+    return ColorStatistics(texels.mean(axis=1), float(lightness.std()) + 0.02, hues + 0.01)
 
 
-def tinted(recipe: Recipe, kept: Collection[str], got: Cast, wanted: Cast, *, spread: bool = False) -> Recipe:
-    """With all its colours scaled alike. With `spread`, they also draw together or apart.
+def tinted(
+    recipe: Recipe,
+    kept: Collection[str],
+    got: ColorStatistics,
+    wanted: ColorStatistics,
+    *,
+    spread: bool = False,
+) -> Recipe:
+    """`recipe` with all its colours scaled alike. With `spread`, their contrast is matched too.
 
     Scaling alone would turn grey mortar cyan on the way from red bricks to grey ones.
     """

@@ -39,7 +39,7 @@ def encode_arrays(
     kinds = [kind for kind in MAP_ROLES if any(kind in maps.textures() for maps in materials)]
     files = {}
     for kind in kinds:
-        # A codec's 8 bits would show in relief as terraces.
+        # A codec's 8 bits would show as banding in a height map.
         array, chosen = _array(materials, kind), None if kind == "height" else codec
         files[f"{name}_{kind}.{format}"] = encode(
             array, format, codec=chosen, quality=quality, zstd=zstd, threads=threads

@@ -1,4 +1,4 @@
-"""What the writers of material files are told."""
+"""`Asset`: the maps, file names and numbers that each engine's material writer reads."""
 
 import re
 import unicodedata

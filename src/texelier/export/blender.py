@@ -84,7 +84,7 @@ def _principled_inputs(asset: Asset) -> dict[str, str]:
         inputs["Tangent"] = 'node("Tangent", {}, direction_type="UV_MAP")'
     if asset.uses("iridescence"):
         inputs["Thin Film Thickness"] = _math("MULTIPLY", _value(asset, "iridescence_thickness"), "1000.0")
-        # Blender's film has no amount, but one with the index of air does nothing.
+        # Blender's thin film has no weight, but one with an IOR of 1 does nothing.
         above_air = number(asset.material.iridescence_ior - 1)
         inputs["Thin Film IOR"] = _math("MULTIPLY_ADD", _value(asset, "iridescence"), above_air, "1.0")
     return inputs

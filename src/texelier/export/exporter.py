@@ -47,7 +47,7 @@ def _plain(maps: Maps) -> Maps:
     return replace(maps, **textures)
 
 
-def _carried(row: Target, maps: Maps) -> Maps:
+def _supported_by(row: Target, maps: Maps) -> Maps:
     """`maps` without the extras that a target has no place for."""
     kept = row.carries(maps)
     lacking: dict[str, Any] = {name: None for name in EXTRAS if name not in kept}
@@ -55,7 +55,7 @@ def _carried(row: Target, maps: Maps) -> Maps:
 
 
 def _left_out(maps: Maps, carried: Maps) -> list[str]:
-    """What describes a channel is not named beside it."""
+    """The channels to warn of as left out. A left-out lobe's roughness and such are not listed too."""
     lost = [name for name in EXTRAS if getattr(maps, name) is not None and getattr(carried, name) is None]
     return [name for name in lost if EXTRAS[name].part_of not in lost]
 
@@ -116,7 +116,7 @@ class Exporter:
         }
         if row.whole_maps:
             pictures = {kind: (kind, WholeMap(kind)) for kind in (maps.textures() if maps else MAP_ROLES)}
-        maps = maps and _carried(row, maps)
+        maps = maps and _supported_by(row, maps)
         # Few materials have an extra, so its suffix is free for a packing until one does.
         needed = {slot: image for slot, image in pictures.items() if maps is None or image[1].is_needed(maps)}
         held = {
@@ -224,7 +224,7 @@ class Exporter:
             for slot, image in images.items()
             if isinstance(image.picture, Packing) and image.picture.role == "color"
         }
-        carried = _carried(row, maps)
+        carried = _supported_by(row, maps)
         if lost := _left_out(maps, carried):
             warnings.warn(f"{name} is exported for {self.target} without: {', '.join(lost)}", stacklevel=3)
         image_files = {slot: image.files[0] for slot, image in images.items()}
@@ -286,11 +286,11 @@ def exporter_for(
     return Exporter(PLAIN_MAPS, format=maps_format(format, codec), codec=codec, quality=quality, zstd=zstd)
 
 
-def rival_files(name: str) -> set[str]:
+def possible_files(name: str) -> set[str]:
     """What any target, in any format, may write for a material."""
     rows, files = [*TARGETS.values(), PLAIN_MAPS, VARIANTS], set()
     for exporter in (Exporter(row, format=format) for row in rows for format in row.formats):
-        with suppress(InputError):  # The name is too long for this one.
+        with suppress(InputError):  # The name is too long for this target.
             files.update(exporter.file_names(name))
     return files
 
@@ -310,7 +310,7 @@ def save_maps(
 
     `NAME.material.json` beside them keeps what `load_maps` could not tell from the images.
     `format` is `png`, or `ktx2` or `dds`, which get full mip chains; with a `codec` the default is `ktx2`.
-    Height stays 16-bit in any codec, as 8 bits would show as terraces. A map that was saved here before and
+    Height stays 16-bit in any codec, as 8 bits would show as banding. A map that was saved here before and
     that `maps` lack is removed, unless it was edited.
     """
     exporter = exporter_for(format=format, codec=codec, quality=quality, zstd=zstd)

@@ -87,7 +87,7 @@ def material_file(asset: Asset) -> str:
 def import_file(asset: Asset, slot: str) -> str:
     """Godot fills in the rest. With no such file, an image gets mips only once the editor draws it in 3-D."""
     settings = {
-        # Blocks would show in relief as terraces.
+        # Block compression would show as banding in a height map.
         "compress/mode": _LOSSLESS if slot == "heightmap" else _VRAM_COMPRESSED,
         "compress/normal_map": _ENABLED if slot == "normal" else _DISABLED,
         "mipmaps/generate": True,

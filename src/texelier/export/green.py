@@ -16,7 +16,7 @@ _SURE = 0.3
 def _green_points_down(normal: Texture) -> bool:
     """Whether the slopes fit a surface only once green is flipped. False where they do not tell.
 
-    On any surface the slope across changes downward as the slope downward changes across.
+    A height field's gradient has no curl: ∂²h/∂x∂y is the same in either order.
     """
     level = normal.levels[0]
     step = max(1, len(level) // _MOST_ROWS)
@@ -30,7 +30,10 @@ def _green_points_down(normal: Texture) -> bool:
 
 
 def load_green_up(found: MapSet, flip_green: bool) -> Maps:
-    """A set's maps. Green is flipped once, if the name or `flip_green` says DirectX. A doubt is a warning."""
+    """A set's maps with green up. It is flipped once if the name or `flip_green` says DirectX.
+
+    It warns if the normal map's slopes suggest the other convention.
+    """
     maps = found.load()
     if "normal" not in found.files:
         return maps

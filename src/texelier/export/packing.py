@@ -81,7 +81,7 @@ class Packing:
             role = "color"
         elif len(places) > 1 and places == [("normal", place) for place in range(len(places))]:
             role = "normal"
-        # Eight bits would show as terraces in displacement. Parallax, which takes depth, cannot show them.
+        # Eight bits would show as banding in displacement. Parallax, which takes depth, does not show it.
         return cls(tuple(channels), role, np.uint16 if sources in (["height"], ["1-height"]) else np.uint8)
 
     @property
@@ -132,7 +132,7 @@ class Packing:
         """A full chain for what `pack` gave."""
         if self.role != "color" or self.channels[3:] in ((), SOURCES["alpha"]):
             return packed.with_mips()
-        # Data in a colour's fourth channel must not weigh the colour, as alpha would.
+        # Data in a colour's fourth channel must not weight the colour, as alpha would.
         pixels = packed.levels[0]
         color, data = Texture(pixels[..., :3]).with_mips(), Texture(pixels[..., 3], "data").with_mips()
         return packed._with_levels([np.dstack(pair) for pair in zip(color.levels, data.levels, strict=True)])

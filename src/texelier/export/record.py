@@ -65,7 +65,7 @@ def _remove(path: Path) -> None:
 
 
 class MaterialFiles:
-    """Writes the files of `name` into `folder`, and removes those that they outdate.
+    """Writes the files of `name` into `folder`, and removes its stale ones.
 
     `origin` stands for what the maps were made from, where that is known. `inputs` are never removed.
     """

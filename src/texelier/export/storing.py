@@ -31,14 +31,14 @@ class OneFile:
         texture = picture.pack(maps)
         if format in CONTAINERS:
             texture = picture.with_mips(texture)
-        # A codec's 8 bits would show in relief as terraces.
+        # A codec's 8 bits would show as banding in a height map.
         codec = None if picture.is_relief else codec
         content = encode(texture, format, codec=codec, quality=quality, zstd=zstd, threads=threads)
         return {f"{stem}.{format}": content}
 
 
 class DeviceVariants(OneFile):
-    """A PNG, a KTX2 for each kind of GPU, and their manifest. Relief stays one 16-bit PNG."""
+    """A PNG, a KTX2 for each kind of GPU, and their manifest. Height stays one 16-bit PNG."""
 
     codec = VARIANT_CODECS[0]
 

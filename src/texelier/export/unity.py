@@ -31,7 +31,7 @@ _RENDER_TYPES = {"opaque": "Opaque", "mask": "TransparentCutout", "blend": "Tran
 
 
 def new_guid(place: str, file: str) -> str:
-    """The place keeps two materials of one name apart, which Unity would give each other's textures."""
+    """`place` is hashed in, or Unity would mix up the textures of two materials with one name."""
     return uuid.uuid5(_GUID_NAMESPACE, str(PurePosixPath(place, file))).hex
 
 

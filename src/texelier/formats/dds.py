@@ -9,13 +9,13 @@ from texelier.errors import InputError
 from texelier.formats import dds_header as dds
 from texelier.formats.block_decoding import decode_grid, decode_signed_bc6h
 from texelier.formats.packed import unpack_masks
-from texelier.formats.stored import Grid, Layout, Meaning, RawTexture, Storage, section
+from texelier.formats.stored import ContainerLayout, Grid, Meaning, RawTexture, Storage, section
 from texelier.texture.channels import to_rgba
 from texelier.texture.roles import Alpha, Wrap
 
 
 class _Header(NamedTuple):
-    layout: Layout
+    layout: ContainerLayout
     size: int
     masks: tuple[int, ...] = ()
     """In older uncompressed files, which bits of a texel hold red, green, blue and alpha."""
@@ -72,11 +72,11 @@ def _parse(content: memoryview) -> _Header:
     alpha, knows_srgb = dds.ALPHA_MODES.get(alpha_mode & 7, "straight"), four_cc == b"DX10"
     meaning = _meaning(storage, alpha, "clamp" if faces == 6 else "repeat", knows_srgb=knows_srgb)
     name = str(storage) if storage and not used_masks else name
-    layout = Layout(width, height, depth, layers, faces, max(1, levels), storage, name, meaning)
+    layout = ContainerLayout(width, height, depth, layers, faces, max(1, levels), storage, name, meaning)
     return _Header(layout, size, used_masks, caps & dds.ALL_FACES)
 
 
-def read_layout(content: memoryview) -> Layout:
+def read_layout(content: memoryview) -> ContainerLayout:
     return _parse(content).layout
 
 

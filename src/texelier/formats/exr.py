@@ -19,7 +19,7 @@ _BEAUTY_PASSES = [
 
 
 @dataclass
-class Layer:
+class ExrLayer:
     part: int
     name: str
     channels: dict[str, int] = field(default_factory=dict)
@@ -44,8 +44,8 @@ class Layer:
         return [self.channels.get(name) for name in chosen]
 
 
-def _layers(reader: Any) -> list[Layer]:
-    layers: dict[tuple[int, str], Layer] = {}
+def _layers(reader: Any) -> list[ExrLayer]:
+    layers: dict[tuple[int, str], ExrLayer] = {}
     has_parts = reader.seek_subimage(1, 0)
     for part in range(_MAX_PARTS):
         if not reader.seek_subimage(part, 0):
@@ -55,12 +55,12 @@ def _layers(reader: Any) -> list[Layer]:
         part_name = re.sub(r"^subimage\d+$", "", spec.get_string_attribute("name")) if has_parts else ""
         for index, full_name in enumerate(spec.channelnames):
             prefix, _, name = full_name.rpartition(".")
-            layer = layers.setdefault((part, prefix), Layer(part, prefix or part_name))
+            layer = layers.setdefault((part, prefix), ExrLayer(part, prefix or part_name))
             layer.channels[_LONG_NAMES.get(name.upper(), name.upper())] = index
     return list(layers.values())
 
 
-def choose_layer(reader: Any) -> Layer:
+def choose_layer(reader: Any) -> ExrLayer:
     """The only layer, or the beauty pass. Another pass is never taken for it."""
     try:
         layers = _layers(reader)
@@ -87,7 +87,7 @@ def choose_layer(reader: Any) -> Layer:
     )
 
 
-def read_layer(reader: Any, spec: Any, layer: Layer) -> NDArray[Any] | None:
+def read_layer(reader: Any, spec: Any, layer: ExrLayer) -> NDArray[Any] | None:
     """The layer's data window, as half if all its channels are. None if the data is damaged."""
     indices = layer.picture_channels()
     kinds = {index: str(spec.channelformat(index)) for index in indices if index is not None}

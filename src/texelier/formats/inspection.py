@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from texelier.errors import InputError
 from texelier.formats.compression import BASIS_CODECS, decompress, uses_alpha
 from texelier.formats.reading import Source, choose_role, opened, read, sniff
-from texelier.formats.stored import Layout, Storage, gpu_storage
+from texelier.formats.stored import ContainerLayout, Storage, gpu_storage
 from texelier.texture import Texture
 from texelier.texture.channels import gpu_channels, to_dtype, to_rgba
 from texelier.texture.codecs import CODECS
@@ -28,7 +28,7 @@ def gpu_bytes(texture: Texture) -> int:
     return sum(map(sum, sizes))
 
 
-def _container_layout(content: memoryview, format: str) -> Layout | None:
+def _container_layout(content: memoryview, format: str) -> ContainerLayout | None:
     if format == "ktx2":
         from texelier.formats.ktx2.reader import read_layout
 
@@ -40,7 +40,7 @@ def _container_layout(content: memoryview, format: str) -> Layout | None:
     return None
 
 
-def _describe_header(layout: Layout, name: str, role: Role | None) -> dict[str, Any]:
+def _describe_header(layout: ContainerLayout, name: str, role: Role | None) -> dict[str, Any]:
     # Basis data is counted as BC7 or ASTC 4×4, which most devices make of it.
     storage = (
         Storage("bc7") if layout.storage_name in BASIS_CODECS else layout.storage and layout.storage.loaded

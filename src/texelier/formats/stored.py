@@ -110,7 +110,7 @@ class Storage:
 
 
 @dataclass(frozen=True)
-class Layout:
+class ContainerLayout:
     """What the header of a GPU container says, whether or not its texture can be loaded."""
 
     width: int

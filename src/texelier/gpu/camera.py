@@ -1,4 +1,4 @@
-"""`Camera`: where a picture is taken from. It needs no clip planes, as depth is reversed and floating."""
+"""`Camera`: where a picture is taken from. It needs no clip planes, as depth is reversed-Z float."""
 
 import math
 from collections.abc import Iterable
@@ -22,7 +22,7 @@ def heading(azimuth: float, elevation: float) -> Vector:
 
 
 def axes(back: ArrayLike, up: ArrayLike = (0, 1, 0)) -> Points:
-    """The rows right, up and back of a frame that looks against `back`."""
+    """An orthonormal basis as the rows right, up and back, for a view along −`back`."""
     back = np.asarray(back, np.float64) / np.linalg.norm(back)
     right = np.cross(np.asarray(up, np.float64), back)
     if np.linalg.norm(right) < 1e-9:
@@ -41,7 +41,7 @@ def heading_axes(azimuth: float, elevation: float) -> Points:
 class Camera:
     """Looks from `position` at `target`. `fov` is the vertical angle in degrees.
 
-    With `ortho_height`, the view is parallel and that many units high.
+    With `ortho_height`, the view is orthographic and that many units high.
     """
 
     position: Vector = (0.0, 0.0, 4.0)
@@ -83,7 +83,7 @@ class Camera:
             raise InputError("nothing is placed, so there is nothing to frame")
         points = np.concatenate(clouds)
         slopes = math.tan(math.radians(fov) / 2) * fill * np.array([aspect, 1])
-        # Slide each side of the view's pyramid in until it touches a vertex; opposite sides meet at the eye.
+        # Slide each plane of the frustum in until it touches a vertex; opposite sides meet at the eye.
         high = (points[:, :2] + points[:, 2:] * slopes).max(axis=0)
         low = (points[:, :2] - points[:, 2:] * slopes).min(axis=0)
         size = float(np.ptp(points, axis=0).max()) or 1.0
@@ -97,7 +97,7 @@ class Camera:
         return axes(np.subtract(self.position, self.target), self.up)
 
     def _matrix(self, aspect: float, farthest: float) -> Points:
-        """From the world to clip space, with depth 1 at the eye. Only a parallel view needs `farthest`."""
+        """World to clip space, with depth 1 at the eye. Only an orthographic view needs `farthest`."""
         view = np.eye(4)
         view[:3, :3] = self._frame
         view[:3, 3] = -view[:3, :3] @ self.position

@@ -62,7 +62,7 @@ class Device:
 
 
 @lru_cache(maxsize=1)
-def _face_of(safe: SafeDevice) -> Device:
+def _wrapper_of(safe: SafeDevice) -> Device:
     device = Device(safe.raw)
     device._safe = safe  # So it shares its shaders with `bake(backend="gpu")`.
     return device
@@ -70,4 +70,4 @@ def _face_of(safe: SafeDevice) -> Device:
 
 def default_device() -> Device:
     """The device that is used when none is given. It is opened on first use, and again after a loss."""
-    return _face_of(shared_device())
+    return _wrapper_of(shared_device())

@@ -1,4 +1,4 @@
-"""`Environment`: the light that comes from all around."""
+"""`Environment`: an environment map for image-based lighting."""
 
 from functools import cache, cached_property
 from typing import Self

@@ -22,8 +22,8 @@ _COLORS = tuple(name for name, row in EXTRAS.items() if row.count == 3)
 _NUMBERS = (*(name for name in EXTRAS if name not in _COLORS), "iridescence_thickness_min")
 
 
-class Layers(NamedTuple):
-    """All that a material's extras decide of its shader."""
+class ShaderFeatures(NamedTuple):
+    """The shader permutation that a material's extra channels select."""
 
     lobes: tuple[str, ...]
     """Those whose factor is not zero."""
@@ -39,7 +39,7 @@ class Layers(NamedTuple):
         return self.refracts or "diffuse_transmission" in self.lobes
 
 
-def layers_of(material: Material) -> Layers | None:
+def shader_features(material: Material) -> ShaderFeatures | None:
     """None for a material that the core model draws."""
     lobes = tuple(name for name in _LOBES if getattr(material, name) != EXTRAS[name].default)
     if material.unlit or not (lobes or material.ior != Material.ior):
@@ -47,14 +47,14 @@ def layers_of(material: Material) -> Layers | None:
     read = {slot for slot, lobe in _LOBE_OF_SLOT.items() if lobe in lobes}
     if "diffuse_transmission" in lobes:
         read.add("volume_thickness")  # It crosses the volume too.
-    return Layers(lobes, tuple(slot for slot in material.textures() if slot in read))
+    return ShaderFeatures(lobes, tuple(slot for slot in material.textures() if slot in read))
 
 
-def _reader(slot: str, layers: Layers) -> str:
-    if slot not in layers.slots:
+def _reader(slot: str, features: ShaderFeatures) -> str:
+    if slot not in features.slots:
         neutral = "1.0, 0.5, 1.0, 1.0" if slot == "anisotropy" else "1.0"
         return f"fn {slot}_texel(uvs: vec4f) -> vec4f {{ return vec4f({neutral}); }}"
-    binding = 2 * (len(SLOTS) + layers.slots.index(slot))
+    binding = 2 * (len(SLOTS) + features.slots.index(slot))
     return f"""
 @group(1) @binding({binding}) var {slot}_map: texture_2d<f32>;
 @group(1) @binding({binding + 1}) var {slot}_sampler: sampler;
@@ -65,7 +65,7 @@ fn {slot}_texel(uvs: vec4f) -> vec4f {{
 
 
 @cache
-def declarations(layers: Layers) -> str:
+def declarations(features: ShaderFeatures) -> str:
     """The WGSL that shaders/extras.wgsl expects."""
     members = [
         *(f"{slot}_uv: Mapping" for slot in _LOBE_OF_SLOT),
@@ -77,14 +77,14 @@ def declarations(layers: Layers) -> str:
         [
             f"struct Extras {{ {', '.join(members)} }}",
             f"const SMOOTHEST_SHEEN = {SMOOTHEST_SHEEN};",
-            *(f"const {lobe.upper()} = {str(lobe in layers.lobes).lower()};" for lobe in _LOBES),
-            *(_reader(slot, layers) for slot in _LOBE_OF_SLOT),
+            *(f"const {lobe.upper()} = {str(lobe in features.lobes).lower()};" for lobe in _LOBES),
+            *(_reader(slot, features) for slot in _LOBE_OF_SLOT),
         ]
     )
 
 
 def extras_uniform(material: Material, slots: Mapping[str, Resident]) -> NDArray[np.float32]:
-    """The numbers of `Extras`."""
+    """The contents of the shader's `Extras` uniform."""
     refs, numbers = material.textures(), list[float]()
     for slot in _LOBE_OF_SLOT:
         across, down = (refs[slot].transform if slot in slots else UVTransform()).rows()

@@ -129,7 +129,7 @@ class Library:
         return material
 
     def remove(self, key: str) -> None:
-        """Forget a texture. Materials that still name it then dangle."""
+        """Forget a texture. Materials that still name it then have an unknown id."""
         self._commit({}, [self.info(key).id])
 
     def _commit(self, arriving: Mapping[str, Source], leaving: Iterable[str] = ()) -> None:

@@ -1,4 +1,4 @@
-"""`Lighting`: an environment, one light, and how their sum is turned into a picture."""
+"""`Lighting`: an environment, one light, exposure and tone mapping."""
 
 import math
 from dataclasses import KW_ONLY, dataclass, field
@@ -17,7 +17,7 @@ _BRIGHTEST = 10**6
 
 @dataclass(frozen=True)
 class Light:
-    """A distant light. At an `intensity` of π, a white matte surface that faces it is just white."""
+    """A directional light. At an `intensity` of π, a white matte surface that faces it is just white."""
 
     direction: Vector = _KEY_DIRECTION
     """Toward the light."""

@@ -19,7 +19,7 @@ _HEADER_BYTES, _HISTOGRAM_BYTES = 16, 4096 * 4
 
 
 class _Coverage:
-    """Finds, on the device, where to cut each level of a mask so that it covers as much as level 0."""
+    """Finds, on the device, the alpha threshold at which each level keeps level 0's coverage."""
 
     def __init__(self, device: SafeDevice, top: Plane) -> None:
         self._device, self._top = device, top
@@ -39,7 +39,7 @@ class _Coverage:
         ]
 
     def store(self, words: Plane, means: Plane, level: wgpu.GPUTextureView) -> list[Command]:
-        """Two rounds find the threshold. Then the level is stored with its alpha bent to suit."""
+        """Two rounds find the threshold. Then the level is stored with its alpha remapped to match."""
         search = [self._step("count", means, means.width, means.height), self._step("pick", means, 1, 1)]
         shader, inputs = shader_source("mask", "level"), (words.view, means.view, self._buffer)
         return [

@@ -29,7 +29,7 @@ _FLAT = 0.2
 
 
 class Catalogue:
-    """Models by name, and where each is placed. Equal textures are one, whichever models have them.
+    """Models by name, and where each is placed. Equal textures are shared between models.
 
     Each model is a `Model`, an imported folder or manifest, or a glTF that is imported as by `import_model`.
     """
@@ -53,7 +53,7 @@ class Catalogue:
         return tuple(self._placements)
 
     def place(self, name: str, transform: ArrayLike | None = None) -> None:
-        """Put a model in the world once more. `transform` is a 4×4 matrix, and may mirror."""
+        """Add an instance of a model. `transform` is a 4×4 matrix, and may mirror."""
         check_choice("model", name, self._models)
         outer = np.eye(4) if transform is None else np.asarray(transform, np.float64)
         if outer.shape != (4, 4):

@@ -6,7 +6,7 @@ import wgpu
 
 from texelier.field.backends.wgsl.device import SafeDevice
 from texelier.gpu.errors import GpuError
-from texelier.gpu.extras import Layers, declarations
+from texelier.gpu.extras import ShaderFeatures, declarations
 from texelier.gpu.geometry import VERTEX_BUFFERS
 from texelier.gpu.prefilter import LEVELS, ROUGHNESS_CURVE
 from texelier.gpu.sources import shader_source
@@ -30,7 +30,7 @@ class Style(NamedTuple):
     unlit: bool
     mirrored: bool
     cull: str
-    layers: Layers | None
+    features: ShaderFeatures | None
 
 
 class Pipelines:
@@ -45,9 +45,9 @@ class Pipelines:
         self.level = self._layout(_TEXTURE, _SAMPLER)
         self._slots: dict[int, wgpu.GPUBindGroupLayout] = {}
 
-    def slots(self, layers: Layers | None) -> wgpu.GPUBindGroupLayout:
+    def slots(self, features: ShaderFeatures | None) -> wgpu.GPUBindGroupLayout:
         """The layout of a material's textures."""
-        count = len(layers.slots) if layers else 0
+        count = len(features.slots) if features else 0
         if count not in self._slots:
             limits, samplers = self._device.raw.limits, _LIGHT.count(_SAMPLER)
             room = min(
@@ -96,8 +96,8 @@ class Pipelines:
                 "ROUGHNESS_CURVE": ROUGHNESS_CURVE,
             }
             return self._build(
-                _surface_source(style.layers),
-                [self.uniforms, self.slots(style.layers), self.light],
+                _surface_source(style.features),
+                [self.uniforms, self.slots(style.features), self.light],
                 {"entry_point": f"{style.alpha_mode}_main", "targets": [target], "constants": constants},
                 VERTEX_BUFFERS,
                 primitive={"front_face": "cw" if style.mirrored else "ccw", "cull_mode": style.cull},
@@ -107,19 +107,19 @@ class Pipelines:
 
         return self._device.pipeline(("surface", style, samples), build)
 
-    def shadow(self, alpha_mode: AlphaMode, layers: Layers | None) -> wgpu.GPURenderPipeline:
+    def shadow(self, alpha_mode: AlphaMode, features: ShaderFeatures | None) -> wgpu.GPURenderPipeline:
         def build() -> wgpu.GPURenderPipeline:
             source, fragment = shader_source("scene", "shadow"), None
-            if layers and layers.passes_light:
-                source += shader_source("extras", "partial_shadow") + declarations(layers)
+            if features and features.passes_light:
+                source += shader_source("extras", "partial_shadow") + declarations(features)
                 modes = {"MASKED": alpha_mode == "mask", "BLENDED": alpha_mode == "blend"}
                 fragment = {"targets": [], "constants": modes}
             elif alpha_mode != "opaque":
                 fragment = {"entry_point": f"{alpha_mode}_main", "targets": []}
-            layouts, depth = [self.uniforms, self.slots(layers)], _depth_test("less", write=True)
+            layouts, depth = [self.uniforms, self.slots(features)], _depth_test("less", write=True)
             return self._build(source, layouts, fragment, VERTEX_BUFFERS, depth_stencil=depth)
 
-        return self._device.pipeline(("shadow", alpha_mode, layers), build)
+        return self._device.pipeline(("shadow", alpha_mode, features), build)
 
     def halve(self) -> wgpu.GPURenderPipeline:
         def build() -> wgpu.GPURenderPipeline:
@@ -141,9 +141,9 @@ class Pipelines:
         return self._device.pipeline(("present", format, supersample, straight_alpha), build)
 
 
-def _surface_source(layers: Layers | None) -> str:
-    model = ("extras", "film", "glass", "layered") if layers else ("plain",)
-    return shader_source("scene", "light", "surface", *model) + (declarations(layers) if layers else "")
+def _surface_source(features: ShaderFeatures | None) -> str:
+    model = ("extras", "film", "glass", "layered") if features else ("plain",)
+    return shader_source("scene", "light", "surface", *model) + (declarations(features) if features else "")
 
 
 def _depth_test(compare: str, write: bool) -> dict[str, Any]:

@@ -15,7 +15,7 @@ Points = NDArray[np.float64]
 
 
 class Placement:
-    """One thing to draw. It never changes. `transform` is a 4×4 matrix for column vectors, and may mirror.
+    """One thing to draw. It is immutable. `transform` is a 4×4 matrix for column vectors, and may mirror.
 
     A mesh that lacks what the material needs is refused here, by name.
     """
@@ -57,6 +57,6 @@ class Placement:
 
 
 def bounds(placements: Iterable[Placement]) -> tuple[Points, Points]:
-    """The lowest and highest corner of a box around `placements`."""
+    """The minimum and maximum corners of the bounding box of `placements`."""
     corners = [placement._corners for placement in placements]
     return np.min(corners, axis=(0, 1)), np.max(corners, axis=(0, 1))

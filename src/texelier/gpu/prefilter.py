@@ -1,4 +1,4 @@
-"""The two halves of the split-sum method for image-based light: blurred surroundings and a BRDF table.
+"""The split-sum method for image-based lighting: a prefiltered environment and a BRDF table.
 
 Maps are equirectangular: row 0 is straight up (+Y), and the middle looks along −Z, with +X to its right.
 """
@@ -83,7 +83,7 @@ def prefiltered(radiance: Floats) -> list[Floats]:
 
 @cache
 def brdf_table(size: int = 32, samples: int = 512) -> Floats:
-    """Reflectance under uniform light, as `f0 * red + green`. Across: the view's cosine. Down: roughness."""
+    """Reflectance under uniform light, as `f0 * red + green`. Columns are N·V, and rows roughness."""
     steps = (np.arange(size, dtype=np.float32) + 0.5) / size
     n_v, alpha2 = steps[None, :, None], steps[:, None, None] ** 4
     # Half vectors are drawn from GGX on a Fibonacci lattice.
@@ -101,10 +101,10 @@ def brdf_table(size: int = 32, samples: int = 512) -> Floats:
 
 @cache
 def sheen_table(size: int = 32, steps: int = 24) -> Floats:
-    """What white sheen reflects of uniform light, laid out as `brdf_table` is."""
+    """The directional albedo of white sheen, laid out as `brdf_table` is."""
     n_v = (np.arange(size, dtype=np.float32) + 0.5) / size
     power = np.maximum(n_v, SMOOTHEST_SHEEN)[:, None, None] ** -2
-    # Lights crowd toward the horizon, where the lobe lies.
+    # Light samples are denser toward the horizon, where the lobe lies.
     root, turn = (part.ravel() for part in (np.indices((steps, steps), np.float32) + 0.5) / steps)
     n_v, n_l = n_v[:, None], root**2
     v_l = np.sqrt((1 - n_v**2) * (1 - n_l**2)) * np.cos(np.pi * turn) + n_v * n_l

@@ -51,7 +51,7 @@ def _enlarged(material: Material, factor: float) -> Material:
 def _surface(
     maps: Maps, shape: Shape, repeats: tuple[float, float], depth: float, pixels: int
 ) -> tuple[Mesh, Mesh]:
-    """The shape as it is framed, and as it is drawn, with white `depth` above black."""
+    """The plain shape to frame, and the same displaced by up to `depth`, to draw."""
     detail = int(np.clip(pixels * 0.6, 48, 512)) if depth else 48
     depths: ArrayLike = depth
     if shape == "sphere":

@@ -18,7 +18,7 @@ from texelier.field.coordinates import CLASSIC_PERIOD, TEXEL_X, TEXEL_Y
 from texelier.field.image import materialize
 from texelier.field.program import Program
 from texelier.gpu.mip_chains import record_mips
-from texelier.gpu.scratch import Scratch
+from texelier.gpu.scratch import RecordedBakes
 from texelier.gpu.upload import BakedMap
 from texelier.texture.mips import mip_chain
 from texelier.texture.pixels import mip_count, mip_size
@@ -37,7 +37,7 @@ class _RecordedBake:
         """The numbers whose maps the planes hold."""
         self._extents = [(*mip_size(*size, level), 1) for level in range(mip_count(*size))]
         self._mips: dict[str, list[Command]] = {}
-        # Commands cannot name a texture that is yet to be made, so they fill one of these, which is copied.
+        # Commands cannot bind a texture that does not exist yet, so they fill these, which are copied.
         self._staging: dict[str, wgpu.GPUTexture] = {}
         self._staging_bytes = sum(4 * width * height for width, height, _ in self._extents)
 
@@ -91,7 +91,7 @@ def _mips_agree(device: SafeDevice) -> bool:
         height, width, _ = wanted.shape
         place, layout = {"texture": texture, "mip_level": level}, {"bytes_per_row": 4 * width}
         found = np.frombuffer(device.raw.queue.read_texture(place, layout, (width, height, 1)), np.uint8)
-        # Rounding moves a byte by 1, and bending alpha toward the cutoff magnifies that.
+        # Rounding moves a byte by 1, and remapping alpha around the cutoff magnifies that.
         if (np.abs(found.reshape(wanted.shape).astype(int) - wanted) > (1, 1, 1, 3)).any():
             return False
     return True
@@ -108,7 +108,7 @@ def bake_maps(
     size: tuple[int, int],
     variables: Variables,
     device: SafeDevice,
-    scratch: Scratch,
+    scratch: RecordedBakes,
     maps: Sequence[BakedMap],
 ) -> list[wgpu.GPUTexture]:
     """Some of a program's images, with mips, from one submit."""
@@ -125,7 +125,7 @@ def bake_recorded(
     run: Run,
     variables: Variables,
     device: SafeDevice,
-    scratch: Scratch,
+    scratch: RecordedBakes,
     maps: Sequence[BakedMap],
 ) -> list[wgpu.GPUTexture]:
     """As `bake_maps`, for any passes. Bakes with one `key` may differ only in `variables`."""

@@ -1,4 +1,4 @@
-"""Moving a mesh's vertices by a height map, so that a still shows true outlines and shadows."""
+"""Vertex displacement by a height map, so that a still shows true silhouettes and shadows."""
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray

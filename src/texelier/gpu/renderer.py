@@ -18,14 +18,14 @@ import wgpu
 from texelier.errors import InputError, check_choice
 from texelier.gpu.batches import Batch, batched
 from texelier.gpu.camera import Camera
-from texelier.gpu.extras import EXTRAS_BYTES, extras_uniform, layers_of
+from texelier.gpu.extras import EXTRAS_BYTES, extras_uniform, shader_features
 from texelier.gpu.library import Library
 from texelier.gpu.lighting import Lighting
 from texelier.gpu.pipelines import DEPTH_FORMAT, SCENE_FORMAT
 from texelier.gpu.placement import Placement
+from texelier.gpu.resources import RenderResources
 from texelier.gpu.slots import Resolved
 from texelier.gpu.uniforms import MATERIAL_BYTES, frame_uniform, material_uniform
-from texelier.gpu.workspace import Workspace
 from texelier.texture import Material, Sampler, Texture
 from texelier.texture.checks import check_type
 from texelier.texture.pixels import mip_count
@@ -57,14 +57,14 @@ def _levels(texture: wgpu.GPUTexture) -> list[wgpu.GPUTextureView]:
 
 
 def _fill_levels(
-    space: Workspace, encoder: wgpu.GPUCommandEncoder, levels: Sequence[wgpu.GPUTextureView]
+    resources: RenderResources, encoder: wgpu.GPUCommandEncoder, levels: Sequence[wgpu.GPUTextureView]
 ) -> None:
     for larger, smaller in pairwise(levels):
-        source = space.device.bind_group(space.pipelines.level, larger, space.panorama_sampler)
-        _cover(encoder, smaller, space.pipelines.halve(), source)
+        source = resources.device.bind_group(resources.pipelines.level, larger, resources.panorama_sampler)
+        _fullscreen_pass(encoder, smaller, resources.pipelines.halve(), source)
 
 
-def _cover(
+def _fullscreen_pass(
     encoder: wgpu.GPUCommandEncoder,
     target: wgpu.GPUTextureView,
     pipeline: wgpu.GPURenderPipeline,
@@ -100,7 +100,7 @@ class Renderer:
         check_type("library", library, Library, "a gpu.Library")
         self._library = library
         self._samples, self._supersample = 4 if antialias else 1, int(supersample)
-        self._workspace: Workspace | None = None
+        self._resources: RenderResources | None = None
 
     def render(
         self,
@@ -175,59 +175,62 @@ class Renderer:
         device, lighting = self._library.device._safe, lighting or Lighting()
         size = self._scene_size(*target.texture.size[:2])
         resolved = self._library._prepare(placements)
-        if self._workspace is None or self._workspace.device is not device:
-            self._workspace = Workspace(device)
-        space = self._workspace
+        if self._resources is None or self._resources.device is not device:
+            self._resources = RenderResources(device)
+        resources = self._resources
 
         placements, batches = batched(placements, camera)
         light = lighting.light
         has_shadow = light is not None and light.shadow and not all(material.unlit for material in resolved)
         casters = [placement for placement in placements if has_shadow and placement.casts_shadow]
         frame = frame_uniform(camera, size[0] / size[1], lighting, placements, casters)
-        bindings = self._bind(space, frame, placements, resolved)
+        bindings = self._bind(resources, frame, placements, resolved)
 
         encoder = device.raw.create_command_encoder()
-        shadow_map = self._shadow_pass(space, encoder, bindings, batches if casters else [])
-        scene = partial(self._scene_pass, space, encoder, bindings, lighting, shadow_map)
-        backdrop = space.brdf  # Any texture will do where nothing reads it.
+        shadow_map = self._shadow_pass(resources, encoder, bindings, batches if casters else [])
+        scene = partial(self._scene_pass, resources, encoder, bindings, lighting, shadow_map)
+        backdrop = resources.brdf  # Any texture will do where nothing reads it.
         if any(batch.refracts for batch in batches):
-            behind = space.attachment("backdrop", size, SCENE_FORMAT, levels=mip_count(*size))
+            behind = resources.attachment("backdrop", size, SCENE_FORMAT, levels=mip_count(*size))
             levels = _levels(behind.texture)
             scene([batch for batch in batches if not batch.refracts], backdrop, levels[0])
-            _fill_levels(space, encoder, levels)
+            _fill_levels(resources, encoder, levels)
             backdrop = behind
-        picture = space.attachment("picture", size, SCENE_FORMAT)
+        picture = resources.attachment("picture", size, SCENE_FORMAT)
         scene(batches, backdrop, picture)
-        present = space.pipelines.present(format, self._supersample, straight_alpha)
-        _cover(encoder, target, present, device.bind_group(space.pipelines.picture, picture))
+        present = resources.pipelines.present(format, self._supersample, straight_alpha)
+        _fullscreen_pass(encoder, target, present, device.bind_group(resources.pipelines.picture, picture))
         device.submit(encoder)
 
     def _bind(
-        self, space: Workspace, frame: Any, placements: Sequence[Placement], resolved: Resolved
+        self, resources: RenderResources, frame: Any, placements: Sequence[Placement], resolved: Resolved
     ) -> _Bindings:
-        residency, device = self._library._on_device, space.device
+        residency, device = self._library._on_device, resources.device
         # `Extras` is bound for every draw, so there must be room for one even where none is read.
         factors = [np.zeros(EXTRAS_BYTES // 4, np.float32)]
         materials, end = {}, EXTRAS_BYTES
         for material, sources in resolved.items():
-            held, layers = {slot: residency[source] for slot, source in sources.items()}, layers_of(material)
-            offsets = [end, end + MATERIAL_BYTES if layers else 0]
+            held, features = (
+                {slot: residency[source] for slot, source in sources.items()},
+                shader_features(material),
+            )
+            offsets = [end, end + MATERIAL_BYTES if features else 0]
             factors.append(material_uniform(material, held).ravel())
-            if layers:
+            if features:
                 factors.append(extras_uniform(material, held))
-            end += MATERIAL_BYTES + (EXTRAS_BYTES if layers else 0)
+            end += MATERIAL_BYTES + (EXTRAS_BYTES if features else 0)
             refs = material.textures()
             slots = [
                 (source, refs[slot].sampler if slot in refs else Sampler())
                 for slot, source in sources.items()
             ]
-            materials[material] = offsets, residency.bind_group(space.pipelines.slots(layers), slots)
+            materials[material] = offsets, residency.bind_group(resources.pipelines.slots(features), slots)
         matrices = np.array(
             [placement.transform[:3] for placement in placements] or [np.zeros((3, 4))], np.float32
         )
         buffer = device.raw.create_buffer_with_data(data=np.concatenate(factors), usage="UNIFORM")
         uniforms = device.bind_group(
-            space.pipelines.uniforms,
+            resources.pipelines.uniforms,
             device.raw.create_buffer_with_data(data=frame, usage="UNIFORM"),
             {"buffer": buffer, "size": MATERIAL_BYTES},
             {"buffer": buffer, "size": EXTRAS_BYTES},
@@ -250,27 +253,27 @@ class Renderer:
 
     def _shadow_pass(
         self,
-        space: Workspace,
+        resources: RenderResources,
         encoder: wgpu.GPUCommandEncoder,
         bindings: _Bindings,
         batches: Sequence[Batch],
     ) -> wgpu.GPUTextureView:
         if not batches:
-            return space.attachment("no shadow", (1, 1), DEPTH_FORMAT)
-        shadow_map = space.attachment("shadow", (SHADOW_SIZE, SHADOW_SIZE), DEPTH_FORMAT)
+            return resources.attachment("no shadow", (1, 1), DEPTH_FORMAT)
+        shadow_map = resources.attachment("shadow", (SHADOW_SIZE, SHADOW_SIZE), DEPTH_FORMAT)
         drawing = encoder.begin_render_pass(
             color_attachments=[], depth_stencil_attachment=_cleared_depth(shadow_map, 1, "store")
         )
         for batch in batches:
             if batch.casts_shadow:
-                drawing.set_pipeline(space.pipelines.shadow(batch.material.alpha_mode, batch.layers))
+                drawing.set_pipeline(resources.pipelines.shadow(batch.material.alpha_mode, batch.features))
                 self._record(drawing, bindings, batch)
         drawing.end()
         return shadow_map
 
     def _scene_pass(
         self,
-        space: Workspace,
+        resources: RenderResources,
         encoder: wgpu.GPUCommandEncoder,
         bindings: _Bindings,
         lighting: Lighting,
@@ -284,14 +287,19 @@ class Renderer:
         clear = (*(value * alpha for value in rgb), alpha)
         color = {"view": picture, "load_op": "clear", "clear_value": clear, "store_op": "store"}
         if self._samples > 1:
-            samples = space.attachment("samples", size, SCENE_FORMAT, self._samples)
+            samples = resources.attachment("samples", size, SCENE_FORMAT, self._samples)
             color |= {"view": samples, "resolve_target": picture, "store_op": "discard"}
-        depth = _cleared_depth(space.attachment("depth", size, DEPTH_FORMAT, self._samples), 0, "discard")
-        light = space.environment(lighting.environment), space.panorama_sampler, space.brdf, shadow_map
+        depth = _cleared_depth(resources.attachment("depth", size, DEPTH_FORMAT, self._samples), 0, "discard")
+        light = (
+            resources.environment(lighting.environment),
+            resources.panorama_sampler,
+            resources.brdf,
+            shadow_map,
+        )
         drawing = encoder.begin_render_pass(color_attachments=[color], depth_stencil_attachment=depth)
-        drawing.set_bind_group(2, space.device.bind_group(space.pipelines.light, *light, backdrop))
+        drawing.set_bind_group(2, resources.device.bind_group(resources.pipelines.light, *light, backdrop))
         for batch in batches:
             for style in batch.styles():
-                drawing.set_pipeline(space.pipelines.surface(style, self._samples))
+                drawing.set_pipeline(resources.pipelines.surface(style, self._samples))
                 self._record(drawing, bindings, batch)
         drawing.end()

@@ -1,4 +1,4 @@
-"""What a library has on one device, and when it leaves.
+"""A library's textures on one device: upload, eviction and deferred freeing.
 
 No GPU texture is ever destroyed by hand: wgpu aborts the process if a program's own bind group still
 names one. The last reference is dropped instead, which frees the memory just as soon when nothing does.
@@ -14,7 +14,7 @@ import wgpu
 from texelier.field.backends.wgsl.device import SafeDevice
 from texelier.gpu.errors import OverBudget
 from texelier.gpu.geometry import MeshBuffers, upload_mesh
-from texelier.gpu.scratch import Scratch
+from texelier.gpu.scratch import RecordedBakes
 from texelier.gpu.upload import BakedMap, DeviceTexture, Source, for_device, upload
 from texelier.texture.mesh import Mesh
 from texelier.texture.sampler import Sampler
@@ -43,7 +43,7 @@ class Residency:
         """Least recently used first."""
         self.retired: list[Resident] = []
         """No longer wanted, but perhaps still being read by the GPU."""
-        self.scratch = Scratch()
+        self.scratch = RecordedBakes()
         self.meshes: WeakKeyDictionary[Mesh, MeshBuffers] = WeakKeyDictionary()
         self.samplers: dict[Sampler, wgpu.GPUSampler] = {}
         self._groups: dict[tuple[tuple[int, Sampler], ...], wgpu.GPUBindGroup] = {}
@@ -63,7 +63,7 @@ class Residency:
         meshes: Iterable[Mesh] = (),
         keep: Iterable[Source] = (),
     ) -> None:
-        """Put all of `sources` and `meshes` on the device, or none. Room is never taken from `keep`."""
+        """Put all of `sources` and `meshes` on the device, or none. Nothing in `keep` is evicted."""
         with self.device.working():
             self.collect()
             absent = {
@@ -132,7 +132,7 @@ class Residency:
             yield from zip(maps, bake(self.device, self.scratch, list(maps.values())), strict=True)
 
     def retire(self, source: Source) -> None:
-        """Let `source` go at the next `collect`. This never touches the device, which may be lost."""
+        """Free `source` at the next `collect`. This never touches the device, which may be lost."""
         key = id(source)
         if key in self.held:
             self.retired.append(self.held.pop(key))

@@ -1,4 +1,4 @@
-"""What a library keeps of its latest bakes, so that doing one again with other numbers is cheap."""
+"""A library's latest recorded bakes and their scratch images, kept for replay with other numbers."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
@@ -9,8 +9,8 @@ MOST_BAKES, MOST_BYTES = 4, 1 << 30
 Bake = TypeVar("Bake")
 
 
-class Scratch:
-    """Recorded bakes, the least recently used first. Each tells its `nbytes`."""
+class RecordedBakes:
+    """Recorded bakes, the least recently used first. Each has `nbytes`."""
 
     def __init__(self) -> None:
         self._bakes: OrderedDict[Hashable, Any] = OrderedDict()

@@ -6,7 +6,7 @@ import numpy as np
 
 from texelier.errors import InputError
 from texelier.gpu.errors import UnknownTexture
-from texelier.gpu.extras import layers_of
+from texelier.gpu.extras import shader_features
 from texelier.gpu.upload import Source
 from texelier.texture import Material, Texture
 from texelier.texture.material import ALL_SLOTS, SLOTS
@@ -40,7 +40,7 @@ def _source(material: Material, slot: str, table: Mapping[str, Source]) -> Sourc
 
 
 def _bound(material: Material) -> Iterable[str]:
-    return (*SLOTS, *layers.slots) if (layers := layers_of(material)) else SLOTS
+    return (*SLOTS, *features.slots) if (features := shader_features(material)) else SLOTS
 
 
 def resolve(materials: Iterable[Material], table: Mapping[str, Source]) -> Resolved:

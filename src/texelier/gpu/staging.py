@@ -84,7 +84,7 @@ def _floor(subject: Sequence[Placement]) -> Placement:
     around = np.pi * disc.uvs[:, 0].reshape(len(radii), -1)
     positions = np.stack([radii * np.sin(around), 0 * around, radii * np.cos(around)], axis=-1).reshape(-1, 3)
     radius = np.linalg.norm(positions, axis=1)
-    # A unit sphere that rests on the floor hides this share of the sky from a point on it.
+    # The ambient occlusion that a unit sphere casts on the floor that it rests on.
     shade = 0.11 * (1 - 0.97 * (1 + radius**2) ** -1.5)
     colors = np.stack([shade, shade * 1.02, shade * 1.08, np.exp(-((radius / 2.8) ** 2))], axis=1)
     mesh = Mesh(

@@ -1,4 +1,4 @@
-"""The numbers that shaders read, in the order of `Frame` and `Material` in shaders/scene.wgsl."""
+"""The shaders' uniforms, in the order of `Frame` and `Material` in shaders/scene.wgsl."""
 
 import math
 from collections.abc import Mapping, Sequence

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from texelier.errors import InputError
 from texelier.field.backends.wgsl.device import FILTERABLE_FLOAT32, UNORM16, SafeDevice
 from texelier.gpu.errors import UnsupportedFormat
-from texelier.gpu.scratch import Scratch
+from texelier.gpu.scratch import RecordedBakes
 from texelier.texture.channels import gpu_channels, to_dtype, to_rgba
 from texelier.texture.codecs import CODECS, level_bytes
 from texelier.texture.kinds import Arrangement
@@ -28,7 +28,7 @@ _LARGEST_HALF = float(np.finfo(np.float16).max)
 
 @dataclass(frozen=True, eq=False)
 class DeviceTexture:
-    """How a texture lies on a device."""
+    """A texture's format and size on a device."""
 
     width: int
     height: int
@@ -69,7 +69,7 @@ class BakedMap(DeviceTexture):
     """One map of a bake in compute shaders. A library asks `bake` for all the maps that it lacks at once."""
 
     key: str
-    bake: Callable[[SafeDevice, Scratch, Sequence["BakedMap"]], list[wgpu.GPUTexture]]
+    bake: Callable[[SafeDevice, RecordedBakes, Sequence["BakedMap"]], list[wgpu.GPUTexture]]
 
 
 Source = Texture | BakedMap
@@ -111,7 +111,7 @@ def _check_images(name: str, texture: Texture, device: SafeDevice) -> None:
 
 
 def for_device(name: str, source: Source, device: SafeDevice) -> DeviceTexture:
-    """How `source` will lie on `device`. What the device cannot take is refused here, before any upload."""
+    """The format and size of `source` on `device`. An unsupported one is refused here, before any upload."""
     if max(source.width, source.height) > device.max_texture_size:
         raise InputError(
             f"texture {name!r} is {source.width}×{source.height}, "

@@ -28,7 +28,7 @@ _compiled: set[int] = set()
 
 
 def _with_mips(maps: Maps, backend: PooledBackend) -> Maps:
-    """`maps.with_mips()`, within the pool's cap and open to cancelling."""
+    """`maps.with_mips()`, within the pool's thread limit, and cancellable."""
     chains: dict[str, Any] = {
         name: plain._with_levels(mip_chain(plain.levels[0], plain.role, plain.alpha, plain.cutoff, backend))
         for name, plain in maps.textures().items()

@@ -1,4 +1,4 @@
-"""Curves: functions from a time in seconds to a number or a colour, which hold still beyond their ends."""
+"""Curves: functions from a time in seconds to a number or a colour, clamped outside their duration."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -49,12 +49,12 @@ def linear(start: Value, end: Value, duration: float = 1.0) -> Curve:
 
 
 def ease_in(start: Value, end: Value, duration: float = 1.0) -> Curve:
-    """Slowly at first: x²."""
+    """A slow start: x²."""
     return _curve(start, end, duration, lambda x: x * x)
 
 
 def ease_out(start: Value, end: Value, duration: float = 1.0) -> Curve:
-    """Slowly at last: 1 − (1 − x)²."""
+    """A slow end: 1 − (1 − x)²."""
     return _curve(start, end, duration, lambda x: x * (2 - x))
 
 

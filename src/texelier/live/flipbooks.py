@@ -14,7 +14,7 @@ from texelier.texture.roles import Alpha
 
 
 def _with_common_scales(maps: Maps, name: str, height_scale: float, strength: float) -> NDArray[Any]:
-    """The texels that mean what a map does under scales that are at least its own."""
+    """A map's texels, rescaled to a height scale and emissive strength that are at least its own."""
     texels = texels_of(maps, name)
     if name == "height" and maps.height_scale < height_scale:
         return np.asarray(np.rint(texels * (maps.height_scale / height_scale)), np.uint16)
@@ -25,7 +25,7 @@ def _with_common_scales(maps: Maps, name: str, height_scale: float, strength: fl
 
 
 def _needs_a_map(frames: Sequence[Maps], name: str) -> bool:
-    """A factor that changes from frame to frame needs one too."""
+    """Whether any frame has this map, or its factor changes from frame to frame."""
     values = [getattr(frame, name) for frame in frames]
     return any(isinstance(value, Texture) for value in values) or len(set(values)) > 1
 

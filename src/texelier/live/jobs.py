@@ -1,4 +1,4 @@
-"""A bake in flight, and the handles to it that keep it wanted."""
+"""A bake in flight, and the jobs that share it. It stops when none of them is left."""
 
 import asyncio
 import weakref
@@ -23,10 +23,10 @@ class Job(Future[Maps]):
     def __init__(self) -> None:
         super().__init__()
         self._bake: SharedBake | None = None
-        super().add_done_callback(Job._let_go)
+        super().add_done_callback(Job._detach)
 
     @staticmethod
-    def _let_go(job: Any) -> None:
+    def _detach(job: Any) -> None:
         bake, job._bake = job._bake, None
         if job.cancelled():
             job.set_running_or_notify_cancel()  # Wakes `wait` and `as_completed`.
@@ -61,10 +61,10 @@ class SharedBake:
         self._jobs: set[weakref.ref[Job]] = set()
         self._closed = False
         self._lock = new_lock()
-        reset_in_child(self, SharedBake._leave_to_parent)
+        reset_in_child(self, SharedBake._fail_after_fork)
 
     def join(self, job: Job) -> bool:
-        """Take `job` along, unless it is too late."""
+        """Add `job` to those that get the result, unless the bake has finished."""
         with self._lock:
             if not self._closed:
                 job._bake = self
@@ -76,16 +76,16 @@ class SharedBake:
         if not self._jobs and self.backend is not None:
             self.backend.cancel()
 
-    def _living(self) -> list[Job]:
+    def _live_jobs(self) -> list[Job]:
         return [job for ref in self._jobs.copy() if (job := ref()) is not None]
 
     def cancel(self) -> None:
-        for job in self._living():
+        for job in self._live_jobs():
             job.cancel()
 
-    def _leave_to_parent(self) -> None:
+    def _fail_after_fork(self) -> None:
         self._closed = True
-        for job in self._living():
+        for job in self._live_jobs():
             Job.__init__(job)  # Drops the parent's callbacks, and a lock that one of its threads may hold.
             job.set_exception(TexelierError("this bake was left in the parent by a fork; submit it again"))
 
@@ -101,7 +101,7 @@ class SharedBake:
             outcome = self._attempt()
             with self._lock:
                 self._closed = outcome is not None or not self._jobs
-        for job in self._living():
+        for job in self._live_jobs():
             with suppress(InvalidStateError):  # It was cancelled meanwhile.
                 if isinstance(outcome, Maps):
                     job.set_result(outcome)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 _serials = count(1)
 
 
-def _stand_ins(recipe: Recipe) -> Maps:
+def _placeholders(recipe: Recipe) -> Maps:
     """One matte texel in the recipe's first colour. A card is clear, as it has no silhouette yet."""
     is_card = recipe.family != "surface"
     wrap: Wrap = "clamp" if is_card else "repeat"
@@ -82,7 +82,7 @@ class LiveMaterial:
         """Move to another recipe, once the bake in flight is done. Of several changes the last is baked."""
         self._wanted = check_recipe(recipe)
         if not self._ids:
-            self._show(_stand_ins(self._wanted))
+            self._show(_placeholders(self._wanted))
         self._ask()
 
     def _ask(self) -> None:

@@ -22,7 +22,7 @@ class Task(Protocol):
 
 
 class Pool:
-    """Runs tasks in order of arrival. A thread lasts only while there are tasks, so an idle pool is free."""
+    """Runs tasks in order of arrival. Threads exit when the queue is empty."""
 
     def __init__(self, threads: int) -> None:
         self.threads = self._free = threads
@@ -30,9 +30,9 @@ class Pool:
         self._running: set[Task] = set()
         self._changed = Condition()
         _pools.add(self)
-        reset_in_child(self, Pool._start_afresh)
+        reset_in_child(self, Pool._reset)
 
-    def _start_afresh(self) -> None:
+    def _reset(self) -> None:
         self._free, self._waiting, self._running, self._changed = self.threads, deque(), set(), Condition()
 
     def add(self, task: Task) -> None:
@@ -68,7 +68,7 @@ class Pool:
 
     @contextmanager
     def borrowing(self) -> Iterator[int]:
-        """For a running task: how many threads it may start in this block, as threads and cores are idle."""
+        """Reserve the idle threads for a running task during the block, and yield how many it may start."""
         with self._changed:
             idle_cores = available_cores() - (self.threads - self._free)
             borrowed = max(0, min(self._free, idle_cores))

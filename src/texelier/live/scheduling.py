@@ -11,7 +11,7 @@ _TURN_SECONDS, _PAUSE_SECONDS = 1e-3, 1e-4
 
 
 def lower_priority() -> None:
-    """Of this thread and those that it starts. Only Linux keeps a niceness for each thread."""
+    """Lower the priority of this thread and those that it starts. Only Linux has per-thread niceness."""
     if sys.platform == "linux":
         with suppress(OSError):
             os.setpriority(os.PRIO_PROCESS, 0, os.getpriority(os.PRIO_PROCESS, os.getpid()) + _NICENESS)
@@ -19,7 +19,7 @@ def lower_priority() -> None:
 
 @contextmanager
 def yielding_gil() -> Iterator[None]:
-    """Let go of the interpreter lock every millisecond, at the price of slower Python in the block.
+    """Release the GIL every millisecond, at the price of slower Python in the block.
 
     Left alone, Python makes another thread wait 5 ms each time that it wants the lock. That interval is the
     whole program's to set, whereas a profile hook is this thread's own.
@@ -32,7 +32,7 @@ def yielding_gil() -> Iterator[None]:
             sleep(_PAUSE_SECONDS)
             turn_ends = perf_counter() + _TURN_SECONDS
 
-    if sys.getprofile() is not None:  # A profiler is at work, and keeps its hook.
+    if sys.getprofile() is not None:  # Leave a running profiler's hook alone.
         yield
         return
     sys.setprofile(on_call)

@@ -15,7 +15,7 @@ from texelier.project.ledger import Ledger, Record, folded, open_ledger
 from texelier.project.report import Outcome, check_report_place, item_report, reported_outputs, save_report
 
 
-class Settings(NamedTuple):
+class BuildOptions(NamedTuple):
     jobs: int | None = None
     max_memory: int | None = None
     scheduler: str | None = None
@@ -26,7 +26,7 @@ class Settings(NamedTuple):
 
 
 class _Build:
-    def __init__(self, project: Project, ledger: Ledger, settings: Settings) -> None:
+    def __init__(self, project: Project, ledger: Ledger, settings: BuildOptions) -> None:
         self.project, self.ledger, self.settings = project, ledger, settings
         self.root = project.root
         self._owners: dict[str, Outcome | None] = {REPORT_NAME: None}
@@ -175,13 +175,13 @@ class _Build:
         built = [(o.item.folder, o.plan.material) for o in self.outcomes if o.plan and o.plan.material]
         if not (built and leftovers):
             return []
-        from texelier.export.exporter import rival_files
+        from texelier.export.exporter import possible_files
 
-        rivals = {join(folder, file) for folder, name in built for file in rival_files(name)}
+        rivals = {join(folder, file) for folder, name in built for file in possible_files(name)}
         return [name for name in leftovers if name in rivals]
 
 
-def build(project: Project, settings: Settings) -> dict[str, Any]:
+def build(project: Project, settings: BuildOptions) -> dict[str, Any]:
     """Bring the project's output folder up to date, and return the report, with what this run did."""
     with open_ledger(project.root, project.output) as ledger:
         check_report_place(project.output)

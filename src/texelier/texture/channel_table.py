@@ -66,7 +66,7 @@ class Channel:
 
     @property
     def is_lobe(self) -> bool:
-        """Whether it is the amount of an extra way to reflect or pass light, which a covering hides."""
+        """Whether it is the weight of a BSDF lobe, which a layer on top hides."""
         return not self.packed and not self.part_of and self.has_map
 
     @property
@@ -148,7 +148,7 @@ EXTRAS: Mapping[str, Channel] = {row.name: row for row in _ROWS if not row.packe
 
 
 def place_of(channel: Channel) -> tuple[str, int]:
-    """The member of `Maps` that holds a channel, and its first place there."""
+    """The member of `Maps` that holds a channel, and its first component there."""
     return channel.packed or (channel.name, 0)
 
 

@@ -1,4 +1,4 @@
-"""Keep the share of a mask that passes its cutoff the same on every mip level, so foliage does not thin."""
+"""Preserve a cutout's alpha-test coverage on every mip level, so that foliage does not thin out."""
 
 import math
 from typing import Any
@@ -26,7 +26,7 @@ def mask_coverage(alpha: NDArray[Any], cutoff: float) -> float:
 def keep_coverage(
     mean: NDArray[np.float32], coverage: float, cutoff: float, dtype: np.dtype[Any]
 ) -> NDArray[Any]:
-    """Stored alpha for a level whose true mean alpha is `mean`, bent so that `coverage` of it passes."""
+    """Stored alpha for a level whose true mean alpha is `mean`, remapped so that `coverage` of it passes."""
     flat = mean.ravel()
     wanted = round(coverage * flat.size)
     passes = np.zeros(flat.size, bool)

@@ -1,4 +1,4 @@
-"""Colour under clear alpha. A sampler mixes it into a cutout's rim, so it must be the rim's own colour."""
+"""Dilation: edge colour spread under alpha 0, so that filtering bleeds no background into a cutout."""
 
 from typing import Any
 

@@ -22,7 +22,7 @@ class MissingAttribute(InputError):
 
 
 class Mesh:
-    """A triangle list that never changes. The arrays are copied, and have a row for each vertex.
+    """An immutable triangle list. The arrays are copied, and have a row for each vertex.
 
     Without `indices`, each three vertices are a triangle. `uvs2` is the second UV set. `colors` are linear
     RGB or RGBA, and multiply the base colour.
@@ -87,7 +87,7 @@ class Mesh:
 
     @cached_property
     def _bounds(self) -> tuple[Floats, Floats]:
-        """The lowest and highest corner of the box around the vertices."""
+        """The minimum and maximum corners of the bounding box."""
         return self.positions.min(axis=0), self.positions.max(axis=0)
 
     @property

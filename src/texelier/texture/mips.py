@@ -21,7 +21,7 @@ from texelier.texture.coverage import keep_coverage, mask_coverage
 from texelier.texture.pixels import finite_for_filtering, from_unit, mip_count, mip_size
 from texelier.texture.roles import Alpha, Role
 
-# Added to alpha as a weight, so that where all is clear the colours still average.
+# Added to alpha as a weight, so that fully transparent colours still average.
 CLEAR_WEIGHT = 1e-9
 # A mean normal shorter than this has no direction but rounding error.
 SHORTEST_NORMAL = 0.02

@@ -20,7 +20,7 @@ from texelier.texture.pixels import (
 from texelier.texture.roles import Wrap
 from texelier.texture.texture import Texture
 
-# Below this opacity, dividing by it would magnify the filter's ripples into false colour.
+# Below this opacity, dividing by it would magnify the filter's ringing into false colour.
 _FAINTEST_WEIGHT = 1e-3
 _SHORTEST_NORMAL = 0.02
 _LARGEST_HALF = float(np.finfo(np.float16).max)
@@ -42,7 +42,7 @@ def _taps(old: int, new: int, wrap: Wrap) -> tuple[NDArray[Any], Plane]:
 
 
 def _resample(plane: Plane, size: tuple[int, int], wrap: Wrap) -> Plane:
-    # Each pass filters down the rows, which reads whole rows at once, and then turns the plane.
+    # Each pass filters down the rows, which reads whole rows at once, and then transposes the plane.
     for new in reversed(size):
         if new != len(plane):
             indices, weights = _taps(len(plane), new, wrap)
@@ -112,13 +112,13 @@ def _resize_image(image: Texture, size: tuple[int, int], wrap: Wrap) -> Texture:
 def resize(texture: Texture, size: int | tuple[int, int]) -> Texture:
     """Level 0 at another size, by a Catmull-Rom filter that reads past the sides as the texture wraps.
 
-    Each layer, face or slice is resized by itself.
+    Each layer, face or slice is resized separately.
     """
     texture._need_pixels("resize")
     sides = sides_of(size)
     if sides == (texture.width, texture.height):
         return texture.without_mips()
     texture._arrangement.check(*sides)
-    # What lies past the side of a cube's face is never that face's other side.
+    # A cube's face never wraps around to its own opposite edge.
     wrap = "clamp" if texture._arrangement.faces == 6 else texture.wrap
     return texture.without_mips()._each(lambda image: _resize_image(image, sides, wrap))

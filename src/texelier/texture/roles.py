@@ -5,7 +5,7 @@
 - `normal` holds unit vectors as `v / 2 + 0.5`, with +Y toward row 0 (as in glTF).
 
 Arrays are (height, width, channels) with row 0 on top. A colour's channels are grey, grey and alpha, RGB or
-RGBA. With the alpha mode `data`, its last channel is a number such as height, and weighs nothing in a filter.
+RGBA. With the alpha mode `data`, its last channel is a number such as height, and does not weight the colour.
 """
 
 from typing import Literal

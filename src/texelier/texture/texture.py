@@ -45,7 +45,7 @@ def _traits(image: "Texture") -> dict[str, object]:
 
 
 class Texture:
-    """An image with a role, a wrap mode and one or more mip levels. It never changes.
+    """An image with a role, a wrap mode and one or more mip levels. It is immutable.
 
     `pixels` is copied. It is (height, width) or (height, width, 1 to 4 channels) of uint8, uint16 or floats.
     `alpha` says what a colour texture's alpha means; a `mask` is cut where alpha is below `cutoff`.

@@ -42,7 +42,7 @@ def volume_chain(volume: NDArray[Any], role: Role, alpha: Alpha, cutoff: float) 
     if opacity == "opaque":
         volume = volume.copy()
         volume[..., -1] = full_scale(volume.dtype)
-    # What works on one image takes the slices as one tall one.
+    # The 2-D helpers take the slices stacked as one tall image.
     tall = to_dtype(finite_for_filtering(volume.reshape(-1, width, channels)), role, np.float32)
     tall = to_rgba(tall, role) if role == "normal" and channels == 2 else tall
     means = tall.reshape(*volume.shape[:3], -1)

@@ -15,7 +15,7 @@ from texelier.formats.ktx2 import basis
 from texelier.formats.ktx2.container import BASIS_LZ, NONE, SCHEME_NAMES, ZLIB, Container, Level, parse
 from texelier.formats.ktx2.descriptor import VK_FORMATS, parse_descriptor
 from texelier.formats.ktx2.keys import orientation, own_notes, swizzle
-from texelier.formats.stored import Grid, Layout, Meaning, RawTexture, Storage
+from texelier.formats.stored import ContainerLayout, Grid, Meaning, RawTexture, Storage
 from texelier.texture.channels import full_scale
 from texelier.texture.codecs import CODECS
 from texelier.texture.kinds import Arrangement
@@ -40,16 +40,16 @@ def _meaning(file: Container, storage: Storage | None) -> Meaning:
     )
 
 
-def _layout(file: Container) -> Layout:
+def _layout(file: Container) -> ContainerLayout:
     storage = VK_FORMATS.get(file.vk_format)
     name = str(storage) if storage else basis.codec_of(file) or f"Vulkan format {file.vk_format}"
-    return Layout(
+    return ContainerLayout(
         *(file.width, file.height, file.depth, file.layers, file.faces, len(file.levels)),
         *(storage, name, _meaning(file, storage), SCHEME_NAMES[file.scheme]),
     )
 
 
-def read_layout(content: memoryview) -> Layout:
+def read_layout(content: memoryview) -> ContainerLayout:
     return _layout(parse(content))
 
 
@@ -95,7 +95,7 @@ def _swizzled(pixels: NDArray[Any], order: str) -> NDArray[Any]:
 
 
 def _stored_levels(
-    file: Container, layout: Layout, shape: Arrangement, formats: Collection[str]
+    file: Container, layout: ContainerLayout, shape: Arrangement, formats: Collection[str]
 ) -> tuple[Grid, str | None]:
     """Each level's images as the file orders their texels, and their codec."""
     if basis.codec_of(file) == "etc1s":

@@ -13,7 +13,7 @@ from texelier.gpu.upload import upload
 from texelier.texture import Texture
 
 
-class Workspace:
+class RenderResources:
     def __init__(self, device: SafeDevice) -> None:
         self.device = device
         self.pipelines = Pipelines(device)

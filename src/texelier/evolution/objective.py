@@ -1,4 +1,4 @@
-"""How a card or sprite differs from the photo."""
+"""The objective function for matching a card or sprite to a photo."""
 
 from functools import lru_cache, partial
 
@@ -10,14 +10,14 @@ from texelier.evolution.shading import Lamp, bake_square, halved, shade
 from texelier.evolution.space import Point, Space
 from texelier.recipes import Recipe
 
-# What it costs to move a value across its whole range. It settles what the photo does not show.
+# Regularisation: the cost of moving a value across its range. It holds values that the photo does not show.
 _PULL = 0.15
 _OTHER_SEEDS = 48
-# How far a true match still is from a photo in any one respect, because the lighting here is simple.
+# The model error: what remains in each feature of a true match, because the lighting here is simple.
 _MODEL_ERROR = 0.025
 
 
-class Judge:
+class Objective:
     """Compares at one size. Calling it gives the residuals of a point."""
 
     def __init__(self, space: Space, photo: Photo, side: int) -> None:
@@ -35,7 +35,7 @@ class Judge:
         picture = halved(shade(self._bake(recipe), lamp, self._backdrop))
         return np.asarray(describe_cutout(picture) - self._wanted)
 
-    def allow_for_chance(self, point: Point, rng: np.random.Generator) -> None:
+    def discount_seed_variance(self, point: Point, rng: np.random.Generator) -> None:
         """From now on, discount the ways in which this point's picture varies with its seed.
 
         Otherwise the search would bend sizes and colours to imitate where the photo's details happen to lie.
