@@ -1,4 +1,4 @@
-"""Carry a surface outwards under alpha 0, so that filtering shows no fringe and normals no crease.
+"""Dilation: extend a cutout's maps under alpha 0, so that filtering shows no fringe and normals no crease.
 
 Clear texels beside the silhouette copy the nearest visible one. The rest take an average of its rim.
 """

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from texelier.baking.dilation import dilate, only_visible
 from texelier.baking.stored import mapped_extras, pack, pack_color, store, unpack
@@ -31,6 +32,11 @@ def _factor(name: str, parts: list[float]) -> Factor:
     """In its range, and without the digits that float32 adds."""
     first, *others = (float(f"{part:.6g}") for part in np.clip(np.nan_to_num(parts), 0, EXTRAS[name].high))
     return (first, others[0], others[1]) if others else first
+
+
+def _is_uniform(plane: NDArray[Any]) -> bool:
+    """A few rows settle it for nearly every map that varies."""
+    return all(part.min() == part.max() for part in (plane[::37], plane))
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ class Finish:
         texels = plane if name == "height" else plane[..., None].view(np.uint8)
         if name in EXTRAS:
             texels = texels[..., 3:].copy() if EXTRAS[name].count == 1 else texels
-            if (own := texels if EXTRAS[name].count == 1 else plane).min() == own.max():
+            if _is_uniform(texels if EXTRAS[name].count == 1 else plane):
                 decode = srgb_to_linear if EXTRAS[name].role == "color" else to_unit
                 return _factor(name, decode(texels[0, 0, :3]).tolist())
         return Texture.from_levels(

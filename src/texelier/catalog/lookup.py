@@ -48,9 +48,9 @@ def is_same_name(one: str, other: str) -> bool:
 
 def generator(name: str) -> type[Recipe]:
     """A built-in generator. Its name may be in any letter case."""
-    for known, module in _modules().items():
+    for known in [name] if name in _modules() else _modules():
         if is_same_name(known, name):
-            found: type[Recipe] = getattr(import_module(module), class_name(known))
+            found: type[Recipe] = getattr(import_module(_modules()[known]), class_name(known))
             return found
     raise UnknownGenerator(_unknown(name) + " (see 'texelier list')")
 

@@ -23,6 +23,8 @@ class Kernel:
     values: list[Node]
     storages: list[Storage]
     schedule: Schedule
+    width: Node | None = None
+    """Of the images that it fills."""
 
     @cached_property
     def variables(self) -> list[Node]:
@@ -31,6 +33,11 @@ class Kernel:
     @cached_property
     def images(self) -> list[Node]:
         return list(dict.fromkeys(node.detail[0] for node in self.schedule.nodes if node.op == "load"))
+
+    @cached_property
+    def as_wide(self) -> list[bool]:
+        """For each of `images`, whether an earlier pass stored it at this one's width."""
+        return [image.op == "image" and image.args[0] is self.width for image in self.images]
 
 
 class Backend(Protocol[Buffer]):

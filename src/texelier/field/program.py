@@ -45,7 +45,7 @@ def _split(outputs: Sequence[Node]) -> list[_Pass]:
     for key in sorted(groups, key=lambda key: -key[0]):
         if targets := [image for image in groups[key] if image in wanted]:
             values = [image.args[2] for image in targets]
-            kernel = Kernel(values, [storage_of(image) for image in targets], schedule(values))
+            kernel = Kernel(values, [storage_of(image) for image in targets], schedule(values), key[1][0])
             last_reads = [image for image in kernel.images if image not in wanted]
             passes.append(_Pass(targets, kernel, last_reads))
             wanted.update(last_reads)

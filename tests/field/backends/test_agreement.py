@@ -39,6 +39,8 @@ WITH_PROVED_RANGES = [
     lambda a, b: f.to_int(f.fract(a) * f.clamp(b, 1.0, 2.0**24)),
     lambda a, b: f.to_int(f.fract(a) * b),
     lambda a, _: f.to_int(a - f.floor(a)),
+    lambda a, b: f.to_int(f.clamp(a) - f.clamp(b) * 1e9 - f.clamp(b) * 1e9 - f.clamp(b) * 1e9),
+    lambda a, b: f.to_int(f.fract(a) * 9 - (f.clamp(b) * 5 - f.floor(f.clamp(b) * 5))),
     lambda a, _: f.to_int(f.maximum(-5.0, f.minimum(5.0, a))),
     lambda a, _: f.to_int(f.minimum(f.maximum(a, 0.0), 4.0) * 1e9),
     lambda a, _: f.to_int(f.minimum(a, 4.0)),

@@ -3,28 +3,34 @@
 import weakref
 from collections import deque
 from contextlib import suppress
+from itertools import count
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 _SMALLEST, _LARGEST, _MOST_KEPT = 1 << 16, 1 << 24, 1 << 27
-_CACHE_LINE = 64
+_CACHE_LINE, _PAGE = 64, 4096
+# A kernel reads whole vectors, so it may read up to one past the end of an image.
+_PADDING = 128
 
 # Finalizers run on any thread at any moment, so this takes no lock and relies on deque's atomic steps.
 _spare: deque[NDArray[np.uint8]] = deque()
+_places = count(0, 23 * _CACHE_LINE)
 
 
 def _keep(block: NDArray[np.uint8]) -> None:
     _spare.append(block)
     with suppress(IndexError):
-        while sum(kept.size for kept in list(_spare)) > _MOST_KEPT:
-            _spare.popleft()
+        excess = sum(map(len, list(_spare))) - _MOST_KEPT
+        while excess > 0:
+            excess -= len(_spare.popleft())
 
 
 def _aligned(size: int) -> NDArray[np.uint8]:
-    memory = np.empty(size + _CACHE_LINE, np.uint8)
-    return memory[-memory.ctypes.data % _CACHE_LINE :][:size]
+    """Blocks start at different places in a page, or a pass's images would all compete for one cache set."""
+    memory = np.empty(size + _PAGE + _PADDING, np.uint8)
+    return memory[(next(_places) - memory.ctypes.data) % _PAGE :][:size]
 
 
 def _block(size: int) -> NDArray[np.uint8]:
@@ -40,7 +46,7 @@ def _block(size: int) -> NDArray[np.uint8]:
 def empty_plane(width: int, height: int, dtype: DTypeLike) -> NDArray[Any]:
     size = width * height * np.dtype(dtype).itemsize
     if not _SMALLEST <= size <= _LARGEST:
-        return np.empty((height, width), dtype)
+        return np.empty(width * height + _PADDING, dtype)[:-_PADDING].reshape(height, width)
     block = _block(size)
     # Going through a memoryview makes this array the base of every later view, so it dies last.
     owner = np.frombuffer(block.data, dtype)

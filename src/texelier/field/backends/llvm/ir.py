@@ -23,6 +23,8 @@ from texelier.field.node import HEIGHT, WIDTH, Node, X, Y
 
 # A kernel with this many nodes for each image that it loads or stores counts as computing.
 _NODES_PER_TRANSFER = 40
+_ARGUMENTS = "ptr %planes, ptr %variables, ptr %next_row, ptr %stop, i32 %band_rows, ptr %scratch"
+_VARIABLES = Operand("%variables", "ptr")
 
 
 class Translated(NamedTuple):
@@ -51,17 +53,30 @@ class _Function:
     def __init__(self, kernel: Kernel) -> None:
         self.kernel, self.ir = kernel, Writer()
         self.tasks = TaskWriter(self.ir, kernel.schedule.nodes)
-        self.tasks.planes = {image: self.plane(i, storage_of(image)) for i, image in enumerate(kernel.images)}
+        self.tasks.planes = {
+            image: self.plane(i, storage_of(image))._replace(is_in_step=kernel.as_wide[i])
+            for i, image in enumerate(kernel.images)
+        }
         self.targets = [
             self.plane(i, storage) for i, storage in enumerate(kernel.storages, len(kernel.images))
         ]
         self.width, self.height = self.targets[0].width, self.targets[0].height
         self.scope = Scope({WIDTH: self.width, HEIGHT: self.height})
-        for position, node in enumerate(kernel.variables):
-            self.scope.values[node] = self.ir.read(
-                Operand("%variables", "ptr"), ELEMENTS[node.kind], position
-            )
-        self.tasks.write(as_tasks(kernel.schedule.per_pass), self.scope)
+        self.helper = ""
+
+    def per_pass(self) -> None:
+        for position, node in enumerate(self.kernel.variables):
+            self.scope.values[node] = self.ir.read(_VARIABLES, ELEMENTS[node.kind], position)
+        self.tasks.write(as_tasks(self.kernel.schedule.per_pass), self.scope)
+
+    def per_pass_apart(self, read: list[Node]) -> None:
+        """A third of a generator's graph is uniform and runs once, so LLVM need spend no time on it."""
+        ir, shared = self.ir, list(self.ir.lines)
+        self.per_pass()
+        address = self.tasks.keep([node for node in read if node in self.scope.values], self.scope)
+        self.helper = ir.finish(f"define internal void @uniforms({_ARGUMENTS}) nounwind noinline optnone")
+        ir.lines += [*shared, address, f"call void @uniforms({_ARGUMENTS})"]
+        self.scope.row_starts.clear()
 
     def plane(self, position: int, storage: str) -> memory.Plane:
         address, *sides = (self.ir.read(Operand("%planes", "ptr"), "i64", 3 * position + i) for i in range(3))
@@ -72,8 +87,6 @@ class _Function:
         """Gives its first row and the one past its last, in the block `band`."""
         ir = self.ir
         ir.jump("finished_band")
-        ir.start("finished")
-        ir.lines.append("ret void")
         ir.start("finished_band")
         top = ir.put("atomicrmw add ptr %next_row, i32 %band_rows monotonic", "i32")
         bottom = ir.keep_if("icmp slt", ir.binary("add", top, Operand("%band_rows", "i32")), self.height)
@@ -109,17 +122,16 @@ class _Function:
 
     def along_rows(self) -> None:
         ir, plan, tasks = self.ir, self.kernel.schedule, self.tasks
+        self.per_pass()
         top, bottom = self.take_band()
         ir.jump("row")
         ir.start("row")
         row, row_line = ir.open_phi(top, "band")
         self.scope.values[Y] = row
         tasks.write(as_tasks(plan.per_row), self.scope)
-        rows_read = dict.fromkeys((node.detail, node.args[1]) for node in plan.nodes if node.op == "load")
-        for (image, wrap), y in rows_read:
-            if y.varies_with <= {"pass", "y"}:
-                start = memory.row_start(ir, tasks.planes[image], tasks.value(y, self.scope), wrap)
-                tasks.row_starts[image, wrap, y] = start
+        for node in plan.nodes:
+            if node.op == "load" and node.args[1].varies_with <= {"pass", "y"}:
+                tasks.row_start(node, self.scope)
         ir.jump("forget")
 
         ir.start("vector")
@@ -167,7 +179,7 @@ class _Function:
         steady = [task for task in per_row if isinstance(task, Node) and _is_steady(task)]
         per_row = [task for task in per_row if not _reads_column(task) and not _is_steady(task)]
         work = with_memos([*per_row, *as_tasks(plan.per_texel)], self.kernel.values, down_columns=True)
-        tasks.keep([n for n in read_from_outside(work) if n in self.scope.values], self.scope)
+        self.per_pass_apart(read_from_outside([*per_strip, *work], self.kernel.values))
 
         top, bottom = self.take_band()
         ir.jump("strip")
@@ -211,10 +223,9 @@ def translate(kernel: Kernel) -> Translated:
     else:
         function.along_rows()
     ir, tasks = function.ir, function.tasks
+    ir.start("finished")
     scratch_bytes = tasks.row_flags.settle(tasks.flags.settle(tasks.scratch_bytes))
-    arguments = "ptr %planes, ptr %variables, ptr %next_row, ptr %stop, i32 %band_rows, ptr %scratch"
     # Without these, LLVM halves the vectors on some CPUs that have 512-bit registers.
     attributes = 'nounwind "min-legal-vector-width"="512" "prefer-vector-width"="512"'
-    head = f"define void @KERNEL({arguments}) {attributes} {{"
-    source = "\n".join([*ir.declarations, head, "entry:", *ir.preamble, *ir.lines, "}"])
-    return Translated(source, scratch_bytes, down_columns)
+    main = ir.finish(f"define void @KERNEL({_ARGUMENTS}) {attributes}")
+    return Translated("\n".join([*ir.declarations, main, function.helper]), scratch_bytes, down_columns)

@@ -1,4 +1,4 @@
-"""Turn LLVM IR into a function for this CPU. Machine code is kept on disk for the next process."""
+"""The JIT: LLVM IR to a function for this CPU. Machine code is kept on disk for the next process."""
 
 import hashlib
 import sys
@@ -52,6 +52,9 @@ def _target() -> tuple[str, str, str]:
 
 def _machine() -> Any:
     (cpu, features), (triple, relocation, code_model) = _host(), _target()
+    if "+avx2" in features.split(","):
+        # For AMD, LLVM would take each gather apart, which runs no faster and takes far longer to compile.
+        features += ",+fast-gather"
     return llvm.Target.from_triple(triple).create_target_machine(
         cpu=cpu, features=features, opt=1, reloc=relocation, codemodel=code_model, jit=True
     )

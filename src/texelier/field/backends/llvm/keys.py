@@ -35,4 +35,5 @@ def kernel_key(kernel: Kernel) -> str:
         return arguments.get(node) if node.op == "input" else node.detail
 
     graph = [(node.op, node.kind, detail(node), [places[arg] for arg in node.args]) for node in nodes]
-    return repr((_COMPILER, LANES, graph, [places[value] for value in kernel.values], kernel.storages))
+    results = [places[value] for value in kernel.values]
+    return repr((_COMPILER, LANES, graph, results, kernel.storages, kernel.as_wide))

@@ -2,7 +2,14 @@
 
 from typing import NamedTuple
 
-from texelier.field.backends.llvm.writer import LANES, Operand, Writer, integer, lane_numbers, type_of
+from texelier.field.backends.llvm.writer import (
+    LANES,
+    Operand,
+    Writer,
+    integer,
+    lane_numbers,
+    type_of,
+)
 
 ELEMENTS = {"float32": "float", "int32": "i32", "uint16": "i16", "uint8": "i8"}
 
@@ -12,6 +19,8 @@ class Plane(NamedTuple):
     element: str
     width: Operand
     height: Operand
+    is_in_step: bool = False
+    """Whether it is as wide as the pass and padded, so that the pass's own columns load with no check."""
 
 
 def _inside(ir: Writer, index: Operand, side: Operand, wrap: str) -> Operand:
@@ -35,14 +44,15 @@ def any_lane(ir: Writer, value: Operand) -> Operand:
     if not value.wide:
         return value if value.element == "i1" else ir.binary("icmp ne", value, integer(0))
     # Folding the two registers into one leaves a single test instruction.
-    count = LANES // 2
-    half, whole = f"<{count} x {value.element}>", f"i{count * int(value.element[1:])}"
+    count, bits = LANES // 2, ir.as_mask(value)
+    half = f"<{count} x i32>"
     low, high = (
-        ir.put(f"shufflevector {value}, {value.type} poison, <{count} x i32> <{lanes}>", half)
+        ir.put(f"shufflevector {bits}, {bits.type} poison, {half} <{lanes}>", half)
         for lanes in (", ".join(f"i32 {first + lane}" for lane in range(count)) for first in (0, count))
     )
-    bits = ir.cast("bitcast", ir.binary("or", low, high), whole)
-    return ir.binary("icmp ne", bits, integer(0, whole))
+    test = "slt" if value.element == "i1" else "ne"
+    found = ir.put(f"icmp {test} {ir.binary('or', low, high)}, zeroinitializer", f"<{count} x i1>")
+    return any_lane(ir, ir.cast("bitcast", found, f"i{count}"))
 
 
 def leading_lanes(ir: Writer, condition: Operand) -> Operand:
@@ -57,29 +67,38 @@ def _as_value(ir: Writer, texel: Operand) -> Operand:
 
 
 def row_start(ir: Writer, plane: Plane, y: Operand, wrap: str) -> Operand:
-    """The index of the first texel of row `y`."""
-    return ir.binary("mul", _inside(ir, y, plane.height, wrap), plane.width)
+    """The address of row `y`, or the index of its first texel if each lane has its own row."""
+    start = ir.binary("mul", _inside(ir, y, plane.height, wrap), plane.width)
+    return start if start.wide else ir.offset(plane.texels, plane.element, start)
 
 
 def gather(ir: Writer, plane: Plane, x: Operand, start: Operand, wrap: str) -> Operand:
     """Load from anywhere."""
-    address = ir.offset(
-        plane.texels, plane.element, ir.binary("add", start, _inside(ir, x, plane.width, wrap))
-    )
+    index = _inside(ir, x, plane.width, wrap)
+    base, index = (plane.texels, ir.binary("add", start, index)) if start.wide else (start, index)
+    address = ir.offset(base, plane.element, index)
     if not address.wide:
         return _as_value(ir, ir.put(f"load {plane.element}, {address}", plane.element))
-    vector, mask = type_of(plane.element, True), ir.widen(integer(1, "i1"))
-    function = f"@llvm.masked.gather.v{LANES}{plane.element.replace('float', 'f32')}.v{LANES}p0"
+    # Gathers are of 32 bits or more. The padding lets a narrower texel be read with those after it.
+    element = "i32" if plane.is_in_step and plane.element != "float" else plane.element
+    vector, mask = type_of(element, True), ir.widen(integer(1, "i1"))
+    function = f"@llvm.masked.gather.v{LANES}{element.replace('float', 'f32')}.v{LANES}p0"
     ir.declarations[f"declare {vector} {function}({address.type}, i32, {mask.type}, {vector})"] = None
     call = f"call {vector} {function}({address}, i32 1, {mask}, {vector} poison)"
-    return _as_value(ir, ir.put(call, plane.element, True))
+    return _as_value(ir, ir.cast("trunc", ir.put(call, element, True), plane.element))
 
 
-def load_run(ir: Writer, plane: Plane, first: Operand, step: int, start: Operand, wrap: str) -> Operand:
+def load_in_step(ir: Writer, plane: Plane, column: Operand, row: Operand) -> Operand:
+    address = ir.offset(row, plane.element, column)
+    return _as_value(
+        ir, ir.put(f"load {type_of(plane.element, True)}, {address}, align 1", plane.element, True)
+    )
+
+
+def load_run(ir: Writer, plane: Plane, first: Operand, step: int, row: Operand, wrap: str) -> Operand:
     """Load every `step`th texel of one row from `first` on: one wide load, unless it crosses a side."""
     span = LANES * step
     run = f"<{span} x {plane.element}>"
-    row = ir.offset(plane.texels, plane.element, start)
     direct = ir.offset(row, plane.element, first)
     # As an unsigned number, a column left of the image is larger than any.
     places = ir.keep_if("icmp sgt", ir.binary("sub", plane.width, integer(span - 1)), integer(0))

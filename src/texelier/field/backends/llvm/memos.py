@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from texelier.field.backends.llvm.interleaving import interleaved
 from texelier.field.node import COUNTER, Carried, Dependency, Node, X, Y, make, walk
 from texelier.field.schedule import Nested, Step
 
@@ -27,11 +28,10 @@ class Block:
     node: Node
     slots: list[int]
     body: "list[Task]"
-    reads: list[Node]
+    args: list[Node]
     """What it needs from outside."""
-
-    def item(self, slot: int) -> Node:
-        return make("item", self.node.body_results[slot].kind, (self.node,), slot)
+    items: list[Node]
+    """The results of `slots`."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class Memo:
     """Whether each row of the band has its own results, which all strips share."""
     body: "list[Task]"
     kept: list[Node]
-    reads: list[Node]
+    args: list[Node]
 
 
 Task = Node | Block | Memo
@@ -51,19 +51,13 @@ _Home = Keys | Literal["row"] | None
 """The memo that a task belongs to, if any."""
 
 
-def _reads(task: Task) -> Sequence[Node]:
-    return task.args if isinstance(task, Node) else task.reads
-
-
-def defined_by(task: Task) -> list[Node]:
-    if isinstance(task, Block):
-        return [task.item(slot) for slot in task.slots]
-    return task.kept if isinstance(task, Memo) else [task]
+def defined_by(task: Task) -> Sequence[Node]:
+    return (task,) if isinstance(task, Node) else task.items if isinstance(task, Block) else task.kept
 
 
 def read_from_outside(tasks: Sequence[Task], results: Iterable[Node] = ()) -> list[Node]:
     inside = {node for task in tasks for node in defined_by(task)}
-    read = dict.fromkeys([*(node for task in tasks for node in _reads(task)), *results])
+    read = dict.fromkeys([*(node for task in tasks for node in task.args), *results])
     return [node for node in read if node not in inside]
 
 
@@ -71,7 +65,9 @@ def _block(node: Node, slots: list[int], body: list[Task]) -> Block:
     inner = read_from_outside(body, (node.body_results[slot] for slot in slots))
     if node.op == "loop":
         inner = [read for read in inner if read.op != "carried" or read.detail.depth != node.detail]
-    return Block(node, slots, body, [node.args[0], *(node.skipped_results[slot] for slot in slots), *inner])
+    args = [node.args[0], *(node.skipped_results[slot] for slot in slots), *inner]
+    items = [make("item", node.body_results[slot].kind, (node,), slot) for slot in slots]
+    return Block(node, slots, body, args, items)
 
 
 def as_tasks(steps: Sequence[Step]) -> list[Task]:
@@ -109,7 +105,8 @@ class _Scope:
         for node in nodes:
             if (own := self.keys.get(node, _NO_KEYS)) is None:
                 return None
-            found |= own
+            if own is not found and own:
+                found = found | own if found else own
         return found if len(found) <= _MOST_KEYS else None
 
     def is_wide(self, task: Task) -> bool:
@@ -122,7 +119,7 @@ class _Scope:
         return node.op == "floor" or (node.op == "item" and node.kind == "int")
 
     def classify(self, task: Task) -> _Home:
-        keys = self.keys_of(_reads(task))
+        keys = self.keys_of(task.args)
         for node in defined_by(task):
             is_key = keys is None and self.down_columns and self.is_stepped(node)
             self.keys[node] = Keys({node}) if is_key else keys
@@ -147,7 +144,8 @@ class _Scope:
         return 2 * sum(map(self.cost, task.body))
 
     def cost_of_check(self, keys: Iterable[Node]) -> float:
-        return 2 + sum(3 if self.is_wide(key) else 1 for key in keys)
+        """With an allowance for the misses and mispredicted branches that a vector's key brings."""
+        return 3 + sum(7 if self.is_wide(key) else 1 for key in keys)
 
 
 class _Grouping:
@@ -165,18 +163,18 @@ class _Grouping:
 
     def homes(self, rejected: set[_Home]) -> dict[Task, _Home]:
         """Work that only one memo reads goes into that memo, which saves a check and a place."""
-        readers: defaultdict[Node, set[_Home]] = defaultdict(set, {node: {None} for node in self.results})
+        only_reader: dict[Node, _Home] = dict.fromkeys(self.results)
         homes: dict[Task, _Home] = {}
         for task, home in reversed(self.natural.items()):
-            nodes = defined_by(task)
-            theirs = readers[nodes[0]] if len(nodes) == 1 else set().union(*(readers[n] for n in nodes))
-            if home is not None and len(theirs) == 1 and None not in theirs:
-                (reader,) = theirs
-                if reader == "row" or self.scope.keys_of(_reads(task)) is not None:
+            if home is not None:
+                reader, *others = (only_reader.get(node) for node in defined_by(task))
+                shared = reader is None or any(other != reader for other in others)
+                if not shared and (reader == "row" or self.scope.keys_of(task.args) is not None):
                     home = reader
             homes[task] = home = None if home in rejected else home
-            for node in _reads(task):
-                readers[node].add(home)
+            for node in task.args:
+                if only_reader.setdefault(node, home) != home:
+                    only_reader[node] = None
         return homes
 
     def grouped(self, homes: dict[Task, _Home]) -> tuple[list[Task], dict[_Home, Memo]]:
@@ -186,7 +184,7 @@ class _Grouping:
         plain = members.pop(None, [])
         reads = {home: read_from_outside(body) for home, body in members.items()}
         keys = {home: self.cheapest_keys(home, reads[home]) for home in members}
-        needed = {*self.results, *(node for task in plain for node in _reads(task))}
+        needed = {*self.results, *(node for task in plain for node in task.args)}
         needed.update(*reads.values(), *keys.values())
         return plain, {
             home: Memo(
@@ -208,7 +206,7 @@ class _Grouping:
         return min(direct, roots, key=self.scope.cost_of_check)
 
     def pays(self, memo: Memo) -> bool:
-        stores = sum(0.75 if self.scope.is_wide(node) else 0.25 for node in memo.kept)
+        stores = sum(1.5 if self.scope.is_wide(node) else 0.25 for node in memo.kept)
         return sum(map(self.scope.cost, memo.body)) > self.scope.cost_of_check(memo.keys) + stores
 
     def tasks(self) -> list[Task]:
@@ -224,7 +222,13 @@ class _Grouping:
             rejected.update(home for home in poor if size(home) == max(map(size, poor)))
         maker = {node: task for task in (*plain, *memos.values()) for node in defined_by(task)}
         last = [maker[node] for node in self.results if node in maker]
-        return walk([*plain, *last], lambda task: [maker[node] for node in _reads(task) if node in maker])
+
+        def needs(task: Task) -> list[Task]:
+            return [maker[node] for node in task.args if node in maker]
+
+        order = walk([*plain, *last], needs)
+        # Kernels that run down columns are short of registers, and gain nothing from it.
+        return order if self.scope.down_columns else interleaved(order, needs)
 
 
 def with_memos(tasks: Sequence[Task], results: Sequence[Node], down_columns: bool) -> list[Task]:

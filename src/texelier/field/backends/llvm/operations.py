@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from texelier.field.backends.llvm.ranges import Range
 from texelier.field.backends.llvm.writer import Operand, Writer, integer, real
 from texelier.field.backends.reference import HIGHEST_FLOAT_INT, LOWEST_INT
-from texelier.field.node import Node
+from texelier.field.node import Kind, Node
 
 ELEMENTS = {"float": "float", "int": "i32", "bool": "i1"}
 _FOR_FLOATS_AND_INTS = {
@@ -31,9 +32,14 @@ def stored_bits(ir: Writer, value: Operand) -> Operand:
     )
 
 
-def operate(ir: Writer, op: str, args: Sequence[Operand], first: Range) -> Operand:
+def choose(ir: Writer, condition: Operand, a: Operand, b: Operand) -> Operand:
+    wide = condition.wide or a.wide or b.wide
+    return ir.select(ir.from_mask(condition), ir.spread(a, wide), ir.spread(b, wide))
+
+
+def operate(ir: Writer, node: Node, args: Sequence[Operand], first: Range) -> Operand:
     """`first` is what is known of the first argument."""
-    a = args[0]
+    op, a = node.op, args[0]
     match op:
         case "div" if a.element == "i32":
             by_zero = ir.binary("icmp eq", args[1], integer(0))
@@ -48,11 +54,11 @@ def operate(ir: Writer, op: str, args: Sequence[Operand], first: Range) -> Opera
         case "abs" | "floor" | "sqrt":
             return ir.intrinsic(op.replace("abs", "fabs"), a)
         case "and" | "or" | "xor":
-            return ir.binary(op, *args)
+            return ir.binary(op, ir.spread(a, args[1].wide), ir.spread(args[1], a.wide))
         case "shl" | "shr":
             return ir.binary(op.replace("shr", "lshr"), a, ir.binary("and", args[1], integer(31)))
         case "select":
-            return ir.select(*args)
+            return choose(ir, *args)
         case "to_float":
             return ir.cast("sitofp", a, "float")
         case "to_int":
@@ -64,11 +70,12 @@ def operate(ir: Writer, op: str, args: Sequence[Operand], first: Range) -> Opera
             return stored_bits(ir, a) if first.may_be_nan else ir.cast("bitcast", a, "i32")
         case "from_bits":
             return ir.cast("bitcast", a, "float")
-    return ir.binary(_FOR_FLOATS_AND_INTS[op][a.element != "float"], *args)
+    return ir.as_mask(ir.binary(_FOR_FLOATS_AND_INTS[op][a.element != "float"], *args))
 
 
-def constant(node: Node) -> Operand:
-    if node.kind != "float":
-        return integer(node.detail, ELEMENTS[node.kind])
-    value = float(np.int32(node.detail).view(np.float32))
+@lru_cache(maxsize=4096)
+def constant(kind: Kind, bits: int) -> Operand:
+    if kind != "float":
+        return integer(bits, ELEMENTS[kind])
+    value = float(np.int32(bits).view(np.float32))
     return real(math.nan if math.isnan(value) else value)

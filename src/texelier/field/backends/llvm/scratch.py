@@ -15,25 +15,25 @@ _DATA = Operand("%scratch", "ptr")
 class Round(NamedTuple):
     """Which round of the loops around it a memo is in. Those from `_MOST_ROUNDS` on are never reused."""
 
-    index: Operand = integer(0)
-    count: int = 1
-    """`index` is below this."""
+    number: Operand = integer(0)
+    limit: int = 1
+    """`number` is below this."""
 
     def inner(self, ir: Writer, counter: Operand, rounds: Operand, varies: bool) -> "Round":
         """For a loop within this round, whose count of `rounds` `varies` with the outer ones or not."""
-        if not rounds.text.startswith("%") and (count := self.count * int(rounds.text)) <= _MOST_ROUNDS:
-            return Round(ir.binary("add", ir.binary("mul", self.index, rounds), counter), max(count, 1))
+        if not rounds.text.startswith("%") and (count := self.limit * int(rounds.text)) <= _MOST_ROUNDS:
+            return Round(ir.binary("add", ir.binary("mul", self.number, rounds), counter), max(count, 1))
         last = integer(_MOST_ROUNDS)
-        if self.count > 1:
+        if self.limit > 1:
             span = integer(_VARYING_ROUNDS) if varies else ir.keep_if("icmp slt", rounds, last)
-            index = ir.binary("add", ir.binary("mul", self.index, span), counter)
+            index = ir.binary("add", ir.binary("mul", self.number, span), counter)
             counter = ir.select(ir.binary("icmp slt", counter, span), index, last)
         return Round(ir.keep_if("icmp slt", counter, last), _MOST_ROUNDS + 1)
 
     def is_reused(self, ir: Writer) -> Operand:
-        if self.count <= _MOST_ROUNDS:
+        if self.limit <= _MOST_ROUNDS:
             return integer(1, "i1")
-        return ir.binary("icmp slt", self.index, integer(_MOST_ROUNDS))
+        return ir.binary("icmp slt", self.number, integer(_MOST_ROUNDS))
 
 
 @dataclass
@@ -46,19 +46,15 @@ class Kept:
     _loaded: dict[str, Operand] = field(default_factory=dict)
 
     def _address(self, ir: Writer) -> Operand:
-        return ir.offset(self.entry, "i8", integer(self.offset))
+        return ir.put(f"getelementptr i8, ptr {self.entry.text}, i32 {self.offset}", "ptr")
 
     def load(self, ir: Writer) -> Operand:
         if ir.block not in self._loaded:
-            like = self.like
-            element = "i32" if like.wide and like.element == "i1" else like.element
-            held = like._replace(element=element)
-            value = ir.put(f"load {held.type}, {self._address(ir)}, align {_align(held)}", element, like.wide)
-            self._loaded[ir.block] = value._replace(step=like.step) if held == like else ir.from_mask(value)
+            line = f"load {self.like.type}, {self._address(ir)}, align {_align(self.like)}"
+            self._loaded[ir.block] = Operand(ir.put(line, self.like.element).text, *self.like[1:])
         return self._loaded[ir.block]
 
     def store(self, ir: Writer, value: Operand) -> None:
-        value = ir.as_mask(value)
         ir.lines.append(f"store {value}, {self._address(ir)}, align {_align(value)}")
 
 
@@ -74,6 +70,7 @@ class Entry:
         ir.lines.append("")
         self._address = Operand(f"%{ir.name()}", "ptr")
         self._above = self._below = 0
+        self.addressing = ""
 
     def place(self, like: Operand) -> Kept:
         if like.wide:
@@ -86,7 +83,7 @@ class Entry:
         """Lay `count` entries from `start` on, once all places are known. Gives their end."""
         below = _whole_lines(self._below) if self._above else self._below
         size, first = below + self._above, f"%{self._ir.name()}"
-        self._ir.lines[self._line] = (
+        self._ir.lines[self._line] = self.addressing = (
             f"{first} = getelementptr i8, {_DATA}, i32 {start + below}\n"
             f"{self._address.text} = getelementptr [{size} x i8], ptr {first}, {self._index}"
         )

@@ -1,13 +1,13 @@
 """LLVM IR for a kernel's tasks. A value stays scalar until it depends on the column."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import reduce
 
 from texelier.field.backends.llvm import memory
-from texelier.field.backends.llvm.memos import Block, Memo, Task, tags_in_loop
-from texelier.field.backends.llvm.operations import constant, operate
-from texelier.field.backends.llvm.ranges import Range, float_ranges
+from texelier.field.backends.llvm.memos import Block, Memo, Task, defined_by, tags_in_loop
+from texelier.field.backends.llvm.operations import choose, constant, operate
+from texelier.field.backends.llvm.ranges import UNKNOWN, float_ranges
 from texelier.field.backends.llvm.scratch import MOST_ROWS, Entry, Flags, Kept, Round
 from texelier.field.backends.llvm.writer import Operand, Writer, integer
 from texelier.field.node import COUNTER, Carried, Dependency, Node, X, make
@@ -15,42 +15,31 @@ from texelier.field.node import COUNTER, Carried, Dependency, Node, X, make
 _LONGEST_RUN_STEP = 4
 
 
-@dataclass(frozen=True)
-class _Mask:
-    """A vector of truth values, in the form for its own block and in that for others."""
-
-    own: Operand
-    block: str
-    mask: Operand
-
-    def load(self, ir: Writer) -> Operand:
-        return self.own if ir.block == self.block else ir.from_mask(self.mask)
-
-
 @dataclass
 class Scope:
-    values: dict[Node, Operand | Kept | _Mask]
+    values: dict[Node, Operand | Kept]
     wide: frozenset[Dependency] = frozenset({"x"})
     """What differs from lane to lane."""
     round: Round = Round()  # noqa: RUF009
+    row_starts: dict[tuple[Hashable, Node], Operand] = field(default_factory=dict)
+    """By a load's image and wrap mode, and its row."""
 
     def inner(self) -> "Scope":
-        return Scope(dict(self.values), self.wide, self.round)
+        return Scope(dict(self.values), self.wide, self.round, dict(self.row_starts))
 
 
 class TaskWriter:
     def __init__(self, ir: Writer, nodes: Iterable[Node]) -> None:
-        self.ir, self._ranges = ir, float_ranges(nodes)
+        self.ir = ir
+        self._ranges = float_ranges(node.args[0] for node in nodes if node.op in ("to_int", "to_bits"))
         self.planes: dict[Node, memory.Plane] = {}
-        self.row_starts: dict[tuple[Node, str, Node], Operand] = {}
-        """By image, wrap mode and row, for the rows that a whole row reads."""
         self.column = self.row_in_band = integer(0)
         self.flags, self.row_flags = Flags(ir, "flags"), Flags(ir, "row_flags")
         self.scratch_bytes = 0
 
     def value(self, node: Node, scope: Scope) -> Operand:
         if node.op == "const":
-            return constant(node)
+            return constant(node.kind, node.detail)
         held = scope.values[node]
         return held if isinstance(held, Operand) else held.load(self.ir)
 
@@ -61,22 +50,20 @@ class TaskWriter:
                 self._memo(task, scope)
             elif isinstance(task, Block):
                 results = (self._loop if task.node.op == "loop" else self._when)(task, scope)
-                scope.values.update((task.item(slot), value) for slot, value in results.items())
+                scope.values.update(zip(task.items, results.values(), strict=True))
             elif task.op == "load":
                 scope.values[task] = self._load(task, scope)
             else:
                 args = [self.value(arg, scope) for arg in task.args]
-                value = operate(ir, task.op, args, self._ranges.get(task.args[0], Range()))
-                if value.wide and task.kind == "bool":
-                    scope.values[task] = _Mask(value, ir.block, ir.as_mask(value))
-                else:
-                    scope.values[task] = _with_step(task, args, value)
+                value = operate(ir, task, args, self._ranges.get(task.args[0], UNKNOWN))
+                scope.values[task] = _with_step(task, args, value)
 
-    def keep(self, nodes: Iterable[Node], scope: Scope) -> None:
-        """Move values that hold for the whole pass to memory, which spares the register allocator."""
+    def keep(self, nodes: Iterable[Node], scope: Scope) -> str:
+        """Move values that hold for the whole pass to memory. Gives the IR that finds them there."""
         entry = Entry(self.ir, integer(0))
         self._store(entry, nodes, scope, scope)
         self.scratch_bytes = entry.settle(self.scratch_bytes, 1)
+        return entry.addressing
 
     def _store(self, entry: Entry, nodes: Iterable[Node], source: Scope, scope: Scope) -> None:
         for node in nodes:
@@ -108,8 +95,7 @@ class TaskWriter:
         inner, kept = scope.inner(), set(memo.kept)
         for task in memo.body:
             self.write([task], inner)
-            made = [task.item(slot) for slot in task.slots] if isinstance(task, Block) else [task]
-            self._store(entry, [node for node in made if node in kept], inner, scope)
+            self._store(entry, [node for node in defined_by(task) if node in kept], inner, scope)
         self.scratch_bytes = entry.settle(self.scratch_bytes, count)
         ir.jump(filled)
         ir.start(filled)
@@ -126,12 +112,17 @@ class TaskWriter:
             return self.ir.binary(index.op, *(self._first_lane(arg, scope) for arg in index.args))
         return self.ir.first_lane(value)
 
+    def row_start(self, load: Node, scope: Scope) -> Operand:
+        (image, wrap), y = key = load.detail, load.args[1]
+        if key not in scope.row_starts:
+            scope.row_starts[key] = memory.row_start(self.ir, self.planes[image], self.value(y, scope), wrap)
+        return scope.row_starts[key]
+
     def _load(self, node: Node, scope: Scope) -> Operand:
-        ir, (image, wrap), (x, y) = self.ir, node.detail, node.args
-        plane = self.planes[image]
-        start = self.row_starts.get((image, wrap, y)) or memory.row_start(
-            ir, plane, self.value(y, scope), wrap
-        )
+        ir, (image, wrap), x = self.ir, node.detail, node.args[0]
+        plane, start = self.planes[image], self.row_start(node, scope)
+        if x is X and plane.is_in_step and not start.wide:
+            return memory.load_in_step(ir, plane, self.column, start)
         column = self.value(x, scope)
         if column.step is not None and 0 < column.step <= _LONGEST_RUN_STEP and not start.wide:
             return memory.load_run(ir, plane, self._first_lane(x, scope), column.step, start, wrap)
@@ -142,20 +133,21 @@ class TaskWriter:
         condition, skipped = self.value(node.args[0], scope), {}
         for slot in block.slots:
             is_wide = condition.wide or bool(node.body_results[slot].varies_with & scope.wide)
-            skipped[slot] = ir.widen(self.value(node.skipped_results[slot], scope), is_wide)
+            skipped[slot] = ir.spread(self.value(node.skipped_results[slot], scope), is_wide)
         body, done = ir.name("then"), ir.name("merge")
-        ir.branch(memory.any_lane(ir, condition), body, done)
+        ir.branch(memory.any_lane(ir, ir.from_mask(condition)), body, done)
         before = ir.block
         ir.start(body)
         inner = scope.inner()
         self.write(block.body, inner)
         taken = {
-            slot: ir.widen(self.value(node.body_results[slot], inner), skipped[slot].wide) for slot in skipped
+            slot: ir.spread(self.value(node.body_results[slot], inner), skipped[slot].wide)
+            for slot in skipped
         }
         if condition.wide:
             condition = self.value(node.args[0], scope)
             taken = {
-                slot: ir.select(condition, taken[slot], self.value(node.skipped_results[slot], scope))
+                slot: choose(ir, condition, taken[slot], self.value(node.skipped_results[slot], scope))
                 for slot in skipped
             }
         after = ir.block
@@ -167,8 +159,11 @@ class TaskWriter:
         ir, node, depth = self.ir, block.node, block.node.detail
         inner, rounds = scope.inner(), self.value(node.args[0], scope)
         inner.wide = tags_in_loop(block, scope.wide)
+        inner.row_starts = {
+            key: row for key, row in scope.row_starts.items() if not key[1].varies_in_loop(depth)
+        }
         firsts = {
-            slot: ir.widen(self.value(node.skipped_results[slot], scope), Carried(depth, slot) in inner.wide)
+            slot: ir.spread(self.value(node.skipped_results[slot], scope), Carried(depth, slot) in inner.wide)
             for slot in block.slots
         }
         before, head, body, done = ir.block, ir.name("loop"), ir.name("body"), ir.name("end")
@@ -184,7 +179,7 @@ class TaskWriter:
         inner.round = scope.round.inner(ir, index, rounds, node.args[0].varies_in_loop())
         self.write(block.body, inner)
         for slot, (value, line) in phis.items():
-            ir.close_phi(line, ir.widen(self.value(node.body_results[slot], inner), value.wide))
+            ir.close_phi(line, ir.spread(self.value(node.body_results[slot], inner), value.wide))
         ir.close_phi(index_line, ir.binary("add", index, integer(1)))
         ir.jump(head)
         ir.start(done)

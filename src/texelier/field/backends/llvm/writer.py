@@ -24,7 +24,7 @@ class Operand(NamedTuple):
         return type_of(self.element, self.wide)
 
     def __str__(self) -> str:
-        return f"{self.type} {self.text}"
+        return f"<{LANES} x {self.element}> {self.text}" if self.wide else f"{self.element} {self.text}"
 
 
 def type_of(element: str, wide: bool) -> str:
@@ -44,7 +44,7 @@ def lane_numbers(step: int = 1) -> Operand:
 
 
 class Writer:
-    """The body of one function."""
+    """The body of a function."""
 
     def __init__(self) -> None:
         self.lines: list[str] = []
@@ -54,13 +54,19 @@ class Writer:
         self._numbers = count()
         self._widened: dict[Operand, Operand] = {}
 
+    def finish(self, head: str) -> str:
+        """The function that has been written. What is written next goes into another."""
+        text = "\n".join([f"{head} {{", "entry:", *self.preamble, *self.lines, "ret void", "}"])
+        self.lines, self.preamble, self.block = [], [], "entry"
+        return text
+
     def name(self, stem: str = "v") -> str:
         return f"{stem}{next(self._numbers)}"
 
     def put(self, instruction: str, element: str, wide: bool = False) -> Operand:
-        result = Operand(f"%{self.name()}", element, wide)
-        self.lines.append(f"{result.text} = {instruction}")
-        return result
+        name = f"%v{next(self._numbers)}"
+        self.lines.append(f"{name} = {instruction}")
+        return Operand(name, element, wide)
 
     def stack_slot(self, held: str) -> Operand:
         slot = Operand(f"%{self.name('slot')}", "ptr")
@@ -114,21 +120,27 @@ class Writer:
         return self.put(f"extractelement {value}, i32 0", value.element)
 
     def as_mask(self, value: Operand) -> Operand:
-        """Truth values with 32 bits a lane. LLVM packs and unpacks an `i1` vector that leaves its block."""
+        """A vector of truth values is held with 32 bits a lane, since LLVM packs and unpacks one of `i1`."""
         return self.cast("sext", value, "i32") if value.wide and value.element == "i1" else value
 
-    def from_mask(self, mask: Operand) -> Operand:
-        return self.binary("icmp slt", mask, integer(0))
+    def from_mask(self, truth: Operand) -> Operand:
+        return self.binary("icmp slt", truth, integer(0)) if truth.wide else truth
 
-    def alike(self, *values: Operand) -> list[Operand]:
-        return [self.widen(value, any(other.wide for other in values)) for value in values]
+    def spread(self, value: Operand, wide: bool = True) -> Operand:
+        """As `widen`, for a node's value, which may be a truth value."""
+        if wide and not value.wide and value.element == "i1":
+            value = self.cast("sext", value, "i32")
+        return self.widen(value, wide)
+
+    def alike(self, a: Operand, b: Operand) -> tuple[Operand, Operand]:
+        return (a, b) if a.wide == b.wide else (self.widen(a), self.widen(b))
 
     def binary(self, instruction: str, a: Operand, b: Operand) -> Operand:
         a, b = self.alike(a, b)
         return self.put(f"{instruction} {a}, {b.text}", "i1" if "cmp" in instruction else a.element, a.wide)
 
     def select(self, condition: Operand, a: Operand, b: Operand) -> Operand:
-        a, b = (self.widen(value, condition.wide or a.wide or b.wide) for value in (a, b))
+        a, b = self.alike(self.widen(a, condition.wide), b)
         return self.put(f"select {condition}, {a}, {b}", a.element, a.wide)
 
     def keep_if(self, comparison: str, a: Operand, b: Operand) -> Operand:
