@@ -67,12 +67,13 @@ def _gradient(uv: UV, along_u: Field, along_v: Field, key: Field, channel: int =
     v = _axis(uv.v + to_float(key >> 10 & 1023) * 2.0**-10, along_v, ROOT_2)
     salt = key + channel * ROOT_3
 
-    def corner(i: int, j: int) -> Field:
-        bits = (u.keys[i] ^ (v.keys[j] + salt)) * ROOT_5
-        return to_float(bits) * u.offsets[i] + to_float(bits << 6) * v.offsets[j]
+    def along_row(j: int) -> Field:
+        # Blending along u comes first, so that it holds all the way down a cell.
+        left, right = ((key ^ (v.keys[j] + salt)) * ROOT_5 for key in u.keys)
+        level = mix(to_float(left) * u.offsets[0], to_float(right) * u.offsets[1], _ease(u.offsets[0]))
+        return level + mix(to_float(left << 6), to_float(right << 6), _ease(u.offsets[0])) * v.offsets[j]
 
-    top, bottom = (mix(corner(0, j), corner(1, j), _ease(u.offsets[0])) for j in (0, 1))
-    return mix(top, bottom, _ease(v.offsets[0]))
+    return mix(along_row(0), along_row(1), _ease(v.offsets[0]))
 
 
 def _visible(uv: UV, along_u: Value, along_v: Value) -> Field:

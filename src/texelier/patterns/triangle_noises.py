@@ -30,6 +30,8 @@ from texelier.patterns.grids import Pair, across_tile, fitted, pair
 from texelier.patterns.noises import noise, visibility
 
 _ROW_HEIGHT = 0.75**0.5
+# These bring sums over the whole int32 range to a standard deviation of ⅓.
+_SOFT_SCALE, _FLAT_SCALE = 2.69 * 2.0**-31, 0.816 * 2.0**-31
 _DRIFT = 0.8
 """How far the coarser octaves push each octave's lattice, in its cells. This bends the lattice's lines."""
 
@@ -45,17 +47,19 @@ class _Corner(NamedTuple):
 
 def _corners(u: Field, v: Field, columns: Field, rows: Field, key: Field) -> list[_Corner]:
     """The triangle around a position in the tile. Odd rows are shifted by half a cell."""
-    y = fract(v) * clamp(rows, 1.0, 2.0**24)
-    row = floor(y)
-    down, odd = y - row, row - 2 * floor(row * 0.5)
-    x = fract(u - (down + odd) * (0.5 / columns)) * clamp(columns, 1.0, 2.0**24)
-    column = floor(x)
-    right = x - column
-    upper, lower = (to_int(index) * ROOT_2 + key for index in (row, select(row == rows - 1, 0.0, row + 1)))
-    left = to_int(column) * GOLDEN
-    middle = select(column == columns - 1, 0, left + GOLDEN)
-    beyond = select(middle == to_int(columns - 1) * GOLDEN, 0, middle + GOLDEN)
-    lower_left, lower_right = select(odd > 0, (middle, beyond), (left, middle))
+    # The bounds let the compiler convert to an int with no guard.
+    rows, columns = clamp(rows, 1.0, 2.0**24), clamp(columns, 1.0, 2.0**24)
+    y, pairs = fract(v) * rows, fract(v) * (0.5 * rows)
+    x = fract(u) * columns - (pairs - floor(pairs))
+    right, down = x - floor(x), y - floor(y)
+    row, column = to_int(floor(y)), to_int(floor(x))
+    upper = row * ROOT_2 + key
+    lower = select(row == to_int(rows) - 1, key, upper + ROOT_2)
+    # The slant takes `column` down to −1, which is the last.
+    last, own = (to_int(columns) - 1) * GOLDEN, column * GOLDEN
+    left, middle = select(column < 0, last, own), select(own == last, 0, own + GOLDEN)
+    beyond = select(middle == last, 0, middle + GOLDEN)
+    lower_left, lower_right = select((row & 1) == 1, (middle, beyond), (left, middle))
     far, level = right + down > 1, right + 0.5 * down
     rise = down * _ROW_HEIGHT
     third = select(far, (lower_right ^ lower, level - 1.5, rise - _ROW_HEIGHT), (left ^ upper, level, rise))
@@ -68,16 +72,17 @@ def _corners(u: Field, v: Field, columns: Field, rows: Field, key: Field) -> lis
 
 def _soft(corners: Sequence[_Corner]) -> Field:
     # A level and a slope at each corner, in the ratio that makes the spread the same on and between corners.
-    total: Value = 0.0
-    for bits, u, v, _ in corners:
-        plane = to_float(bits) * (1 / 2.6) + to_float(bits << 5) * u + to_float(bits << 10) * v
-        total += plane * maximum(0.75 - u * u - v * v, 0.0) ** 2
-    return to_float(total) * (2.69 * 2.0**-31)
+    first, second, third = (
+        (to_float(bits) * (1 / 2.6) + to_float(bits << 10) * v + to_float(bits << 5) * u)
+        * maximum(0.75 - v * v - u * u, 0.0) ** 2
+        for bits, u, v, _ in corners
+    )
+    return first + second + third
 
 
 def _flat(corners: Sequence[_Corner], shift: int) -> Field:
     first, second, third = (to_float(corner.bits << shift) * corner.weight for corner in corners)
-    return (first + second + third) * (0.816 * 2.0**-31)
+    return first + second + third
 
 
 class Rough(NamedTuple):
@@ -126,15 +131,15 @@ def _sum_octaves(
             + last * (select(turned, _DRIFT, -_DRIFT) / v_cells)
         )
         corners = _corners(*select(turned, (v, u, v_cells, u_cells), (u, v, u_cells, v_cells)), key)
-        value = _flat(corners, 0) if angular else _soft(corners)
+        value, scale = (_flat(corners, 0), _FLAT_SCALE) if angular else (_soft(corners), _SOFT_SCALE)
         fineness = maximum(u_cells * tile.du, v_cells * tile.dv)
         seen = visibility(fineness)
         unseen = 1 - seen * seen * maximum(1 - (0.2 if angular else 0.5) * fineness * fineness, 0.0)
         weight = amplitude * seen
         sums: tuple[Value, Value, Value] = (
-            total + value * weight,
-            second + _flat(corners, 6) * weight,
-            value * seen,
+            total + value * (weight * scale),
+            second + _flat(corners, 6) * (weight * _FLAT_SCALE),
+            value * (seen * scale),
         )
         sums = when(seen > 0, sums, (total, second, last))
         return rate * 2, amplitude * gain, variance + amplitude * amplitude * unseen, sums

@@ -20,7 +20,7 @@ from texelier.field import (
     sqrt,
     when,
 )
-from texelier.patterns import fill, fractal, grid, noise, own_place, saturate, vary, warp, whole
+from texelier.patterns import fill, fractal, grid, noise, saturate, vary, warp, whole
 from texelier.recipes import CardRecipe, Color, Inputs, Surface, param
 
 
@@ -117,7 +117,7 @@ def _woven(p: Inputs, uv: UV) -> _Link:
 
 def _galvanised(p: Inputs, uv: UV, link: _Link) -> Surface:
     """The dip leaves beads of zinc. It weathers to a dull grey, with a crust of white oxide in patches."""
-    weather = fractal(own_place(uv, link.strand), p.cell_count * 3.5, 2, p.seed, gain=0.8)
+    weather = fractal(uv, p.cell_count * 3.5, 2, p.seed, gain=0.8) + random(link.strand, 2, -0.12, 0.12)
     grit = noise(uv, p.cell_count * 34, scramble(p.seed, 1))
     oxide, dull = smoothstep(0.25, 0.4, weather + 0.4 * grit), smoothstep(0.05, -0.2, weather - 0.3 * grit)
     zinc = vary(p.color_wire * 0.62, link.strand, 0.25, 0.03) * (

@@ -17,7 +17,7 @@ from texelier.field import (
     smoothstep,
     when,
 )
-from texelier.patterns import clouds, fractal, noise, patches, pores, ramp, saturate
+from texelier.patterns import fractal, noise, patches, pores, ramp, saturate
 from texelier.recipes import Surface
 
 _RUST = RGB(0.42, 0.24, 0.12)
@@ -42,18 +42,18 @@ def _weather(uv: UV, count: Value, seed: Value, damp: Value) -> _Weather:
     def key(index: int) -> Field:
         return scramble(seed, -index)
 
-    def blotches(at: UV) -> Field:
-        return fractal(at, count * 3.7, 3, key(2), gain=0.9)
+    def blotches(at: UV, octaves: int) -> Field:
+        return fractal(at, count * 3.7, octaves, key(2), gain=0.9)
 
     # Rust breaks out in a great many small spots, which crowd and merge where the metal stays wet.
     region = 0.33 * noise(uv, count / 4, key(7)) + 0.55 * fractal(uv, count, 2, key(1), 0.75) + 0.8 * damp
     grit = fractal(uv, count * 24, 3, key(3), gain=0.95)
-    broad = region + 0.64 * blotches(uv.shifted(0.006 / count * grit, 0))
+    broad = region + 0.64 * blotches(uv, 3)
     # Each thread of water carries the stain down by its own distance.
     runs = fractal(uv, (count * 14, count * 0.7), 3, key(5), gain=1.0)
     carried = clamp(0.35 + 0.8 * runs)
-    uphill = region + 0.64 * blotches(uv.shifted(0, -0.4 / count * carried**2)) - 0.16 * carried
-    mottle = clouds(uv, count * 5, 2, key(6), 0.8)
+    uphill = region + 0.6 * blotches(uv.shifted(0, -0.4 / count * carried**2), 2) - 0.16 * carried
+    mottle = fractal(uv, count * 5.3, 3, key(6), 0.7)
     return _Weather(
         broad + 0.42 * grit,
         broad,

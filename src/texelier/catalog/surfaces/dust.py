@@ -20,9 +20,10 @@ class Dust(SurfaceRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         drifts = fractal(uv, 4, 5, p.seed, gain=0.65)
+        clumps = clouds(uv, 45, 1, p.seed + 2)
         grains = clouds(uv, 110, 2, p.seed + 1, gain=0.9) * (0.25 + p.grit)
         return Surface(
-            height=0.5 + 0.35 * drifts + 0.2 * grains,
+            height=0.5 + 0.35 * drifts + 0.22 * clumps + 0.16 * grains,
             albedo=warm(p.color, 0.03 * drifts) * exp2(0.12 * drifts + 0.35 * grains),
             roughness=0.96,
             height_scale=0.0008,
