@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import texelier as tx
+from texelier.texture.maps import factors_of
 
 
 def transmission(maps):
@@ -20,11 +21,11 @@ def test_panes_transmit_and_their_frames_do_not(name):
 
 def test_frost_hides_the_ice():
     clear, frosted = (tx.bake(tx.recipe("ice", frost_level=level), 128) for level in (0, 1))
-    assert clear.factors()["ior"] == pytest.approx(1.31)
+    assert clear.ior == pytest.approx(1.31)
     assert transmission(clear).mean() > 0.4
     assert frosted.transmission is None or transmission(frosted).max() < 0.02
 
 
 def test_only_a_jewelled_shell_is_iridescent():
-    assert tx.bake("chitin", 16).factors() == {}
-    assert tx.bake("chitin.scarab", 16).factors()["iridescence"] > 0.5
+    assert factors_of(tx.bake("chitin", 16)) == {}
+    assert tx.bake("chitin.scarab", 16).iridescence > 0.5

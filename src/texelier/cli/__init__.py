@@ -88,7 +88,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         except KeyboardInterrupt:
             return 130
         except BrokenPipeError:
-            # The reader left, as `head` does. Without this Python complains when it flushes at exit.
+            # The pipe was closed, as by `head`. Without this Python complains when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             return 141
         except OSError as error:

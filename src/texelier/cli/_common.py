@@ -53,7 +53,7 @@ def maps_report(maps: "Maps") -> dict[str, object]:
 
 
 def with_progress(items: Sequence[T], label: str) -> Iterator[T]:
-    """Yield `items`, with a progress bar if there are several and someone is watching."""
+    """Yield `items`, with a progress bar if there are several and stderr is a terminal."""
     if len(items) < 2 or not sys.stderr.isatty():
         yield from items
         return

@@ -1,4 +1,4 @@
-"""`texelier model maps`: bake what a mesh's own shape says."""
+"""`texelier model maps`: bake a mesh's position, normal, occlusion, curvature and thickness."""
 
 import argparse
 from pathlib import Path

@@ -151,7 +151,7 @@ def _write_maps(name: str, frames: Iterator[Maps], origin: str, args: argparse.N
     if not args.flipbook:
         _refuse(args, "--flipbook", "columns")
         claim(stems := [f"{name}_{index:04}" for index in range(args.frames)])
-        # The frames are one whole, so a shorter run leaves none of a longer one's.
+        # The frames are one set, so a shorter run removes a longer one's extra frames.
         with MaterialFiles(folder, f"{name}_frames", origin, inputs) as into:
             sets = [save(maps, stem, into) for maps, stem in zip(frames, stems, strict=True)]
         return {"output": str(folder / f"{name}_{{0000..{args.frames - 1:04}}}_*.{format}"), "sets": sets}

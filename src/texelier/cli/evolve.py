@@ -56,7 +56,7 @@ def _options(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def _rng(parents: Sequence[Named], seed: int | None) -> np.random.Generator:
-    """The same command gives the same files, and each generation takes steps of its own."""
+    """The same command gives the same files, and each generation gets other random numbers."""
     return np.random.default_rng([seed or 0, *(int(recipe.fingerprint(), 16) for _, recipe in parents)])
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from texelier.errors import FileError
 from texelier.formats.png import SIGNATURE, png_chunk, write_png
-from texelier.formats.scratch import cut_off, scratch_file
+from texelier.formats.scratch import scratch_file, truncated
 
 Frames = Iterable[NDArray[np.uint8]]
 """RGBA pictures of one size."""
@@ -77,5 +77,5 @@ def write_gif(frames: Frames, fps: float) -> bytes:
         writer.close()
         content = path.read_bytes()
         if not _reaches_trailer(content):  # The writer does not report a failed write.
-            raise cut_off("gif")
+            raise truncated("gif")
         return content

@@ -1,4 +1,4 @@
-"""The block encoders behind one interface, with the traps of each native one dealt with."""
+"""The block encoders behind one interface, with workarounds for the native ones' faults."""
 
 import threading
 from collections.abc import Callable
@@ -60,17 +60,19 @@ def _ispc_encoder(codec: Codec, quality: Quality, role: Role, opaque: bool) -> E
     return encode
 
 
-def _nearest_bc7(rgba: NDArray[Any], rivals: list[bytes]) -> bytes:
-    """For each block, the rival's whose colours decode nearest to `rgba`."""
+def _nearest_bc7(rgba: NDArray[Any], candidates: list[bytes]) -> bytes:
+    """For each block, the encoding among `candidates` whose colours decode nearest to `rgba`."""
     import texture2ddecoder
 
     height, width = rgba.shape[:2]
     errors = []
-    for rival in rivals:
-        bgra = np.frombuffer(texture2ddecoder.decode_bc7(rival, width, height), np.uint8).reshape(rgba.shape)
+    for candidate in candidates:
+        bgra = np.frombuffer(texture2ddecoder.decode_bc7(candidate, width, height), np.uint8).reshape(
+            rgba.shape
+        )
         misses = bgra[..., 2::-1].astype(np.int32) - rgba[..., :3]
         errors.append((misses**2).reshape(height // 4, 4, width // 4, -1).sum(axis=(1, 3)).ravel())
-    blocks = np.stack([np.frombuffer(rival, np.uint8).reshape(-1, 16) for rival in rivals])
+    blocks = np.stack([np.frombuffer(candidate, np.uint8).reshape(-1, 16) for candidate in candidates])
     return bytes(blocks[np.argmin(errors, axis=0), np.arange(blocks.shape[1])].data)
 
 

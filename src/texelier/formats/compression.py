@@ -20,10 +20,10 @@ from texelier.texture.codecs import CODECS, Codec, find_codec
 from texelier.texture.pixels import mip_size
 
 BASIS_CODECS = ("uastc", "etc1s")
-# Bands are many, so that threads finish together, and small enough to stop soon after an interrupt.
+# Many bands balance the load between threads, and small ones stop soon after an interrupt.
 _BANDS_PER_THREAD = 16
 _LARGEST_BAND = 1 << 18
-# Texels that take a codec much longer to encode than a band takes to hand out. Bands are no smaller.
+# The smallest band for each codec, in texels: encoding it must outweigh the cost of dispatching it.
 _SLOW_CODECS_BAND = 1 << 12
 _SMALLEST_BANDS = {
     **dict.fromkeys(("bc1", "bc3", "bc4", "bc5"), 1 << 19),
@@ -101,7 +101,7 @@ def encode_levels(texture: Texture, codec: Codec, quality: Quality, threads: int
     may_drop_alpha = not keeps_alpha and (texture.role == "color" or codec.channels == 3)
 
     def encode_band(rows: NDArray[Any], blocks: NDArray[np.uint8]) -> bool:
-        """Fill `blocks`, and say whether alpha was lost. Asking first would leave cores idle."""
+        """Fill `blocks`, and say whether alpha was lost. Checking first would leave cores idle."""
         blocks[:] = np.frombuffer(encode(_band_pixels(rows, texture, codec)), np.uint8, len(blocks))
         return may_drop_alpha and has_transparency(rows, texture.role)
 

@@ -27,7 +27,7 @@ def _meaning(storage: Storage | None, alpha: Alpha, wrap: Wrap, *, knows_srgb: b
         return Meaning("color" if storage else None, wrap=wrap, alpha=alpha)
     # Tools often store sRGB colour under a linear format, so a name may still say that it is colour.
     linear = storage.codec in ("bc4", "bc5") or (storage.signed and not storage.floats)
-    # A format of 16 bits a texel has no sRGB twin that could have been chosen.
+    # A format of 16 bits a texel has no sRGB variant, so being linear says nothing.
     is_color = storage.floats or not knows_srgb or (storage.packing and storage.dtype == "uint8")
     return Meaning(linear=linear, usual_role="color" if is_color else "data", wrap=wrap, alpha=alpha)
 
@@ -89,7 +89,7 @@ def _image(content: memoryview, header: _Header, storage: Storage, level: int) -
 
 
 def _has_clear_texels(bc1: NDArray[np.uint8]) -> bool:
-    """BC1 has one number with alpha and without. Index 3 is clear unless the first colour is larger."""
+    """BC1 has one format with or without alpha. Index 3 is transparent unless the first colour is larger."""
     blocks = bc1.view([("first", "<u2"), ("second", "<u2"), ("indices", "<u4")])
     indices = blocks["indices"][blocks["first"] <= blocks["second"]]
     return bool((indices & (indices >> 1) & 0x55555555).any())

@@ -45,7 +45,7 @@ DXGI_NUMBERS = {
     **{Storage.packed(packing): number for number, packing in _PACKINGS.items()},
 }
 DXGI_FORMATS = {number: storage for storage, number in DXGI_NUMBERS.items()}
-# Typeless, whole-number, depth and alpha-only formats are read as the usual ones with the same bytes.
+# Typeless, integer, depth and alpha-only formats are read as the usual ones with the same bytes.
 DXGI_FORMATS |= {
     other: DXGI_FORMATS[usual]
     for other, usual in {
@@ -68,7 +68,7 @@ DXGI_FORMATS |= {
         65: 61,
     }.items()
 }
-# Older files name a format by four letters, or by Direct3D 9's number for it. The first of each is written.
+# Older files name a format by a FourCC, or by Direct3D 9's number for it. The first of each is written.
 FOUR_CC_TO_DXGI = {
     b"DXT1": 71,
     b"DXT3": 74,

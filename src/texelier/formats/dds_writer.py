@@ -19,7 +19,7 @@ _REQUIRED_FLAGS, _HAS_PITCH, _HAS_LINEAR_SIZE, _HAS_DEPTH = 0x21007, 0x8, 0x8000
 _TEXTURE_CAPS, _COMPLEX_CAPS, _MIPMAP_CAPS = 0x1000, 0x8, 0x400000
 _ONE_IMAGE = Arrangement()
 _BGRA = Storage(order="bgra")
-# Flags, four letters, bits a texel, and the masks of red, green, blue and alpha.
+# Flags, FourCC, bits a texel, and the masks of red, green, blue and alpha.
 _MASKED_FORMATS = {
     _BGRA: (dds.RGB | dds.HAS_ALPHA, b"", 32, 0xFF0000, 0xFF00, 0xFF, 0xFF000000),
     Storage(None, "uint16", "r"): (dds.LUMINANCE, b"", 16, 0xFFFF, 0, 0, 0),

@@ -100,7 +100,7 @@ def read_layer(reader: Any, spec: Any, layer: ExrLayer) -> NDArray[Any] | None:
     pixels = np.zeros((spec.height, spec.width, len(indices)), "f2" if sample == "half" else "f4")
     for place, index in enumerate(indices):
         if index is not None:
-            # In its own type, as OpenImageIO would scale whole numbers down to 0 to 1.
+            # In its own type, as OpenImageIO would scale integers down to 0 to 1.
             plane = reader.read_image(layer.part, 0, index, index + 1, kinds[index])
             if plane is None:
                 return None

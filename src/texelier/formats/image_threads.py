@@ -1,7 +1,7 @@
 """Keep OpenImageIO usable across a fork.
 
-It and OpenEXR each have a pool of threads, which a forked child would wait on for good. Neither can be
-rebuilt there, so a fork waits for the images in hand, and stops both pools until it is done.
+It and OpenEXR each have a pool of threads, which a forked child would wait on forever. Neither can be
+rebuilt there, so a fork waits for the calls in progress, and stops both pools until it is done.
 """
 
 from collections.abc import Iterator
@@ -41,7 +41,7 @@ def _stop_pools() -> None:
     for name, size in _NO_POOLS.items():
         _pool_sizes[name] = oiio.get_int_attribute(name)
         oiio.attribute(name, size)
-    oiio.ImageOutput.create("exr")  # Only now does OpenEXR hear of its new size.
+    oiio.ImageOutput.create("exr")  # OpenEXR's pool is resized only by this call.
 
 
 def _start_pools() -> None:
@@ -51,5 +51,5 @@ def _start_pools() -> None:
 
 
 around_fork(before=_stop_pools, after_in_parent=_start_pools, after_in_child=_start_pools)
-# Hooks before a fork run last to first, so the entrance shuts before the wait for those inside.
+# Hooks before a fork run last to first, so new calls are blocked before the wait for running ones.
 _entrance = lock_that_delays_forks()

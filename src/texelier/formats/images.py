@@ -17,7 +17,7 @@ from texelier.formats.bmp import read_bmp
 from texelier.formats.jpeg import tidied_jpeg
 from texelier.formats.png import pixel_chunks
 from texelier.formats.psd import read_psd
-from texelier.formats.scratch import check_room, cut_off, scratch_file
+from texelier.formats.scratch import check_room, scratch_file, truncated
 from texelier.formats.stored import RawTexture, check_size, section
 from texelier.formats.tga import has_footer, read_tga
 from texelier.texture.channels import to_rgba
@@ -95,7 +95,7 @@ def _decode_file(path: Path, format: str) -> tuple[NDArray[Any], Any]:
             native = str(spec.format)
             sample = native if native in ("uint8", "uint16", "half") else "float"
             pixels = reader.read_image(0, 0, 0, min(spec.nchannels, 4), sample)
-        # A cut-off JPEG still returns pixels.
+        # A truncated JPEG still returns pixels.
         if pixels is None or reader.has_error:
             raise _damaged(format, reader, path)
     pixels = pixels.reshape(spec.height, spec.width, -1)
@@ -171,5 +171,5 @@ def write_image(pixels: NDArray[Any], format: str, compression: str) -> bytes:
             check_room(path, pixels.nbytes + _HEADER_BYTES)  # The likeliest cause, which it does not name.
             raise InputError(f"cannot encode {format.upper()}: {cause}")
         if format not in _FRAGILE_WRITERS and not _holds(path, format, pixels):
-            raise cut_off(format)
+            raise truncated(format)
         return path.read_bytes()

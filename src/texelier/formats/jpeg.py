@@ -1,4 +1,4 @@
-"""JPEG's segments, and the harmless slips in them that the decoder would report as damage."""
+"""JPEG's segments, and the harmless errors in them that the decoder would report as damage."""
 
 import re
 import struct

@@ -1,4 +1,4 @@
-"""Sorting the images of a folder into sets. A name is read in the light of the names around it."""
+"""Sorting the images of a folder into sets. An ambiguous name is resolved by the names around it."""
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
@@ -74,7 +74,7 @@ def _set_names(files: Collection[tuple[Reading, ...]]) -> set[str]:
 
 
 def looks_like_normals(texture: Texture) -> bool:
-    """Whether the texels, as stored, are unit vectors that face outward and lean no one way by much."""
+    """Whether the texels, as stored, are unit vectors that face outward and have little mean tilt."""
     level = decompress(texture.without_mips()).levels[0]
     if level.shape[2] < 3:
         return False

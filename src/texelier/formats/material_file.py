@@ -22,7 +22,7 @@ _Side = Annotated[float, Field(gt=0)]
 
 
 class Settings(BaseModel):
-    """What is None is left to be told from the images."""
+    """A value that is None is inferred from the images."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 

@@ -19,7 +19,7 @@ _SAY_NOTHING = ("e", "h", "alpha", "transmission", "coat", "backlight")
 _DATA_WITH_NO_CHANNEL = ("mask", "cavity", "curvature")
 
 
-def _tells(reading: Reading) -> bool:
+def _is_unambiguous(reading: Reading) -> bool:
     """Whether a suffix can be believed with no other file's name to go by."""
     suffix, kind = reading.suffix, reading.kind
     # `n.png` may be a letter.
@@ -33,7 +33,7 @@ def role_from_name(name: str, channels: int = 4) -> Role | None:
     """The role that a name such as `brick_nor_gl_2k.png` or `Wall-Roughness.JPG` implies."""
     for reading in readings(PurePath(name).stem):
         # A grey `paint_color_height.png` is the height of a paint's colour, and no packed pair.
-        if _tells(reading) and not (reading.kind.is_pair and channels < 3):
+        if _is_unambiguous(reading) and not (reading.kind.is_pair and channels < 3):
             return reading.kind.role
     return None
 

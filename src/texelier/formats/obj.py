@@ -20,7 +20,7 @@ Corners = dict[str, Array]
 # In the order in which a face's corner numbers them.
 _WIDTHS = {b"v": 3, b"vt": 2, b"vn": 3}
 _ABSENT = -1
-# Clipping takes time by the cube of the corners at worst.
+# Ear clipping is cubic in the number of corners at worst.
 _MOST_CLIPPED = 1000
 
 
@@ -29,7 +29,7 @@ def _cross(first: Array, second: Array) -> Array:
 
 
 def _clipped(points: Array) -> list[list[int]]:
-    """A concave polygon that runs counter-clockwise in a plane, cut into triangles ear by ear."""
+    """A concave polygon that runs counter-clockwise in a plane, triangulated by ear clipping."""
     if len(points) > _MOST_CLIPPED:
         raise InputError(f"a concave face has over {_MOST_CLIPPED:,} corners; export it as triangles")
     left, ears, refused = list(range(len(points))), [], 0

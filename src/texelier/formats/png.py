@@ -112,7 +112,7 @@ def pixel_chunks(content: memoryview) -> bytes:
     while name != b"IEND":
         length, name = struct.unpack(">I4s", section(content, start, 8, "a chunk"))
         chunk = section(content, start, length + 12, "a chunk")
-        # libpng would find a wrong checksum too, but prints its own complaint.
+        # libpng would find a wrong checksum too, but prints its own message.
         intact = name not in _PIXEL_CHUNKS or deflate.crc32(chunk[4:-4]) == int.from_bytes(chunk[-4:])
         if not (intact and name.isalpha()):
             raise InputError(f"the PNG chunk at byte {start:,} is damaged")

@@ -25,7 +25,7 @@ Decoder = Callable[[bytes], NDArray[Any]]
 
 
 def _counted(content: memoryview, start: int, count_bytes: int, name: str) -> tuple[memoryview, int]:
-    """A part that follows its own length, and where it ends."""
+    """A length-prefixed section, and where it ends."""
     length = int.from_bytes(section(content, start, count_bytes, name))
     return section(content, start + count_bytes, length, name), start + count_bytes + length
 
@@ -64,8 +64,8 @@ def _planes(content: memoryview, start: int, wanted: int, decode: Decoder) -> li
     return planes
 
 
-def _without_white(color: NDArray[Any], alpha: NDArray[Any]) -> NDArray[Any]:
-    """Photoshop lays a picture that has transparency over white."""
+def _without_white_matte(color: NDArray[Any], alpha: NDArray[Any]) -> NDArray[Any]:
+    """Photoshop composites a picture that has transparency over white."""
     opacity = to_unit(alpha)[..., None]
     darkness = np.divide(
         1 - to_unit(color), opacity, out=np.zeros(color.shape, np.float32), where=opacity > 0
@@ -100,5 +100,5 @@ def read_psd(content: memoryview, decode: Decoder) -> NDArray[Any]:
     if len(planes) == colors:
         return color
     if _has_transparency(layers, 4 * version):
-        color = _without_white(color, planes[-1])
+        color = _without_white_matte(color, planes[-1])
     return to_rgba(np.dstack([color, planes[-1].astype(color.dtype)]), "color")

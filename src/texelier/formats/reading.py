@@ -37,7 +37,7 @@ _BMP_HEADER_SIZES = (12, 16, 40, 52, 56, 64, 108, 124)
 
 @dataclass(frozen=True)
 class Loaded:
-    """A texture, and how it was arrived at."""
+    """A texture, with its file's format and where its role came from."""
 
     texture: Texture
     format: str
@@ -77,7 +77,7 @@ def sniff(content: bytes | memoryview) -> str:
 
 @contextmanager
 def opened(source: Source, name: str | None = None) -> Iterator[tuple[memoryview, str]]:
-    """A source's bytes and its name, which goes in front of any complaint about them."""
+    """A source's bytes and its name, which goes in front of any error's message."""
     if isinstance(source, bytes | bytearray | memoryview):
         content = source if isinstance(source, bytes) else bytes(source)
     elif isinstance(source, str | os.PathLike):
@@ -130,7 +130,7 @@ def read(
     orient: bool = True,
     formats: Collection[str] = (),
 ) -> Loaded:
-    """`load`, with how it went. Basis data becomes the best of the GPU `formats`, if it can."""
+    """`load`, returning a `Loaded`. Basis data becomes the best of the GPU `formats`, if it can."""
     with opened(source, name) as (content, label):
         format = sniff(content)
         stored = _read(content, format, orient, formats)

@@ -16,7 +16,7 @@ _PROBE_BLOCK = 1 << 20
 
 @contextmanager
 def scratch_file(format: str) -> Iterator[Path]:
-    """A path whose suffix picks the reader or writer. An `OSError` in the block is put down to its folder."""
+    """A path whose suffix picks the reader or writer. An `OSError` in the block is blamed on the folder."""
     place = ""
     try:
         with delaying_forks(), TemporaryDirectory(prefix="texelier-") as folder:
@@ -34,7 +34,7 @@ def check_room(path: Path, nbytes: int) -> None:
     """Raise `OSError` unless a file of `nbytes` fits at `path`."""
     if shutil.disk_usage(path.parent).free < nbytes:
         raise OSError(errno.ENOSPC, f"it may need {nbytes:,} bytes, and fewer are free")
-    # Only writing shows a quota. Half is written, so that the trial itself starves no other writer.
+    # Only writing reveals a quota. Half is written, so that the test itself starves no other writer.
     block = os.urandom(min(nbytes // 2, _PROBE_BLOCK))
     with path.open("wb") as file:
         file.writelines([block] * (nbytes // 2 // len(block)))
@@ -42,6 +42,6 @@ def check_room(path: Path, nbytes: int) -> None:
     path.unlink()
 
 
-def cut_off(format: str) -> OSError:
+def truncated(format: str) -> OSError:
     """The error for a file that its writer left unfinished."""
     return OSError(errno.ENOSPC, f"the {format.upper()} data was cut off")

@@ -1,4 +1,4 @@
-"""What every reader returns, and the limits that every reader keeps."""
+"""What every reader returns, and the limits that every reader enforces."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any, cast

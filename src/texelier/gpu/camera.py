@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from texelier.errors import InputError
 from texelier.gpu.placement import Placement, Points
-from texelier.texture.checks import settle
+from texelier.texture.checks import coerce_numbers
 
 Vector = tuple[float, float, float]
 
@@ -53,8 +53,8 @@ class Camera:
 
     def __post_init__(self) -> None:
         for name in ("position", "target", "up"):
-            settle(self, name, 3)
-        settle(self, "fov", 1)
+            coerce_numbers(self, name, 3)
+        coerce_numbers(self, "fov", 1)
         if not 0 < math.dist(self.position, self.target) < math.inf:
             raise InputError("a camera's position and target must be finite, and differ")
         if not 0 < self.fov < 180:

@@ -7,7 +7,7 @@ from typing import Literal, get_args
 from texelier.errors import InputError, check_choice
 from texelier.gpu.camera import Vector, heading
 from texelier.gpu.environment import KEY_HEADING, Environment
-from texelier.texture.checks import check_type, settle
+from texelier.texture.checks import check_type, coerce_numbers
 
 ToneMapping = Literal["neutral", "none"]
 
@@ -29,10 +29,10 @@ class Light:
     shadow: bool = True
 
     def __post_init__(self) -> None:
-        settle(self, "direction", 3)
-        settle(self, "color", 3, 0, _BRIGHTEST)
-        settle(self, "intensity", 1, 0, _BRIGHTEST)
-        settle(self, "radius", 1, 0, 30)
+        coerce_numbers(self, "direction", 3)
+        coerce_numbers(self, "color", 3, 0, _BRIGHTEST)
+        coerce_numbers(self, "intensity", 1, 0, _BRIGHTEST)
+        coerce_numbers(self, "radius", 1, 0, 30)
         if not 0 < math.hypot(*self.direction) < math.inf:
             raise InputError(f"a light's direction must be finite and not zero, not {self.direction}")
 
@@ -55,7 +55,7 @@ class Lighting:
         check_choice("tone mapping", self.tone_mapping, get_args(ToneMapping))
         check_type("environment", self.environment, Environment, "an Environment, as from Environment.load")
         check_type("light", self.light, Light | None, "a Light or None")
-        settle(self, "environment_strength", 1, 0, _BRIGHTEST)
-        settle(self, "environment_rotation", 1)
-        settle(self, "exposure", 1, 0, _BRIGHTEST)
-        settle(self, "background", 4, 0)
+        coerce_numbers(self, "environment_strength", 1, 0, _BRIGHTEST)
+        coerce_numbers(self, "environment_rotation", 1)
+        coerce_numbers(self, "exposure", 1, 0, _BRIGHTEST)
+        coerce_numbers(self, "background", 4, 0)

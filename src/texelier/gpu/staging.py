@@ -13,7 +13,7 @@ from texelier.gpu.library import Library
 from texelier.gpu.lighting import Lighting
 from texelier.gpu.placement import Placement, bounds
 from texelier.texture import Material, Mesh, Sampler, Texture, TextureRef, UVTransform
-from texelier.texture.checks import settle
+from texelier.texture.checks import coerce_numbers
 
 _FOV = 24
 _LOWEST_COVERING = 30
@@ -29,9 +29,9 @@ class View:
     zoom: float = 1.0
 
     def __post_init__(self) -> None:
-        settle(self, "azimuth", 1)
-        settle(self, "elevation", 1, -90, 90)
-        settle(self, "zoom", 1, 0.1, 100)
+        coerce_numbers(self, "azimuth", 1)
+        coerce_numbers(self, "elevation", 1, -90, 90)
+        coerce_numbers(self, "zoom", 1, 0.1, 100)
 
     def turned(self, azimuth: float | None, elevation: float | None, zoom: float) -> "View":
         """This view with what a user has asked for instead."""

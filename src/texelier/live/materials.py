@@ -13,7 +13,7 @@ from texelier.baking.sizes import check_size
 from texelier.errors import InputError
 from texelier.live.baker import Baker, shared_baker
 from texelier.live.jobs import Job
-from texelier.live.settings import Settings, check_settings
+from texelier.live.settings import LiveSettings, check_settings
 from texelier.recipes import Recipe
 from texelier.texture import Maps, Material, Texture
 from texelier.texture.checks import check_type
@@ -61,7 +61,7 @@ class LiveMaterial:
         *,
         baker: Baker | None = None,
         name: str | None = None,
-        **settings: Unpack[Settings],
+        **settings: Unpack[LiveSettings],
     ) -> None:
         if not hasattr(library, "put_maps"):
             raise InputError(f"a live material takes a gpu.Library first, not {library!r:.60}")
@@ -146,7 +146,7 @@ class AnimatedMaterial(LiveMaterial):
         interval: float = 0.25,
         baker: Baker | None = None,
         name: str | None = None,
-        **settings: Unpack[Settings],
+        **settings: Unpack[LiveSettings],
     ) -> None:
         if not callable(recipe_at):
             raise InputError(

@@ -13,7 +13,7 @@ from texelier.texture import Maps, Material, UVTransform
 ColorLike = str | Sequence[float]
 
 
-class Settings(TypedDict, total=False):
+class LiveSettings(TypedDict, total=False):
     """Each multiplies the recipe's map, or stands alone without one. Colours are linear, or `#rrggbb`."""
 
     base_color: ColorLike
@@ -50,10 +50,10 @@ class Factors:
         return replace(material, **factors)
 
 
-def check_settings(name: str, settings: Settings) -> Factors:
+def check_settings(name: str, settings: LiveSettings) -> Factors:
     given: dict[str, Any] = {key: value for key, value in settings.items() if value is not None}
     for key in given:
-        check_choice("material setting", key, Settings.__annotations__)
+        check_choice("material setting", key, LiveSettings.__annotations__)
     factors: dict[str, Any] = {
         "roughness": 0.5,
         "metallic": 0.0,

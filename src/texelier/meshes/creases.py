@@ -6,20 +6,20 @@ from texelier.meshes.edges import Edges
 from texelier.meshes.texels import Texels
 from texelier.meshes.triangles import Array, dot, length, runs
 
-_MOST_BEADS = 2_000_000
+_MOST_SAMPLES = 2_000_000
 
 
-def beads(edges: Edges, chosen: Array, spacing: float) -> tuple[Array, Array, Array]:
+def edge_samples(edges: Edges, chosen: Array, spacing: float) -> tuple[Array, Array, Array]:
     """Points along the chosen edges, with each one's edge and the length that it stands for."""
     lengths = edges.lengths[chosen]
-    counts = np.ceil(lengths / max(spacing, lengths.sum() / _MOST_BEADS)).astype(np.intp)
+    counts = np.ceil(lengths / max(spacing, lengths.sum() / _MOST_SAMPLES)).astype(np.intp)
     run, place = runs(counts)
     edge, along = chosen[run], (place + 0.5) / counts[run]
     return edges.starts[edge] + edges.spans[edge] * along[:, None], edge, (lengths / counts)[run]
 
 
-def apart(points: Array, piece: Array, reach: float) -> Array:
-    """With a fourth coordinate that puts separate pieces out of each other's reach."""
+def separated(points: Array, piece: Array, reach: float) -> Array:
+    """`points` with a fourth coordinate that puts the mesh's separate pieces out of each other's reach."""
     return np.column_stack([points, piece * 2.0 * reach])
 
 
@@ -29,12 +29,12 @@ def nearest_edge(edges: Edges, chosen: Array, texels: Texels, reach: float) -> t
 
     nearest, distances = np.zeros(len(texels), np.intp), np.full(len(texels), np.inf, np.float32)
     if len(chosen):
-        points, edge, _ = beads(edges, chosen, reach / 4)
-        tree = KDTree(apart(points, edges.piece_of[edges.first[edge] // 3], reach), balanced_tree=False)
+        points, edge, _ = edge_samples(edges, chosen, reach / 4)
+        tree = KDTree(separated(points, edges.piece_of[edges.first[edge] // 3], reach), balanced_tree=False)
         piece = edges.piece_of[texels.triangles.numbers[texels.triangle]]
-        bead = tree.query(apart(texels.position, piece, reach), distance_upper_bound=1.1 * reach)[1]
-        near = np.flatnonzero(bead < len(edge))
-        nearest[near] = found = edge[bead[near]]
+        sample = tree.query(separated(texels.position, piece, reach), distance_upper_bound=1.1 * reach)[1]
+        near = np.flatnonzero(sample < len(edge))
+        nearest[near] = found = edge[sample[near]]
         offsets, spans = texels.position[near] - edges.starts[found], edges.spans[found]
         along = (dot(offsets, spans) / dot(spans, spans)).clip(0, 1)
         distances[near] = length(offsets - spans * along[:, None])

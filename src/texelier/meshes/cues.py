@@ -1,15 +1,15 @@
-"""Where wear and dirt belong, for masks: smooth, free of noise, and quick at any size."""
+"""Edge and cavity maps for wear and dirt masks: smooth, free of noise, and quick at any size."""
 
 import numpy as np
 
-from texelier.meshes.creases import apart, beads, nearest_edge
+from texelier.meshes.creases import edge_samples, nearest_edge, separated
 from texelier.meshes.edges import Edges
 from texelier.meshes.rays import cosine_spiral, frames, in_batches, off_surface
 from texelier.meshes.scene import Scene
 from texelier.meshes.texels import Texels
 from texelier.meshes.triangles import Array
 
-# The turns from which a ridge counts a little and in full: at one edge, and over many.
+# The angles at which a ridge starts to count and counts in full: at one edge, and summed over many.
 _SHARP, _ROUNDED = np.radians([31, 60]), np.radians([42, 70])
 _STRENGTHS = (0.25, 0.5, 0.75, 1.0)
 _RAYS = 32
@@ -25,9 +25,11 @@ def _turning(edges: Edges, width: float) -> Array:
     bent = np.flatnonzero(np.abs(edges.angles) > 1e-3)
     if not len(bent):
         return np.zeros(len(edges.angles))
-    points, edge, lengths = beads(edges, bent, width / 2)
-    # Beads are pooled in cells, so that a dense mesh costs no more than a coarse one.
-    places = apart(points - points.min(axis=0), edges.piece_of[edges.first[edge] // 3], width) * (3 / width)
+    points, edge, lengths = edge_samples(edges, bent, width / 2)
+    # Samples are pooled in cells, so that a dense mesh costs no more than a coarse one.
+    places = separated(points - points.min(axis=0), edges.piece_of[edges.first[edge] // 3], width) * (
+        3 / width
+    )
     cells = places.astype(np.int32)
     cell = np.unique(cells.view("V16")[:, 0], return_inverse=True)[1]
     centres = np.column_stack(
@@ -50,7 +52,7 @@ def edge_nearness(scene: Scene, texels: Texels, width: float) -> Array:
     rounded = np.interp(_turning(edges, width), _ROUNDED, (0, 1)) * (edges.angles > 0)
     strength = np.maximum(np.interp(edges.angles, _SHARP, (0, 1)), rounded)
     nearness = np.zeros(len(picks), np.float32)
-    # A faint edge must not hide a strong one just behind it, so each rank is searched apart.
+    # A faint edge must not hide a strong one just behind it, so each rank is searched separately.
     rank = np.searchsorted(_STRENGTHS, strength)
     for number in range(len(_STRENGTHS)):
         chosen = np.flatnonzero((rank == number) & (strength > 0))

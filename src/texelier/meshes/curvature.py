@@ -1,4 +1,4 @@
-"""Mean curvature: half the rate at which the normals spread, and a band along each hard edge."""
+"""Mean curvature: half the divergence of the normals, and a band along each hard edge."""
 
 from math import cos, radians
 
@@ -42,7 +42,7 @@ def _at_corners(triangles: Triangles, edges: Edges, soft: Array) -> Array:
 
 
 def curvature(scene: Scene, texels: Texels) -> Array:
-    """In 1/m, positive where convex: 1/r on a sphere. A hard edge's turn is spread over a few texels."""
+    """In 1/m, positive where convex: 1/r on a sphere. A hard edge's angle is spread over a few texels."""
     triangles, edges = scene.triangles, scene.edges
     before, after = (triangles.normals.reshape(-1, 3)[side] for side in _facing_pairs(edges, slice(None)))
     soft = dot(before, after).min(axis=0) > cos(_CREASE)

@@ -1,11 +1,11 @@
-"""`Edges`: where a surface's triangles meet, whatever its normals and UVs split."""
+"""`Edges`: where a surface's triangles meet, across hard edges and UV seams too."""
 
 import numpy as np
 
 from texelier.formats.gltf.tangents import following, shared_edges, welded
 from texelier.meshes.triangles import Array, Triangles, dot, length, pieces, unit
 
-# Corners this share of the model's size apart are one vertex.
+# The weld distance, as a share of the model's size.
 _WELDING_STEP = 2.0**-19
 
 

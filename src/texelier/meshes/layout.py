@@ -22,7 +22,7 @@ UvChoice = Literal["auto", "keep", "unwrap"]
 
 
 def uv_fault(parts: Sequence[Part], may_overlap: bool = False) -> str:
-    """Why these parts' own UVs do not serve for one texture, or "" if they do."""
+    """Why these parts' own UVs cannot be baked into one texture, or "" if they can."""
     given: list[Any] = [part.corners("TEXCOORD_0") for part in parts]
     if any(uvs is None for uvs in given):
         return "it has no UVs" if all(uvs is None for uvs in given) else "some of it has no UVs"
@@ -37,7 +37,7 @@ def check_count(scene: Scene, parts: Sequence[Part]) -> None:
 
 
 def _own_tangents(part: Part) -> Array | None:
-    """The file's, since an engine shades with those, unless they make no frame."""
+    """The file's tangents, since an engine shades with those, unless they are degenerate."""
     if "NORMAL" not in part.vertices.attributes or (given := part.corners("TANGENT")) is None:
         return None
     along = normalized(given[..., :3])
@@ -98,7 +98,7 @@ class Layout:
 
 
 def _unwrapped(parts: Sequence[Part], size: int) -> list[Array]:
-    """For each part, new UVs in the order of its own corners. They are even in the scene's space."""
+    """For each part, new UVs in the order of its own corners. Texel density is even in world space."""
     uvs = unwrap(np.concatenate([part.triangles.positions for part in parts]), size)
     by_part = np.split(uvs, np.cumsum([part.count for part in parts[:-1]], dtype=int))
     # Where a mirror has reversed a triangle, the same order turns it back.
@@ -107,7 +107,7 @@ def _unwrapped(parts: Sequence[Part], size: int) -> list[Array]:
 
 
 def lay_out(scene: Scene, parts: Sequence[Part], size: int, uvs: UvChoice = "auto") -> Layout:
-    """Parts keep their `TEXCOORD_0` if it serves, and are otherwise unwrapped together.
+    """Parts keep their `TEXCOORD_0` if it is usable, and are otherwise unwrapped together.
 
     With `keep`, UVs may overlap a few times over. With `unwrap`, they are replaced in any case.
     """

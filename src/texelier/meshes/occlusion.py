@@ -1,4 +1,4 @@
-"""What rays from each texel find: how much sky it sees, and how much solid lies behind it."""
+"""Ray-traced ambient occlusion and thickness for each texel."""
 
 from math import inf
 
@@ -22,7 +22,7 @@ def _dither(texels: Texels) -> Array:
 def occlusion(
     scene: Scene, texels: Texels, samples: int = 64, reach: float = inf, threads: int | None = None
 ) -> Array:
-    """The share of even light from all sides that arrives: 1 in the open, 0.5 at the foot of a tall wall."""
+    """Cosine-weighted ambient occlusion: 1 in the open, 0.5 at the foot of a tall wall."""
     tracer, spiral = scene.tracer, cosine_spiral(samples)
 
     def trace(some: Texels) -> Array:

@@ -36,7 +36,7 @@ class Tracer:
         """How far from a surface a ray must start, not to hit it through rounding."""
         self._scene = scenes.EmbreeScene(robust=True)
         meshes.TriangleMesh(self._scene, self._inside(corners))
-        # The first ray builds the hierarchy, which threads must not do at once.
+        # The first ray builds the BVH, which threads must not do at once.
         self.blocked(corners[0, :1], np.eye(1, 3), 1.0)
 
     def _inside(self, points: Array) -> Array:
@@ -69,20 +69,20 @@ class Tracer:
         )
 
     def start_points(self, texels: Texels, side: float = 1.0) -> Array:
-        """Just off the surface, and just inside each triangle, so as not to lie in a wall that meets it."""
+        """Ray origins, biased off the surface and into each triangle, away from any adjoining wall."""
         inward = texels.triangles.positions[texels.triangle].mean(axis=1) - texels.position
         inward /= np.maximum(length(inward) / (4 * self.clearance), 1)[:, None]
         return np.asarray(texels.position + inward + texels.face_normal * (side * self.clearance))
 
 
 def cosine_spiral(count: int) -> Array:
-    """Directions about +Z, spread evenly over a hemisphere but for being denser by their cosine."""
+    """Cosine-weighted directions over the +Z hemisphere, on a spiral."""
     sines, turns = np.sqrt((np.arange(count) + 0.5) / count), np.arange(count) * _GOLDEN_ANGLE
     return np.column_stack([sines * np.cos(turns), sines * np.sin(turns), np.sqrt(1 - sines**2)]).astype("f4")
 
 
 def frames(normals: Array, turns: Array | float = 0.0) -> Array:
-    """Three axes for each normal, which is the last (Duff and others, 2017), turned about it in radians."""
+    """An orthonormal basis with each normal as Z (Duff and others, 2017), turned about it in radians."""
     x, y, z = normals.T
     sign = np.where(z < 0, np.float32(-1), np.float32(1))
     a = -1 / (sign + z)

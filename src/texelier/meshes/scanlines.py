@@ -1,4 +1,4 @@
-"""Which texels lie in which triangles. Corners are in texels here, with a texel's centre at whole numbers."""
+"""Scanline rasterisation of UV triangles. Corners are in texels here, with texel centres at integers."""
 
 from collections.abc import Iterator
 from itertools import pairwise

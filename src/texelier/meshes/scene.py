@@ -104,7 +104,7 @@ class Part:
 
 
 class Scene:
-    """Making one checks the counts against the limits. Geometry is decoded when it is first used."""
+    """The constructor checks the counts against the limits. Geometry is decoded when it is first used."""
 
     def __init__(self, document: Document) -> None:
         self.document, gltf = document, document.gltf
@@ -153,7 +153,7 @@ class Scene:
 
     @cached_property
     def bounds(self) -> tuple[Array, Array]:
-        """The lowest and the highest corner of the box around it all."""
+        """The minimum and maximum corners of the bounding box."""
         axes = self.all_triangles.positions.reshape(-1, 3).T
         return np.array([axis.min() for axis in axes]), np.array([axis.max() for axis in axes])
 

@@ -1,4 +1,4 @@
-"""`Sparse`: a few texels that stand for the rest, for values that change slowly over a surface."""
+"""`SparseTexels`: a subsample of the texels, for values that change slowly over a surface."""
 
 import numpy as np
 
@@ -9,8 +9,8 @@ _MOST_PICKS = 150_000
 _BATCH = 1 << 16
 
 
-class Sparse:
-    """One pick for each island in each square block of texels. Values never pass from island to island."""
+class SparseTexels:
+    """One sample for each UV island in each square block of texels. Values never bleed between islands."""
 
     def __init__(self, triangles: MappedTriangles, size: int, index: Array, triangle: Array) -> None:
         self._step = step = int(np.ceil(np.sqrt(len(index) / _MOST_PICKS)))
@@ -24,7 +24,7 @@ class Sparse:
         self._width = size // step + 3
         blocks = (self._rows // step + 1) * self._width + self._columns // step + 1
 
-        # A block's own pick is its middle texel, or any where that is empty.
+        # A block's own sample is its middle texel, or any where that is empty.
         middle = np.flatnonzero((self._rows % step == step // 2) & (self._columns % step == step // 2))
         picked = np.full(self._width**2, -1)
         picked[blocks] = np.arange(len(index))
@@ -41,7 +41,7 @@ class Sparse:
         self.picks = np.append(main, others[firsts])
 
     def spread(self, values: Array) -> Array:
-        """From the picks to all texels: bilinear, among the four blocks around that hold the same island."""
+        """From the samples to all texels: bilinear, among the four nearest blocks of the same island."""
         if (step := self._step) == 1:
             return values
         grid, result = values[self._pick_in], np.empty(len(self._rows), np.float32)

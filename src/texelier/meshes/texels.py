@@ -5,7 +5,7 @@ import numpy as np
 from texelier.errors import InputError
 from texelier.forking import cached_property
 from texelier.meshes.scanlines import in_texels, texels_in
-from texelier.meshes.sparse import Sparse
+from texelier.meshes.sparse import SparseTexels
 from texelier.meshes.triangles import Array, MappedTriangles, dot, length, unit, uv_areas
 
 # Bilinear filtering reads centres up to one texel away. One at just that distance has no weight.
@@ -16,7 +16,7 @@ _BATCH = 1 << 15
 class Texels:
     """The texels that show a surface, in reading order. Each array has a row for each of them.
 
-    They include those just outside an island that filtering reads, which show the island's nearest point.
+    They include those just outside a UV island that filtering reads, which show the island's nearest point.
     """
 
     def __init__(self, triangles: MappedTriangles, size: int, index: Array, triangle: Array, weights: Array):
@@ -70,8 +70,8 @@ class Texels:
         return np.asarray((np.sqrt(stretch) / self.size).astype(np.float32)[self.triangle])
 
     @cached_property
-    def sparse(self) -> Sparse:
-        return Sparse(self.triangles, self.size, self.index, self.triangle)
+    def sparse(self) -> SparseTexels:
+        return SparseTexels(self.triangles, self.size, self.index, self.triangle)
 
     def to_tangent_space(self, normals: Array) -> Array:
         """What a normal map must hold for a shader to get these normals back.
@@ -99,12 +99,12 @@ class Texels:
         return np.asarray(numbers.reshape(-1)[rows * self.size + columns])
 
     def image(self, values: Array) -> Array:
-        """The whole texture. Islands spread until they meet, so no mip level mixes in a background."""
+        """The whole texture. UV islands are dilated until they meet, so no background bleeds into mips."""
         return values.take(self.nearest, axis=0)
 
 
 def _weight_planes(corners: Array) -> Array:
-    """For each triangle, what gives its barycentric weights from (column, row, 1)."""
+    """For each triangle, the matrix from (column, row, 1) to its barycentric weights."""
     (x1, y1), (x2, y2) = (np.roll(corners, -step, axis=1).transpose(2, 0, 1) for step in (1, 2))
     planes = np.stack([y1 - y2, x2 - x1, x1 * y2 - x2 * y1])
     return np.asarray(planes / planes[2].sum(axis=1)[:, None])

@@ -1,4 +1,4 @@
-"""The normals of a detailed mesh, as the texels of a simple one see them."""
+"""High-poly to low-poly normal baking."""
 
 import numpy as np
 

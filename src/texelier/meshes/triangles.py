@@ -43,7 +43,7 @@ def runs(counts: Array) -> tuple[Array, Array]:
 
 
 def components(count: int, first: Array, second: Array) -> Array:
-    """A number for each of `count` things, the same for those that a chain of these pairs joins."""
+    """The connected component of each of `count` nodes, in a graph with these edges."""
     from scipy.sparse import coo_array, csgraph
 
     links = coo_array((np.ones(len(first), bool), (first, second)), (count, count))
@@ -51,7 +51,7 @@ def components(count: int, first: Array, second: Array) -> Array:
 
 
 def pieces(vertices: Array) -> Array:
-    """A number for each triangle, the same for those that hang together by their vertices."""
+    """The connected component of each triangle, where shared vertices connect."""
     joined = components(vertices.max() + 1, vertices[:, :2].ravel(), vertices[:, 1:].ravel())
     return np.asarray(joined[vertices[:, 0]])
 

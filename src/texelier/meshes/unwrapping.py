@@ -40,7 +40,7 @@ def overlaps(uvs: Array, areas: Array) -> bool:
 
 
 def _patches(numbers: Array, centres: Array, most: int) -> Iterator[Array]:
-    """Triangles halved across their longest extent, until no patch has more than `most`."""
+    """Triangles split along their longest axis, until no patch has more than `most`."""
     if len(numbers) <= most:
         yield numbers
         return

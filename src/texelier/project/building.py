@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from uuid import uuid4
 
 from texelier.errors import FileError, InputError, TexelierError
-from texelier.project.entries import REPORT_NAME, Project, blaming
-from texelier.project.items import Failure, Item, Made, failure_of, join, list_items
+from texelier.project.entries import REPORT_NAME, Project, prefixing_errors
+from texelier.project.items import BuiltItem, Failure, Item, failure_of, join, list_items
 from texelier.project.ledger import Ledger, Record, folded, open_ledger
 from texelier.project.report import Outcome, check_report_place, item_report, reported_outputs, save_report
 
@@ -58,7 +58,7 @@ class _Build:
 
     def check_clashes(self) -> None:
         """Refuse two items with one output."""
-        with blaming(self.project.file):
+        with prefixing_errors(self.project.file):
             for outcome in self.outcomes:
                 self._claim(outcome, self._outputs(outcome))
 
@@ -85,7 +85,7 @@ class _Build:
             return False
         return digest not in self.ledger.written.get(name, ())
 
-    def _install(self, outcome: Outcome, before: Record, made: Made, staged: Path) -> None:
+    def _install(self, outcome: Outcome, before: Record, made: BuiltItem, staged: Path) -> None:
         """`before` has the inputs and folders as they were when the work began."""
         # With no hash, an input that was edited during the build makes the next one redo its item.
         now = self.ledger.input_hash
@@ -114,7 +114,7 @@ class _Build:
         from texelier.project.workers import Workers
 
         for place, item in {outcome.entry.place: outcome.item for outcome in stale}.items():
-            with blaming(f"{self.project.file}: {place}"):
+            with prefixing_errors(f"{self.project.file}: {place}"):
                 jobs.check(item)
         cores, address = thread_count(None), self.settings.scheduler
         count = min(self.settings.jobs or cores, len(stale))

@@ -16,11 +16,11 @@ from texelier.errors import FileError, InputError, TexelierError, needs_extra
 from texelier.files import read_file, write_file
 from texelier.forking import new_lock
 from texelier.project import jobs
-from texelier.project.items import Failure, Item, Made, failure_of
+from texelier.project.items import BuiltItem, Failure, Item, failure_of
 
 Job = tuple[Item, Iterable[str], Path]
 """An item, its inputs, and the folder for its files."""
-_Answer = tuple[Made | Failure, dict[str, bytes]]
+_Answer = tuple[BuiltItem | Failure, dict[str, bytes]]
 
 _LARGEST_INPUT = 1 << 31
 _CONNECT_SECONDS, _POLL_SECONDS = 10, 5
@@ -58,7 +58,7 @@ class Cluster:
             raise InputError(f"{far} is on another drive than the project, so it cannot go to a cluster")
         inputs = {name: read_file(self._root / name, _LARGEST_INPUT) for name in job[1]}
         with warnings.catch_warnings():
-            # Dask would have large inputs scattered, but it cannot send those again when a worker dies.
+            # Dask advises scattering large inputs, but it cannot resend those when a worker dies.
             warnings.filterwarnings("ignore", "Sending large graph")
             return self._client.submit(
                 partial(_make_on_worker, job[0], inputs, self._root.parts[1:], __version__), pure=False
@@ -72,7 +72,7 @@ class Cluster:
                 warnings.warn("the cluster has no workers; waiting for one", stacklevel=1)
             return []
 
-    def _run(self, waiting: deque[tuple[int, Job]], alone: bool) -> Iterator[tuple[int, Made | Failure]]:
+    def _run(self, waiting: deque[tuple[int, Job]], alone: bool) -> Iterator[tuple[int, BuiltItem | Failure]]:
         running: dict[Any, tuple[int, Job]] = {}
         suspects: deque[tuple[int, Job]] = deque()
         while waiting or running:
@@ -100,7 +100,7 @@ class Cluster:
         if suspects:
             yield from self._run(suspects, alone=True)
 
-    def make(self, work: Sequence[Job]) -> Iterator[tuple[int, Made | Failure]]:
+    def make(self, work: Sequence[Job]) -> Iterator[tuple[int, BuiltItem | Failure]]:
         """Each job's position and result, as they finish. Dask gives a dead worker's jobs to another."""
         try:
             yield from self._run(deque(enumerate(work)), alone=False)
@@ -108,7 +108,7 @@ class Cluster:
             raise FileError("lost the Dask scheduler; build again to carry on from here") from error
 
 
-def _receive(answer: _Answer, into: Path) -> Made | Failure:
+def _receive(answer: _Answer, into: Path) -> BuiltItem | Failure:
     made, files = answer
     try:
         for name, content in files.items():

@@ -40,7 +40,7 @@ class Project(NamedTuple):
 
 
 @contextmanager
-def blaming(place: object) -> Iterator[None]:
+def prefixing_errors(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
@@ -66,7 +66,7 @@ def _form(kind: str, table: Mapping[str, Any]) -> str:
 
 
 def _entry(kind: str, place: str, table: Mapping[str, Any], root: Path) -> Entry:
-    with blaming(place):
+    with prefixing_errors(place):
         kind = _form(kind, table)
         if kind == "models" and table.keys() & {"variants", "target"}:
             raise InputError('a glTF has no variants or target; format = "basis" suits every GPU')
@@ -129,7 +129,7 @@ def read_project(path: Path) -> Project:
     file = project_file(path)
     root = file.parent.resolve()
     content = read_file(file, _LARGEST_FILE)
-    with blaming(file):
+    with prefixing_errors(file):
         top = _parse(content)
         entries = [
             entry

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from texelier import __version__
 from texelier.errors import InputError, TexelierError
-from texelier.project.entries import REPORT_NAME, Entry, Project, blaming
+from texelier.project.entries import REPORT_NAME, Entry, Project, prefixing_errors
 from texelier.project.schema import Options
 
 MOST_ITEMS = 1_000_000
@@ -44,7 +44,7 @@ class Item(NamedTuple):
     """The files of a set of maps."""
 
     def key(self) -> str:
-        """A digest of all that decides its outputs, apart from what its input files hold."""
+        """A digest of all that decides its outputs, except the content of its input files."""
         return hashlib.sha256(
             json.dumps([__version__, *self], sort_keys=True, default=str).encode()
         ).hexdigest()
@@ -70,7 +70,7 @@ class ItemPlan(NamedTuple):
     """Whether making it names other files, such as the maps of each material of a model."""
 
 
-class Made(NamedTuple):
+class BuiltItem(NamedTuple):
     hashes: dict[str, str]
     """The SHA-256 of each file, by its name in the item's folder."""
     recipe: dict[str, Any] | None
@@ -115,7 +115,7 @@ def _without_working_files(names: list[str]) -> list[str]:
 
 
 def _matches(project: Project, kind: str, base: str, pattern: str, written: Container[str]) -> Iterator[str]:
-    """Paths from `base`. What builds write is left out, so that one build never feeds on the last."""
+    """Paths from `base`. It skips the outputs of builds, so that one build never reads the last's."""
     folder, output = (project.root / base).resolve(), project.output.resolve()
     own_files, inside = (str(project.file.resolve()), str(output / REPORT_NAME)), f"{output}{os.sep}"
     matches = sorted(glob.iglob(pattern, root_dir=folder, recursive=True))  # noqa: PTH207
@@ -143,7 +143,7 @@ def high_mesh(source: str, options: Options) -> str | None:
 
 
 def _sources(project: Project, entry: Entry, written: Container[str]) -> dict[str, str]:
-    """Each source, and its folder in the output, which keeps the subfolders that a pattern went through."""
+    """Each source, and its folder in the output, which keeps the subfolders that a glob matched."""
     root, found = project.root, {}
     for source in entry.sources:
         if not (parts := _glob_parts(source, entry.kind, root)):
@@ -183,7 +183,7 @@ def list_items(project: Project, written: Container[str]) -> list[tuple[Entry, I
     """Every item, with the entry that asks for it. `written` holds the outputs of earlier builds."""
     items: list[tuple[Entry, Item]] = []
     for entry in project.entries:
-        with blaming(f"{project.file}: {entry.place}"):
+        with prefixing_errors(f"{project.file}: {entry.place}"):
             sources, seeds = _sources(project, entry, written), entry.seeds or [None]
             if (count := len(items) + len(sources) * len(seeds)) > MOST_ITEMS:
                 raise InputError(f"this makes {count:,} items, and the limit is {MOST_ITEMS:,}")

@@ -9,7 +9,7 @@ from types import ModuleType
 from typing import TypeVar
 
 from texelier.files import make_folder
-from texelier.project.items import Failure, Item, ItemPlan, Made, failure_of
+from texelier.project.items import BuiltItem, Failure, Item, ItemPlan, failure_of
 from texelier.project.ledger import hash_file
 
 T = TypeVar("T")
@@ -50,13 +50,13 @@ def plan(item: Item, root: Path) -> ItemPlan | Failure:
     return _attempt(lambda: _kind(item).plan(item, root), root)[0]
 
 
-def make(item: Item, root: Path, into: Path, threads: int) -> Made | Failure:
+def make(item: Item, root: Path, into: Path, threads: int) -> BuiltItem | Failure:
     """Write the item's files into a new folder."""
 
-    def work() -> Made:
+    def work() -> BuiltItem:
         recipe = _kind(item).make(item, root, make_folder(into), threads)
         files = sorted(path for path in into.rglob("*") if path.is_file())
-        return Made({file.relative_to(into).as_posix(): hash_file(file) for file in files}, recipe, [])
+        return BuiltItem({file.relative_to(into).as_posix(): hash_file(file) for file in files}, recipe, [])
 
     made, notes = _attempt(work, into, root)
     return made if isinstance(made, Failure) else made._replace(warnings=notes)

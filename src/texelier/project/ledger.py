@@ -48,12 +48,12 @@ def hash_file(path: str | Path) -> str:
 
 
 def folded(name: str) -> str:
-    """Names that differ only in letter case or in how accents are stored are one file on many systems."""
+    """Names that differ only in letter case or Unicode normalisation are one file on many systems."""
     return unicodedata.normalize("NFC", name).casefold()
 
 
 def _stamp(path: str | Path, facts: os.stat_result) -> str:
-    # The change time catches an edit whose modification time was put back.
+    # ctime catches an edit whose mtime was restored.
     return f"{facts.st_size} {facts.st_mtime_ns} {change_time_ns(path, facts)} {facts.st_ino}"
 
 
@@ -145,7 +145,7 @@ class Ledger:
         return {folded(name): name for name in self.written}
 
     def _respell(self, name: str) -> None:
-        """Where letter case does not count, an output may be there under the spelling that it had before."""
+        """On a case-insensitive file system, an output may still have its earlier spelling."""
         old = self._spellings.get(folded(name))
         if old in self.written and old is not None and self.is_one_file(name, old):
             for digest in self.written[old]:

@@ -110,7 +110,7 @@ class Workers:
             yield self._busy.pop(worker)[0], answer
 
     def _keep_to_budget(self, waiting: deque[_Call]) -> Iterator[tuple[int, Failure]]:
-        """Over budget, a call starts again with fewer beside it. It fails only if it is too large alone."""
+        """Over budget, a call restarts with fewer workers. It fails only if it is too large alone."""
         sizes = {worker: worker.memory() for worker in [*self._idle, *self._busy]}
         if sum(sizes.values()) <= self._budget:
             return

@@ -39,7 +39,7 @@ def content_digest(path: Path) -> str | None:
 
 class _FromSource(SourceFileLoader):
     def get_code(self, fullname: str) -> CodeType:
-        # Bytecode files go by size and whole seconds, and so miss a quick edit.
+        # A `.pyc` is validated by size and whole seconds, and so misses a quick edit.
         return self.source_to_code(self.get_data(self.path), self.path)
 
 
@@ -89,7 +89,7 @@ class LocalImports:
         return spec
 
     def _enter(self) -> None:
-        # The lists are replaced and not changed, as another thread may be going through them.
+        # The lists are replaced and not mutated, as another thread may be iterating over them.
         self._before, place = sys.path, sys.meta_path.index(PathFinder)
         sys.path = [*self._first, *sys.path, *self._last]
         sys.meta_path = [*sys.meta_path[:place], self, *sys.meta_path[place:]]
@@ -111,7 +111,7 @@ class LocalImports:
         )
 
     @contextmanager
-    def in_force(self) -> Iterator[None]:
+    def active(self) -> Iterator[None]:
         with _lock:
             if (outer := LocalImports._active) is self:
                 yield

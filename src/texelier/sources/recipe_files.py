@@ -18,7 +18,13 @@ from texelier.recipes.parameters import Parameters
 from texelier.recipes.paths import paths_from
 from texelier.recipes.scan import Scan
 from texelier.recipes.stack import Stack, blaming
-from texelier.sources.stack_files import Reader, plain_value, refusing_cycles, stack_from_dict, stack_to_dict
+from texelier.sources.stack_files import (
+    SourceReader,
+    plain_value,
+    refusing_cycles,
+    stack_from_dict,
+    stack_to_dict,
+)
 
 FORMAT_VERSION, STACK_VERSION = 1, 2
 SUFFIXES = (".toml", ".json")
@@ -31,7 +37,7 @@ Custom = type[Recipe] | Iterable[type[Recipe]] | None
 
 
 class MissingScript(UnknownGenerator):
-    """A recipe for a user's generator that nobody has lent."""
+    """A recipe for a user's generator whose class was not supplied."""
 
     def __init__(self, message: str, script: str | None = None) -> None:
         super().__init__(message)
@@ -66,15 +72,15 @@ def recipe_to_dict(source: Recipe, folder: PathLike = ".") -> dict[str, Any]:
     return {"version": FORMAT_VERSION, "generator": source.generator_name(), **mark, **values}
 
 
-def _lent(name: str, custom: Custom) -> type[Recipe] | None:
+def _custom_generator(name: str, custom: Custom) -> type[Recipe] | None:
     kinds = [custom] if isinstance(custom, type) else list(custom or ())
     exact = [kind for kind in kinds if kind.generator_name() == name]
     return next(iter(exact or [kind for kind in kinds if is_same_name(kind.generator_name(), name)]), None)
 
 
-def _reader(custom: Custom) -> Reader:
+def _reader(custom: Custom) -> SourceReader:
     custom = custom if custom is None or isinstance(custom, type) else list(custom)
-    return Reader(
+    return SourceReader(
         named=lambda name: _from_dict({"generator": name}, custom, is_name=True),
         file=lambda path: _load(path, custom, path.name),
         table=lambda table: _from_dict(table, custom),
@@ -126,7 +132,7 @@ def _from_dict(table: Any, custom: Custom, is_name: bool = False) -> Recipe:
             f"{NEEDS_SCRIPT} must be true or false, or a script's name, not {needs_script!r:.20}"
         )
     generator, dot, preset = name.partition(".")
-    if kind := _lent(generator, custom):
+    if kind := _custom_generator(generator, custom):
         return kind.preset(preset, **values) if dot else kind(**values)
     if needs_script:
         whose = f"from the script {script:.100}" if script else "not a built-in one"

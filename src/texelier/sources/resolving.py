@@ -12,8 +12,8 @@ from texelier.recipes.recipe import trace
 from texelier.recipes.stack import files_of, generators_in
 from texelier.sources.recipe_files import SUFFIXES, load_recipe
 from texelier.sources.scripts import (
-    blaming_script,
     imported_files,
+    locating_script_errors,
     own_imports,
     script_generator,
     script_generators,
@@ -64,7 +64,7 @@ def resolve(source: str, changes: Mapping[str, Any] | None = None) -> Named:
     """Read `brick`, `brick.old`, `wall.toml`, `file.py`, `file.py:ClassName` or `file.py:wall.toml`."""
     changes = changes or {}
     if script := split_script_name(source):
-        with blaming_script(script[0]), own_imports(script[0]):
+        with locating_script_errors(script[0]), own_imports(script[0]):
             named = _from_script(*script, changes)
             # Traced now, so that a mistake is reported with its line before any work starts.
             for generator in generators_in(named.recipe):

@@ -41,7 +41,7 @@ class _Script:
         key = hashlib.sha256(bytes(Path(self._path).resolve()) + self._source).hexdigest()
         module = ModuleType(f"texelier_script_{key[:16]}")
         module.__file__, sys.modules[module.__name__] = str(self._path), module
-        with blaming_script(self._path), self.imports.in_force():
+        with locating_script_errors(self._path), self.imports.active():
             exec(compile(self._source, self._path, "exec"), vars(module))
         found = {
             name: value
@@ -51,7 +51,7 @@ class _Script:
         for kind in found.values():
             # It is traced later, and may import then. A plain method is a mistake for the tracer to report.
             if not inspect.isfunction(inspect.getattr_static(kind, "surface")):
-                setattr(kind, "surface", staticmethod(self.imports.in_force()(kind.surface)))  # noqa: B010
+                setattr(kind, "surface", staticmethod(self.imports.active()(kind.surface)))  # noqa: B010
         self.generators = found
         return found
 
@@ -68,11 +68,11 @@ def imported_files(path: PathLike) -> list[Path]:
 def own_imports(path: PathLike) -> AbstractContextManager[None]:
     """A block in which a script's local modules can be imported."""
     script_generators(path)
-    return _scripts[Path(path).resolve()].imports.in_force()
+    return _scripts[Path(path).resolve()].imports.active()
 
 
 @contextmanager
-def blaming_script(path: PathLike, earlier: Iterable[Path] = ()) -> Iterator[None]:
+def locating_script_errors(path: PathLike, earlier: Iterable[Path] = ()) -> Iterator[None]:
     """Turn an exception that passed through a user's script or its modules into one line that says where.
 
     `earlier` are the modules of its earlier versions, whose generators may still be in use.

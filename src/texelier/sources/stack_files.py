@@ -33,8 +33,8 @@ MOST_LAYERS, DEEPEST = 64, 8
 _NAME = re.compile(r"\w([\w -]{0,58}\w)?")
 
 
-class Reader(NamedTuple):
-    """How a layer's source becomes a recipe. Stacks and recipe files each hold the other."""
+class SourceReader(NamedTuple):
+    """How a layer's source becomes a recipe. It is passed in because stacks and recipe files nest."""
 
     named: Callable[[str], Recipe]
     file: Callable[[Path], Recipe]
@@ -79,7 +79,7 @@ def _folder_of_maps(path: Path) -> tuple[Recipe, tuple[Path, ...]]:
     return scan_of(found.load()), tuple(dict.fromkeys(found.files.values()))
 
 
-def _from_text(text: str, reader: Reader) -> tuple[str, Origin]:
+def _from_text(text: str, reader: SourceReader) -> tuple[str, Origin]:
     suffix, is_path = Path(text).suffix.lower(), bool(re.search(r"[/\\]", text))
     if re.search(r"\.py(:|$)", text, re.IGNORECASE):
         raise InputError(
@@ -102,7 +102,7 @@ def _from_text(text: str, reader: Reader) -> tuple[str, Origin]:
     return path.name, Origin(path, *_folder_of_maps(path))
 
 
-def _source(given: Any, reader: Reader) -> tuple[str, Origin]:
+def _source(given: Any, reader: SourceReader) -> tuple[str, Origin]:
     """The name that a layer takes from its source, and what the source is."""
     match given:
         case os.PathLike():
@@ -127,7 +127,7 @@ def _free_name(wanted: str, taken: Sequence[str]) -> str:
     return next(name for name in names if name.casefold() not in taken)
 
 
-def _layer(given: Any, index: int, taken: list[str], reader: Reader) -> Layer:
+def _layer(given: Any, index: int, taken: list[str], reader: SourceReader) -> Layer:
     values = merge({}, given) if isinstance(given, Mapping) else {"source": given}
     name, source = values.pop("name", None), given.get("source") if isinstance(given, Mapping) else given
     values.pop("source", None)
@@ -151,7 +151,7 @@ def _blank_mask(name: str, index: int) -> Mask:
     return Mask(seed=own_seed(name) if index else 0)
 
 
-def stack_from_dict(table: Mapping[str, Any], reader: Reader) -> Stack:
+def stack_from_dict(table: Mapping[str, Any], reader: SourceReader) -> Stack:
     values = dict(table)
     given = values.pop("layers")
     if not isinstance(given, list | tuple) or not given:

@@ -10,7 +10,7 @@ _TRIES_FOR_A_NEW_CHILD = 20
 
 
 def breed(parents: list[Recipe], count: int, rounds: int, rng: np.random.Generator) -> list[Recipe]:
-    """Crosses of two parents, or copies of the only one, mutated `rounds` times. None repeats if it can."""
+    """Crosses of two parents, or copies of one, mutated `rounds` times. They differ where possible."""
     family = list(parents)
     for _ in range(count):
         for _ in range(_TRIES_FOR_A_NEW_CHILD):

@@ -20,7 +20,7 @@ from texelier.recipes.scan import Scan
 from texelier.recipes.stack import Layer, Origin, Stack, with_layers
 from texelier.sources.recipe_files import format_recipe, recipe_to_dict
 from texelier.studio.reading import TableReader
-from texelier.studio.tables import Homes, changes
+from texelier.studio.tables import SourcePaths, changes
 from texelier.studio.uploads import Reference, Uploaded, Uploads
 
 P = TypeVar("P", bound=Parameters)
@@ -39,8 +39,8 @@ def _holds(file: Path, content: Callable[[], bytes]) -> bool:
     return file.is_file() and read_file(file, MAX_FILE_BYTES) == content()
 
 
-def _gives(base: Recipe, recipe: Recipe) -> bool:
-    """Whether a layer's `set` can make `recipe` of `base`."""
+def _is_reachable(base: Recipe, recipe: Recipe) -> bool:
+    """Whether a layer's `set` can turn `base` into `recipe`."""
     with suppress(TexelierError):
         return type(base) is type(recipe) and base.replace(**changes(recipe, base)) == recipe
     return False
@@ -49,8 +49,8 @@ def _gives(base: Recipe, recipe: Recipe) -> bool:
 class Bundle:
     """`recipe`, as a file called `stem` in `folder` holds it.
 
-    What lies in one of the `homes` is named where it is. Other images go into `STEM_images`, where they take
-    no name that another file has. With no `folder`, the bundle is for an archive.
+    Files in `source_paths` are referred to where they are. Other images go into `STEM_images`, under names
+    that no other file has. With no `folder`, the bundle is for an archive.
     """
 
     def __init__(
@@ -60,12 +60,12 @@ class Bundle:
         uploads: Uploads,
         reader: TableReader,
         folder: Path | None = None,
-        homes: Homes | None = None,
+        source_paths: SourcePaths | None = None,
     ) -> None:
-        self._uploads, self._reader, self._homes = uploads, reader, homes or Homes()
+        self._uploads, self._reader, self._source_paths = uploads, reader, source_paths or SourcePaths()
         self.folder, self._is_on_disk = (folder or Path()).absolute(), folder is not None
         self._images = self.folder / f"{stem}_images"
-        self._places: dict[Reference, Path] = dict(self._homes.uploads)
+        self._places: dict[Reference, Path] = dict(self._source_paths.uploads)
         self._new: dict[Path, Contents] = {}
         self.recipe = self._placed(recipe)
         """Its pictures have the paths that they will be written to."""
@@ -82,7 +82,7 @@ class Bundle:
         return self._places[reference]
 
     def _is_free(self, place: Path, files: Contents) -> bool:
-        """Whether nothing lies there, or just these files."""
+        """Whether the path is unused, or holds exactly these files."""
         if not (self._is_on_disk and place.exists()):
             return True
         there = {*place.iterdir()} if place.is_dir() else {place}
@@ -119,8 +119,8 @@ class Bundle:
         """The recipe file, preset or folder of maps that the layer came from, while that still gives it."""
         if isinstance(said := layer.origin.source, str):
             with suppress(TexelierError):
-                origin = self._homes.recipes.get(said) or Origin(said, self._reader.named(said))
-                if origin.recipe and _gives(origin.recipe, layer.source):
+                origin = self._source_paths.recipes.get(said) or Origin(said, self._reader.named(said))
+                if origin.recipe and _is_reachable(origin.recipe, layer.source):
                     return origin
         albedo = layer.source.albedo_map if isinstance(layer.source, Scan) else None
         if isinstance(albedo, Uploaded) and albedo.reference.part:
@@ -137,8 +137,10 @@ class Bundle:
 
     def named_paths(self) -> dict[str, Path]:
         """The paths in the recipe file, as it spells them."""
-        homes = [origin.source for origin in self._homes.recipes.values() if isinstance(origin.source, Path)]
-        known = {relative_to(path, self.folder): path for path in (*self._places.values(), *homes)}
+        recipe_files = [
+            origin.source for origin in self._source_paths.recipes.values() if isinstance(origin.source, Path)
+        ]
+        known = {relative_to(path, self.folder): path for path in (*self._places.values(), *recipe_files)}
         texts = _texts_in(recipe_to_dict(self.recipe, self.folder))
         return {text: known[plain] for text in texts if (plain := text.removeprefix("./")) in known}
 

@@ -23,7 +23,7 @@ _GROUPS: dict[str, tuple[type[Parameters], str]] = {
     "scatter": (Scatter, "Many copies of the source, strewn over the tile."),
     "decal": (Decal, "One copy of the source, at a place of your choice."),
 }
-# What a control that is off takes when it is turned on.
+# The value that a control gets when it is switched on.
 _STARTS, _USUAL_SHARE = {"mask.size": 0.6, "fill": 0.3}, 0.5
 
 Reference = Callable[[Picture], str | None]

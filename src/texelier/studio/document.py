@@ -1,4 +1,4 @@
-"""The recipe file that the studio was started on. It is the only one that the page can have written."""
+"""The recipe file that the studio was started on. It is the only file that the page can overwrite."""
 
 import re
 import shutil
@@ -18,7 +18,7 @@ from texelier.sources.recipe_files import LARGEST_FILE
 from texelier.studio.bundles import Bundle
 from texelier.studio.reading import TableReader
 from texelier.studio.refusals import Refusal
-from texelier.studio.tables import Homes, Table, TableWriter, path_token
+from texelier.studio.tables import SourcePaths, Table, TableWriter, path_token
 from texelier.studio.uploads import Uploads
 
 _OPENING_COMMENTS = re.compile(r"(?:[ \t]*(?:#.*)?\n)*")
@@ -34,7 +34,7 @@ def _signature(path: Path) -> tuple[int, int] | None:
     return None
 
 
-class Document:
+class OpenedFile:
     def __init__(self, path: Path, load: Callable[[], Recipe], uploads: Uploads, script: str | None) -> None:
         self.path, self._load, self._uploads, self._script = path.absolute(), load, uploads, script
         self.id = path_token(path)
@@ -49,27 +49,27 @@ class Document:
     def _take(self, recipe: Recipe) -> None:
         writer = TableWriter(self._uploads, self._script)
         self.table = writer.table(recipe)
-        self.recipe, self.homes = recipe, writer.homes
+        self.recipe, self.source_paths = recipe, writer.source_paths
         self.problem: str | None = None
         """Why the file, as it is on disk, does not load. `recipe` is then the last version that did."""
         self._used = {file: _signature(file) for file in files_of(recipe)}
         # The images and recipes that it names count too, and a script's own changes do not.
-        inner = [content_digest(origin.files[0]) for origin in self.homes.recipes.values()]
-        used = sorted(map(str, self.homes.uploads)), inner
+        inner = [content_digest(origin.files[0]) for origin in self.source_paths.recipes.values()]
+        used = sorted(map(str, self.source_paths.uploads)), inner
         self.revision: str | None = sha256(repr((self._content, used)).encode()).hexdigest()[:16]
 
     def refresh(self, anyway: bool = False) -> None:
         """Load it again if it has changed on disk, or a file that it names has."""
         content, used = self._read(), {file: _signature(file) for file in self._used}
         started, is_edited, uses_others = time.monotonic(), content != self._content, used != self._used
-        # What it lacked may have come, under a name that is not being watched.
+        # A missing file may have appeared, under a name that is not being watched.
         if not (is_edited or uses_others or anyway or (self.problem and started >= self._retry_at)):
             return
         self._content, self._used = content, used
         try:
             self._take(self._load())
         except TexelierError as error:
-            self.problem, self.homes = str(error), Homes() if uses_others else self.homes
+            self.problem, self.source_paths = str(error), SourcePaths() if uses_others else self.source_paths
             self._retry_at = started + _RETRY_SPACING * (time.monotonic() - started)
             if is_edited:
                 self.revision = None if content is None else sha256(content).hexdigest()[:16]
@@ -85,7 +85,7 @@ class Document:
             raise Refusal(f"{self.path.name} has changed on disk", "changed", 409, revision=self.revision)
         if recipe == self.recipe and not self.problem:
             return
-        bundle = Bundle(recipe, self.path.stem, self._uploads, reader, self.path.parent, self.homes)
+        bundle = Bundle(recipe, self.path.stem, self._uploads, reader, self.path.parent, self.source_paths)
         content = self._in_its_own_style(bundle.text(self.path.suffix.lower()), is_foreign)
         bundle.write_images()
         # A link stays a link, and the file keeps its permissions.

@@ -17,7 +17,7 @@ _HEADERS = {
 
 def _objection(headers: Headers) -> str | None:
     host = headers.get("host", "").lower()
-    # A site can point its own name at loopback, but then the Host header carries that name.
+    # DNS rebinding: a site can point its own name at loopback, but the Host header then carries that name.
     if not re.fullmatch(r"(127\.0\.0\.1|localhost)(:\d+)?", host):
         return "the studio answers only as 127.0.0.1 or localhost"
     if headers.get("origin", f"http://{host}") != f"http://{host}":

@@ -83,7 +83,7 @@ def lighting_called(name: str) -> Lighting:
 
 
 def _irradiance(roughest: prefilter.Floats) -> list[float]:
-    """The weights of 1, x, y, z and their products that fit it best. They shade quicker than a texture."""
+    """A least-squares quadratic in x, y and z, as in spherical harmonics. It is cheaper than a texture."""
     x, y, z = prefilter.directions(len(roughest)).reshape(-1, 3).T
     terms = np.stack([np.ones_like(x), x, y, z, x * y, y * z, z * x, x * x, z * z], axis=1)
     areas = (1 - y[:, None] ** 2) ** 0.25

@@ -1,4 +1,4 @@
-"""Match a photo for the page, which follows the search line by line and stops it by hanging up."""
+"""Match a photo for the page, which follows the search line by line and cancels it by disconnecting."""
 
 import asyncio
 import json

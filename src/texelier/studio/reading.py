@@ -12,7 +12,7 @@ from texelier.recipes.paths import paths_from
 from texelier.recipes.pictures import Picture
 from texelier.recipes.stack import Origin, Stack, blaming, with_layers
 from texelier.sources.recipe_files import NEEDS_SCRIPT, recipe_from_dict
-from texelier.sources.stack_files import Reader, stack_from_dict
+from texelier.sources.stack_files import SourceReader, stack_from_dict
 from texelier.studio.refusals import Refusal
 from texelier.studio.tables import Table
 from texelier.studio.uploads import Reference, Uploads
@@ -66,7 +66,7 @@ class TableReader:
     def _layer(self, layer: Any, index: int) -> Any:
         if not isinstance(layer, Mapping):
             return layer
-        # A layer that is moved to the bottom keeps its placing in the page, where it waits unused.
+        # A layer that is moved to the bottom keeps its mask and placement in the page, unused.
         values = {k: v for k, v in layer.items() if k != "from" and (index or k in _BASE_KEYS)}
         if not index and values.get("hidden"):
             raise InputError("the first layer covers everything, so it cannot be hidden")
@@ -79,7 +79,7 @@ class TableReader:
             raise InputError(f"a stack has version 2, not {table['version']!r:.20}")
         own, given = {k: v for k, v in table.items() if k not in _NAMING}, table["layers"]
         layers = [self._layer(layer, index) for index, layer in enumerate(given)]
-        stack = stack_from_dict(own | {"layers": layers}, Reader(self.named, _no_file, self.recipe))
+        stack = stack_from_dict(own | {"layers": layers}, SourceReader(self.named, _no_file, self.recipe))
         origins = [row.get("from") if isinstance(row, Mapping) else None for row in given]
         return with_layers(
             stack,
@@ -130,7 +130,7 @@ def _what_fits(
         return whole, []
     read(kept)
     waiting = [path for path in values if path not in kept]
-    # Twice, as a value may be refused until another has come.
+    # Twice, as a value may be invalid until another is set.
     for _ in range(2):
         dropped: dict[str, str] = {}
         for path in waiting:

@@ -1,4 +1,4 @@
-"""What goes wrong in a request, or is worth a warning, as the page is told it."""
+"""A request's errors and warnings, in the form that the page receives."""
 
 import os
 import threading
@@ -47,7 +47,7 @@ class _Warnings:
     def _show(self, message: Warning | str, *_: object, **__: object) -> None:
         with self._lock:
             own = self._lists.get(threading.get_ident())
-            # A thread with no list of its own is a helper of one that has.
+            # A thread with no list of its own is a worker of one that has.
             for found in [own] if own is not None else self._lists.values():
                 found += [] if str(message) in found else [str(message)]
 

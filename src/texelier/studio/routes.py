@@ -69,10 +69,10 @@ class _Api:
         self._previews, self._downloads = asyncio.Semaphore(_PREVIEWS_AT_ONCE), asyncio.Semaphore(1)
         self._matches, self._arrivals = asyncio.Semaphore(1), asyncio.Semaphore(2)
 
-    async def _while_wanted(
+    async def _until_disconnected(
         self, request: Request, turns: asyncio.Semaphore, work: Callable[[CpuBackend], Result]
     ) -> Result:
-        """Work on a thread, and cancel the bake if the page hangs up, as it does to ask for a newer one."""
+        """Work on a thread, and cancel the bake if the page disconnects, as it does for a newer one."""
         backend = self._workspace.backend()
         hang_up = asyncio.ensure_future(request.receive())
         hang_up.add_done_callback(lambda _: backend.cancel())
@@ -141,7 +141,7 @@ class _Api:
             masks = maps.masks if order.masks is True else None if order.masks is False else order.masks
             return frame_response(maps.with_mips() if order.mips else maps, bake_ms, order.extras, masks)
 
-        return await self._while_wanted(request, self._previews, work)
+        return await self._until_disconnected(request, self._previews, work)
 
     async def open(self, request: Request) -> Response:
         suffix = ".json" if request.headers.get("content-type") == "application/json" else ".toml"
@@ -183,7 +183,7 @@ class _Api:
             headers = {"Warnings": json.dumps(warnings)}
             return StreamingResponse(archives.chunks(file), media_type="application/zip", headers=headers)
 
-        return await self._while_wanted(request, self._downloads, work)
+        return await self._until_disconnected(request, self._downloads, work)
 
     async def upload(self, request: Request) -> Response:
         async with self._arrivals:

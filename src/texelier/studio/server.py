@@ -27,7 +27,7 @@ def listen(port: int | None = None) -> socket.socket:
             return listen(0)
         cause = "it is in use" if error.errno == errno.EADDRINUSE else "the system refused"
         raise InputError(f"cannot listen on port {port}: {cause}; choose another with --port") from error
-    # Connections inherit this. Without it the end of a reply can wait 40 ms for an acknowledgement.
+    # Connections inherit this. Without it, Nagle's algorithm can delay a reply's end by 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 

@@ -36,12 +36,14 @@ def _with_paths(values: Table) -> Table:
     return {path: str(value) if isinstance(value, Picture) else value for path, value in values.items()}
 
 
-def _respelt(value: Any, paths: Mapping[str, Path]) -> Any:
-    """A recipe file's table with whole paths, so that it means the same in any working folder."""
+def _with_absolute_paths(value: Any, paths: Mapping[str, Path]) -> Any:
+    """A recipe file's table with absolute paths, so that it means the same in any working folder."""
     if isinstance(value, list):
-        return [_respelt(item, paths) for item in value]
+        return [_with_absolute_paths(item, paths) for item in value]
     if isinstance(value, dict):
-        return {key: item if key == "name" else _respelt(item, paths) for key, item in value.items()}
+        return {
+            key: item if key == "name" else _with_absolute_paths(item, paths) for key, item in value.items()
+        }
     return str(paths.get(value, value)) if isinstance(value, str) else value
 
 
@@ -60,7 +62,7 @@ def _making(bundle: Bundle, script: Path | None) -> tuple[list[str], list[str]]:
         lines += [f"{name} = script[{name!r}]" for name in own]
     imports.append("import texelier as tx")
     if isinstance(recipe, Stack):
-        table = _respelt(recipe_to_dict(recipe, bundle.folder), bundle.named_paths())
+        table = _with_absolute_paths(recipe_to_dict(recipe, bundle.folder), bundle.named_paths())
         layers, lent = table.pop("layers"), [f"custom=[{', '.join(own)}]"] * bool(own)
         del table["version"]
         return imports, [
@@ -103,7 +105,7 @@ def command_line(words: list[str]) -> str:
 
 
 def _settings(recipe: Recipe, base: Recipe) -> list[str] | None:
-    """The `--set` flags that make `recipe` of `base`, if any do."""
+    """The `--set` flags that turn `base` into `recipe`, if any do."""
     if type(recipe) is not type(base):
         return None
     values = changes(recipe, base)
@@ -140,8 +142,8 @@ def snippets(workspace: Workspace, recipe: Recipe, size: int, choices: Choices |
     name = choices.name if choices else document.path.stem if document else recipe.generator_name()
     portable = workspace.bundle(recipe, name)
     folder = workspace.uploads.folder_for_copy(f"{recipe.fingerprint()} {portable.text()}".encode())
-    homes = document.homes if document else None
-    bundle = Bundle(recipe, name, workspace.uploads, workspace.reader, folder, homes)
+    source_paths = document.source_paths if document else None
+    bundle = Bundle(recipe, name, workspace.uploads, workspace.reader, folder, source_paths)
     bundle.write_images()
 
     source, own_name, settings = _source(workspace, bundle, script, name)

@@ -40,12 +40,12 @@ def is_users(kind: type[Recipe]) -> bool:
 
 
 def path_token(path: Path) -> str:
-    """Stands for a path in the page, in every run of the studio, and tells it nothing."""
+    """An opaque token for a path, the same in every run of the studio."""
     return "file:" + sha256(bytes(path.resolve())).hexdigest()[:16]
 
 
 @dataclass
-class Homes:
+class SourcePaths:
     """Where the files that a recipe was read from lie, so that saving it names them again."""
 
     uploads: dict[Reference, Path] = field(default_factory=dict)
@@ -54,11 +54,11 @@ class Homes:
 
 
 class TableWriter:
-    """Makes tables of recipes. Images that they have read from disk become uploads, and go into `homes`."""
+    """Makes tables of recipes. Images from disk become uploads, and are noted in `source_paths`."""
 
     def __init__(self, uploads: Uploads, script: str | None = None) -> None:
         self._uploads, self._script = uploads, script
-        self.homes = Homes()
+        self.source_paths = SourcePaths()
 
     def table(self, recipe: Recipe, parts: Mapping[Picture, Picture] | None = None) -> Table:
         if isinstance(recipe, Stack):
@@ -80,7 +80,7 @@ class TableWriter:
             return str(picture.reference)
         if picture._path is None:
             return str(self._uploads.keep(encode(picture._texels.texture, "png"), "image.png"))
-        self.homes.uploads[reference := self._uploads.keep_file(picture._path)] = picture._path
+        self.source_paths.uploads[reference := self._uploads.keep_file(picture._path)] = picture._path
         return str(reference)
 
     def _parts(self, origin: Origin) -> dict[Picture, Picture]:
@@ -90,7 +90,7 @@ class TableWriter:
         if origin.files in ((), (origin.source,)):
             return {}
         folder = self._uploads.keep_folder(origin.source.name, map(self._uploads.keep_file, origin.files))
-        self.homes.uploads[folder] = origin.source
+        self.source_paths.uploads[folder] = origin.source
         kept = pictures_in(self._uploads.keep_scan(folder, origin.recipe))
         # The first of equal pictures wins, so that the albedo's reference always names the folder.
         return {picture: picture for picture in reversed(kept.values())}
@@ -100,7 +100,7 @@ class TableWriter:
         if isinstance(source, str):
             return None if source == layer.source.generator_name() else source
         if source and layer.origin.files == (source,):
-            self.homes.recipes[token := path_token(source)] = layer.origin
+            self.source_paths.recipes[token := path_token(source)] = layer.origin
             return token
         return None
 

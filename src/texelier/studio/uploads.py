@@ -28,7 +28,7 @@ LARGEST_UPLOAD, STORE_BYTES, MOST_FILES = 1 << 28, 1 << 32, 64
 _DECODED_BYTES = 1 << 30
 
 _UNFIT_IN_NAMES = r'[<>:"|?*#/\\\x00-\x1f\ud800-\udfff]'
-_LONGEST_NAME = 60  # In any script, that fits the 255 bytes of a file's name.
+_LONGEST_NAME = 60  # In any alphabet, that fits the 255 bytes of a file's name.
 _DIGEST = "[0-9a-f]{64}"
 
 
@@ -105,7 +105,7 @@ class Uploads:
         return self.keep(_Listing(files=listed).model_dump_json().encode(), name)
 
     def folder_for_copy(self, content: bytes) -> Path:
-        """For files that the user may want to open, under their own names. They share the store's room."""
+        """For files that the user may want to open, under their own names. They count toward its size."""
         return self.folder / "copies" / sha256(content).hexdigest()[:16]
 
     def keep_copy(self, content: bytes, name: str) -> Path:

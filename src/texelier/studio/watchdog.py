@@ -1,4 +1,4 @@
-"""Stop a user's script that does not come to an end, as Ctrl+C would if it ran on the main thread."""
+"""Stop a user's script that hangs, as Ctrl+C would if it ran on the main thread."""
 
 import ctypes
 import os
@@ -16,7 +16,7 @@ from texelier.errors import InputError
 _LOOK_EVERY = 0.1
 
 
-class Running(NamedTuple):
+class ScriptCall(NamedTuple):
     """A script's top level, or one call into it. Bakes run compiled code, and are no part of either."""
 
     file: str
@@ -24,7 +24,7 @@ class Running(NamedTuple):
     seconds: float
 
 
-class Endless(InputError):
+class ScriptHung(InputError):
     """A script that had to be stopped."""
 
 
@@ -46,8 +46,8 @@ def _script_frames(thread: int, files: Iterable[Path]) -> tuple[list[FrameType],
 
 
 @contextmanager
-def watching(files: Callable[[], Iterable[Path]], must_stop: Callable[[Running], bool]) -> Iterator[None]:
-    """Raise `Endless` from code in `files` that runs within the block, as soon as `must_stop` says so."""
+def watching(files: Callable[[], Iterable[Path]], must_stop: Callable[[ScriptCall], bool]) -> Iterator[None]:
+    """Raise `ScriptHung` from code in `files` that runs within the block, as soon as `must_stop` says so."""
     thread, done, start = threading.get_ident(), threading.Event(), time.monotonic()
 
     def watch() -> None:
@@ -59,7 +59,7 @@ def watching(files: Callable[[], Iterable[Path]], must_stop: Callable[[Running],
             # A large library may take any time to import.
             if frames[-1] is not outermost or importing:
                 outermost, since = frames[-1], time.monotonic()
-            running = Running(frames[0].f_code.co_filename, frames[0].f_lineno, time.monotonic() - since)
+            running = ScriptCall(frames[0].f_code.co_filename, frames[0].f_lineno, time.monotonic() - since)
             if must_stop(running) and not done.is_set():
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(_Stop))
 
@@ -70,7 +70,7 @@ def watching(files: Callable[[], Iterable[Path]], must_stop: Callable[[Running],
     except _Stop as stop:
         done.set()
         cause = f"stopped after {time.monotonic() - start:.0f} seconds; is there an endless loop?"
-        raise Endless(cause).with_traceback(stop.__traceback__) from None
+        raise ScriptHung(cause).with_traceback(stop.__traceback__) from None
     except SystemExit as exit:
         raise InputError(f"SystemExit: {exit}").with_traceback(exit.__traceback__) from None
     finally:

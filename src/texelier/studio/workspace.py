@@ -24,20 +24,20 @@ from texelier.sources.recipe_files import load_recipe
 from texelier.sources.resolving import names_recipe_file, resolve
 from texelier.sources.scripts import (
     ScriptError,
-    blaming_script,
     imported_files,
+    locating_script_errors,
     script_generator,
     script_generators,
     split_script_name,
 )
 from texelier.studio.bundles import Bundle
 from texelier.studio.declarations import check_declarations, located_error
-from texelier.studio.document import Document
+from texelier.studio.document import OpenedFile
 from texelier.studio.reading import TableReader
 from texelier.studio.refusals import Refusal
 from texelier.studio.tables import Table, TableWriter
 from texelier.studio.uploads import Uploads
-from texelier.studio.watchdog import Endless, Running, watching
+from texelier.studio.watchdog import ScriptCall, ScriptHung, watching
 
 _LONGEST_RUN = 10.0
 """Seconds that a script may run at a time, unless it took a good part of that when the studio started."""
@@ -63,7 +63,7 @@ class Workspace:
         self._start = self._load_script() if script else None if self._has_file else resolve(source).recipe
         self._patience = max(_LONGEST_RUN, 3 * (time.monotonic() - started))
         self.document = (
-            Document(Path(self._member), self._load_file, self.uploads, script) if self._has_file else None
+            OpenedFile(Path(self._member), self._load_file, self.uploads, script) if self._has_file else None
         )
         self._has_changed()
         self.revision = self._digest()
@@ -84,7 +84,7 @@ class Workspace:
             return load_recipe(self._member, self.customs)
 
     def _load_script(self) -> Recipe | None:
-        """Take up the script's generators. Returns the first recipe, unless that is in a file."""
+        """Load the script's generators. Returns the first recipe, unless that is in a file."""
         assert self.script
         with self.blaming():
             if self._has_file:
@@ -126,7 +126,7 @@ class Workspace:
         """A recipe of the page as the files of an archive."""
         return Bundle(recipe, name, self.uploads, self.reader)
 
-    def save(self, recipe: Recipe, id: str, revision: str | None, force: bool) -> Document:
+    def save(self, recipe: Recipe, id: str, revision: str | None, force: bool) -> OpenedFile:
         if not self.document or self.document.id != id:
             raise Refusal("the studio was not started on this file; save a copy instead", "other-file")
         with self._lock:
@@ -136,7 +136,7 @@ class Workspace:
     def _script_files(self) -> list[Path]:
         return [*self._watched, Path(self.script), *imported_files(self.script)] if self.script else []
 
-    def _must_stop(self, versions: Mapping[Path, str | None], running: Running) -> bool:
+    def _must_stop(self, versions: Mapping[Path, str | None], running: ScriptCall) -> bool:
         """`versions` are the digests of the script's files as the work began. A fix need not wait for it."""
         # At the start nothing says how long it should take. Later, only a call that blocks lasts this long.
         overdue = _LONGEST_RUN + (0 if self._patience == math.inf else self._patience)
@@ -148,12 +148,12 @@ class Workspace:
 
     @contextmanager
     def blaming(self) -> Iterator[None]:
-        """Report an exception from the script with its file and line, and stop it if it runs on and on."""
+        """Report an exception from the script with its file and line, and stop it if it hangs."""
         if not self.script:
             yield
             return
         must_stop = partial(self._must_stop, self._watched)
-        with blaming_script(self.script, self._watched), watching(self._script_files, must_stop):
+        with locating_script_errors(self.script, self._watched), watching(self._script_files, must_stop):
             yield
 
     @contextmanager
@@ -165,7 +165,7 @@ class Workspace:
             with self.blaming():
                 yield
         except ScriptError as error:
-            if isinstance(error.__cause__, Endless):
+            if isinstance(error.__cause__, ScriptHung):
                 self._endless[structure(recipe)] = str(error)
             raise
 
@@ -175,13 +175,13 @@ class Workspace:
         return backend
 
     def close(self) -> None:
-        """Stop all the work in hand."""
+        """Cancel all the work in progress."""
         self._closing.set()
         for backend in list(self._backends):
             backend.cancel()
 
     def _has_changed(self) -> bool:
-        """Whether the script, or a module that it has ever imported, differs from the last look."""
+        """Whether the script, or a module that it has ever imported, has changed since the last check."""
         before, self._watched = self._watched, {file: content_digest(file) for file in self._script_files()}
         return self._watched != before
 

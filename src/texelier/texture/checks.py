@@ -6,7 +6,9 @@ from types import UnionType
 from texelier.errors import InputError
 
 
-def settle(value: object, name: str, count: int, low: float = -math.inf, high: float = math.inf) -> None:
+def coerce_numbers(
+    value: object, name: str, count: int, low: float = -math.inf, high: float = math.inf
+) -> None:
     """Check that a field holds `count` finite numbers in a range, and store them as plain floats."""
     given = getattr(value, name)
     try:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from texelier.errors import InputError
 from texelier.texture.channel_table import CHANNELS, EXTRAS, MAP_ROLES, OPTIONAL_MAPS, Factor
-from texelier.texture.checks import check_type, settle
+from texelier.texture.checks import check_type, coerce_numbers
 from texelier.texture.texture import Texture
 
 _Color = tuple[float, float, float]
@@ -67,7 +67,7 @@ class Maps:
         for name, row in EXTRAS.items():
             value = getattr(self, name)
             if value is not None and not (row.has_map and isinstance(value, Texture)):
-                settle(self, name, row.count, 0, row.high)
+                coerce_numbers(self, name, row.count, 0, row.high)
         for name, texture in self.textures().items():
             texture._need_flat(f"the {name} map")
         check_type("masks", self.masks, Mapping, "a mapping from layers' names to Textures")

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self, get_args
 
 from texelier.errors import InputError, check_choice
 from texelier.texture.channel_table import CHANNELS, EXTRAS, Factor, place_of
-from texelier.texture.checks import check_type, settle
+from texelier.texture.checks import check_type, coerce_numbers
 from texelier.texture.maps import Maps, factors_of
 from texelier.texture.roles import Alpha, Role, Wrap, is_opacity
 from texelier.texture.sampler import Sampler, map_sampler
@@ -56,9 +56,9 @@ class UVTransform:
     scale: tuple[float, float] = (1.0, 1.0)
 
     def __post_init__(self) -> None:
-        settle(self, "offset", 2)
-        settle(self, "rotation", 1)
-        settle(self, "scale", 2)
+        coerce_numbers(self, "offset", 2)
+        coerce_numbers(self, "rotation", 1)
+        coerce_numbers(self, "scale", 2)
 
     def rows(self) -> tuple[tuple[float, float, float], tuple[float, float, float]]:
         """The 2×3 matrix that takes (u, v, 1) to the place that is sampled."""
@@ -144,16 +144,16 @@ class Material:
     iridescence_thickness_texture: TextureRef | None = None
 
     def __post_init__(self) -> None:
-        settle(self, "base_color", 4, 0, 1)
-        settle(self, "emissive", 3, 0, 1)
-        settle(self, "normal_scale", 1)
+        coerce_numbers(self, "base_color", 4, 0, 1)
+        coerce_numbers(self, "emissive", 3, 0, 1)
+        coerce_numbers(self, "normal_scale", 1)
         for name in ("metallic", "roughness", "occlusion_strength"):
-            settle(self, name, 1, 0, 1)
+            coerce_numbers(self, name, 1, 0, 1)
         for name in ("emissive_strength", "alpha_cutoff", "iridescence_thickness_min"):
-            settle(self, name, 1, 0)
+            coerce_numbers(self, name, 1, 0)
         for name, row in EXTRAS.items():
             if getattr(self, name) is not getattr(Material, name):
-                settle(self, name, row.count, 0, row.high)
+                coerce_numbers(self, name, row.count, 0, row.high)
         check_choice("alpha mode", self.alpha_mode, get_args(AlphaMode))
         for slot, ref in self.textures().items():
             check_type(f"{slot}_texture", ref, TextureRef, "a TextureRef or None")

@@ -1,4 +1,4 @@
-"""A store in a folder, which processes share without locks: an entry appears whole, by a rename."""
+"""A store in a folder, which processes share without locks: an entry appears atomically, by a rename."""
 
 import hashlib
 import os
@@ -47,13 +47,13 @@ def remove_files(folder: Path, pattern: str) -> None:
 
 
 def _mark_used(path: Path) -> None:
-    # The system's own stamps move in ticks of some milliseconds, too coarse to order small entries.
+    # The file system's timestamps have ticks of some milliseconds, too coarse to order small entries.
     with suppress(OSError):
         os.utime(path, ns=(time.time_ns(),) * 2)
 
 
 class FileStore:
-    """Keeps bakes in `folder`, by default the user's cache. Over `max_bytes`, the longest unused go first."""
+    """Keeps bakes in `folder`, by default the user's cache. Over `max_bytes`, it evicts by last use."""
 
     folder: Path
 

@@ -1,4 +1,4 @@
-"""`Cache`: the stores that a bake is looked for in, and the key that it goes by."""
+"""`Cache`: the stores that a bake is looked up in, and its key."""
 
 import os
 import warnings
@@ -33,7 +33,7 @@ def _put(stores: Sequence[Store], key: str, maps: Maps) -> None:
 class Cache:
     """Looks in `stores` in order, and writes to all. With none, it uses memory and then the user's folder.
 
-    Raise `manifest_version` to leave behind all that was cached before.
+    Raise `manifest_version` to invalidate all that was cached before.
     """
 
     def __init__(self, *stores: Store, manifest_version: int = 0) -> None:
@@ -58,7 +58,7 @@ class Lookup:
         return cache_key(recipe, size, backend, mips, self._version)
 
     def get(self, key: str) -> Maps | None:
-        """The first hit, which the stores before it are then given."""
+        """The first hit, which is also copied into the stores before it."""
         for index, store in enumerate(self._stores):
             with _only_warning(store):
                 if (maps := store.get(key)) is not None:

@@ -28,7 +28,7 @@ def _bytes_of(maps: Maps) -> int:
 
 
 class MemoryStore:
-    """Keeps at most `max_entries` bakes and `max_bytes` of pixels. The first in is the first out."""
+    """Keeps at most `max_entries` bakes and `max_bytes` of pixels. Eviction is first in, first out."""
 
     def __init__(self, *, max_bytes: int = 256 * 10**6, max_entries: int = 1024) -> None:
         self._max_bytes = check_count("max_bytes", max_bytes)

@@ -64,7 +64,7 @@ def _first_joint(maps: Maps) -> int:
 
 
 def _turned(maps: Maps) -> Maps:
-    """A quarter turn anticlockwise, of the vectors in the maps too."""
+    """The maps rotated 90° anticlockwise, with their normals and anisotropy directions."""
     planes = {name: np.rot90(texture.levels[0]).copy() for name, texture in maps.textures().items()}
     normal = planes["normal"]
     normal[..., 0], normal[..., 1] = 255 - normal[..., 1], normal[..., 0].copy()
@@ -79,7 +79,7 @@ def _turned(maps: Maps) -> Maps:
 
 
 def _is_composed(recipe: Recipe) -> bool:
-    """Whether it places something by its position in the tile, which the strip must then be."""
+    """Whether it places something by its position in the tile. The strip must then be the whole tile."""
     layers = recipe.layers if isinstance(recipe, Stack) else ()
     return any(layer.decal or "band" in layer.mask.entries or _is_composed(layer.source) for layer in layers)
 

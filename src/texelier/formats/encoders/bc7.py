@@ -79,11 +79,11 @@ PARTITIONS = np.array(
     np.int32,
 )  # fmt: skip
 _REFINEMENTS = 2
-# About this share of the spread along a line is lost between the points that its indices reach.
+# About this share of the variance along a line remains as index quantisation error.
 _INDEX_LOSS = 0.008
 
 
-def _stored_end(end: RGB, p_bit: int, mode: Mode) -> RGB:
+def _quantized_endpoint(end: RGB, p_bit: int, mode: Mode) -> RGB:
     """The nearest endpoint with this P-bit, as it decodes."""
     top = (2 << mode.color_bits) - 1
 
@@ -94,9 +94,9 @@ def _stored_end(end: RGB, p_bit: int, mode: Mode) -> RGB:
     return each(nearest, end)
 
 
-def _stored_line(line: Line, mode: Mode) -> Line:
+def _quantized_line(line: Line, mode: Mode) -> Line:
     def candidate(end: RGB, p_bit: int) -> tuple[Field, RGB]:
-        stored = _stored_end(end, p_bit, mode)
+        stored = _quantized_endpoint(end, p_bit, mode)
         # In mode 6 alpha shares the P-bit, and is 254 if that is 0.
         penalty = variable("alpha_penalty") if mode is _ONE_LINE and p_bit == 0 else 0
         return squared(stored - end) + penalty, stored
@@ -127,7 +127,7 @@ def _fitted(members: Field, sums: Moments, guess: Line, mode: Mode) -> tuple[Fie
     """The error and the stored line. Each round picks indices, then the least-squares line for them."""
 
     def refine(_: Field, state: tuple[Line, tuple[Field, Line]]) -> tuple[Line, tuple[Field, Line]]:
-        line = _stored_line(state[0], mode)
+        line = _quantized_line(state[0], mode)
 
         def add(texel: Field, totals: tuple[Field, Field, Field, RGB]) -> tuple[Field, Field, Field, RGB]:
             miss, index = _nearest_index(color(texel), line, mode)
@@ -159,7 +159,7 @@ def _likeliest_partition(whole: Moments) -> Field:
 
 
 def _anchored(line: Line, anchor: Field, mode: Mode) -> Line:
-    """An anchor's index is stored without its top bit, so the line is turned to make that 0."""
+    """An anchor's index is stored without its top bit, so the endpoints are swapped to make that 0."""
     index = _nearest_index(color(anchor), line, mode)[1]
     return select(index > mode.last_index / 2, (line[1], line[0]), line)
 

@@ -1,4 +1,4 @@
-"""ETC2's colour blocks: the best of two shaded halves, one flat colour, a plane, and two clusters.
+"""ETC2's colour blocks: the best of ETC1's sub-blocks, one flat colour, planar mode and T mode.
 
 The H mode is not tried: it gains about 0.1 dB.
 """
@@ -45,14 +45,14 @@ Candidate = tuple[Field, Words]
 
 _STEPS = np.array([(2, 8), (5, 17), (9, 29), (13, 42), (18, 60), (24, 80), (33, 106), (47, 183)], np.int32)
 _TABLES = {
-    # By table and index, what is added to each channel of a half's base colour.
+    # By table and index, the modifier that is added to each channel of a sub-block's base colour.
     "offsets": np.hstack([_STEPS, -_STEPS]),
     # How far the T mode's colours lie from their base.
     "distances": np.array([[3, 6, 11, 16, 23, 32, 41, 64]], np.int32),
 }
 _LEFT_HALF, _TOP_HALF = 0x3333, 0x00FF
 _DIFFERENTIAL = 2
-# The share of a base colour's squared miss in brightness that its offsets make up for.
+# The share of a base colour's squared error in brightness that its modifiers make up for.
 _MADE_UP = 0.75
 # Colours of 4 bits seldom beat a block with less error than this.
 _POOR_ERROR = 40 * TEXELS
@@ -128,7 +128,7 @@ def _base_code(mean: RGB, bits: int) -> RGB:
     return reduce(better, map(candidate, (0, -1 / 3, 1 / 3)))[1]
 
 
-def _halves(whole: Moments, flip: Field) -> Candidate:
+def _sub_blocks(whole: Moments, flip: Field) -> Candidate:
     """ETC1's modes: side by side, or one above the other if `flip` is 1."""
     in_first = select(flip == 1, _TOP_HALF, _LEFT_HALF)
     first_mean = moments(in_first).total * (2 / TEXELS)
@@ -258,7 +258,7 @@ def _two_colors(whole: Moments) -> Candidate:
 @cache
 def _program() -> Program:
     whole = moments(to_int(ALL_TEXELS))
-    best = better(best_of(2, lambda flip: _halves(whole, flip), (0, 0)), _plane(whole))
+    best = better(best_of(2, lambda flip: _sub_blocks(whole, flip), (0, 0)), _plane(whole))
     best = when(whole.scatter < best[0], better(best, _flat(whole)), best)
     best = when(best[0] > _POOR_ERROR, better(best, _two_colors(whole)), best)
     return blocks.program_of(best[1])

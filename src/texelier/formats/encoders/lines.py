@@ -72,7 +72,7 @@ def spread(sums: Moments, rounds: int) -> Spread:
     # Scaled to a trace of 1, so that its powers neither overflow nor vanish.
     diagonal = variances * (1 / overall)
     others = (sums.products - sums.mean * _turned(sums.total)) * (1 / overall)
-    # The widest channel's column is never square to the axis, as a fixed guess may be.
+    # The widest channel's column is never orthogonal to the axis, as a fixed guess may be.
     red, green = RGB(diagonal.r, others.r, others.b), RGB(others.r, diagonal.g, others.g)
     axis = select(diagonal.r > diagonal.g, red, green)
     axis = select(diagonal.b > maximum(diagonal.r, diagonal.g), RGB(others.b, others.g, diagonal.b), axis)

@@ -24,7 +24,7 @@ def _webp_chunks(content: bytes) -> dict[bytes, bytes]:
 def joined_webp(color: bytes, alpha: bytes) -> bytes:
     """A lossy WebP with the colour of one and the alpha of another.
 
-    Given both at once, the encoder paints over the colour under clear alpha, which shows as a rim.
+    Given both at once, the encoder overwrites the colour under alpha 0, which shows as a fringe.
     """
     chunks = _webp_chunks(alpha)
     body = b"WEBP" + chunks[b"VP8X"] + chunks[b"ALPH"] + _webp_chunks(color)[b"VP8 "]
@@ -32,7 +32,7 @@ def joined_webp(color: bytes, alpha: bytes) -> bytes:
 
 
 def _packed(numbers: NDArray[np.uint8], bits: int, up: bool) -> bytes:
-    """Deflated rows, as they are or as differences from the row above."""
+    """Deflated rows, with PNG's None or Up filter."""
     digits = np.unpackbits(numbers[..., None], axis=2)[..., -bits:]
     rows = np.packbits(digits.reshape(len(numbers), -1), axis=1)
     if up:

@@ -22,7 +22,7 @@ def _complaint(error: ValidationError) -> str:
 
 @contextmanager
 def located(place: str) -> Iterator[None]:
-    """Put `place`, a file's name or a JSON path, in front of any complaint."""
+    """Put `place`, a file's name or a JSON path, in front of any error's message."""
     prefix = f"{place}: " if place else ""
     try:
         yield

@@ -10,7 +10,7 @@ _MIB, _GIB = 1 << 20, 1 << 30
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    """The most that is accepted. Counts and headers are held against it before anything is decoded."""
+    """The most that is accepted. Counts and headers are checked before anything is decoded."""
 
     file_bytes: int = 2 * _GIB
     """Of a model together with its sidecar files; and of what its meshopt data unpacks to."""

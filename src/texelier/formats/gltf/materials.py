@@ -52,7 +52,7 @@ def slot_infos(material: schema.Material) -> dict[str, schema.TextureInfo]:
 
 
 def _extra_factors(source: schema.Material) -> dict[str, Any]:
-    """Held to their ranges, as viewers do."""
+    """The extra channels' factors, clamped to their ranges as viewers do."""
     factors: dict[str, Any] = {}
     for name, place in schema.EXTRA_PLACES.items():
         if (given := getattr(source.extra_channels, name, None)) is not None:

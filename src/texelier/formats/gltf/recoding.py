@@ -22,7 +22,7 @@ from texelier.texture.roles import Role
 Format = Literal["auto", "keep", "png", "jpeg", "webp", "basis"]
 
 _BLOCK = 4
-# Normals and parameters show a codec's errors as bumps and blotches, so they get its next better quality.
+# Normals and parameters show a codec's errors as bumps and blotches, so they get one quality step more.
 _FINER: dict[Quality, Quality] = {"fast": "default", "default": "best", "best": "best"}
 
 

@@ -10,7 +10,7 @@ from texelier.formats.gltf.images import EncodedImage
 from texelier.formats.gltf.json_paths import Json, extensions_in, located, objects_in, parse_object
 from texelier.formats.gltf.materials import material_json, sampler_json
 from texelier.formats.gltf.recoding import Recoding
-from texelier.formats.gltf.repacking import File, foreign_numbers, repack
+from texelier.formats.gltf.repacking import ImageFile, foreign_numbers, repack
 from texelier.formats.gltf.uses import texture_uses
 from texelier.formats.gltf.writer import Writer, with_sources
 from texelier.formats.parallel import thread_count
@@ -120,5 +120,7 @@ class Rematerial:
         for key in ("extensionsUsed", "extensionsRequired"):
             tree[key] = [name for name in tree.get(key, []) if name not in before - after]
         with located(document.name):
-            repack(document, self.writer, [File.unread(document, index) for index in images], self._foreign)
+            repack(
+                document, self.writer, [ImageFile.unread(document, index) for index in images], self._foreign
+            )
         return self.writer

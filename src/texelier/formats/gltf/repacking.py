@@ -24,7 +24,7 @@ _ACCESSOR_USERS = ("meshes", "skins", "animations")
 
 
 @dataclass(frozen=True)
-class File:
+class ImageFile:
     """What one entry of `images` is to hold."""
 
     content: bytes | memoryview
@@ -70,7 +70,7 @@ def _remove(
 ) -> None:
     """Take entries out of a top-level list, and renumber `names`: the objects and keys that point into it.
 
-    An entry stays if its going would move one that an unknown extension might name.
+    An entry stays if removing it would renumber one that an unknown extension might refer to.
     """
     last_named = max((number for number in foreign if number < len(items)), default=-1)
     gone = {index for index in unwanted if index > last_named}
@@ -134,7 +134,7 @@ def _carry_over(document: Document, writer: Writer, skipped: Collection[int]) ->
         by_buffer[span.buffer].append((span.byte_offset, span.byte_offset + span.byte_length, holder))
     placeholders = []
     for index, spans in sorted(by_buffer.items()):
-        # meshopt's stand-in for the unpacked bytes need not be marked as one.
+        # meshopt's fallback buffer need not be marked as one.
         stands_in = document.gltf.buffers[index].extensions or all(_is_packed(span[2]) for span in spans)
         if stands_in and not document.has_bytes(index):
             placeholders.append(writer.tree["buffers"][index])
@@ -152,7 +152,7 @@ def _carry_over(document: Document, writer: Writer, skipped: Collection[int]) ->
     return placeholders
 
 
-def repack(document: Document, writer: Writer, files: Sequence[File], foreign: set[int]) -> None:
+def repack(document: Document, writer: Writer, files: Sequence[ImageFile], foreign: set[int]) -> None:
     """Fill the writer's buffer with the document's data and a file for each image. Equal files become one.
 
     Vertex data that the tree no longer uses is left out. Images past the last file stay as they are.

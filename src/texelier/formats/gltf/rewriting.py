@@ -1,4 +1,4 @@
-"""Giving a primitive new vertex data, while the rest of it goes on meaning the same."""
+"""Replacing some of a primitive's vertex attributes, and keeping the others consistent."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Recoding an image that a model already has, with no harm that is not asked for and told."""
+"""Recoding a model's image safely: palettes and pixel art stay exact, and files do not grow needlessly."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -53,7 +53,7 @@ class _Job:
         self.was_lossy = image.format in ("jpeg", "basis")
         self.palette = None if self.was_lossy else palette_of(rgba8(self.texture))
 
-    def _picked(self) -> Texture:
+    def _nearest_resized(self) -> Texture:
         """Resized by taking the nearest texel, so that no new colour appears."""
         pixels = self.texture.levels[0]
         rows, columns = (
@@ -82,7 +82,7 @@ class _Job:
             note = f"it is resized as asked, though its single texels matter: {reason}"
             if self.was_lossy:
                 return Recoded(recoding.encode(self.texture, source.format, self.shows_clear), note, True)
-            texture = resize(self.texture, self.size) if self.palette is None else self._picked()
+            texture = resize(self.texture, self.size) if self.palette is None else self._nearest_resized()
             return Recoded(self._lossless(texture, format), note, True)
         if not is_lossy(format, self.texture.role):
             return Recoded(recoding.encode(self.texture, source.format, self.shows_clear))
@@ -121,7 +121,7 @@ class _Job:
                 note = f"its quality is {fidelity}, to save bytes"
                 yield Recoded(recoding.file(texture, format, fidelity=fidelity), note)
         if self.palette is not None and len(first.content) > len(self.source.content) + _HEADER_BYTES:
-            file = measure(palette_png(rgba8(self._picked()), self.palette))
+            file = measure(palette_png(rgba8(self._nearest_resized()), self.palette))
             yield Recoded(file, "it keeps its palette and is resized unfiltered, to save bytes")
 
     def run(self, reason: str) -> Recoded:
@@ -151,7 +151,7 @@ def recode(
 ) -> Recoded:
     """A new file for uses that share a role, or `image` itself where that would gain nothing.
 
-    A `reason` says how the model shows that the image's single texels matter.
+    A `reason` is the evidence in the model that the image's exact texels matter.
     """
     fits = recoding.size_for(image.width, image.height, image.format) == (image.width, image.height)
     stays = recoding.format in ("auto", "keep", image.format) and recoding.codec is None

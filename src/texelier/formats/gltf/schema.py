@@ -210,7 +210,7 @@ class SpecularGlossiness(_View):
 
 
 def _or_none(value: object, validate: Callable[[object], object]) -> object:
-    """A material draws without its extensions, so a fault in one does not cost the model."""
+    """A material can be drawn without its extensions, so an invalid one is dropped and the model loads."""
     try:
         return validate(value)
     except ValidationError:

@@ -12,7 +12,7 @@ from texelier.formats.gltf.json_paths import Json, located, parse_object
 from texelier.formats.gltf.limits import check_limit
 from texelier.formats.gltf.materials import read_sampler
 from texelier.formats.gltf.recoding import Recoding
-from texelier.formats.gltf.repacking import File, foreign_numbers, repack
+from texelier.formats.gltf.repacking import ImageFile, foreign_numbers, repack
 from texelier.formats.gltf.safeguards import recode
 from texelier.formats.gltf.single_texels import exact_textures
 from texelier.formats.gltf.uses import Use, texture_uses
@@ -51,7 +51,7 @@ class _Shrinking:
         self.notes: dict[Job, str] = {}
 
     def jobs(self, use: Use) -> dict[Job, int]:
-        """The images that a use goes on needing, best first, by their jobs."""
+        """The images that a use still needs, best first, by their jobs."""
         sources = self.sources[use.texture]
         if use.preparation is None or any(self.images[index].digest in self.obscure for index in sources):
             return {(self.images[index].digest, None): index for index in sources}
@@ -90,33 +90,35 @@ class _Shrinking:
         wraps = {wrap for sampler in samplers for wrap in (sampler.address_u, sampler.address_v)}
         return wraps.pop() if len(wraps) == 1 else "clamp"
 
-    def heirs(self) -> dict[int, EncodedImage]:
-        """What each image that a texture names has become. One used in two roles has become the first."""
+    def replacements(self) -> dict[int, EncodedImage]:
+        """The new file for each image that a texture names. One used in two roles maps to its first."""
         by_digest = {digest: result for (digest, _), result in reversed(self.results.items())}
-        heirs = {}
+        replacements = {}
         for sources in self.sources:
             files = [self.images[index] for index in sources]
             changed = [by_digest[file.digest] for file in files if file.digest in by_digest]
             for index, file in zip(sources, files, strict=True):
-                heirs[index] = by_digest.get(file.digest, changed[0] if changed else file)
-        return heirs
+                replacements[index] = by_digest.get(file.digest, changed[0] if changed else file)
+        return replacements
 
     def write(self) -> None:
-        tree, heirs = self.writer.tree, self.heirs()
+        tree, replacements = self.writer.tree, self.replacements()
         files = [
-            File.of(heirs[index]) if index in heirs else File.unread(self.document, index)
+            ImageFile.of(replacements[index])
+            if index in replacements
+            else ImageFile.unread(self.document, index)
             for index in range(len(self.document.gltf.images))
         ]
         numbers = {file.digest: index for index, file in reversed(list(enumerate(files)))}
         for job, result in self.results.items():
             if result.digest not in numbers:
                 numbers[result.digest] = self.writer.add("images", dict(tree["images"][self.origins[job]]))
-                files.append(File.of(result))
+                files.append(ImageFile.of(result))
 
         def naming(texture: int, images: Iterable[EncodedImage]) -> Json:
             return with_sources(tree["textures"][texture], [(item, numbers[item.digest]) for item in images])
 
-        # A texture that is used in two roles becomes two, if its image has.
+        # A texture that is used in two roles is split in two if its image was.
         variants: dict[int, dict[tuple[str, ...], int]] = defaultdict(dict)
         for use in self.uses:
             results, known = [self.results[job] for job in self.jobs(use)], variants[use.texture]
@@ -125,7 +127,9 @@ class _Shrinking:
                 tree["textures"][known[key]] = naming(use.texture, results)
             use.info["index"] = known[key]
         for texture in self.idle:
-            tree["textures"][texture] = naming(texture, (heirs[index] for index in self.sources[texture]))
+            tree["textures"][texture] = naming(
+                texture, (replacements[index] for index in self.sources[texture])
+            )
         repack(self.document, self.writer, files, self.foreign)
 
     def report(self) -> Json:

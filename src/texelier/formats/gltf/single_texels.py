@@ -1,4 +1,4 @@
-"""Signs that an image's single texels matter, as in pixel art and palettes."""
+"""Signs that an image's exact texels matter, as in pixel art and palettes."""
 
 from collections import Counter
 from contextlib import suppress
@@ -43,7 +43,7 @@ def _read_at_points(document: Document) -> set[int]:
 
 
 def exact_textures(document: Document) -> dict[int, str]:
-    """The textures that a model reads texel by texel, each with how that is known."""
+    """The textures that a model reads texel by texel, each with the evidence for that."""
     reasons = dict.fromkeys(_read_at_points(document), "its triangles each read one point")
     for texture in range(len(document.gltf.textures)):
         if read_sampler(document.gltf, texture).mag_filter == "nearest":

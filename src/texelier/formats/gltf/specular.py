@@ -89,8 +89,8 @@ class ConvertedImage:
     diffuse: EncodedImage | None
     specular: EncodedImage | None
 
-    def _in_step(self) -> list[EncodedImage | None]:
-        """The images, with None for one that lies elsewhere on the mesh than this slot's does."""
+    def _aligned_images(self) -> list[EncodedImage | None]:
+        """The images, with None for one whose UV mapping differs from this slot's."""
         color, finish = self.source.diffuse_texture, self.source.specular_glossiness_texture
         if color and finish and (color.uv_set, color.transform) != (finish.uv_set, finish.transform):
             return [self.diffuse, None] if self.slot == "base_color" else [None, self.specular]
@@ -98,21 +98,21 @@ class ConvertedImage:
 
     @property
     def width(self) -> int:
-        return max(image.width for image in self._in_step() if image)
+        return max(image.width for image in self._aligned_images() if image)
 
     @property
     def height(self) -> int:
-        return max(image.height for image in self._in_step() if image)
+        return max(image.height for image in self._aligned_images() if image)
 
     @property
     def digest(self) -> str:
-        files = [image and image.digest for image in (self.diffuse, self.specular, *self._in_step())]
+        files = [image and image.digest for image in (self.diffuse, self.specular, *self._aligned_images())]
         return sha256(repr([self.slot, files, np.ravel(_factors(self.source)).tolist()]).encode()).hexdigest()
 
     def _inputs(self) -> list[Array]:
-        """An image that is out of step counts as its mean, and a missing one as white."""
+        """An image with another UV mapping counts as its mean, and a missing one as white."""
         inputs = []
-        for image, in_step in zip((self.diffuse, self.specular), self._in_step(), strict=True):
+        for image, in_step in zip((self.diffuse, self.specular), self._aligned_images(), strict=True):
             size = (self.width, self.height) if in_step else (1, 1)
             texels = _texels(image, size) if image else np.full(4, 255, np.uint8)
             inputs.append(np.broadcast_to(texels, (self.height, self.width, 4)))

@@ -13,7 +13,7 @@ from texelier.formats.gltf.json_paths import located
 from texelier.formats.gltf.limits import check_limit
 
 TRIANGLES, _STRIP = 4, 5
-# An accessor with no buffer view costs the file nothing, so only this many rows are taken on trust.
+# An accessor with no buffer view costs the file nothing, so its rows are limited to this many.
 _FREE_ROWS = 1 << 16
 
 
@@ -36,7 +36,7 @@ def _draco(document: Document, primitive: schema.Primitive, path: str) -> schema
 
 
 def count_triangles(document: Document, primitive: schema.Primitive, path: str) -> int:
-    """Without decoding. Refuses counts that make no triangles, or that nothing in the file stands behind."""
+    """Without decoding. Refuses counts that make no triangles, or that the file has no data for."""
     if packed := _draco(document, primitive, path):
         with located(f"{path}.extensions.{schema.DRACO}"):
             triangles, vertices = draco.claimed_counts(document.view(packed.buffer_view))

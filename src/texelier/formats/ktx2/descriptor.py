@@ -11,7 +11,7 @@ from texelier.formats.stored import Storage
 from texelier.texture import Texture
 from texelier.texture.codecs import ASTC_BLOCKS, CODECS
 
-# Block formats are numbered in pairs from 131: the linear one, then its sRGB or signed twin.
+# Block formats are numbered in pairs from 131: the linear one, then its sRGB or signed variant.
 _BLOCK_ORDER = (
     *("bc1", "bc1a", "bc2", "bc3", "bc4", "bc5", "bc6h", "bc7"),
     *("etc2", "etc2rgba1", "etc2rgba", "r11", "rg11"),
@@ -53,7 +53,7 @@ VK_FORMATS |= {number: Storage.packed(packing) for number, packing in _PACKINGS.
 VK_FORMATS |= {
     other: VK_FORMATS[usual] for other, usual in {51: 37, 57: 43, 124: 70, 126: 100, 1000470001: 9}.items()
 }
-# Each of these is followed by its signed twin, and four further on by that of whole numbers.
+# Each of these is followed by its SNORM variant, and its UINT variant is four further on.
 _NORMALIZED = (*_LINEAR_BYTES.values(), 51, 58, 64, 70, 77, 84, 91)
 _SIGNED_BLOCKS = [_LINEAR_BLOCKS[codec] for codec in ("bc4", "bc5", "bc6h", "r11", "rg11")]
 VK_FORMATS |= {n + 1: replace(VK_FORMATS[n], signed=True) for n in (*_NORMALIZED, *_SIGNED_BLOCKS)}

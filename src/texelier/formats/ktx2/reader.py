@@ -29,7 +29,7 @@ def _meaning(file: Container, storage: Storage | None) -> Meaning:
     descriptor = parse_descriptor(file.descriptor)
     if notes := own_notes(file.keys):
         return Meaning(notes["role"], wrap=notes["wrap"], alpha=notes["alpha"], cutoff=notes["cutoff"])
-    # Where a format has an sRGB twin, its number is what GPUs obey.
+    # Where a format has an sRGB variant, GPUs go by its number and ignore the descriptor.
     srgb = storage.srgb if storage and storage.dtype == "uint8" and not storage.packing else descriptor.srgb
     return Meaning(
         role="color" if srgb else None,

@@ -11,7 +11,7 @@ from texelier.baking.sizes import check_density, check_size, size_for_codec
 from texelier.errors import InputError, check_choice
 from texelier.export import atlas_grid
 from texelier.formats.writing import check_size_for
-from texelier.project.entries import blaming
+from texelier.project.entries import prefixing_errors
 from texelier.project.items import Item, ItemPlan
 from texelier.project.kinds._options import check_variants, export, exporter
 from texelier.project.kinds._sources import inputs_of, under
@@ -43,7 +43,7 @@ def check(options: Options) -> None:
 
 
 def _draw(recipe: Recipe, name: str, span: Any, seed: int | None) -> Any:
-    """One value from `span`. It depends on nothing else, so adding seeds or parameters keeps it."""
+    """One value from `span`. It depends only on its arguments, so more seeds or parameters keep it."""
     parameters = {path: parameter for path, parameter, _ in recipe.flat()}
     check_choice("parameter", name, parameters)
     parameter = parameters[name]
@@ -72,7 +72,7 @@ def _named(item: Item, root: Path) -> Named:
     spans = options.get("sample", {})
     if seed is not None and (not spans or any(row[1].kind == "seed" for row in recipe.flat())):
         recipe = recipe.with_seed(seed)
-    with blaming("sample"):
+    with prefixing_errors("sample"):
         recipe = recipe.replace(**{path: _draw(recipe, path, span, seed) for path, span in spans.items()})
     return Named(options.get("name", name) + item.seed_suffix(), recipe)
 
