@@ -48,14 +48,17 @@ def tower():
 
 if __name__ == "__main__":
     aged = {"crevice_dirt": {"amount": 0.9}, "streaks": {"amount": 0.6}}
-    worn = {"edge_wear": {"amount": 0.9, "color": "#8d8a86", "threshold": 0.7}}
-    moss = {"source": "moss", "mask": {"band": 0.25, "cavity": 0.5, "softness": 0.6}}
+    worn = {"edge_wear": {"amount": 0.9, "color": "#8d8a86", "threshold": 1}}
+    moss = {"source": "moss", "mask": {"band": 0.25, "cavity": 0.5, "softness": 0.8}}
     snow = {"source": "snow", "thickness": "2cm", "mask": {"up": 1}}
     props = [
         (glb({"POSITION": crate()}), ROOT / "examples/stacks/worn_prop.toml"),
         (
             barrel(),
-            {"staves": tx.recipe("plank", weathering=aged), "hoops": tx.recipe("rust", weathering=worn)},
+            {
+                "staves": tx.recipe("wood", upright=True, weathering=aged),
+                "hoops": tx.recipe("rust", weathering=worn),
+            },
         ),
         (tower(), tx.stack("brick.old", moss, snow)),
     ]

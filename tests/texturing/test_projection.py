@@ -124,6 +124,14 @@ def test_a_roof_is_not_stretched():
     assert np.abs(probe.color[:, :2] - np.c_[wave(-probe.y / 0.6), wave(probe.x)]).mean() < 0.01
 
 
+def test_a_built_in_surface_repeats_only_at_a_tile_that_is_asked_for():
+    wall = box((2, 2, 2))[8:10]
+    model = glb({"POSITION": wall, "TEXCOORD_0": wall[..., :2] / 2 + 0.5})
+    free, held = (textured(model, tx.recipe("dust", tile=tile)).image("baseColor") for tile in (None, "1m"))
+    assert np.abs(held[:, :64].astype(int) - held[:, 64:]).max() <= 1
+    assert np.abs(free[:, :64].astype(int) - free[:, 64:]).mean() > 1
+
+
 def test_a_model_in_centimetres_matches_one_in_metres():
     metres, centimetres = (
         textured(glb({"POSITION": box(SIDES * scale), "TEXCOORD_0": ODD_UVS}), Waves(), 64, unit=unit)

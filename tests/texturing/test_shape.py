@@ -94,6 +94,13 @@ def test_masks_of_the_relief_stay_on_the_projected_joints():
     assert joints.mean() < 0.3 and joints[in_cavity].mean() > 0.9
 
 
+def test_the_border_of_a_thick_coat_is_a_cavity_for_the_next():
+    plaster = {"source": Flat(color=BLUE), "thickness": "2cm", "mask": {"band": 0.5}}
+    probe = covered(CUBE, 256, tx.stack(Flat(color=BLUE), plaster), cavity=0.02)
+    assert np.median(probe.y[probe.red > 0.5]) == pytest.approx(0.015, abs=0.02)
+    assert np.mean(np.abs(probe.y[probe.red > 0.5]) < 0.06) > 0.9
+
+
 def test_a_decal_lies_once_on_the_front():
     decal = {"source": Disc(), "decal": {"at": [0.7, 0.3], "size": "40cm"}}
     probe = textured(CUBE, tx.stack(Flat(color=BLUE), decal), 256)

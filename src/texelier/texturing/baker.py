@@ -16,6 +16,7 @@ from texelier.baking.plan import traced_once
 from texelier.baking.stacking.baker import StackBaker
 from texelier.baking.stacking.coats import Way
 from texelier.baking.stacking.planes import Planes
+from texelier.catalog.lookup import is_built_in
 from texelier.meshes.libraries import library
 from texelier.recipes import Recipe
 from texelier.recipes.inputs import as_inputs, values_of
@@ -35,6 +36,8 @@ Projection = Literal["space", "uv"]
 
 _SMALLEST_TILE, _LARGEST_TILE = 64, 4096
 _USUAL_PATCH, _MOST_TILES, _MOST_SCATTERED = 0.6, 16, 50_000
+_FILM = 0.002
+"""The border of a layer that is thinner than this, in metres, holds no dirt and casts no shade."""
 _PATTERNS = {"cracks": "mask.crack_distance", "image": "mask.picture"}
 
 
@@ -143,9 +146,9 @@ class ModelBaker(StackBaker):
                     planes = self._lay_on_model(layer, self._measured(planes), recipe)
         else:
             new = recipe.replace(**{f"weathering.{name}.amount": 0 for name in ageing}) if ageing else recipe
-            tile = (
-                self._wide_tile if recipe.family == "surface" and not picture_aspect(recipe) else self._tile
-            )
+            # A user's generator may be written for its own tile alone.
+            grows = recipe.family == "surface" and is_built_in(type(recipe)) and not picture_aspect(recipe)
+            tile = self._wide_tile if grows else self._tile
             flat = self.surface_of(new, self._size(tile), tile)
             planes = self._projected(flat, tile, None if ageing else wanted, is_base and self._needs_pieces)
         if not ageing:
@@ -203,4 +206,9 @@ class ModelBaker(StackBaker):
             over = partial(type(layer.source).over, as_inputs(layer.source))  # type: ignore[attr-defined]
             variables, kind = variables | values_of(layer.source), structure(layer.source)
         step = traced_once((steps.lay_step, way, kind), partial(steps.lay_step, way, over))
-        return self._atlas.run_step(step, variables, mask, below=below, top=top)
+        laid = self._atlas.run_step(step, variables, mask, below=below, top=top)
+        if layer.coat.thickness + top.numbers["depth"] < _FILM or "height" not in layer.channels:
+            return laid
+        sources = below.named("below")[0] | laid.named("laid")[0]
+        rises = self._atlas.run(steps.border_program(), self._in_atlas(self._unit), sources)
+        return replace(laid, buffers={**laid.buffers, **rises})

@@ -134,8 +134,10 @@ class ModelGround(Ground):
         return minimum(self.highest(score, share), clamp((stored - least) / width))
 
     def up(self, share: Field) -> Field:
-        # A small ledge catches snow, but it takes a broad overhang to shed it.
-        lean = point.facing().y + 0.5 * clamp(maximum(self.site.tilt(0), self.site.tilt(1)), -1, 1)
+        # On a slope, broad relief holds snow or sheds it. Small ledges only draw out its border.
+        broad, small = self.site.tilt(1), self.site.tilt(0)
+        relief = 0.45 * clamp(broad, -1, 1) + 0.12 * clamp(small - broad)
+        lean = point.facing().y + relief * mix(0.25, 1.0, smoothstep(0, 0.25, point.facing().y))
         score = lean + 0.09 * self.uneven + 0.04 * self.chips + 0.03 * self.grit
         return self._above(score + 0.015 * clamp(self.site.hollow(), -3, 3), share, 0.25, 0.05)
 

@@ -1,7 +1,7 @@
 """The programs that a model's layers run, on the tile and in the atlas. Each is traced once."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from texelier.baking.finish import Finish, finish
 from texelier.baking.stacking.coats import Over, Way, coat_reach, lay, levelling
@@ -12,6 +12,7 @@ from texelier.field.image import materialize_together, source_image
 from texelier.field.program import Program
 from texelier.patterns import blur
 from texelier.patterns.filters import FAR_RADIUS, NEAR_RADIUS, _open_sky
+from texelier.patterns.resampling import store
 from texelier.recipes.inputs import as_inputs
 from texelier.recipes.weathering import Weathering
 from texelier.recipes.weathering_layers import weather_at
@@ -26,8 +27,8 @@ RISES = "rise.0", "rise.1"
 def relief_program(with_pieces: bool) -> Program:
     """On the tile: the rises of the planes `below`, and perhaps the pieces that their joints enclose."""
     height = plane("below", "height")
-    around = [(blur(height, radius) - height.near(), "float32") for radius in (NEAR_RADIUS, FAR_RADIUS)]
-    images = dict(zip(RISES, materialize_together(around), strict=True))  # type: ignore[arg-type]
+    around = store([blur(height, radius) - height.near() for radius in (NEAR_RADIUS, FAR_RADIUS)])
+    images = dict(zip(RISES, around, strict=True))
     if with_pieces:
         images["piece.0"] = materialize(encoded("piece", tile_ground(False).piece()), storage="uint16")
     return Program(images)
@@ -42,15 +43,29 @@ def pattern_program(entry: str) -> Program:
     )
 
 
-def _blur_within_islands(mask: Image, radius: Value) -> Field:
-    """Where a blur would take in another island, the blurred position strays, and the mask is left sharp."""
+def _blur_within_islands(field: Field, radius: Value) -> Field:
+    """Where a blur would take in another island, the blurred position strays, and the field is left sharp."""
     around = Vector(*(blur(source_image(f"mesh.position.{axis}"), radius) for axis in range(3)))
     stray = (around - point.position()).length / maximum(radius * variable("unit"), point.footprint())
-    return mix(blur(mask, radius), mask.near() * (1 / 65535), smoothstep(0.7, 1.8, stray))
+    return mix(blur(field, radius), field, smoothstep(0.7, 1.8, stray))
+
+
+def _soften(mask: Image, radius: Value) -> Field:
+    return _blur_within_islands(mask.near() * (1 / 65535), radius)
+
+
+@cache
+def border_program() -> Program:
+    """The rises of the planes `laid`, with the step at the border of the layer that lies on `below`."""
+    added, found = plane("laid", "height").near() - plane("below", "height").near(), []
+    for before, after, radius in zip(rises("below"), rises("laid"), (NEAR_RADIUS, FAR_RADIUS), strict=True):
+        mean_added = added + after - before
+        found.append(after + _blur_within_islands(mean_added, radius) - mean_added)
+    return Program(dict(zip(RISES, store(found), strict=True)))
 
 
 def lay_step(way: Way, over: Over | None) -> Step:
-    laid, shown = lay(way, over, rise_within(coat_reach()), _blur_within_islands)
+    laid, shown = lay(way, over, rise_within(coat_reach()), _soften)
     kept = dict(zip(RISES, rises("below"), strict=True))
     if "height" in way.channels:
         for (key, lower), upper in zip(kept.items(), rises("top"), strict=True):
