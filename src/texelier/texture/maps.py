@@ -81,10 +81,6 @@ class Maps:
         """The maps that exist, by name."""
         return {name: value for name, value in vars(self).items() if isinstance(value, Texture)}
 
-    def factors(self) -> dict[str, Factor]:
-        """The channels that are in use and have no map, by name."""
-        return factors_of(self)
-
     def with_mips(self) -> Self:
         """The same maps, each with a full mip chain."""
         chains: dict[str, Any] = {name: texture.with_mips() for name, texture in self.textures().items()}
