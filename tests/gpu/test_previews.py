@@ -5,6 +5,9 @@ import pytest
 
 import texelier as tx
 from tests.support.gpu import QUADRANTS
+from texelier import gpu
+from texelier.field import RGB, clamp, mix
+from texelier.recipes import Surface, SurfaceRecipe
 
 pytestmark = pytest.mark.usefixtures("device")
 
@@ -139,3 +142,17 @@ def test_bad_input(cli, tmp_path, monkeypatch, words, cause):
     monkeypatch.chdir(tmp_path)
     status, _, error = cli("preview", *words.split())
     assert status == 2 and cause in error and not list(tmp_path.iterdir())
+
+
+def test_a_plane_is_lit_from_its_top_left():
+    class Hill(SurfaceRecipe):
+        @staticmethod
+        def surface(p, uv):
+            away = (uv.u - 0.5) ** 2 + (uv.v - 0.5) ** 2
+            corner = (abs(uv.u - 0.12) < 0.1) & (abs(uv.v - 0.12) < 0.1)
+            albedo = mix(RGB(0.4, 0.4, 0.4), RGB(0.8, 0, 0), corner)
+            return Surface(height=clamp(1 - 9 * away), albedo=albedo, roughness=1, height_scale=0.1)
+
+    picture = np.asarray(gpu.preview(tx.bake(Hill(), 32), 32, shape="plane", tiles=1)).astype(int)
+    assert picture[3, 3, 0] > picture[3, 3, 1] + 60
+    assert picture[9, 16, 1] > picture[22, 16, 1] + 20 and picture[16, 9, 1] > picture[16, 22, 1] + 20

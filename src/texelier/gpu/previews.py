@@ -24,6 +24,7 @@ Shape = Literal["sphere", "cube", "plane", "card"]
 
 MAX_SIZE = 4096
 _FACE_UP = [[1, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]]
+_QUARTER_TURN = np.array([[0, 0, 1, 0], [0, 1, 0, 0], [-1, 0, 0, 0], [0, 0, 0, 1]])
 _USUAL_TILES = {"sphere": 2.0, "cube": 1.0, "plane": 2.0, "card": 1.0}
 _USUAL_VIEWS = {"sphere": View(0, 12), "cube": View(32, 24), "plane": View(0, 90), "card": View(0, 0)}
 
@@ -130,7 +131,11 @@ def preview(
         depth = relief * maps.height_scale * tile_width
         plain, mesh = _surface(maps, shape, repeats, depth, min(width, height))
         if shape == "plane":
-            subject = Placement(mesh, material, _FACE_UP @ outline)
+            transform = _FACE_UP @ outline
+            if azimuth is None and elevation is None:
+                # This puts the lamp at the picture's top left. Lit from below, pits read as bumps.
+                transform, view = _QUARTER_TURN @ transform, replace(view, azimuth=90)
+            subject = Placement(mesh, material, transform)
             camera = view.covering(subject, aspect)
         else:
             subject = Placement(mesh, material)
