@@ -37,3 +37,4 @@ docs: .venv/installed-dev
 	$(BIN)/python -m scripts.reference
 	$(BIN)/python -m scripts.gallery
 	$(BIN)/python -m scripts.patterns
+	$(BIN)/python -m scripts.props

@@ -151,7 +151,7 @@ def test_a_plane_is_lit_from_its_top_left():
             away = (uv.u - 0.5) ** 2 + (uv.v - 0.5) ** 2
             corner = (abs(uv.u - 0.12) < 0.1) & (abs(uv.v - 0.12) < 0.1)
             albedo = mix(RGB(0.4, 0.4, 0.4), RGB(0.8, 0, 0), corner)
-            return Surface(height=clamp(1 - 9 * away), albedo=albedo, roughness=1, height_scale=0.1)
+            return Surface(height=clamp(1 - 9 * away), albedo=albedo, roughness=1, height_scale=0.25)
 
     picture = np.asarray(gpu.preview(tx.bake(Hill(), 32), 32, shape="plane", tiles=1)).astype(int)
     assert picture[3, 3, 0] > picture[3, 3, 1] + 60

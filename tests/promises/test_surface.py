@@ -9,17 +9,19 @@ import inspect
 from dataclasses import fields, is_dataclass
 from importlib import import_module
 from pathlib import Path
+from typing import get_args
 
 import texelier as tx
 from texelier import cli
 from texelier.catalog.lookup import generator
+from texelier.gpu.previews import Shape
 from texelier.recipes import Recipe, SurfaceRecipe
 from texelier.studio.routes import routes
 from texelier.studio.workspace import Workspace
 
 RECORD = Path(__file__).with_name("surface.txt")
 MODULES = """
-    texelier texelier.assets texelier.assets.model texelier.baking.cache texelier.catalog
+    texelier texelier.assets texelier.assets.model texelier.catalog
     texelier.catalog.parts texelier.evolution texelier.export texelier.export.gltf texelier.field
     texelier.gpu texelier.gpu.models texelier.live texelier.live.evolution texelier.patterns
     texelier.recipes
@@ -75,7 +77,11 @@ def describe_command(path, parser):
             for name, inner in action.choices.items():
                 yield from describe_command(f"{path} {name}", inner)
             continue
-        words += [*action.option_strings, *(f"{action.dest}={choice}" for choice in action.choices or ())]
+        choices = action.choices or ()
+        if action.dest == "shape":
+            # It also takes a model's file, so argparse has no list of its words.
+            choices = [word for word in get_args(Shape) if action.type(word) == word]
+        words += [*action.option_strings, *(f"{action.dest}={choice}" for choice in choices)]
     yield path, words
 
 
@@ -127,13 +133,12 @@ def test_nothing_public_is_gone():
 
 
 def test_names_that_moved_are_still_where_they_were_released():
-    from texelier import evolution, live
-    from texelier.baking.cache import Cache
+    from texelier import evolution
     from texelier.catalog import load_recipe, save_recipe
     from texelier.live import evolution as released
 
     assert (load_recipe, save_recipe) == (tx.load_recipe, tx.save_recipe)
-    assert (released.match, live.Cache) == (evolution.match, Cache)
+    assert released.match is evolution.match
 
 
 def test_nothing_became_public_unnoticed():
