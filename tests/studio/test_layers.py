@@ -85,6 +85,11 @@ def test_a_material_becomes_a_stack_that_saves_as_it_was_built(start, studio, tm
     page.keyboard.press("Delete")
     editor.see(".problem", "cannot be a hidden one")
     assert editor.layers()["grime 2"]["hidden"] and editor.layers()["grime 2"]["scatter.count"] == 500
+    page.click(row("paint"))
+    page.click("#replace")
+    editor.pick("water")
+    assert editor.layers()["water"]["source"] == {"generator": "water"}
+    page.click("#undo")
     page.click(row("grime 2"))
     page.click("#remove")
     page.reload()

@@ -147,7 +147,7 @@ export class Editing {
     const purpose = this.picking;
     this.picking = null;
     if (purpose === "add") this.addLayer(recipe);
-    else if (purpose === "replace" && this.layer) this.attempt(() => this.changeLayer(stacks.madeOf(recipe)));
+    else if (purpose === "replace" && this.layer) this.attempt(() => this.#replaceSource(recipe));
     else if (sameRecipe(recipe, this.recipe)) this.select([]);
     else this.open(recipe);
   }
@@ -182,6 +182,17 @@ export class Editing {
   /** Whether the selection is a layer that is seen on another. */
   get #isLaid() {
     return Boolean(this.layer) && !this.layer.hidden && !stacks.isBase(this.recipe, this.place);
+  }
+
+  /** A layer that was called after its material is called after the new one. */
+  #replaceSource(source) {
+    const { recipe, place, layer } = this;
+    const parent = stacks.parentOf(place);
+    const others = stacks.recipeAt(recipe, parent).layers.filter((other) => other !== layer);
+    const isOwnName = layer.name.replace(/ \d+$/, "") !== stacks.nameOf(layer.source);
+    const name = isOwnName ? layer.name : stacks.freeName(stacks.nameOf(source), others);
+    const replaced = stacks.withLayer(recipe, place, () => ({ ...layer, ...stacks.madeOf(source), name }));
+    this.set(replaced, true, [...parent, name]);
   }
 
   #resume(place) {

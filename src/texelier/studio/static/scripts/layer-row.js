@@ -89,6 +89,7 @@ export class LayerRow {
     const field = textField({ ariaLabel: "Layer name" }, take, (reason) => {
       complaint.textContent = reason;
       if (reason) complaint.scrollIntoView({ block: "nearest" });
+      else if (document.activeElement !== field.input) close();
     });
     const form = element("div", { className: "renaming" }, field.input, complaint);
     const close = () => {
@@ -97,7 +98,6 @@ export class LayerRow {
       form.remove();
       this.element.draggable = true;
     };
-    field.show(this.place.at(-1));
     field.input.onblur = close;
     field.input.onkeydown = ({ key }) => {
       if ((key === "Enter" || key === "Escape") && !field.input.ariaInvalid) this.main.focus();
@@ -105,6 +105,7 @@ export class LayerRow {
     this.element.draggable = false;
     this.main.after(form);
     field.input.focus();
+    field.show(this.place.at(-1));
     field.input.select();
   }
 }

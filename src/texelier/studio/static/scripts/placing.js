@@ -59,7 +59,7 @@ function maskAdder(editing) {
         if (file) await maskWithImage(editing, file);
       });
       const help = name === "band" ? "A level strip." : ofMask(name)[0].help;
-      const words = [element("b", {}, inWords(name)), element("span", {}, help)];
+      const words = [element("b", {}, inWords(name)), element("span", {}, help.replace(/\. .*/, "."))];
       return element("button", { id: `add-mask:${name}`, title: help, onclick }, ...words);
     });
   const menu = element("div", { className: "menu explained", popover: "auto" }, ...buttons);

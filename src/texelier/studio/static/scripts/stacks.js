@@ -37,7 +37,7 @@ export const withSiblings = (recipe, place, change) =>
     if (layers[0].hidden)
       throw new Error("The lowest layer covers everything, so it cannot be a hidden one.");
     if (generatorOf(layers[0].source).family !== "surface")
-      throw new Error(`The lowest layer must be a surface, and ${layers[0].name} is a cutout.`);
+      throw new Error(`The lowest layer must be a surface, and ${nameOf(layers[0].source)} is a cutout.`);
     if (layers.length > catalog.limits.layers)
       throw new Error(`A stack may have ${catalog.limits.layers} layers.`);
     return { ...stack, layers };
