@@ -39,11 +39,11 @@ def test_save_writes_the_file_and_a_change_on_disk_is_loaded_or_asked_about(star
         assert page.text_content("#file") == "wall.tomlSaved"
         page.fill(entry("seed"), "11")
         page.keyboard.press("Control+s")
-        editor.see("#toast span", "Saved wall.toml")
+        editor.hear("Saved wall.toml")
         assert saved()["seed"] == 11, "a command takes what is being typed"
 
         write(2)
-        editor.see("#toast span", "Loaded wall.toml")
+        editor.hear("Loaded wall.toml")
         assert editor.value("seed") == "2"
         editor.enter("seed", "3")
         page.reload()
@@ -264,7 +264,7 @@ def test_a_scripts_mistakes_are_placed_and_its_copy_runs_as_pasted(start, tmp_pa
             page.click("text=Download zip")
         page.click("[popovertarget=copy-menu]")
         page.click("text=As Python")
-        editor.see("#toast span", "Copied")
+        editor.hear("Copied")
     subprocess.run(
         [sys.executable, "-c", page.evaluate("navigator.clipboard.readText()")], cwd=tmp_path, check=True
     )

@@ -100,7 +100,7 @@ def test_controls_files_and_copies(edit, studio):
     )
     page.click("[popovertarget=copy-menu]")
     page.click("text=As a command")
-    editor.see("#toast span", "Copied")
+    editor.hear("Copied")
     assert "--set leaf.color_base=0.2159,0.0,1.0" in page.evaluate("navigator.clipboard.readText()")
     page.click("#reset")
     assert editor.link() == {"version": "1", "generator": "twig"}
@@ -125,7 +125,7 @@ def test_a_script_reloads_and_its_mistakes_keep_the_picture(edit, scripted, scri
     assert np.array_equal(editor.pixels(), red)
     editor.enter("metallic", "1")
     script.write_text(source.replace("1, 0, 0", "0.1, 0.1, 1"))
-    editor.see("#toast span", "Reloaded")
+    editor.hear("Reloaded")
     mirror = editor.pixels()
     assert centre(mirror)[:3].argmax() == 2 and editor.value("metallic") == "1"
     assert page.locator(".problem").count() == 0

@@ -25,6 +25,10 @@ class Editor:
     def see(self, selector, text=None):
         self.page.locator(selector, has_text=text).first.wait_for()
 
+    def hear(self, text):
+        """Wait for a confirmation, which on a slow machine may have come and gone."""
+        self.page.locator("#toast span", has_text=text).wait_for(state="attached")
+
     def settle(self):
         self.see("body:not([data-state=baking])")
 
@@ -55,7 +59,6 @@ class Editor:
         return {layer["name"]: layer for layer in json.loads(self.link()["recipe"])["layers"]}
 
     def pick(self, source):
-        self.page.fill("#search", source.replace(".", " "))
         self.page.click(f'[data-source="{source}"]')
 
     def choose(self, menu, item, files):

@@ -119,9 +119,9 @@ export class Inspector {
     const features = declared.filter(({ path, unit }) => path === "feature_size" && unit === "m");
     const numbers = ofKind("number", "integer").filter((control) => !features.includes(control));
     const sections = [
-      { path: "Images", members: ofKind("image") },
       { path: "Colours", help: "Shown in sRGB, and stored as linear.", members: ofKind("color") },
       { path: "Parameters", members: [...ofKind("choice", "switch"), ...numbers] },
+      { path: "Images", members: ofKind("image") },
     ].filter(({ members }) => members.length);
     const lead = [...seeds, ...tiles, ...features].map((control) => controls.row(control));
     if (tiles.length && !place.length) this.#addDensity(lead[seeds.length]);

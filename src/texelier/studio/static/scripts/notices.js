@@ -54,7 +54,7 @@ export function showLeftOut(misfits) {
 export function toast(text) {
   byId("toast").replaceChildren(element("span", {}, icon("check"), text));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => byId("toast").replaceChildren(), 2500);
+  toastTimer = setTimeout(() => (byId("toast").firstChild.hidden = true), 2500);
 }
 
 export async function whileBusy(text, promise) {
