@@ -182,3 +182,16 @@ def test_no_load_reads_outside_its_image(storage, wrap):
     places = [(far, -far), (x - 50, y + 9), (x * 3 + 1, y)]
     for loaded, (column, row) in zip(apply(loads, texels, far), places, strict=True):
         np.testing.assert_array_equal(loaded, texels[inside(row, 7), inside(column, 45)])
+
+
+@pytest.mark.parametrize("storage", ["uint16", "uint8"])
+def test_an_earlier_pass_is_read_without_its_neighbours_or_padding(storage):
+    texels = np.random.default_rng(4).integers(0, 256, (7, 45)).astype(np.int32)
+
+    def loads(given):
+        image = f.materialize(given, storage=storage)
+        return image.near(0, 1), image.load(44 - TEXEL_X, 6 - TEXEL_Y)
+
+    below, turned = apply(loads, texels)
+    np.testing.assert_array_equal(below, np.roll(texels, -1, 0))
+    np.testing.assert_array_equal(turned, texels[::-1, ::-1])

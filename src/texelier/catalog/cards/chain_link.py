@@ -61,6 +61,7 @@ class ChainLink(CardRecipe):
             color=saturate(p.color_rust, 0.8) * 0.8,
             count=p.cell_count * 0.8,
             damp=damp,
+            trails=False,
         )
         return replace(when(link.near, fence, NOTHING), height_scale=wire.height_scale)
 

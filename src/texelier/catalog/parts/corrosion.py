@@ -15,6 +15,7 @@ from texelier.field import (
     mix,
     scramble,
     smoothstep,
+    to_float,
     when,
 )
 from texelier.patterns import fractal, noise, patches, pores, ramp, saturate
@@ -38,7 +39,7 @@ class _Weather(NamedTuple):
     """How much `prone` varies within a texel."""
 
 
-def _weather(uv: UV, count: Value, seed: Value, damp: Value) -> _Weather:
+def _weather(uv: UV, count: Value, seed: Value, damp: Value, trails: bool) -> _Weather:
     def key(index: int) -> Field:
         return scramble(seed, -index)
 
@@ -57,8 +58,8 @@ def _weather(uv: UV, count: Value, seed: Value, damp: Value) -> _Weather:
     return _Weather(
         broad + 0.42 * grit,
         broad,
-        uphill,
-        runs,
+        uphill if trails else broad - 0.06,
+        runs if trails else to_float(0),
         mottle,
         grit,
         minimum(9 * count * uv.footprint, 0.4 + count * uv.footprint, 0.7),
@@ -115,13 +116,15 @@ def rusted(
     color: RGB = _RUST,
     count: Value = 5,
     damp: Value = 0.0,
+    trails: bool = True,
 ) -> Surface:
     """`metal` with about `level` of it rusty, in patches of which `count` span a unit of `uv`.
 
-    Rust starts where `damp` (about ±0.5) is high, as in seams, and its stain runs down. Raising `level` only
-    adds rust round what is there, so it can be animated. The crust's depth is true to `metal.height_scale`.
+    Rust starts where `damp` (about ±0.5) is high, as in seams. Its stain runs down in `trails`, which a wire
+    has no face for. Raising `level` only adds rust round what is there, so it can be animated. The crust's
+    depth is true to `metal.height_scale`.
     """
-    weather = _weather(uv, count, seed, damp)
+    weather = _weather(uv, count, seed, damp, trails)
     relief = 0.004 / (count * maximum(metal.height_scale, 1e-4))
     stained = _stained(metal, weather, level, color)
     # Pinholes rust ahead of the front.
