@@ -100,10 +100,8 @@ def describe_everything():
         parser = argparse.ArgumentParser(add_help=False)
         import_module(f"texelier.cli.{name}").add_arguments(parser)
         yield from describe_command(f"$ texelier {name}", parser)
-    yield (
-        "studio",
-        [f"{min(route.methods)}:{route.path}" for route in routes(Workspace("brick"))],
-    )
+    public = [route for route in routes(Workspace("brick")) if route.path.startswith("/api/")]
+    yield "studio", [f"{min(route.methods)}:{route.path}" for route in public]
     yield "weathering", describe_parameters(SurfaceRecipe(), bool)
     for name in tx.generators():
         own = describe_parameters(tx.recipe(name), lambda path: not path.startswith("weathering."))

@@ -142,8 +142,8 @@ def test_a_photos_matches_can_be_opened(start, studio, tmp_path):
     # The search itself takes seconds, and the routes' tests cover it.
     found = {"matches": [{"recipe": {"generator": "dust", "seed": 3}, "preset": "dust"}]}
     lines = "".join(json.dumps(line) + "\n" for line in ({"progress": 0.5}, found))
-    page.route("**/api/match", lambda route: route.fulfill(body=lines))
-    with page.expect_request("**/api/match") as request:
+    page.route("**/page/match", lambda route: route.fulfill(body=lines))
+    with page.expect_request("**/page/match") as request:
         editor.choose("open", "#open-photo", picture(tmp_path / "photo.png"))
     assert request.value.post_data_json["photo"].endswith("/photo.png")
     page.click("#matches button")

@@ -209,7 +209,8 @@ def test_a_request_cannot_name_a_file(studio, tmp_path):
     ],
 )
 def test_only_the_studios_own_page_is_answered(studio, headers, status):
-    assert studio.ask("/api/check", {"recipe": BRICK}, headers).status == status
+    for path in ("/api/check", "/page/describe"):
+        assert studio.ask(path, {"recipe": BRICK}, headers).status == status
     page = studio.ask("/", None, headers)
     assert page.status == status and "default-src 'self'" in page.headers["Content-Security-Policy"]
 

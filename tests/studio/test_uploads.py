@@ -48,11 +48,11 @@ def test_a_download_bakes_again_from_its_own_files(studio, pictured, tmp_path):
 
 
 def test_an_exported_recipe_is_a_zip_only_if_it_has_images(studio, pictured):
-    plain = studio.ask("/api/export", {"recipe": PAINT, "name": "mür", "format": "json"})
+    plain = studio.ask("/page/export", {"recipe": PAINT, "name": "mür", "format": "json"})
     assert plain.headers["File-Name"] == quote("mür.json") and plain.json()["generator"] == "paint"
     # One map of a folder, which exists as no file.
     part = {"generator": "scan", "height_map": pictured["layers"][0]["source"]["roughness_map"]}
-    zipped = studio.ask("/api/export", {"recipe": part, "name": "wall"})
+    zipped = studio.ask("/page/export", {"recipe": part, "name": "wall"})
     assert zipped.headers["File-Name"] == "wall.zip"
     files = {name: upload(studio, content, name) for name, content in unzipped(zipped.body).items()}
     assert frame(studio, answer(studio, "import", {"files": files})["recipe"])[1] == frame(studio, part)[1]
@@ -85,11 +85,11 @@ def test_the_least_recently_used_uploads_make_room(tmp_path, monkeypatch):
 
 def test_an_upload_may_be_large_but_not_beyond_its_limit(studio):
     assert upload(studio, bytes(2**20 + 1), "large.bin").endswith("/large.bin")
-    assert studio.ask("/api/upload", b"", {"Content-Length": str(uploads.LARGEST_UPLOAD + 1)}).status == 413
+    assert studio.ask("/page/upload", b"", {"Content-Length": str(uploads.LARGEST_UPLOAD + 1)}).status == 413
 
 
 def test_a_thumbnail_is_small(studio):
-    reply = studio.ask(f"/api/thumbnail?file={quote(upload(studio, png(1, 300), 'big.png'))}")
+    reply = studio.ask(f"/page/thumbnail?file={quote(upload(studio, png(1, 300), 'big.png'))}")
     assert Image.open(io.BytesIO(reply.body)).size == (128, 128)
 
 
@@ -127,7 +127,7 @@ def test_a_model_comes_back_as_vertex_arrays(studio):
 
 
 def mesh_of(studio, content, name="prop.glb"):
-    reply = studio.ask("/api/mesh", {"file": upload(studio, content, name)})
+    reply = studio.ask("/page/mesh", {"file": upload(studio, content, name)})
     layout = json.loads(reply.headers["Mesh-Layout"])
     *floats, indices = np.split(
         np.frombuffer(reply.body, "<f4"), np.cumsum([3, 3, 4, 2]) * layout["vertices"]
@@ -168,7 +168,7 @@ def test_a_recipe_is_baked_on_a_model_as_the_command_bakes_it(studio, tmp_path):
 
 def test_a_photo_is_matched(studio):
     photo = upload(studio, tx.encode(tx.bake(tx.recipe("paint", color="#36c"), 64).albedo, "png"), "wall.png")
-    reply = studio.ask("/api/match", {"photo": photo, "recipe": PAINT, "effort": 0.1})
+    reply = studio.ask("/page/match", {"photo": photo, "recipe": PAINT, "effort": 0.1})
     *progress, last = map(json.loads, reply.body.splitlines())
     red, green, blue = last["matches"][0]["recipe"]["color"]
     assert red < green < blue and progress[0] == {"progress": 0}
@@ -186,7 +186,7 @@ def test_hanging_up_stops_a_search(studio, monkeypatch):
         return []
 
     monkeypatch.setattr(photos, "match_any", search_until_cancelled)
-    connection = studio.send("/api/match", {"photo": upload(studio, png(1), "wall.png")})
+    connection = studio.send("/page/match", {"photo": upload(studio, png(1), "wall.png")})
     assert started.wait(60)
     connection.close()
     assert cancelled.wait(30)

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from base64 import b64decode
 from urllib.parse import parse_qsl
 
@@ -81,7 +82,7 @@ class Editor:
     def hold(self, route):
         """Keep requests to a route waiting. Gives their list, to let each `continue_()`."""
         held = []
-        self.page.route(f"**/api/{route}", lambda waiting: held.append(waiting))
+        self.page.route(re.compile(rf"/(api|page)/{route}\b"), lambda waiting: held.append(waiting))
         return held
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image
 
 import texelier as tx
+from texelier.studio.routes import path_of
 
 
 def png(seed, side=8):
@@ -18,13 +19,13 @@ def png(seed, side=8):
 
 
 def answer(studio, route, body=None):
-    reply = studio.ask(f"/api/{route}", body)
+    reply = studio.ask(path_of(route), body)
     assert reply.status == 200, reply.body
     return reply.json()
 
 
 def refusal(studio, route, body, status=400):
-    reply = studio.ask(f"/api/{route}", body)
+    reply = studio.ask(path_of(route), body)
     assert reply.status == status, reply.body[:200]
     return reply.json()
 

@@ -45,6 +45,7 @@ _PREVIEWS_AT_ONCE = 3
 # A layer of a 2048² preview takes about 90 MB.
 _REMEMBERED_LAYER_BYTES = 1 << 29
 _THUMBNAIL_SIDE = 128
+_PUBLIC = {"catalog", "script", "check", "open", "snippets", "breed", "bake", "download"}
 
 Result = TypeVar("Result")
 Handler = Callable[[Request], Response | Awaitable[Response]]
@@ -218,6 +219,11 @@ async def _refusal(request: Request, error: Exception) -> Response:
     return JSONResponse(error_table(error), error.status if isinstance(error, Refusal) else 400)
 
 
+def path_of(route: str) -> str:
+    """Other programs may rely on what is under /api/. The rest is the page's own, and free to change."""
+    return f"/api/{route}" if route in _PUBLIC else f"/page/{route}"
+
+
 def routes(workspace: Workspace) -> list[Route]:
     api = _Api(workspace)
     got = api.catalog, api.script, api.file, api.search, api.thumbnail, lighting
@@ -239,9 +245,9 @@ def routes(workspace: Workspace) -> list[Route]:
         "match": _answering(messages.Match, api.match),
     }
     return [
-        *(Route(f"/api/{handler.__name__}", handler) for handler in got),
-        *(Route(f"/api/{name}", handler, methods=["POST"]) for name, handler in posted.items()),
-        Route("/api/upload", api.upload, methods=["POST"], max_body_size=LARGEST_UPLOAD),
+        *(Route(path_of(handler.__name__), handler) for handler in got),
+        *(Route(path_of(name), handler, methods=["POST"]) for name, handler in posted.items()),
+        Route(path_of("upload"), api.upload, methods=["POST"], max_body_size=LARGEST_UPLOAD),
     ]
 
 

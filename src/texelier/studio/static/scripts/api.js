@@ -3,8 +3,12 @@
 /** `wasLost` is set when a request gets no answer, for whoever watches for the server's return. */
 export const connection = { wasLost: false };
 
+const PUBLIC = ["catalog", "script", "check", "open", "snippets", "breed", "bake", "download"];
+
+export const urlOf = (path) => `${PUBLIC.includes(path) ? "api" : "page"}/${path}`;
+
 export async function request(path, options) {
-  const response = await fetch(`api/${path}`, options).catch((error) => {
+  const response = await fetch(urlOf(path), options).catch((error) => {
     if (error.name === "AbortError") throw error;
     connection.wasLost = true;
     throw new Error("The studio's server does not answer. Start it again, and your work will still be here.");

@@ -1,7 +1,7 @@
 // One widget for each kind of parameter. Each takes the declaration, `set(value, settled)` and
 // `refuse(reason)`. It gives its `parts` (the first is the one that the label names) and `show(value, settled)`.
 
-import { randomSeed } from "./api.js";
+import { randomSeed, urlOf } from "./api.js";
 import { allows } from "./catalog.js";
 import { fromHex, toHex } from "./color.js";
 import { element, icon, iconButton, inWords } from "./dom.js";
@@ -150,7 +150,7 @@ function image(_, set, refuse) {
     if (value === shown) return;
     shown = value;
     button.title = name.textContent = value ? imageName(value) : "Choose or drop…";
-    const src = `api/thumbnail?file=${encodeURIComponent(value)}`;
+    const src = urlOf(`thumbnail?file=${encodeURIComponent(value)}`);
     button.replaceChildren(value ? element("img", { src, alt: "" }) : icon("image"), name);
   };
   return { parts: [button], show };
