@@ -76,6 +76,7 @@ def test_a_coat_brushing_and_backlight(tmp_path):
 def test_an_import_file_is_written_once_and_goes_with_its_image(tmp_path):
     export_maps(noise_maps(glows=True), tmp_path, "a", "godot")
     assert "compress/normal_map=1\nmipmaps/generate=true" in (tmp_path / "a_normal.png.import").read_text()
+    assert "compress/high_quality=true" in (tmp_path / "a_orm.png.import").read_text()
     for slot in "normal", "emissive":
         (tmp_path / f"a_{slot}.png.import").write_text("as Godot rewrote it")
     export_maps(noise_maps(), tmp_path, "a", "godot")

@@ -35,7 +35,7 @@ func _init():
     FileAccess.open("res://found.json", FileAccess.WRITE).store_string(JSON.stringify(found))
     quit()
 """
-DXT1, DXT5, RGTC_RG = 17, 19, 21
+DXT1, DXT5, RGTC_RG, BPTC = 17, 19, 21, 22
 CASES = {
     "tile": replace(noise_maps(glows=True), tile=(1.0, 2.0)),
     "card": noise_maps("cut-out"),
@@ -67,6 +67,6 @@ def test_materials_load_with_mips_blocks_and_every_property(tmp_path):
             elif not text.startswith("Color"):
                 assert material[key] == pytest.approx(json.loads(text)), f"{case}: {key}"
     formats = [found["tile"][f"{slot}_texture"][1] for slot in ("albedo", "orm", "normal", "heightmap")]
-    assert formats[:3] == [DXT1, DXT1, RGTC_RG] and formats[3] < DXT1
+    assert formats[:3] == [DXT1, BPTC, RGTC_RG] and formats[3] < DXT1
     assert found["card"]["albedo_texture"][1] == found["mapped"]["anisotropy_flowmap"][1] == DXT5
     assert found["tile"]["heightmap_scale"] == 1.5 and set(found) == set(CASES)

@@ -89,6 +89,8 @@ def import_file(asset: Asset, slot: str) -> str:
     settings = {
         # Block compression would show as banding in a height map.
         "compress/mode": _LOSSLESS if slot == "heightmap" else _VRAM_COMPRESSED,
+        # BC7, since BC1 cannot keep three unrelated channels apart, and its blocks show on metal.
+        "compress/high_quality": slot == "orm",
         "compress/normal_map": _ENABLED if slot == "normal" else _DISABLED,
         "mipmaps/generate": True,
         # It recolours texels whose alpha is low, which would harm data.
