@@ -54,8 +54,6 @@ class MapSet:
             names = listed((path.name for path in self.skipped), most=32)
             warnings.warn(f"{self.name} is read without: {names}", stacklevel=1)
 
-    warn_of_passed_over = warn_of_skipped
-
     def load(self) -> Maps:
         """The maps as a bake gives them, at the largest size found. A missing one takes its default."""
         path = self.files.get("material")

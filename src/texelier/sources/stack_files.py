@@ -75,7 +75,7 @@ def _folder_of_maps(path: Path) -> tuple[Recipe, tuple[Path, ...]]:
     from texelier.formats.map_set import find_maps
 
     found = find_maps(path)
-    found.warn_of_passed_over()
+    found.warn_of_skipped()
     return scan_of(found.load()), tuple(dict.fromkeys(found.files.values()))
 
 

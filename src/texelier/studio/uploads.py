@@ -155,7 +155,7 @@ class Uploads:
         with TemporaryDirectory() as root, without_folder(Path(root)):
             self.write_out(self.listing(folder), place := Path(root) / folder.name)
             found = find_maps(place)
-            found.warn_of_passed_over()
+            found.warn_of_skipped()
             return self.keep_scan(folder, scan_of(found.load()))
 
     def keep_scan(self, folder: Reference, scan: Scan) -> Scan:
