@@ -32,4 +32,5 @@ def check_choice(kind: str, name: object, known: Iterable[str]) -> None:
 
 
 def needs_extra(extra: str) -> str:
-    return f"needs an extra; in a clone of Texelier, run: pip install '.[{extra}]'"
+    # Double quotes, since cmd.exe passes single ones on to pip.
+    return f'needs an extra: pip install ".[{extra}]" in a clone, or "texelier[{extra}] @ git+URL"'

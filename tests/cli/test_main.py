@@ -41,3 +41,29 @@ def test_every_command_that_encodes_takes_threads(cli, words):
     status, _, error = cli(*words.split(), "--threads", 0)
     assert status == 2
     assert "--threads: '0' is not a whole number from 1 up" in error
+
+
+@pytest.mark.parametrize(("command", "words"), [("model optimize", "a.glb b.glb"), ("list", "brick")])
+def test_an_unknown_flag_points_to_the_help_that_lists_the_flags(cli, command, words):
+    _, _, error = cli(*command.split(), *words.split(), "-o")
+    assert error.endswith(f"texelier {command} does not take -o (see 'texelier {command} --help')\n")
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("notes.toml.txt", "notes.toml.txt is not a recipe: a recipe file's name ends in .toml or .json"),
+        ("wall", "did you mean the file wall.toml?"),
+        ("wall.toml --set dust.thickness=1mm", "as in layers.dust.thickness"),
+        ("wall.toml --set thickness=1mm", "as in layers.NAME.thickness"),
+        ("singular.toml", "or [[layers]]"),
+    ],
+)
+def test_a_slip_in_naming_a_recipe_or_its_part_gets_advice(cli, tmp_path, monkeypatch, words, advice):
+    monkeypatch.chdir(tmp_path)
+    stack = '[[layers]]\nsource = "brick"\n[[layers]]\nsource = "dust"\n'
+    for name in "wall.toml", "notes.toml.txt":
+        (tmp_path / name).write_text(stack)
+    (tmp_path / "singular.toml").write_text(stack.replace("layers", "layer"))
+    status, _, error = cli("bake", *words.split())
+    assert status == 2 and advice in error

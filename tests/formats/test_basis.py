@@ -57,6 +57,6 @@ def test_without_the_extra_the_error_says_how_to_get_it(monkeypatch, cli, tmp_pa
     monkeypatch.setitem(sys.modules, "alktx2", None)
     monkeypatch.setitem(sys.modules, "opengl_basisu", None)
     for work in lambda: tx.load(path), lambda: tx.encode(tx.Texture(waves()), "ktx2", codec=codec):
-        with pytest.raises(tx.TexelierError, match=r"pip install '\.\[basis\]'"):
+        with pytest.raises(tx.TexelierError, match=r'pip install "\.\[basis\]"'):
             work()
     assert codec in cli("inspect", path)[1]

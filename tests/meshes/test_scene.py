@@ -67,3 +67,9 @@ def test_a_model_with_nothing_to_bake_says_so(model, cause):
     with pytest.raises(InputError, match=cause):
         scene = read_scene(model.glb())
         layout.lay_out(scene, scene.parts, 16)
+
+
+def test_a_format_that_is_not_read_names_those_that_are(tmp_path):
+    (tmp_path / "Crate.FBX").write_text("; FBX 7.4.0 project file\nFBXHeaderExtension:  {")
+    with pytest.raises(InputError, match=r"Crate.FBX: .fbx files are not read; export .* glTF, OBJ or STL"):
+        read_scene(tmp_path / "Crate.FBX")

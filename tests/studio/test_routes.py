@@ -151,7 +151,7 @@ def test_every_choice_in_the_download_form_works(studio):
                 wanted = order(target=target or None, format=format, codec=codec or None)
                 reply = studio.ask("/api/download", wanted)
                 if codec in ("uastc", "etc1s") and reply.status == 400:
-                    assert "'.[basis]'" in reply.json()["error"]
+                    assert '".[basis]"' in reply.json()["error"]
                     continue
                 names = zipfile.ZipFile(io.BytesIO(reply.body)).namelist()
                 assert any(name.endswith(".glb" if target == "gltf" else format) for name in names), wanted

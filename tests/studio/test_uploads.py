@@ -11,6 +11,7 @@ import pytest
 from PIL import Image
 
 import texelier as tx
+from tests.support.needs import need_meshes, need_module
 from tests.support.studio import running
 from tests.support.uploads import answer, frame, frame_of, png, refusal, unzipped, upload
 from texelier.field.backends.cpu import Cancelled
@@ -111,7 +112,8 @@ def test_a_dropped_recipe_finds_only_the_files_dropped_with_it(studio, tmp_path)
 
 
 def test_a_model_comes_back_as_vertex_arrays(studio):
-    trimesh, _ = map(pytest.importorskip, ("trimesh", "xatlas"))
+    need_meshes()
+    trimesh = need_module("trimesh")
     scene = trimesh.Scene()
     scene.add_geometry(box := trimesh.creation.box((1, 2, 3)), transform=np.diag([-2.0, 1, 1, 1]))
     scene.add_geometry(box, transform=trimesh.transformations.translation_matrix((5, 0, 0)))
@@ -150,13 +152,13 @@ def test_a_model_is_shown_without_the_extra_that_unwraps_it(studio, monkeypatch)
     monkeypatch.setitem(sys.modules, "xatlas", None)
     bare = b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
     layout, arrays, _ = mesh_of(studio, bare, "bare.obj")
-    assert not layout["hasUvs"] and "'.[meshes]'" in layout["note"] and np.isfinite(np.hstack(arrays)).all()
+    assert not layout["hasUvs"] and '".[meshes]"' in layout["note"] and np.isfinite(np.hstack(arrays)).all()
     order = {"recipe": PAINT, "size": 8, "model": upload(studio, bare, "bare.obj")}
     assert refusal(studio, "bake", order)["error"] == layout["note"]
 
 
 def test_a_recipe_is_baked_on_a_model_as_the_command_bakes_it(studio, tmp_path):
-    pytest.importorskip("embreex")
+    need_meshes()
     (path := tmp_path / "quad.obj").write_bytes(QUAD)
     scene, model = read_scene(path), upload(studio, QUAD, path.name)
     for seed, unit in (1, 1), (2, 1), (2, 0.1):

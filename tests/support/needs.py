@@ -30,6 +30,11 @@ def need_module(name):
     return import_module(name)
 
 
+def need_meshes():
+    """Rays and unwrapping have no wheels for some platforms, such as Linux on Arm."""
+    need(find_spec("embreex") and find_spec("xatlas"), 'needs embreex and xatlas: pip install ".[meshes]"')
+
+
 def make_link(link, target):
     with suppress(OSError):
         link.symlink_to(target)

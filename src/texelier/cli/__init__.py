@@ -7,7 +7,7 @@ import sys
 import warnings
 from collections.abc import Sequence
 from importlib import import_module
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from texelier import __version__
 from texelier.errors import InputError, TexelierError, unknown_name
@@ -34,6 +34,11 @@ COMMANDS = {
 
 
 class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        # The innermost parser's stays, so an error can point to the help of `texelier model texture`.
+        self.set_defaults(command_name=self.prog)
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message} (see '{self.prog} --help')")
 
@@ -57,7 +62,7 @@ def _run(words: Sequence[str]) -> int:
         raise InputError(unknown_name("command", chosen, COMMANDS))
     args, unknown = _parser(chosen).parse_known_args(words or ["--help"])
     if unknown:
-        command = f"texelier {chosen}" if chosen else "texelier"
+        command = args.command_name
         raise InputError(f"{command} does not take {' '.join(unknown)} (see '{command} --help')")
     return int(args.run(args) or 0)
 

@@ -32,6 +32,7 @@ MOST_TRIANGLES = 10_000_000
 """In a scene, counting every placement."""
 # Areas and squared distances must fit in 32-bit floats.
 _FARTHEST = 1e12
+_UNREAD_SUFFIXES = ".fbx", ".blend", ".dae", ".ply", ".usd", ".usda", ".usdc", ".usdz"
 
 
 class Part:
@@ -173,9 +174,13 @@ class Scene:
 def read_scene(source: Source, limits: Limits | None = None, root: PathLike | None = None) -> Scene:
     """The default scene of a glTF, from a path or bytes, or the mesh in an OBJ or STL file."""
     limits = limits or Limits()
-    if not isinstance(source, bytes | bytearray | memoryview) and is_obj_or_stl(source):
+    if isinstance(source, bytes | bytearray | memoryview):
+        document = Document(source, limits, root)
+    elif is_obj_or_stl(source):
         document = Document(to_glb(source, limits, MOST_TRIANGLES), limits)
         document.name = str(source)
+    elif (suffix := Path(source).suffix.lower()) in _UNREAD_SUFFIXES:
+        raise InputError(f"{source}: {suffix} files are not read; export the model as glTF, OBJ or STL")
     else:
         document = Document(source, limits, root)
     with located(document.name):

@@ -176,6 +176,12 @@ class Stack(Recipe):
         layers, by_layer = {layer.name: layer for layer in self.layers}, own.pop("layers", {})
         if not isinstance(by_layer, Mapping):
             raise InputError("name a layer and its parameter, as in layers.NAME.thickness")
+        if stray := sorted(own.keys() - type(self).model_fields.keys()):
+            layer = stray[0] if stray[0] in layers else "NAME"
+            raise InputError(
+                f"{unknown_name('parameter', stray[0], self.parameters())}; "
+                f"a layer's begin with layers.{layer}, as in layers.{layer}.thickness"
+            )
         for name, edits in by_layer.items():
             if name not in layers:
                 raise InputError(unknown_name("layer", name, layers))

@@ -124,7 +124,7 @@ def _from_dict(table: Any, custom: Custom, is_name: bool = False) -> Recipe:
         )
     name = values.pop("generator" if "generator" in values else "$type", None)
     if not isinstance(name, str):
-        raise InputError('the recipe names no generator; add one, as in generator = "brick"')
+        raise InputError('the recipe names no generator; add one, as in generator = "brick", or [[layers]]')
     needs_script = values.pop(NEEDS_SCRIPT, False)
     script = needs_script if isinstance(needs_script, str) and needs_script.lower().endswith(".py") else None
     if not (script or isinstance(needs_script, bool)):

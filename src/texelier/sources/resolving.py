@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from texelier.catalog.lookup import recipe
+from texelier.catalog.lookup import UnknownGenerator, recipe
 from texelier.field import texel_uv
 from texelier.recipes import Recipe
 from texelier.recipes.param import snake_case
@@ -60,6 +60,17 @@ def _from_script(path: str, member: str, changes: Mapping[str, Any]) -> Named:
     return _named(kind.preset(preset, **changes) if dot else kind(**changes), preset)
 
 
+def _refuse_mistaken_file(source: str) -> None:
+    """Where a name that is no generator is a file's, the nearest generator would be poor advice."""
+    if Path(source).is_file():
+        raise UnknownGenerator(
+            f"{source} is not a recipe: a recipe file's name ends in {' or '.join(SUFFIXES)}"
+        )
+    for name in (source + suffix for suffix in SUFFIXES):
+        if Path(name).is_file():
+            raise UnknownGenerator(f"unknown generator {source!r}; did you mean the file {name}?")
+
+
 def resolve(source: str, changes: Mapping[str, Any] | None = None) -> Named:
     """Read `brick`, `brick.old`, `wall.toml`, `file.py`, `file.py:ClassName` or `file.py:wall.toml`."""
     changes = changes or {}
@@ -72,4 +83,8 @@ def resolve(source: str, changes: Mapping[str, Any] | None = None) -> Named:
         return named
     if names_recipe_file(source):
         return Named(Path(source).stem, load_recipe(source).replace(**changes))
-    return _named(recipe(source, **changes), source.partition(".")[2])
+    try:
+        return _named(recipe(source, **changes), source.partition(".")[2])
+    except UnknownGenerator:
+        _refuse_mistaken_file(source)
+        raise
