@@ -2,11 +2,13 @@ import codecs
 
 import numpy as np
 import pytest
-import trimesh
 
+from tests.support.needs import need_module
 from texelier.assets.model import Limits
 from texelier.errors import InputError
 from texelier.meshes.scene import read_scene
+
+trimesh = need_module("trimesh")
 
 SQUARE = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1 0\nvn 0 0 2\n"
 

@@ -2,14 +2,17 @@
 
 import numpy as np
 import pytest
-import trimesh
 
 from tests.support import shapes
+from tests.support.needs import need_meshes, need_module
 from texelier.meshes.cues import cavity, edge_nearness
 from texelier.meshes.curvature import curvature
 from texelier.meshes.occlusion import occlusion, thickness
 from texelier.meshes.scene import read_scene
 from texelier.meshes.transfer import transferred_normals
+
+need_meshes()
+trimesh = need_module("trimesh")
 
 PLACES = [{}, {"scale": [1e-4] * 3}, {"scale": [-1e4, 1e4, 1e4]}, {"translation": [3000, -200, 50]}]
 

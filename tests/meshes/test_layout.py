@@ -3,10 +3,11 @@ import pytest
 
 from tests.support import shapes
 from tests.support.gltf import Builder, Written, corpus_models, validator_errors
+from tests.support.needs import need_meshes
 from tests.support.packed_geometry import draco_model, pack_with_meshopt
 from texelier.formats.gltf.container import json_bytes, pack
 from texelier.formats.gltf.json_paths import parse_object
-from texelier.formats.gltf.repacking import File, foreign_numbers, repack
+from texelier.formats.gltf.repacking import ImageFile, foreign_numbers, repack
 from texelier.formats.gltf.writer import Writer
 from texelier.meshes import unwrapping
 from texelier.meshes.layout import lay_out, uv_fault
@@ -22,7 +23,7 @@ def laid_out(source, uvs="auto", size=128):
 def written(layout):
     document = layout.scene.document
     layout.write(writer := Writer(parse_object(json_bytes(document.tree))))
-    files = [File.unread(document, index) for index in range(len(document.gltf.images))]
+    files = [ImageFile.unread(document, index) for index in range(len(document.gltf.images))]
     repack(document, writer, files, foreign_numbers(document.tree))
     return pack(writer.tree, writer.binary)
 
@@ -48,6 +49,7 @@ def floor_with(scale, shift=0):
     ],
 )
 def test_uvs_are_replaced_only_where_they_do_not_serve(parts, uvs, note):
+    need_meshes()
     layout = laid_out(shapes.model_of(*parts), uvs)
     assert note in layout.note and layout.unwrapped == bool(note) == bool(layout.note)
     if "TEXCOORD_0" in parts[0]:
@@ -57,6 +59,7 @@ def test_uvs_are_replaced_only_where_they_do_not_serve(parts, uvs, note):
 
 @pytest.mark.parametrize("scale", [1e-5, 1, 1e5])
 def test_an_unwrap_has_one_density_in_the_scene_at_any_scale(scale):
+    need_meshes()
     model = shapes.model_of(shapes.box(), scale=[-3 * scale, scale, scale])
     shapes.add(model, shapes.box((0.3, 0.5, 0.7)), scale=[scale] * 3)
     triangles = laid_out(model, size=512).triangles
@@ -66,12 +69,14 @@ def test_an_unwrap_has_one_density_in_the_scene_at_any_scale(scale):
 
 
 def test_a_mesh_unwrapped_in_patches_has_no_overlap(monkeypatch):
+    need_meshes()
     monkeypatch.setattr(unwrapping, "_PATCH_BUDGET", 0)
     layout = laid_out(shapes.model_of(shapes.sphere()), "unwrap")
     assert uv_fault(read_scene(written(layout)).parts) == ""
 
 
 def test_degenerate_and_doubled_triangles_are_ordinary():
+    need_meshes()
     box = shapes.box()
     indices = np.concatenate([box["indices"].ravel(), [0, 0, 0, 1, 1, 2], box["indices"].ravel()[::-1]])
     layout = laid_out(shapes.model_of(box | {"indices": indices}))
@@ -80,6 +85,7 @@ def test_degenerate_and_doubled_triangles_are_ordinary():
 
 
 def test_joints_colours_and_morph_targets_follow_their_vertices(tmp_path):
+    need_meshes()
     box = shapes.box()
     colors, joints = (box["POSITION"] * 254 + 127).astype(np.uint8), np.zeros((8, 4), np.uint8)
     joints[:, 0] = box["POSITION"][:, 1] > 0
@@ -127,6 +133,7 @@ def test_a_files_own_tangents_are_used_if_they_make_a_frame(given, used):
 
 @pytest.mark.parametrize("path", corpus_models())
 def test_a_rewritten_model_has_the_triangles_and_frames_that_were_baked_for(path):
+    need_meshes()
     scene = read_scene(path)
     layout = lay_out(scene, scene.parts[:3], 128)
     scene = read_scene(written(layout))
@@ -138,6 +145,7 @@ def test_a_rewritten_model_has_the_triangles_and_frames_that_were_baked_for(path
 
 @pytest.mark.parametrize("packing", ["draco", "meshopt"])
 def test_packed_geometry_is_read_and_leaves_no_trace_once_replaced(tmp_path, packing):
+    need_meshes()
     box = shapes.box()
     if packing == "draco":
         model, _ = draco_model(

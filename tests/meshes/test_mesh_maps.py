@@ -4,15 +4,17 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import trimesh
 
 import texelier as tx
 from tests.support import shapes
 from tests.support.gltf import Builder, Written, validator_errors
+from tests.support.needs import need_meshes, need_module
 from texelier.errors import InputError
 from texelier.meshes.layout import uv_fault
 from texelier.meshes.maps import write_mesh_maps
 from texelier.meshes.scene import read_scene
+
+trimesh = need_module("trimesh")
 
 
 def decoded(folder, name, number=0):
@@ -26,6 +28,7 @@ def decoded(folder, name, number=0):
 
 @pytest.mark.parametrize("format", ["png", "exr"])
 def test_a_spheres_files_decode_to_its_known_values(tmp_path, format):
+    need_meshes()
     source = shapes.model_of(shapes.sphere(2, centre=(1, 2, 3))).save(tmp_path / "ball.glb")
     files = write_mesh_maps(source, tmp_path / "out", size=32, samples=8, format=format)
     kinds = ["position", "world_normal", "occlusion", "curvature", "thickness"]
@@ -38,6 +41,7 @@ def test_a_spheres_files_decode_to_its_known_values(tmp_path, format):
 
 
 def test_a_high_mesh_gives_a_tangent_space_map_and_one_elsewhere_a_warning(tmp_path):
+    need_meshes()
     low = shapes.model_of(shapes.floor()).save(tmp_path / "low.glb")
     high = shapes.model_of(shapes.dunes()).save(tmp_path / "high.glb")
     write_mesh_maps(low, tmp_path, size=16, samples=1, high=high)
@@ -54,6 +58,7 @@ def test_a_high_mesh_gives_a_tangent_space_map_and_one_elsewhere_a_warning(tmp_p
 
 
 def test_an_unwrapped_model_is_written_without_the_textures_that_no_longer_fit(tmp_path):
+    need_meshes()
     model = Builder()
     shapes.add(model, shapes.floor(), model.material(model.texture(), name="ground"))
     tiling = shapes.sphere(rows=4) | {"TEXCOORD_0": shapes.sphere(rows=4)["TEXCOORD_0"] * 3}
@@ -67,6 +72,7 @@ def test_an_unwrapped_model_is_written_without_the_textures_that_no_longer_fit(t
 
 
 def test_materials_with_uvs_of_their_own_get_a_set_each_under_safe_names(tmp_path):
+    need_meshes()
     model = Builder()
     for height, name in enumerate(["../Oak", "oak", None]):
         shapes.add(model, shapes.floor(), model.material(name=name), translation=[0, height, 0])
@@ -78,6 +84,7 @@ def test_materials_with_uvs_of_their_own_get_a_set_each_under_safe_names(tmp_pat
 
 
 def test_the_command_takes_an_stl_and_says_that_it_unwraps_it(cli, tmp_path):
+    need_meshes()
     trimesh.creation.box().export(source := tmp_path / "Crate.STL", "stl")
     status, out, err = cli("model", "maps", source, "-o", tmp_path, "--size", 16, "--reach", "5cm", "--json")
     assert status == 0 and "it has no UVs, so it is unwrapped" in err
@@ -101,6 +108,7 @@ def test_without_the_extra_the_maps_that_need_no_rays_are_written(tmp_path, monk
 
 
 def test_no_input_is_overwritten(tmp_path):
+    need_meshes()
     low = shapes.model_of(shapes.box()).save(tmp_path / "crate.glb")
     high = shapes.model_of(shapes.box()).save(tmp_path / "crate_unwrapped.glb")
     with pytest.raises(InputError, match="is an input"):

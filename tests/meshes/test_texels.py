@@ -3,6 +3,7 @@ import pytest
 from scipy.ndimage import map_coordinates
 
 from tests.support import shapes
+from tests.support.needs import need_meshes
 from texelier.meshes.scanlines import texels_in
 
 
@@ -69,6 +70,7 @@ def test_a_shader_gets_the_normal_back_where_the_frame_is_skewed():
 
 
 def test_sparse_picks_give_back_a_smooth_value_within_each_island(monkeypatch):
+    need_meshes()
     monkeypatch.setattr("texelier.meshes.sparse._MOST_PICKS", 1000)
     _, texels = shapes.texels_of(shapes.box(), size=128)
     sparse, side, height = texels.sparse, texels.normal @ (1, 2, 3), texels.position[:, 1]

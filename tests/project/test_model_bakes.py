@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.gltf import png, textured
 from tests.support.images import waves
+from tests.support.needs import need_meshes
 from tests.support.projects import build, files_in, sources_with, write_image, write_panels, write_project
 
 pytestmark = pytest.mark.usefixtures("no_workers")
@@ -35,6 +36,7 @@ def rebuilt(cli, project):
     ],
 )
 def test_same_bytes_as_the_command(cli, tmp_path, monkeypatch, keys, command):
+    need_meshes()
     monkeypatch.chdir(tmp_path)
     write_panels(tmp_path / "a.obj", "Wood.001", "Iron"), write_image(tmp_path / "tile.png")
     write_panels(tmp_path / "b.obj", "Wood.001", "Iron", tilt=0.1)
@@ -80,6 +82,7 @@ def test_seeds_make_variants_whose_unity_guids_outlast_rebuilds(cli, tmp_path):
 
 
 def test_each_model_finds_its_own_high_mesh_which_is_no_item_itself(cli, tmp_path):
+    need_meshes()
     for name in ("crate_low", "crate_high", "deep/rock", "deep/rock_high"):
         write_panels(tmp_path / f"{name}.obj", "any")
     write_project(tmp_path, '[[models]]\nsource = "**/*.obj"\nsize = 8\nhigh = "{folder}/{name}_high.obj"')

@@ -8,7 +8,7 @@ import pytest
 import texelier as tx
 from tests.support.gltf import CORPUS, Builder, Written, corpus_models, png, validator_errors
 from tests.support.gpu import gpu_device
-from tests.support.needs import need_module
+from tests.support.needs import need_meshes
 from tests.support.probes import Probe, corners_of, rows_of
 from tests.support.props import box, glb
 from tests.support.stacks import BLUE, Flat
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:material '")
 
 @pytest.fixture(autouse=True)
 def in_folder(tmp_path, monkeypatch):
-    need_module("embreex"), need_module("xatlas")
+    need_meshes()
     monkeypatch.chdir(tmp_path)
     lid = {"POSITION": box((1, 0.1, 1), (0, 0.6, 0)), "material": "Lid/top"}
     (tmp_path / "box.glb").write_bytes(glb({"POSITION": box(), "material": "body"}, lid))
