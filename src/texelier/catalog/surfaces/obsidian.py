@@ -1,36 +1,25 @@
 from typing import NamedTuple
 
 from texelier.field import (
+    TAU,
     UV,
     Field,
     Value,
     clamp,
+    cos,
     hypot,
-    loop,
+    maximum,
     minimum,
     mix,
     random,
     rounded,
     scramble,
     select,
-    sign,
+    sin,
     smoothstep,
-    to_float,
     when,
 )
-from texelier.patterns import (
-    Cell,
-    Site,
-    cells,
-    fractal,
-    line_noise,
-    noise,
-    own_place,
-    saturate,
-    scatter,
-    stroke,
-    wave,
-)
+from texelier.patterns import Site, facets, fractal, line_noise, noise, saturate, scatter
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -101,26 +90,28 @@ class Obsidian(SurfaceRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         fold = noise(uv, p.band_warp_scale * 1.5, scramble(p.seed, 1))
-        grit = fractal(uv, p.fracture_scale * 13, 2, scramble(p.seed, 2), gain=0.8)
-        scar = _knapped(p, uv, fold, grit)
-        ripples, hackles = _shell_marks(scar)
+        grit = fractal(uv, p.fracture_scale * 16, 2, scramble(p.seed, 2), gain=0.85)
+        sway = facets(uv, p.fracture_scale * 1.3, 1, scramble(p.seed, 3))
+        scar = _knapped(p, uv, fold, sway, grit)
+        ripples, hackles = _shell_marks(scar, sway)
         broken = clamp(p.relief * 20)
         band = _flow_bands(p, uv, fold, scar.depth * broken, grit)
 
-        crushed = broken * stroke(to_float(scar.rim), 0.0007 * clamp(0.6 + grit + fold), scar.at.scaled(0.4))
         # Bubbles too small to see give a sheen, which depends on the angle at which a scar cuts them.
-        sheen = (
-            random(scar.id, 6) * clamp(0.55 + 1.1 * scar.at.v) ** 2 * (1 + 0.8 * ripples + hackles) * broken
-        )
-        glass = mix(saturate(p.color, 0.5) * 0.17, saturate(p.color_sheen, 0.6) * 0.15, band)
+        facing = scar.v - 0.7 * scar.u + 0.5 * ripples + hackles
+        sheen = broken * smoothstep(-0.7, 0.9, facing) ** 2 * random(scar.id, 6, 0.25, 1)
+        glass = mix(saturate(p.color, 0.5) * 0.6, saturate(p.color_sheen, 0.65) * 0.26, band)
+        # A crest is too rough to mirror anything.
+        crest = clamp(1.3 - scar.rim / (2.5 * scar.size * scar.texel))
         return Surface(
-            height=0.58 + 0.55 * scar.depth + 0.013 * ripples + 0.004 * hackles,
-            albedo=glass + saturate(p.color_sheen, 0.4) * (0.5 * sheen + 1.8 * crushed + 0.08 * hackles),
+            height=0.3 + 0.65 * scar.depth + scar.size * (0.016 * ripples + 0.008 * hackles),
+            albedo=(glass + saturate(p.color_sheen, 0.1) * (0.75 * sheen * (1 - 0.6 * crest)))
+            * (1 + 0.1 * grit),
             roughness=mix(
-                p.gloss_roughness, 1, 0.24 + 0.07 * band + 0.4 * crushed + 0.08 * sheen + 0.03 * grit
+                p.gloss_roughness, 1, 0.07 + 0.08 * band + 0.1 * hackles + 0.02 * grit + 0.5 * crest
             ),
-            metallic=p.metallic * (1 - crushed),
-            height_scale=p.normal_strength * (0.01 + 3.4 * p.relief / (p.relief + 0.04)) / p.fracture_scale,
+            metallic=p.metallic,
+            height_scale=p.normal_strength * (0.01 + 2.6 * p.relief / (p.relief + 0.04)) / p.fracture_scale,
         )
 
 
@@ -129,76 +120,62 @@ class _Scar(NamedTuple):
     id: Value
     u: Value
     v: Value
-    """The texel's place from where the blow fell."""
+    """The texel's place from the scar's middle."""
+    size: Value
     texel: Value
     rim: Value
     """How far the next scar lies above this one: 0 on the crest between them."""
 
-    @property
-    def at(self) -> UV:
-        return UV(to_float(self.u), to_float(self.v), to_float(self.texel), to_float(self.texel))
+
+def _struck(site: Site, older: _Scar, base: Value, size: Value) -> _Scar:
+    """Scoop a creased, lopsided hollow out of the glass. Hollows meet in sharp, curved crests."""
+    u, v = site.local.u, site.local.v
+    spread = u * u + v * v
+    long = u * random(site.id, 0, -1, 1) + v * random(site.id, 1, -1, 1)
+    # Each hollow has risen out of the glass before the search loses sight of it.
+    hollow = spread + maximum(1 - spread, 0.0) * (
+        0.5 * abs(long + 0.2)
+        + long * (0.5 * long + 0.35)
+        - 0.8 * spread
+        - 0.1
+        + random(site.id, 2, -0.1, 0.2)
+    )
+    rise = base + size * hollow - older.depth
+    new = _Scar(older.depth + rise, site.id, u, v, size, site.local.footprint, -rise)
+    return select(rise < 0, new, older._replace(rim=minimum(older.rim, rise)))
 
 
-def _cut(older: _Scar, new: _Scar) -> _Scar:
-    rise = to_float(new.depth - older.depth)
-    return select(rise < 0, new._replace(rim=-rise), older._replace(rim=minimum(older.rim, rise)))
-
-
-def _knapped(p: Inputs, uv: UV, fold: Field, grit: Field) -> _Scar:
-    """The glass parts in angular blocks. Blows take broad flakes off each, and small ones off its edges."""
+def _knapped(p: Inputs, uv: UV, fold: Field, sway: Field, grit: Field) -> _Scar:
+    """Blows take off broad flakes. Knocks then leave smaller and smaller scars along some of the crests."""
     count = p.fracture_scale
-    sway = noise(uv, count * 0.8, scramble(p.seed, 3))
-    bent = uv.shifted((0.16 * sway + 0.4 * fold) / count, (0.4 * fold - 0.14 * sway) / count)
-    block = cells(bent, (count * 0.95, count * 0.65), scramble(p.seed, 4))
-    face = _retouched(p, bent, block, _flaked(block), grit)
-    # A steep, narrow break joins each face to the next.
-    wall = (block.edge + 0.002 * grit) * 1.3
-    crest = face._replace(rim=minimum(face.rim, abs(wall - abs(to_float(face.depth))), block.edge))
-    border = block.id + block.neighbor
-    side = _Scar(sign(face.depth) * wall, border, face.u, face.v, face.texel, crest.rim)
-    return select(abs(to_float(face.depth)) < wall, crest, side)
+    bent = uv.shifted((0.07 * sway + 0.4 * fold) / count, (0.4 * fold - 0.06 * sway) / count)
+    block = _Scar(1.0, 0, 0.0, 0.0, 1.0, 1.0, 1.0)
+    face = scatter(
+        bent, count * 0.9, scramble(p.seed, 4), lambda site, older: _struck(site, older, 0, 1), block
+    )
+
+    def knock(older: _Scar, rate: float, force: Field) -> _Scar:
+        def strike(site: Site, scar: _Scar) -> _Scar:
+            return _struck(site, scar, older.depth - force, 0.8 / rate)
+
+        return when(force > -0.08 / rate, scatter(bent, count * rate, p.seed, strike, older), older)
+
+    face = knock(face, 2.1, 0.06 - 0.14 * sway - 0.42 * face.rim)
+    return knock(face, 6.5, 0.012 + 0.045 * sway - 0.6 * face.rim + 0.004 * grit)
 
 
-def _flaked(block: Cell) -> _Scar:
-    """Each scar dives from a blow at the block's side and levels out, so they meet in curved crests."""
-
-    def strike(blow: Field, older: _Scar) -> _Scar:
-        key = scramble(block.id, blow)
-        u, v = random(key, 0, -1, 1), random(key, 1, -1, 1)
-        length = hypot(u, v) + 1e-6
-        at = block.local.along(u / length, v / length)
-        hollow = 0.25 * at.u**2 + random(key, 4, 0.2, 0.8) * at.v**2
-        depth = hollow - random(key, 5, 0.2, 0.55) * at.u + random(key, 8, -0.02, 0.08)
-        return _cut(older, _Scar(depth, key, 0.7 - at.u, at.v, at.footprint, 0.0))
-
-    return loop(3, strike, _Scar(9.0, 0, 0.0, 0.0, 1.0, 9.0))
-
-
-def _retouched(p: Inputs, uv: UV, block: Cell, face: _Scar, grit: Field) -> _Scar:
-    """Knocks leave rows of small, overlapping scars along some edges."""
-    battered = random(scramble(block.id, block.neighbor), 1, -0.07, 0.095) - 0.26 * block.edge
-
-    def detach(site: Site, older: _Scar) -> _Scar:
-        at = site.local
-        hollow = 0.05 * (at.u**2 + at.v**2) + 0.02 * random(site.id) + 0.0006 * grit
-        depth = face.depth + hollow - battered
-        return _cut(older, _Scar(depth, site.id, 0.15 + 4 * block.edge, 0.4 * (at.u + at.v), at.du, 0.0))
-
-    chipped = scatter(own_place(uv, block.id), p.fracture_scale * 3.5, p.seed, detach, face)
-    return when(battered > 0, chipped, face)
-
-
-def _shell_marks(scar: _Scar) -> tuple[Field, Field]:
-    """Ripples spread from the blow like a shell's growth lines, and hackles fan across them near the rim."""
-    blow = scar.at
-    reach = hypot(blow.u, 1.2 * blow.v) + 1e-3
-    rings = reach * reach * 0.35 + reach * 0.5
-    ripples = line_noise(rings, 9, scar.id, scar.texel)
-    ripples += 0.05 * wave(27 * rings + ripples, 35 * scar.texel)
-    bearing = blow.v / (reach + abs(blow.u) + 0.1)
-    fan = line_noise(bearing, 130, scar.id, scar.texel / (reach + 0.2))
-    feathered = clamp(1 - scar.rim * 12 + 0.8 * fan) * random(scar.id, 3)
-    return ripples * minimum(reach, 1.0) * (0.3 + 1.4 * random(scar.id, 2) ** 2), abs(fan) * feathered
+def _shell_marks(scar: _Scar, sway: Field) -> tuple[Field, Field]:
+    """Ripples spread from the blow, closing up and dying out. Hackles fan across them near the rim."""
+    heading = random(scar.id, 3, 0, TAU)
+    u, v = scar.u + 0.6 * cos(heading), scar.v + 0.6 * sin(heading)
+    reach = hypot(u, v) + 1e-3
+    rings = reach * (0.5 + 0.5 * reach) + 0.035 * sway
+    swell = line_noise(rings, 5, scar.id, scar.texel)
+    fine = line_noise(rings, 19, scar.id + 1, 1.5 * scar.texel) * clamp(0.3 + 2 * swell + 1.5 * sway)
+    fan = line_noise((v * cos(heading) - u * sin(heading)) / (reach + 0.1), 45, scar.id, scar.texel / reach)
+    inside = clamp(scar.rim / scar.size * 12)
+    feathered = clamp(1 - 4 * scar.rim + fan) * random(scar.id, 4) ** 2
+    return (1.5 * swell + 0.4 * fine) * minimum(reach, 1.0) * inside, abs(fan) * feathered * inside
 
 
 def _flow_bands(p: Inputs, uv: UV, fold: Field, depth: Value, grit: Field) -> Field:
