@@ -9,6 +9,7 @@ from texelier.field import (
     exp2,
     floor,
     fract,
+    loop,
     maximum,
     minimum,
     mix,
@@ -21,6 +22,9 @@ from texelier.field import (
     when,
 )
 from texelier.patterns import (
+    dome,
+    facets,
+    fill,
     fractal,
     grid,
     line_noise,
@@ -39,7 +43,7 @@ from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
 class Chitin(SurfaceRecipe):
-    """Glossy, domed shell plates that overlap in pairs, with fine sutures, grooves and pits."""
+    """Glossy, domed shell plates that overlap in pairs, with fine sutures, growth ridges and pits."""
 
     revision = 2
     tags = param.tags("shell insect carapace armour creature")
@@ -102,10 +106,12 @@ class Chitin(SurfaceRecipe):
 
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
-        mottle = fractal(uv, p.scale * 3, 3, scramble(p.seed, 1), gain=0.7)
+        mottle = fractal(uv, p.scale * 2.5, 3, scramble(p.seed, 1), gain=0.7)
         leather = noise(uv, p.scale * 42, scramble(p.seed, 2))
-        plate = _overlapping_plates(p, uv, mottle)
-        shell = _scuffed(p, uv, _sculpted(p, uv, _cuticle(p, plate, mottle), plate, mottle), plate, leather)
+        plate = _overlapping_plates(p, uv)
+        shell = _worn(
+            p, uv, _punctured(p, uv, _cuticle(p, plate, mottle), plate, mottle), plate, mottle, leather
+        )
         body = when(plate.cover < 1, mix(_membrane(p, plate, mottle, leather), shell, plate.cover), shell)
         return replace(
             _sutured(p, body, plate),
@@ -120,130 +126,127 @@ class _Plate(NamedTuple):
     """Lengths are in plates."""
 
     id: Field
-    back: Field
-    """The seed of the whole column of plates."""
     at: UV
     """From the midline, and from the hem."""
+    grown: Field
+    """How far inside its free edges the texel lay before they were chipped."""
     inside: Field
-    """How far inside its free edges the texel lies."""
+    """How far inside them it lies now."""
     under: Field
     """How far it is from the plate that rides over this one."""
     along: Field
     """0 where it comes out from under that one, and 1 at its own hem."""
+    rib: Field
     cover: Field
     apart: Field
     """0 where plates have melted together."""
 
 
-def _overlapping_plates(p: Inputs, uv: UV, mottle: Field) -> _Plate:
-    """Plates lie in mirrored pairs down a back, each riding over the next. No two backs are cut alike."""
-    sway = fractal(uv, p.scale / 2, 2, p.seed, gain=0.25)
-    backs = grid(uv.shifted((0.75 * p.jitter * sway + 0.54) / p.scale, 0), (p.scale / 2, 1))
+def _overlapping_plates(p: Inputs, uv: UV) -> _Plate:
+    """Stiff plates lie in mirrored pairs down a back, each riding over the next. No two backs are alike."""
+    sway = noise(uv, p.scale / 3, p.seed)
+    backs = grid(uv.shifted((0.5 * p.jitter * sway + 0.54) / p.scale, 0), (p.scale / 2, 1))
     back = backs.id(floor(backs.at.u), 0, p.seed)
     side, texel = 2 * fract(backs.at.u) - 1, uv.footprint * p.scale
     out = abs(side)
-    rows = grid(uv, (1, p.scale * 1.1 * exp2(p.jitter * random(back, 1, -0.4, 0.7))))
-    sweep = out * (random(back, 2, -0.5, 0.9) * (1 - out) - out * (0.9 - 0.5 * out))
-    down = rows.at.v + 7 * random(back) - sweep * (1 + 2 * p.jitter * sway) + 0.7 * p.jitter * side * sway
-    bites = clamp(noise(uv, p.scale * 2.5, scramble(p.seed, 3)) + 0.3 * mottle - 0.42, 0, 0.2)
+    rows = grid(uv, (1, p.scale * 1.15 * exp2(p.jitter * random(back, 1, -0.3, 0.4))))
+    down = rows.at.v + 7 * random(back) + out * (random(back, 2, 0.15, 0.6) + 0.45 * out)
+    chips = clamp(facets(uv, p.scale * 3.5, 2, scramble(p.seed, 3)) - 0.28, 0, 0.4) * (0.25 * p.jitter)
+    # Each back has its own spur on the hem, with a rib that leads to it.
+    spur = clamp(1 - 3.5 * abs(out - random(back, 3, 0.45, 0.8))) ** 2
 
     def edges(row: Field) -> tuple[Field, Field, Field]:
         """A plate's id, and the distances to its hem and to all its free edges."""
         own = rows.id(0, row, back)
-        # A hem may be plain, lobed or drawn out into teeth, and the two of a pair never quite match.
-        teeth = 0.6 + 6 * random(own, 2) ** 3
-        tooth = (2 * fract(out * teeth + random(own, 3)) - 1) ** 2 - 0.33
-        stray = random(own, 1, -0.26, 0.26) + random(own, 8, -0.3, 0.55) * tooth / (0.6 + 0.5 * teeth)
-        hem = row + 1 + p.jitter * (stray + random(own, 9, -0.12, 0.12) * side - 0.6 * bites) - down
-        waist = 0.06 + p.jitter * 0.22 * random(own, 10) ** 2
-        flank = 1.03 - out - waist * clamp(hem, 0, 1.5) - 0.5 * (1 - p.plate_fill) ** 1.5 - 0.2 * bites
-        return (
-            own,
-            hem,
-            smooth_min(hem, flank, minimum(0.05 + 5 / p.softness, 0.35) * random(own, 11, 0.1, 1)),
+        stray = (
+            random(own, 1, -0.3, 0.3)
+            + random(own, 8, -0.2, 0.25) * (out - 0.5)
+            + spur * random(own, 2, -0.1, 0.3)
         )
+        hem = row + 1 + p.jitter * (stray + random(own, 9, -0.1, 0.1) * side) - down
+        flank = (
+            1.07 - out - random(own, 10, 0.05, 0.22) * clamp(hem, 0, 1.5) - 0.5 * (1 - p.plate_fill) ** 1.5
+        )
+        return own, hem, smooth_min(hem, flank, minimum(0.05 + 5 / p.softness, 0.35))
 
     above, first, second = (edges(rounded(down) + step) for step in (-2, -1, 0))
-    (own, hem, inside), over = select(first[2] > 0, (first, above[2]), (second, first[2]))
-    apart = 1 - clamp(2 / p.softness - 0.1)
+    (own, hem, grown), over = select(first[2] > chips, (first, above[2]), (second, first[2]))
+    apart, under = 1 - clamp(2 / p.softness - 0.1), chips - over
     return _Plate(
         id=own,
-        back=back,
         at=UV(side, -hem, texel, texel),
-        inside=inside,
-        under=-over,
-        along=clamp(over / (over - maximum(hem, 0) - 1e-3)),
-        cover=clamp(0.5 + (inside + 0.1 * (1 - apart)) / (0.008 + 1.2 * texel)),
+        grown=grown,
+        inside=grown - chips,
+        under=under,
+        along=clamp(over / (minimum(over, 0) - maximum(hem, 0) - 1e-3)),
+        rib=spur * random(own, 2) + clamp(1 - 5 * out) ** 2 * random(own, 13),
+        cover=clamp(0.5 + (grown - chips + 0.1 * (1 - apart)) / (0.008 + 1.2 * texel)),
         apart=apart,
     )
 
 
 def _cuticle(p: Inputs, plate: _Plate, mottle: Field) -> Surface:
-    """A domed plate. Its colour comes from a stack of thin films, so the hue follows their thickness."""
+    """A thick, domed plate that grew ridge by ridge. The thickness of its films sets the hue."""
     out, along, apart = abs(plate.at.u), plate.along, plate.apart
-    rolled = 1 - apart * exp2(-30 * maximum(plate.inside, 0))
+    shoulder = mix(1.0, dome(plate.inside * 12), apart)
     tucked = apart * exp2(-9 * maximum(plate.under, 0))
-    # Some have a keel down the middle, and some a shoulder on each side.
-    keel = clamp(1 - 5 * abs(out - maximum(random(plate.id, 12, -0.6, 0.7), 0.0))) ** 2
-    arch = 1 - out * out + keel * along * random(plate.id, 13, -0.05, 0.25)
-    swell = 0.55 * arch + 0.45 * mix(0.7, along * (1.8 - along), apart)
-    film = random(plate.id, 4, -0.7, 0.7) + 1.3 * out * out - 0.6 * along + 0.9 * mottle
-    color = vary(saturate(_turn_hue(p.color, -2.2 * p.iridescence * film), 1.15), plate.id, 0.35, 0.1)
-    ripe = smoothstep(-0.1, 0.9, (1 - tucked) * (1 - 0.5 * out**3) + 0.5 * mottle - 0.15)
-    # Toward its hem the plate thins to bare, brown horn.
-    thin = apart * smoothstep(0.45, 1.3, along + 0.4 * mottle) * random(plate.id, 5, 0.3, 1)
+    age = sqrt(maximum(plate.grown, 0) + 0.02) + 0.008 * mottle
+    ridges = line_noise(age, 17, plate.id, 1.5 * plate.at.du) + 0.6 * line_noise(
+        age, 47, plate.id, plate.at.du
+    )
+    ridges *= clamp(1.2 - 1.1 * plate.grown + 0.8 * mottle) * apart
+    keel = 0.17 * plate.rib * along
+    swell = 0.55 * (1 - out * out) + keel + 0.45 * mix(0.7, along * (2.3 - 1.55 * along), apart)
+    film = random(plate.id, 4, -0.3, 0.3) + 1.5 * out * out - 0.9 * along + 0.8 * mottle + 0.5 * ridges
+    color = vary(_turn_hue(saturate(p.color, 0.85), -2.2 * p.iridescence * film), plate.id, 0.5, 0.1)
+    # The cuticle is tanned darkest at its edges, where it must be hardest.
+    ripe = smoothstep(-0.15, 0.5, plate.grown + 0.3 * mottle + 0.25 * ridges) * (1 - 0.7 * tucked)
     return Surface(
-        height=0.08 + p.plate_relief * 0.58 * swell * (0.7 + 0.3 * rolled),
-        albedo=mix(
-            mix(p.color_deep * 0.4, color * 0.3, ripe), RGB(0.4, 0.21, 0.06) * p.color.luminance, thin
-        ),
-        roughness=p.gloss_roughness + 0.17 * random(plate.id, 14) + 0.12 * mottle + 0.3 * tucked + 0.15 * out,
+        height=0.08
+        + p.plate_relief * (0.58 * swell * (0.8 + 0.2 * shoulder) + 0.05 * shoulder)
+        + 0.0065 * ridges,
+        albedo=mix(p.color_deep * RGB(0.5, 0.24, 0.2), color * (0.3 * exp2(-1.0 * mottle)), ripe),
+        roughness=p.gloss_roughness + 0.12 * random(plate.id, 14) + 0.16 * mottle + 0.3 * tucked,
         metallic=p.metallic,
         occlusion=1 - 0.6 * tucked,
         iridescence_thickness=0.42 + 0.07 * film,
     )
 
 
-def _sculpted(p: Inputs, uv: UV, shell: Surface, plate: _Plate, mottle: Field) -> Surface:
-    """Plates are ruled with grooves as a wing case is, or warty, or densely pitted. Hairs fringe the hems."""
-    at, lanes = plate.at, p.pit_scale / p.scale * random(plate.back, 4, 0.8, 1.4)
-    kind = random(plate.id, 6)
-    ruled = smoothstep(0.55, 0.8, kind + 0.3 * mottle)
-    lane = abs(at.u) * lanes * (1.06 - 0.14 * plate.along) + 0.08 * mottle
-    engraved = ruled * smoothstep(0.04, 0.16, plate.inside) * visibility(4 * lanes * at.du)
-    groove = smoothstep(0.45, 0, abs(fract(lane) - 0.5)) ** 2 * engraved
-    spot = spots(own_place(uv, plate.id), p.pit_scale * select(kind < 0.25, 1.1, 2.6), p.seed, 0.45)
-    size = clamp(random(spot.id, 0, 0.0, 0.27) + 0.25 * mottle - 0.1 * ruled, 0.01, 0.3)
-    mark = clamp(1 - (spot.local.radius / (1.15 * size)) ** 2) * size * 4 * visibility(2 * spot.local.du)
-    wart, pit = mark * (kind < 0.25), mark * (kind >= 0.25)
-    margin = stroke(plate.inside - 0.06 - 0.015 * mottle, 0.005, at, 0.02) * kind
-    strands = line_noise(at.u * (1 - 0.25 * plate.under) + 0.025 * mottle, 60, plate.id, at.du)
-    length = random(plate.id, 15, -0.25, 0.45) * (1 + mottle)
-    hair = clamp(5 * strands - 0.3) * clamp((length * (0.4 + strands) - plate.under) * 14) * plate.apart
+def _punctured(p: Inputs, uv: UV, shell: Surface, plate: _Plate, mottle: Field) -> Surface:
+    """Pits of three sizes, which crowd in places and run together."""
+    crowd = 0.36 + 0.8 * mottle + random(plate.id, 6, -0.2, 0.3)
+
+    def add_size(index: Field, deepest: Field) -> Field:
+        key, rate = scramble(p.seed, 5, index), exp2(0.8 * index)
+        spot = spots(own_place(uv, key), p.pit_scale * 0.8 * rate, key, 0.55)
+        size = clamp(2 * (crowd - random(spot.id) + 0.15 * index - 0.1))
+        bowl = size * (1 - 0.6 * random(spot.id, 1)) - 20 * (spot.local.u**2 + spot.local.v**2)
+        return maximum(deepest, bowl * visibility(2 * spot.local.du) / sqrt(rate))
+
+    pit = loop(3, add_size, 0.0)
     return replace(
         shell,
-        height=shell.height + 0.004 * (0.8 * mottle - groove - pit - margin + hair) + 0.012 * wart,
-        albedo=mix(
-            shell.albedo * exp2(0.5 * wart - 0.6 * groove - 1.2 * pit - 0.8 * margin),
-            RGB(0.2, 0.15, 0.07),
-            0.8 * hair,
-        ),
-        roughness=shell.roughness + 0.3 * (pit + hair) - 0.15 * wart,
-        metallic=shell.metallic * (1 - hair),
+        height=shell.height + 0.006 * mottle - 0.014 * pit,
+        albedo=shell.albedo * exp2(-2.6 * pit),
+        roughness=shell.roughness + 0.3 * pit,
     )
 
 
-def _scuffed(p: Inputs, uv: UV, shell: Surface, plate: _Plate, leather: Field) -> Surface:
-    """Burrowing scratches the crowns, and packs soil in under the hems."""
-    scratch = scratches(own_place(uv, plate.id), p.scale * 1.2, p.seed, 1, 0.002 / p.scale)
-    packed = random(plate.id, 7) ** 3 * exp2(-7 * maximum(plate.under, 0)) * plate.apart
-    soil = smoothstep(0.25, 0.6, packed + 0.45 * leather * (0.7 + packed))
-    worn = maximum(0.35 * scratch, 0.6 * soil)
+def _worn(p: Inputs, uv: UV, shell: Surface, plate: _Plate, mottle: Field, leather: Field) -> Surface:
+    """Burrowing scratches the crowns and packs soil in under the hems. Chips show the pale horn inside."""
+    scratch = scratches(own_place(uv, plate.id), p.scale * 1.2, p.seed, 1, 0.003 / p.scale)
+    packed = random(plate.id, 7) * exp2(-6 * maximum(plate.under, 0)) * plate.apart
+    soil = smoothstep(0.25, 0.8, packed - 0.2 * mottle + 0.4 * leather * (0.4 + packed))
+    chipped = (
+        fill(plate.inside - minimum(2.5 * (plate.grown - plate.inside), 0.07) + 0.006, plate.at) * plate.apart
+    )
+    worn = maximum(0.55 * scratch, 0.6 * soil, 0.7 * chipped)
     return replace(
         shell,
-        height=shell.height + 0.0012 * leather + 0.003 * soil - 0.002 * scratch,
-        albedo=mix(shell.albedo * exp2(0.45 * leather), RGB(0.11, 0.09, 0.05), worn),
-        roughness=mix(shell.roughness + 0.15 * leather, 0.9, worn),
+        height=shell.height + 0.0006 * leather + 0.003 * soil - 0.002 * scratch - 0.012 * chipped,
+        albedo=mix(shell.albedo * exp2(0.45 * leather), RGB(0.14, 0.12, 0.085) * (1 + leather), worn),
+        roughness=mix(shell.roughness + 0.12 * leather, 0.9, worn),
         metallic=shell.metallic * (1 - worn),
     )
 
