@@ -8,8 +8,8 @@ from texelier.field import (
     Value,
     clamp,
     exp2,
-    floor,
     fract,
+    hypot,
     loop,
     maximum,
     minimum,
@@ -18,27 +18,27 @@ from texelier.field import (
     rounded,
     scramble,
     select,
+    sign,
     when,
 )
 from texelier.patterns import (
-    Strewn,
-    cells,
     dot,
     facets,
+    fill,
     fractal,
     line_noise,
     noise,
     own_place,
     patches,
-    scratches,
     spots,
     strew,
     stroke,
     visibility,
+    whole,
 )
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
-_DEEP = RGB(0.18, 0.57, 0.72)
+_DEEP = RGB(0.42, 0.6, 0.7)
 """What is left of white light that returns from far down."""
 
 
@@ -93,31 +93,23 @@ class Ice(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         grain = _Grain(
             cloud=fractal(uv, p.scale * 1.3, 3, scramble(p.seed, 1), gain=0.6),
-            jag=facets(uv, 7, 2, scramble(p.seed, 2), gain=0.5),
+            jag=facets(uv, 5, 3, scramble(p.seed, 2), gain=0.45),
             feather=fractal(uv, 45, 2, scramble(p.seed, 3), gain=0.8),
             fine=noise(uv, 370, scramble(p.seed, 4)),
         )
-        sheets = _cracked(p, uv, grain)
-        # Each sheet of air bends the light, so whatever lies behind it is seen out of place.
-        seen = uv.shifted(0.02 * sheets.bend, 0.012 * sheets.bend)
-        deep = _bubbled(p, seen, _healed_fractures(p, seen, _depths(p, grain), grain), grain)
-        body, split = deep * sheets.clear + sheets.light, sheets.split
+        sheets = _fractured(p, uv, grain)
+        body = _bubbled(p, uv, _depths(p, grain, sheets.milk), grain) * sheets.clear + sheets.light
         ice = Surface(
-            height=0.5
-            + 0.16 * grain.cloud
-            + 0.03 * grain.jag
-            + 0.01 * grain.feather
-            + 0.3 * sheets.heave
-            - 0.1 * split,
+            height=0.5 + 0.16 * grain.cloud + 0.05 * grain.jag + 0.015 * grain.feather - 0.1 * sheets.split,
             albedo=body,
-            roughness=0.07 + 0.06 * clamp(grain.cloud + grain.feather) + 0.3 * split,
+            roughness=0.1 + 0.1 * clamp(grain.cloud + grain.feather) + 0.3 * sheets.split,
             height_scale=p.normal_strength * 0.01,
             # Whatever is white in the ice scatters the light that would have passed.
-            transmission=0.8 * clamp(1 - 1.8 * body.r),
+            transmission=0.56 * clamp(1 - 1.3 * body.r),
             ior=1.31,
             volume_thickness=0.1,
         )
-        return _frosted(p, uv, ice, split, grain)
+        return _frosted(p, uv, ice, sheets.split, grain)
 
 
 class _Grain(NamedTuple):
@@ -133,127 +125,126 @@ def _white(p: Inputs) -> RGB:
     return mix(p.color_ice, RGB(0.88, 0.93, 0.96), 0.7)
 
 
-def _depths(p: Inputs, grain: _Grain) -> RGB:
+def _depths(p: Inputs, grain: _Grain, blocks: Value) -> RGB:
     """Clear ice shows the dark water below. Where it froze fast it is milky."""
-    milk = clamp(0.45 + 0.42 * grain.cloud + 0.2 * grain.jag + 0.04 * (grain.feather + grain.fine)) ** 3
-    clear: RGB = p.color_crack * RGB(0.04, 0.1, 0.12)
-    return mix(clear, p.color_ice * RGB(0.5, 0.76, 0.86), 0.01 + 0.75 * milk)
-
-
-def _veil(down: Field, width: Field, blur: Field) -> Field:
-    """1 at a sharp top edge, fading to 0 at `width`, and averaged over `blur`."""
-    start, end = (clamp(down + side * blur, 0, width) for side in (-0.5, 0.5))
-    return (end - start) / blur * (1 - 0.5 * (start + end) / width)
-
-
-def _healed_fractures(p: Inputs, uv: UV, water: RGB, grain: _Grain) -> RGB:
-    """Old breaks hang deep in the ice like blue veils, and many have healed without trace."""
-    jagged = uv.shifted(0.018 * grain.jag + 0.03 * grain.cloud, -0.014 * grain.jag)
-    shard = cells(jagged, 9, scramble(p.seed, 5))
-    fracture = shard.id + shard.neighbor
-    width = random(fracture, 0, 0.08, 0.4) * (1 + 0.7 * grain.jag + 0.25 * grain.feather)
-    down = select(shard.id > shard.neighbor, shard.edge, -shard.edge)
-    face = _veil(down, maximum(width, 1e-3), 1.3 * shard.local.footprint)
-    left = clamp(random(fracture, 1, -0.2, 0.9) + 0.9 * grain.cloud)
-    hairline = stroke(down, 0.005 * clamp(1 + 2.5 * grain.feather, 0, 3), shard.local)
-    gleam = clamp(left * (face * (0.35 + 0.25 * grain.feather + 0.35 * grain.fine) + hairline))
-    light = mix(p.color_ice * _DEEP, _white(p), 0.2 + 0.8 * hairline)
-    return mix(water, light, mix(0.03, gleam, visibility(1.2 * shard.local.footprint)))
+    milk = clamp(0.45 + 0.3 * grain.cloud + blocks + 0.05 * (grain.feather + grain.fine)) ** 3
+    clear: RGB = p.color_crack * RGB(0.14, 0.15, 0.15)
+    return mix(clear, p.color_ice * _DEEP, milk)
 
 
 class _Sheets(NamedTuple):
-    """The open cracks that a texel looks through."""
+    """The cracks that a texel looks through."""
 
+    block: Value
+    """The id of the piece between them."""
+    milk: Value
     light: RGB
     clear: Value
     """The share of the depths that still shows."""
-    bend: Value
     split: Value
     """Where they break the surface."""
-    heave: Value
 
 
-def _cracked(p: Inputs, uv: UV, grain: _Grain) -> _Sheets:
-    """Two sheets of short cracks, then the long ones. Each is a film of air that slants down into the ice."""
+def _fractured(p: Inputs, uv: UV, grain: _Grain) -> _Sheets:
+    """Each round of cracks splits the last round's blocks, so they meet in a T. Later ones lie deeper."""
+    long_rounds, (wide, high) = p.crack_density / 2, uv.period
+    sweep, wander = (noise(uv, frequency, scramble(p.seed, 5)) for frequency in (0.7, 2))
+    u, v = uv.u + 0.022 * grain.jag + 0.09 * wander, uv.v - 0.016 * grain.jag - 0.08 * wander
 
-    def add_crack(index: Field, behind: _Sheets) -> _Sheets:
-        count = maximum(5 - 2.5 * index, 1.0)
-        crack = strew(uv, count, scramble(p.seed, 9, index), 0.55 + 0.25 * index, smallest=0.85)
-        reach = minimum(1.1 / p.vein_sharpness, 0.25) * (1 + 0.1 * count)
-        bow = random(crack.id, 1, -0.15, 0.15) * crack.local.u**2
-        at = crack.local.shifted(0, count * (0.03 * grain.jag + 0.003 * grain.feather) + bow)
-        near = crack.within & (at.v > -0.25 * reach - 2 * at.du) & (at.v < reach + 2 * at.du)
-        return when(near, _sheet(p, crack, at, reach, grain, behind), behind)
+    def add_round(index: Field, above: _Sheets) -> _Sheets:
+        key, sunk = scramble(above.block), clamp((index + 0.6 - long_rounds) / 4.8)
+        chance = random(key)
+        heading, rate = 2 * fract(0.43 * index + 0.22 * chance + 0.1) - 1, 2 + 4.5 * sunk
+        # A whole number of cracks must be met along each side of the tile.
+        across = select(heading < 0, -1, 1) * whole(rate * abs(heading) * wide) / wide
+        down = whole(rate * (1 - abs(heading)) * high) / high
+        apart = 1 / hypot(across, down)
+        phase = (
+            fract(u * across + v * down + 37 * chance + (1.6 * chance - 0.2) * sweep + 0.12 * wander) - 0.5
+        )
+        away = (phase - 0.25 * sign(phase)) * apart + 0.0012 * grain.feather
+        side = abs(phase) > 0.25
+        reach = minimum(0.4 / p.vein_sharpness, 0.2 * apart) * (1 - 0.4 * sunk)
+        along = u * (whole(down * wide) / wide) - v * (rounded(across * high) / high)
+        near = (away > -0.15 * reach - uv.footprint) & (away < reach + uv.footprint)
+        seen = when(near, _sheet(p, uv.at(along, away), key, apart, reach, sunk, grain, above), above)
+        glow = (abs(phase) - 0.25) * (0.6 * chance - 0.3) + (side - 0.5) * 0.05
+        return seen._replace(block=key + side, milk=above.milk + glow)
 
-    return loop(rounded(p.crack_density) + 2, add_crack, _Sheets(RGB(0.0, 0.0, 0.0), 1.0, 0.0, 0.0, 0.0))
+    return loop(
+        rounded(long_rounds) + 4, add_round, _Sheets(scramble(p.seed, 9), 0.0, RGB(0, 0, 0), 1.0, 0.0)
+    )
 
 
-def _sheet(p: Inputs, crack: Strewn, at: UV, reach: Field, grain: _Grain, behind: _Sheets) -> _Sheets:
-    """The film twists and splits into blades. Each mirrors either the sky or the dark water."""
-    left = clamp(2.5 - 2.5 * (crack.local.u**2 + crack.local.v**2)) * crack.sharpness
-    down, size = at.v / reach, 2 * crack.radius
-    along = (at.u + at.v * (random(crack.id, 3, -0.6, 0.6) + 0.15 * down)) * size
-    twist = line_noise(along, 5, crack.id)
-    run = 11 * along + 1.8 * twist + 0.2 * grain.feather + 0.8 * grain.jag
-    blade, across = scramble(crack.id, floor(run)), fract(run)
-    sharp = visibility(25 * at.du * size)
-    depth = left * clamp(0.5 + 0.6 * twist + sharp * (0.35 * random(blade) - 0.3 * across**2), 0.05, 1) + 1e-4
-    sunk = clamp(down / depth)
-    face = clamp(0.5 + at.v / at.du) - clamp(0.5 + (at.v - depth * reach) / at.du)
-    hackles = line_noise(along + 0.004 * grain.feather, 130, blade, at.du * size)
-    mirror = clamp(0.35 + 0.5 * twist + sharp * (random(blade, 1, -0.45, 0.45) + 0.5 * across - 0.25))
-    gleam = mirror * (1 - 0.5 * sunk) * (1 + 0.5 * hackles + 0.6 * grain.fine + 0.6 * grain.feather)
-    color = mix(p.color_ice * _DEEP, _white(p), (1 - sunk) ** 2) * clamp(0.06 + 1.4 * gleam)
-    film = face * left * (0.62 - 0.36 * sunk)
-
+def _sheet(
+    p: Inputs, at: UV, key: Field, apart: Field, reach: Field, sunk: Field, grain: _Grain, above: _Sheets
+) -> _Sheets:
+    """A film of air that slants down from the crack. It twists, and mirrors now the sky and now the water."""
+    twist = line_noise(at.u + 0.4 * at.v / apart, 13 * apart, key, period=1)
+    hackles = line_noise(at.u + at.v * twist / apart, 110 * apart, key, at.footprint / apart, period=1)
+    left = clamp(1 - 0.75 * sunk + (0.8 + 0.4 * sunk) * (grain.cloud + twist))
+    depth = reach * clamp(0.5 + 0.6 * twist + 0.4 * grain.jag + 0.1 * hackles, 0.05, 1)
+    down = clamp(at.v / depth)
+    face = fill(-at.v, at, 0.008 * sunk * sunk) * fill(at.v - depth, at, 0.003)
+    gleam = clamp(0.45 - 0.7 * twist + 0.35 * hackles + 0.2 * grain.feather + 0.25 * grain.fine)
+    film = face * left * gleam * (0.7 - 0.4 * down)
     # At the surface the two lips grind each other white.
-    half = left * (0.007 / p.vein_sharpness / size) * clamp(0.9 + 2.5 * grain.feather + 2 * twist, 0.2, 4)
-    line = stroke(at.v, half, at)
-    lip = left * clamp(1 + 4 * down) * (1 - clamp(0.5 + at.v / at.du))
-    return _Sheets(
-        light=mix(mix(behind.light, color, film), _white(p), 0.9 * line),
-        clear=behind.clear * (1 - film) * (1 - 0.9 * line) * (1 - 0.4 * lip),
-        bend=behind.bend + face * (1 - 0.5 * sunk),
-        split=maximum(behind.split, line),
-        heave=behind.heave + size * (0.1 * lip * lip + face * (1 - sunk) * (0.015 * hackles - 0.12 * mirror)),
+    half = 0.005 / p.vein_sharpness * clamp(0.9 + 2 * grain.feather + 2 * twist, 0.2, 3) * (1 - 0.5 * sunk)
+    line = stroke(at.v, half, at) * left
+    cover = above.clear * maximum(film, line * (0.85 - 0.6 * sunk))
+    color = mix(_white(p), p.color_ice * _DEEP, clamp(0.8 * down + sunk - 0.5 * line))
+    return above._replace(
+        light=above.light + color * cover,
+        clear=above.clear - cover,
+        split=maximum(above.split, line * clamp(1 - 3 * sunk)),
     )
 
 
 def _bubbled(p: Inputs, uv: UV, body: RGB, grain: _Grain) -> RGB:
-    """Gas rises in plumes and is caught as the ice grows down: a few flat discs among clouds of beads."""
+    """Gas rises in plumes and is caught as the ice grows down. A bubble shows as a bright rim."""
 
     def add_layer(layer: Field, behind: RGB) -> RGB:
         key = scramble(p.seed, 6, layer)
-        bubble = spots(own_place(uv, key), 31 * exp2(1.6 * layer), key, 0.5)
-        plume = grain.cloud - 0.6 * grain.jag - 0.25 + 0.3 * layer
-        size = clamp((plume - random(bubble.id)) * 5) * random(bubble.id, 1, 0.08, 0.25)
-        depth = random(bubble.id, 2)
-        rim = 0.55 + 0.45 * clamp(bubble.local.radius / (size + 1e-4)) ** 3
+        bubble = spots(own_place(uv, key), 26 * exp2(1.5 * layer), key, 0.5)
+        plume = 0.7 * grain.jag - 0.7 * grain.cloud - 0.03 + 0.08 * layer
+        size = clamp((minimum(plume, 0.28) - random(bubble.id)) * 8) * random(bubble.id, 1, 0.08, 0.25)
+        at, depth = bubble.local.scaled(1 / (size + 1e-4)), random(bubble.id, 2)
+        rim = clamp(0.25 + (at.u**2 + at.v**2) * (0.4 + 0.45 * (at.v - at.u)))
         light = mix(_white(p), p.color_ice * _DEEP, depth)
-        shown = dot(bubble.local, size) * rim * (0.9 - 0.6 * depth)
+        shown = dot(bubble.local, size) * rim * (1 - 0.5 * depth)
         return when(plume > 0, mix(behind, light, shown * visibility(bubble.local.du)), behind)
 
     return loop(2, add_layer, body)
 
 
+def _ferns(p: Inputs, uv: UV, growth: Field, grain: _Grain) -> Field:
+    """Frost grows as bowed needles, which put out barbs at 60°."""
+
+    def add_layer(layer: Field, below: Field) -> Field:
+        fern = strew(uv, 7 + 3 * layer, scramble(p.seed, 8, layer))
+        at = fern.local
+        aside = abs(at.v + random(fern.id, 1, -0.3, 0.3) * at.u**2)
+        barbs = line_noise(at.u - 0.58 * aside + 0.06 * grain.feather, 15, fern.id + (at.v > 0), at.footprint)
+        width = (
+            clamp(1 - at.u**2 - at.v**2) * (0.36 - 0.15 * at.u) * growth * (1 + 1.5 * barbs + grain.feather)
+        )
+        barbed = clamp(4 * (width - aside)) * clamp(0.3 + 1.6 * barbs + 0.7 * grain.fine)
+        crystal = maximum(barbed, stroke(aside, 0.06 * width, at)) * random(fern.id, 2, 0.35, 0.9)
+        return when(fern.within & (aside < 0.6), mix(below, 1.0, crystal * fern.sharpness), below)
+
+    return loop(4, add_layer, 0.0)
+
+
 def _frosted(p: Inputs, uv: UV, ice: Surface, split: Value, grain: _Grain) -> Surface:
-    """Rime starts as single grains and needles, which close up into a thin crust with a ragged edge."""
-    ragged = fractal(uv, (p.scale * 5, p.scale * 8), 2, scramble(p.seed, 7), gain=0.8)
-    drift = 0.75 * grain.cloud + 0.3 * grain.jag + 0.4 * ragged + 0.25 * grain.feather
-    needles = scratches(uv, 17, scramble(p.seed, 8), 1, 0.0004)
-    share = p.frost_level**1.8
-    thick = patches(drift - 0.2, share, 0.6)
-    # Grains too fine to show blur the edge instead.
-    blur = 0.04 + minimum(25 * uv.footprint, 0.4)
-    crust = patches(drift + 0.6 * grain.fine + 0.6 * needles + 0.4 * split, share, blur)
-    opacity = (0.16 + (0.2 + 0.6 * p.frost_level) * thick) * (
-        1 + 0.25 * grain.feather + 0.5 * grain.fine
-    ) + 0.25 * needles
-    rime = replace(
-        ice,
-        height=ice.height + 0.02 + 0.04 * thick + 0.012 * grain.fine + 0.02 * needles,
-        albedo=mix(ice.albedo, _white(p) * RGB(0.8, 0.93, 1), clamp(opacity)),
-        roughness=0.7 + 0.25 * grain.fine,
-        transmission=0.0,
+    """A thin bloom, in which ferns of frost grow and close up into a crust."""
+    drift = 0.8 * grain.cloud + 0.5 * grain.jag + 0.15 * grain.feather + 0.3 * split
+    growth = patches(drift, p.frost_level, 0.3)
+    ferns = when(growth > 0, _ferns(p, uv, growth, grain), 0.0)
+    crust = patches(drift + 0.15 * grain.fine + 0.3 * ferns, p.frost_level**1.6, 0.4)
+    rime = replace(ice, roughness=0.7 + 0.25 * grain.fine, transmission=0.0)
+    opacity = 1 - (1 - 0.5 * ferns) * (1 - crust * (0.08 + 0.65 * p.frost_level + 0.12 * grain.fine))
+    return replace(
+        mix(ice, rime, maximum(crust, ferns)),
+        height=ice.height + 0.035 * ferns + crust * (0.04 + 0.015 * grain.fine),
+        albedo=mix(ice.albedo, _white(p), opacity),
     )
-    return mix(ice, rime, maximum(crust, 0.4 * needles))
