@@ -43,15 +43,15 @@ from texelier.recipes import CardRecipe, Inputs, Surface, param
 
 # Glassmakers' colours, ordered so that neighbours go together.
 _PALETTE = (
-    RGB(0.72, 0.008, 0.015),
-    RGB(0.9, 0.2, 0.008),
-    RGB(0.95, 0.58, 0.03),
-    RGB(0.82, 0.8, 0.55),
-    RGB(0.04, 0.42, 0.07),
-    RGB(0.015, 0.4, 0.5),
-    RGB(0.015, 0.14, 0.7),
-    RGB(0.015, 0.04, 0.42),
-    RGB(0.24, 0.025, 0.4),
+    RGB(0.9, 0.006, 0.012),
+    RGB(0.95, 0.24, 0.006),
+    RGB(1.0, 0.68, 0.03),
+    RGB(0.92, 0.92, 0.68),
+    RGB(0.07, 0.62, 0.06),
+    RGB(0.015, 0.55, 0.7),
+    RGB(0.015, 0.24, 0.95),
+    RGB(0.01, 0.08, 0.75),
+    RGB(0.36, 0.025, 0.6),
 )
 _GLASS_ALPHA = 180 / 255
 _SOLDER_REACH = 0.014
@@ -88,7 +88,8 @@ class StainedGlass(CardRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         cut_by_hand = fractal(uv, 9, 2, p.seed, gain=0.6)
         fine = noise(uv, 260, scramble(p.seed, 8))
-        at = uv.shifted(0.002 * cut_by_hand - 0.5, -0.002 * cut_by_hand - 0.5)
+        sag = noise(uv, 5, scramble(p.seed, 9)) * clamp(6 - 12.5 * maximum(abs(uv.u - 0.5), abs(uv.v - 0.5)))
+        at = uv.shifted(0.003 * cut_by_hand + 0.005 * sag - 0.5, 0.007 * sag - 0.003 * cut_by_hand - 0.5)
         key = floor(random(p.seed, 7) * len(_PALETTE))
         pane = _bordered(p, at, _rose(p, at, key) if p.layout == "rose" else _mosaic(p, uv), key)
         glass = _blown_glass(p, uv, pane, cut_by_hand, fine)
@@ -187,48 +188,56 @@ def _bordered(p: Inputs, at: UV, field: _Pane, key: Field) -> _Pane:
 def _blown_glass(p: Inputs, uv: UV, pane: _Pane, uneven: Field, fine: Field) -> Surface:
     """Each pane is cut from its own sheet, with its own reams and seeds. Thick glass is deeper in colour."""
     own = scramble(pane.id)
-    sheet = own_place(uv, own).rotated(random(own, 0, 0, PI)).shifted(0, 0.012 * uneven)
-    ripple = noise(sheet, (45, 70), p.seed)
-    reams = fractal(sheet.shifted(0, 0.002 * ripple), (5, 20), 4, scramble(p.seed, 7), gain=0.62)
-    seeds = pores(sheet, (75, 110), p.seed, random(own, 1, 0.1, 0.8))
-    thickness = random(own, 5, 0.4, 1.4) * reams + 0.2 * ripple + random(own, 2, -0.3, 0.45) - 0.6 * seeds
+    sheet = own_place(uv, own).rotated(random(own, 0, 0, PI)).shifted(0, 0.025 * uneven)
+    ripple = noise(sheet, (60, 105), p.seed)
+    reams = fractal(sheet.shifted(0, 0.003 * ripple), (6, 22), 3, scramble(p.seed, 7), gain=0.7)
+    seeds = pores(sheet, (48, 60), p.seed, random(own, 1, 0.4, 1))
+    thickness = random(own, 5, 0.7, 1.7) * reams + 0.55 * ripple + random(own, 2, -0.55, 0.5) - 1.2 * seeds
     # One pane in seven is a later repair, in glass that does not quite match.
     is_repair = random(own, 6) < 0.14
     color = _glass_color(pane.hue, p.saturation * select(is_repair, 0.82, 1.0))
-    color = mix(color, color * color, clamp(thickness, -0.5, 0.9)) * (
-        random(own, 3, 0.7, 1.05) - 0.3 * thickness
-    )
-    color = warm(color, random(own, 4, -0.12, 0.12)) + 0.18 * clamp(-thickness) ** 2
+    # Light is absorbed in proportion to what is left, so thick glass is both darker and purer.
+    color = mix(color, color * color, clamp(thickness, -0.35, 1)) * clamp(1 - 0.65 * thickness, 0.2, 1)
+    color = warm(color, random(own, 4, -0.12, 0.12)) + 0.25 * clamp(-thickness) ** 2
     # The painter stipples a brown wash on toward the lead, and fires it in.
-    wash = smoothstep(0.022, 0.002, pane.edge + 0.01 * fine + 0.006 * uneven) * random(own, 7, 0.1, 0.6)
+    wash = smoothstep(0.022, 0.002, pane.edge + 0.005 * fine + 0.016 * clamp(-thickness, -1, 1)) * random(
+        own, 7, 0.3, 0.8
+    )
+    # A line is traced inside the lead of some panes.
+    traced = stroke(pane.edge - 0.0135 + 0.002 * uneven, 0.0011 * (1 + ripple), uv) * (pane.hue % 2 == 0)
+    wash = maximum(wash, traced * clamp(0.6 + uneven + fine))
     # Some have cracked since.
     crack = stroke(fract(sheet.u * 5 + 0.08 * uneven) - 0.5, 0.0025, uv.scaled(5)) * (random(own, 8) < 0.2)
     return Surface(
-        height=0.25 + 0.05 * ripple + 0.08 * reams + 0.02 * seeds - 0.04 * crack,
-        albedo=color * mix(RGB(1, 1, 1), RGB(0.3, 0.22, 0.14), maximum(wash, crack)),
+        height=0.28 + 0.16 * ripple + 0.15 * reams + 0.1 * seeds - 0.04 * crack,
+        albedo=color * mix(RGB(1, 1, 1), RGB(0.2, 0.15, 0.1), maximum(wash, crack)),
         roughness=p.glass_roughness + 0.15 * wash,
-        alpha=_GLASS_ALPHA,
+        # Paint is more opaque than bare glass.
+        alpha=mix(_GLASS_ALPHA, 0.89, clamp(1.4 * wash)),
     )
 
 
 def _leaded(p: Inputs, uv: UV, glass: Surface, pane: _Pane, uneven: Field, fine: Field) -> Surface:
     """Cames hold the panes, with a blob of solder at each joint. Soot and white oxide gather along them."""
-    half = 0.33 * p.lead_width / sqrt(to_float(p.cell_count)) * (1 + 0.18 * uneven + 0.03 * fine)
+    half = 0.35 * p.lead_width / sqrt(to_float(p.cell_count)) * (1 + 0.18 * uneven + 0.03 * fine)
     solder = clamp((pane.edge - pane.rounded_edge) * (4 / _SOLDER_REACH))
-    from_lead = mix(pane.edge, pane.rounded_edge, 0.6) - half
+    from_lead = mix(pane.edge, pane.rounded_edge, 0.45) - half
     settled = (0.5 + 4 * smoothstep(0.03, 0, from_lead)) * clamp(1 + uneven + 0.8 * fine, 0, 2)
     grime = 1 - clamp(1 - 0.42 * p.grime_level * settled) ** 2
     sooty = replace(
         glass,
         albedo=mix(glass.albedo, RGB(0.045, 0.036, 0.025), 0.7 * grime),
         roughness=mix(glass.roughness, 0.8, grime),
-        transmission=0.9 * (1 - 0.7 * grime),
+        transmission=0.74 * (1 - 0.5 * grime),
     )
-    oxide = smoothstep(0.2, 0.7, 0.7 * (fine - uneven) + 0.3 * from_lead / half + 0.2) * (1 - solder)
+    # Putty is brushed in under the leaves of the came, and some stays on the glass.
+    putty = fill(from_lead - 0.003 * clamp(0.15 - uneven + 0.25 * fine), uv)
+    puttied = mix(sooty, Surface(height=0.42, albedo=RGB(0.035, 0.03, 0.024), roughness=0.9), putty)
+    oxide = smoothstep(0.1, 0.7, 0.6 * fine - uneven + 0.3 * from_lead / half + 0.2) * (1 - solder)
     came = Surface(
-        height=0.45 + 0.35 * dome(-1.4 * from_lead / half) + 0.12 * solder + 0.02 * fine,
-        albedo=RGB(0.06, 0.061, 0.065) * (1 + 0.85 * solder + 0.35 * fine + 0.6 * oxide),
-        roughness=0.58 - 0.15 * solder + 0.1 * fine + 0.25 * oxide,
-        metallic=0.8 - 0.5 * oxide,
+        height=0.45 + 0.25 * dome(-2.5 * from_lead / half) + 0.14 * solder + 0.007 * fine,
+        albedo=RGB(0.12, 0.123, 0.13) * (1 + 1.3 * solder + 0.2 * fine + 0.5 * oxide),
+        roughness=0.58 - 0.2 * solder + 0.1 * fine + 0.25 * oxide,
+        metallic=0.7 - 0.5 * oxide,
     )
-    return mix(sooty, came, fill(from_lead, uv))
+    return mix(puttied, came, fill(from_lead, uv))
