@@ -3,6 +3,7 @@ from texelier.field import (
     Field,
     clamp,
     exp2,
+    maximum,
     minimum,
     random,
     scramble,
@@ -11,47 +12,51 @@ from texelier.field import (
     to_float,
     when,
 )
-from texelier.patterns import fractal, ramp, warp
+from texelier.patterns import noise, ramp, warp
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
 _ROOT = 0.95
-_TONGUES = 5
 
 
 def _flow(p: Inputs, uv: UV) -> UV:
     """The gas leaves the root smoothly and breaks into eddies as it climbs. v runs up from the root."""
     rise = _ROOT - uv.v
-    unrest = p.turbulence * (0.15 + 1.3 * clamp(rise))
-    eddies = warp(uv, (0.115 * unrest, 0.13 * unrest), p.seed, (5, 3), 3, 0.5)
+    unrest = p.turbulence * (0.3 + 1.2 * clamp(rise))
+    eddies = warp(uv, (0.115 * unrest, 0.12 * unrest), p.seed, (6, 4), 3, 0.55)
     lean = p.lean_jitter * random(p.seed, 2, -0.7, 0.7)
     return uv.at(eddies.u - 0.5 - lean * (rise * rise - 0.25), _ROOT - eddies.v)
 
 
-def _tongue(p: Inputs, flow: UV, index: int, streaks: Field) -> Field:
-    """The light of one tongue: a thin burning shell round unburnt gas, so it is bright edge on.
+def _sheet(p: Inputs, flow: UV, index: int, tearing: Field) -> Field:
+    """The light of one burning sheet round unburnt gas. It is bright edge on, and nearly clear face on.
 
-    The first is the tallest. The others split from it, further as the flame grows wilder.
+    The first is the tallest. The others split from it, and eddies pinch off their tips as loose licks.
     """
     own, wildness = scramble(p.seed, index), minimum(1.8 * p.turbulence, 1.2)
-    height, size = (random(own, 0, 0.42, 0.85), 0.55) if index else (random(own, 0, 0.84, 0.94), 1.0)
+    height, size = (random(own, 0, 0.45, 0.9), 0.55) if index else (random(own, 0, 0.84, 0.94), 1.05)
     width, up = 0.27 / p.elongation, clamp(flow.v / height)
-    aside = (-1) ** index * random(own, 1, 0.3, 1.2) * wildness * min(index, 1)
-    middle = width * aside * (0.45 + up * (random(own, 2, 0.5, 2.2) - 1.5 * up))
-    girth = width * size * 2.3 * sqrt(up) * (1 - up) * (1 - 0.35 * up)
-    depth = girth - abs(flow.u - middle) + (-1) ** index * 0.13 * p.turbulence * streaks * up * (1.2 - up)
-    inside = smoothstep(0, p.falloff * (0.004 + 0.012 * up) + 1.5 * flow.footprint, depth)
-    shell = 0.16 + 0.55 * clamp(1 - 30 * depth) ** 2 * minimum(wildness, 1.0) + clamp(depth / width)
-    light: Field = inside * shell * (1.5 - 0.9 * up) * clamp(5 - 5 * up)
+    aside = (-1) ** index * random(own, 1, 0.3, 1.3) * wildness * min(index, 1)
+    off = flow.u - width * aside * (0.6 + up * (random(own, 2, 0.3, 1.8) - 1.3 * up))
+    girth = width * size * 2.1 * sqrt(up) * (1 - up) * (1 - 0.35 * up)
+    depth = girth - abs(off) + wildness * (0.012 + 0.12 * up) * (tearing - 0.12) * clamp(6 - 6 * up)
+    # One side folds toward the eye and is sharp. The other fades away.
+    folded = clamp(0.5 + 12 * off * (-1) ** index + tearing)
+    inside = smoothstep(
+        0, p.falloff * (0.003 + 0.008 * up + 0.03 * (1 - folded)) + 1.5 * flow.footprint, depth
+    )
+    glow = 0.03 + 1.7 * wildness * folded / (1 + 170 * maximum(depth, 0)) + 0.8 * clamp(depth / width)
+    light: Field = inside * glow * (2.3 - 1.7 * up) * clamp(6 - 6 * up)
     return light
 
 
 def _light(p: Inputs, uv: UV) -> Field:
-    """Soot glows in streaks along the flow, and burns out in holes near the top. The root has none yet."""
+    """Soot glows in streaks along the flow. The root has none yet."""
     flow = _flow(p, uv)
-    streaks, unrest = fractal(flow.scaled(p.elongation, 1), (7, 4), 2, p.seed + 1), minimum(p.turbulence, 0.8)
-    light = sum((_tongue(p, flow, index, streaks) for index in range(_TONGUES)), to_float(0))
-    light *= smoothstep(-0.25, 0.35, 0.4 + unrest * (streaks * (0.5 + 2 * flow.v) - 0.7 * flow.v))
-    light *= smoothstep(0, 0.16, flow.v + 0.06 * p.turbulence * streaks)
+    stretched = flow.scaled(p.elongation, 1)
+    broad, fine = noise(stretched, (9, 5), p.seed + 1), noise(stretched, (21, 7), p.seed + 2)
+    tearings = (broad + 0.3 * fine, 0.45 * fine - broad, broad - 0.6 * fine, fine - 0.3 * broad)
+    light = sum((_sheet(p, flow, index, tearing) for index, tearing in enumerate(tearings)), to_float(0))
+    light *= smoothstep(0, 0.13, flow.v + 0.1 * p.turbulence * fine)
     return light * smoothstep(0.49, 0.42, abs(uv.u - 0.5)) * smoothstep(0.01, 0.08, uv.v)
 
 
@@ -83,11 +88,11 @@ class Flame(SpriteRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         reach = 0.4 / p.elongation + 0.3 * p.lean_jitter + 0.12 * p.turbulence
         light = when(abs(uv.u - 0.5) < reach, _light(p, uv), 0.0)
-        heat = when(light > 0, clamp(0.42 * light) ** (0.5 * p.falloff), 0.0)
+        heat = when(light > 0, clamp(0.5 * light) ** (0.5 * p.falloff), 0.0)
         return Surface(
-            height=0.2 + 0.6 * clamp(0.5 * light),
-            albedo=ramp(heat, (0.08, p.color_tip), (0.58, p.color_mid), (1, p.color_core)),
+            height=0.2 + 0.3 * clamp(0.5 * light),
+            albedo=ramp(heat, (0.16, p.color_tip), (0.68, p.color_mid), (1, p.color_core)),
             roughness=1.0,
-            alpha=1 - exp2(-3.5 * light),
+            alpha=1 - exp2(-2.7 * light),
             height_scale=p.normal_strength * 0.008,
         )
