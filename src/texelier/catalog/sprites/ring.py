@@ -1,8 +1,8 @@
 from dataclasses import replace
 
 from texelier.catalog.parts import NOTHING
-from texelier.field import TAU, UV, Field, clamp, maximum, minimum, mix, random, sin, smoothstep, when
-from texelier.patterns import line_noise, noise
+from texelier.field import TAU, UV, Field, clamp, exp2, maximum, minimum, mix, random, sin, smoothstep, when
+from texelier.patterns import noise, ridged
 from texelier.recipes import Color, Inputs, SpriteRecipe, Surface, param
 
 
@@ -13,36 +13,34 @@ def _centre_line(p: Inputs, radius: Field, turn: Field, out: Field) -> Field:
     return line
 
 
-def _streaks(p: Inputs, polar: UV, billow: Field) -> Field:
-    """Broad and fine rays, which the billows bend."""
-    bent = polar.u + 0.004 * billow
-    broad, fine = (line_noise(bent, count, p.seed + count, polar.du, period=1) for count in (41, 137))
-    return 0.85 * broad + 0.6 * fine
-
-
 def _shock(p: Inputs, at: UV, radius: Field, width: Field) -> Surface:
-    """A band that is brightest along its middle, and the haze that it leaves behind as it spreads."""
-    polar = UV(at.angle / TAU + random(p.seed, 2), at.radius, at.du / (TAU * maximum(at.radius, 0.01)), at.dv)
-    ahead = at.radius - _centre_line(p, radius, polar.u, at.radius)
-    billow = noise(polar, (17, 7), p.seed) * p.streaks
-    streaks, out = _streaks(p, polar, billow), ahead / width
-    band = clamp(1 - out * out * (1 - 0.35 * billow)) ** (1.5 * p.falloff)
-    front = band * band * clamp(1 - abs(out)) ** 2
-    trail = minimum(3.4 * width, 0.7 * radius) * (1 + 0.45 * streaks + 0.5 * billow)
-    haze = clamp(1 + ahead / maximum(trail, 1e-3)) ** 2 * smoothstep(0.4, -0.3, out)
-    haze *= p.streaks * (0.5 + 0.4 * streaks) * smoothstep(0, 0.3 * radius, at.radius)
-    light = (0.42 * band + 0.62 * front) * (1 + 0.7 * billow + 0.2 * p.streaks * streaks) + haze * (1 - front)
-    deep = p.color * p.color
+    """A thin, sharp front, and the dust that it rolls up and leaves behind in billows."""
+    ahead = at.radius - _centre_line(p, radius, at.angle / TAU + random(p.seed, 2), at.radius)
+    place = at.scaled(0.5)
+    gusts = noise(place, 7, p.seed) * p.streaks
+    billows = -ridged(place.shifted(0.03 * gusts, -0.03 * gusts), 13, 4, p.seed + 1, 0.62) * p.streaks
+    behind = 0.6 / p.falloff - ahead / width + 0.05 * gusts + 0.04 * billows
+    edge = smoothstep(0, 0.04 + 1.5 * at.footprint / width, behind)
+    front = edge * exp2(-6 * p.falloff * maximum(behind, 0)) * clamp(1.1 + 1.2 * gusts + billows, 0.45, 1.6)
+    band = clamp(1 - (ahead / width) ** 2) ** (1.5 * p.falloff)
+    left = 1 - behind * width / _wake(radius, width)
+    dust = smoothstep(0.1, 1.1, left * (1 + 1.3 * billows + 0.9 * gusts)) * edge * clamp(left) * p.streaks
+    light = 1.1 * front + 0.55 * dust * (1 + 0.8 * billows) + band * (1 - p.streaks) ** 2 * 0.7
     return Surface(
-        height=0.1 + 0.7 * band,
-        albedo=mix(deep * deep * p.color, p.color, smoothstep(0.05, 0.95, light)),
+        height=0.1 + 0.3 * band + 0.5 * dust,
+        albedo=mix(p.color * p.color * (0.8 + 0.4 * billows), p.color, clamp(front + 1 - 1.3 * p.streaks)),
         roughness=1.0,
         alpha=light * (p.thickness / width),
     )
 
 
+def _wake(radius: Field, width: Field) -> Field:
+    """How far behind the front the dust hangs."""
+    return minimum(3.4 * width, 0.8 * radius)
+
+
 class Ring(SpriteRecipe):
-    """A soft shock ring: a bright front, with streaks of haze trailing inward."""
+    """A shock ring: a thin, bright front, with billows of haze trailing inward."""
 
     revision = 2
     tags = param.tags("shockwave ripple particle")
@@ -76,5 +74,8 @@ class Ring(SpriteRecipe):
         # A ring that would leave its cell is shrunk whole. One thinner than a texel is wider and fainter.
         at = uv.centered().scaled(maximum((crest + 1.1 * p.thickness) / 0.97, 1))
         width = maximum(p.thickness, 1.5 * at.footprint)
-        ring = when(at.radius < crest + 1.25 * width, _shock(p, at, radius, width), NOTHING)
+        trough = radius * (1 - p.waviness) - maximum(_wake(radius, width), width)
+        ring = when(
+            (at.radius < crest + 1.4 * width) & (at.radius > trough), _shock(p, at, radius, width), NOTHING
+        )
         return replace(ring, height_scale=p.normal_strength * 0.05 * p.thickness)
