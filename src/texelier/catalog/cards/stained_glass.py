@@ -213,7 +213,7 @@ def _blown_glass(p: Inputs, uv: UV, pane: _Pane, uneven: Field, fine: Field) -> 
         albedo=color * mix(RGB(1, 1, 1), RGB(0.2, 0.15, 0.1), maximum(wash, crack)),
         roughness=p.glass_roughness + 0.15 * wash,
         # Paint is more opaque than bare glass.
-        alpha=mix(_GLASS_ALPHA, 0.89, clamp(1.4 * wash)),
+        alpha=_GLASS_ALPHA,
     )
 
 

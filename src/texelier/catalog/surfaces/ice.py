@@ -53,7 +53,7 @@ class Ice(SurfaceRecipe):
         3.0, 1, 8, "Frequency of the clouding and the frost patches.", limit=(0.3, 40), label="Patches"
     )
     crack_density: float = param.number(
-        4.0, 1, 8, "Long cracks in the tile.", limit=(0, 24), label="Long cracks"
+        4.0, 1, 8, "About how many long cracks cross the tile.", limit=(0, 24), label="Long cracks"
     )
     vein_sharpness: float = param.number(
         7.0, 2, 12, "Higher makes the cracks narrower.", limit=(1, 40), label="Crack narrowness"

@@ -203,7 +203,13 @@ def _etched(p: Inputs, route: _Route, mottle: Field) -> tuple[Surface, Field]:
         albedo=lacquer * exp2(0.25 * mottle),
         roughness=p.panel_roughness * (0.7 - 0.15 * copper),
     )
-    bare = track * stroke(route.aside, 0.5 * p.trace_width, at) * fill(0.075 - route.from_chip, at)
+    # A trace that is wider than its bus is solid metal.
+    solid = clamp((p.trace_width - 0.28) / 0.08)
+    bare = (
+        maximum(track, solid)
+        * stroke(route.aside, 0.5 * p.trace_width, at)
+        * fill(0.075 - route.from_chip, at)
+    )
     bare *= route.past < -0.5
     metal = p.color_trace * exp2(0.7 * mottle - 0.5)
     board = _coated(board, bare, 0.18 + 0.08 * p.trace_relief, metal, p.trace_roughness, p.trace_metallic)
