@@ -4,8 +4,8 @@ The clock runs in Chromium from a slider's event to the animation frame that has
 draws them. WebGL's drawing calls are replaced by empty ones, since here they may run in software.
 Chromium is driven over its bare debugging pipe: Playwright records every response, which doubles its cost.
 
-For a slider on a stack's top layer, the bake is that layer and the finish, timed apart in this process. The
-clock then runs from the request to the last byte of its frame.
+For a slider on a stack's top layer, the bake is that layer and the finish. The second table checks that, by
+timing the two apart in this process. Its clock runs from the request to the last byte of its frame.
 """
 
 import json
@@ -18,7 +18,7 @@ from contextlib import contextmanager
 from http.client import HTTPConnection
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from texelier.baking.maps import bake_on
 from texelier.baking.stacking.baker import StackBaker
@@ -45,28 +45,36 @@ localStorage.previewSize = 512;
 IntersectionObserver.prototype.observe = () => {};
 const gl = WebGL2RenderingContext.prototype;
 gl.drawArrays = gl.generateMipmap = gl.clear = () => {};
-gl.drawElements = () => queueMicrotask(() => window.drawn?.(performance.now()));
+gl.drawElements = () => queueMicrotask(() => window.change?.isUploaded && change.drawn(performance.now()));
+// Other requests overlap the preview's, and other frames are drawn, so a change follows its own.
 const plainFetch = fetch;
-window.fetch = async (...request) => {
-    const reply = await plainFetch(...request);
-    const layout = JSON.parse(reply.headers.get("Frame-Layout"));
-    if (layout?.size === 512) window.bakeMs = layout.bakeMs;
+window.fetch = async (address, options) => {
+    const change = window.change;
+    const isPreview = address.endsWith("/bake") && options.body.includes('"size":512,');
+    const reply = await plainFetch(address, options);
+    if (change && isPreview) change.bakeMs = JSON.parse(reply.headers.get("Frame-Layout")).bakeMs;
     return reply;
+};
+const plainUpload = gl.texSubImage2D;
+gl.texSubImage2D = function (...given) {
+    plainUpload.apply(this, given);
+    if (window.change?.bakeMs) change.isUploaded = true;
 };
 """
 WHEN_READY = """(async () => {
     const pause = ms => new Promise(go => setTimeout(go, ms));
     while (document.body?.dataset.state !== "ready") await pause(100);
+    document.querySelector("#layer-list .main")?.click();
     await pause(2000);
 })()"""
-CHANGE = """async share => {
+CHANGE = """async (path, share) => {
     await new Promise(go => setTimeout(go, 150 + 17 * Math.random()));
-    const slider = document.querySelector("[data-path=normal_strength] [type=range]");
+    const slider = document.querySelector(`[data-path="${path}"] [type=range]`);
     slider.value = slider.max * share;
-    const shown = new Promise(go => (window.drawn = go));
+    const shown = new Promise(go => (window.change = { drawn: go }));
     const start = performance.now();
     slider.dispatchEvent(new Event("change"));
-    return [(await shown) - start, bakeMs];
+    return [(await shown) - start, change.bakeMs];
 }"""
 
 
@@ -98,7 +106,7 @@ def chromium(program):
                 browser.terminate()
 
 
-def row(call, address, name):
+def row(call, address, name, link, path):
     tab = call("Target.createTarget", url="about:blank")
     session = call("Target.attachToTarget", **tab, flatten=True)["sessionId"]
 
@@ -108,9 +116,9 @@ def row(call, address, name):
 
     call("Page.enable", session)
     call("Page.addScriptToEvaluateOnNewDocument", session, source=SETUP)
-    call("Page.navigate", session, url=f"{address}#generator={name}")
+    call("Page.navigate", session, url=f"{address}#{urlencode(link)}")
     evaluate(WHEN_READY)
-    times = [evaluate(f"({CHANGE})({0.21 + 0.02 * step})") for step in range(CHANGES)]
+    times = [evaluate(f"({CHANGE})({path!r}, {0.21 + 0.02 * step})") for step in range(CHANGES)]
     call("Target.closeTarget", **tab)
     totals, bakes = zip(*times, strict=True)
     extra = [total - bake for total, bake in times]
@@ -177,7 +185,10 @@ def print_page_table(address):
         print(f"| Material | Bake | To the screen | Extra | 90th percentile | Extra ÷ {ALLOWED_MS} |")
         print("|---" * 6 + "|")
         for name in NAMES:
-            print(row(call, address, name), flush=True)
+            print(row(call, address, name, {"generator": name}, "normal_strength"), flush=True)
+        stack = {"tile": "2m", "layers": [*LOWER_LAYERS, TOP_SLIDERS["paint's mask"](0.2)]}
+        link = {"version": 2, "recipe": json.dumps(stack)}
+        print(row(call, address, "the top layer of four", link, "mask.patches"), flush=True)
 
 
 def main():
