@@ -178,6 +178,8 @@ def test_picks_stay_and_late_replies_are_dropped(start, studio):
     cells.nth(8).click()
     cells.nth(7).click()
     page.keyboard.press("Escape")
+    page.reload()
+    editor.settle()
     page.keyboard.press("v")
     for button in ("#reroll", "#breed"):
         before = cells.first.element_handle()
@@ -200,6 +202,12 @@ def test_picks_stay_and_late_replies_are_dropped(start, studio):
         held.pop().continue_()
     late.value.finished()
     assert editor.link() == {"version": "1", "generator": "dust"}
+
+    page.unroute_all()
+    page.keyboard.press("v")
+    editor.see("#variations")
+    page.go_back()
+    page.locator("#variations").wait_for(state="hidden")
 
 
 def test_a_scripts_values_outlast_its_changes_and_its_absence(start, script):

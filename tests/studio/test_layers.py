@@ -67,6 +67,10 @@ def test_a_material_becomes_a_stack_that_saves_as_it_was_built(start, studio, tm
     page.dblclick(row("dust"))
     page.keyboard.type("PAINT\n")
     editor.see(".renaming", "Another layer has that name")
+    page.focus("#whole")
+    page.keyboard.press("Escape")
+    assert not page.locator(".renaming").count(), "Esc reaches a refused field that was left"
+    page.dblclick(row("dust"))
     page.fill(".renaming input", "grime")
     page.keyboard.press("Enter")
     page.keyboard.press("Control+d")
@@ -78,6 +82,9 @@ def test_a_material_becomes_a_stack_that_saves_as_it_was_built(start, studio, tm
     assert list(editor.layers()) == ["paint", "grime 2", "grime"]
     page.drag_and_drop(row("paint"), row("grime"), target_position={"x": 60, "y": 3})
     assert list(editor.layers()) == ["grime 2", "grime", "paint"]
+    assert "mask.seed" in editor.layers()["paint"], "or renaming it would change its masks"
+    saved(page, tmp_path)
+    editor.see(".problem.mild", "grime 2 is the lowest layer")
     page.click("#undo")
 
     page.click(row("grime 2", ".eye"))
@@ -104,8 +111,11 @@ def test_a_material_becomes_a_stack_that_saves_as_it_was_built(start, studio, tm
 def test_dropped_images_and_scans_become_layers_and_travel_with_the_recipe(start, studio, tmp_path):
     page, editor = start(studio)
     editor.hold("bake")
+    editor.enter("tile", "40cm")
+    editor.see("#density", "640 texels a metre")
     editor.drop([picture(tmp_path / "logo.png")])
     page.click("#answers >> text=As a decal")
+    assert editor.value("decal.size") == "20 cm", "a new decal is seen whole"
     editor.enter("decal.angle", "30")
     editor.drop([picture(tmp_path / "worn.png", 1)])
     page.click("#answers >> text=As a mask")
@@ -113,6 +123,7 @@ def test_dropped_images_and_scans_become_layers_and_travel_with_the_recipe(start
 
     for seed, name in enumerate(("Color", "Roughness")):
         picture(tmp_path / "Rock" / f"Rock_{name}.png", seed)
+    (tmp_path / "Rock" / "Rock.json").write_text('{"id": "a scan library\'s own notes"}')
     editor.drop([tmp_path / "Rock"], "#layers")
     editor.see(row("Rock"))
     page.click("[data-tab=material]")
@@ -121,8 +132,10 @@ def test_dropped_images_and_scans_become_layers_and_travel_with_the_recipe(start
     (tmp_path / "broken.png").write_text("not a picture")
     editor.choose("add", "#add-image", tmp_path / "broken.png")
     editor.see(".problem", "broken.png")
-
     (tmp_path / "out").mkdir()
+    editor.drop([tmp_path / "out"])
+    editor.see(".problem", "out is empty")
+
     stack, archive = saved(page, tmp_path / "out")
     _, logo, rock = stack.layers
     assert logo.decal.angle == 30 and logo.mask.entries == ("image",) and rock.name == "Rock"
@@ -135,6 +148,18 @@ def test_dropped_images_and_scans_become_layers_and_travel_with_the_recipe(start
     assert list(editor.layers()) == ["paint", "logo", "Rock"]
     editor.drop([archive.with_suffix(".toml")])
     editor.see(".problem", "logo")
+
+    held = editor.hold("image")
+    with page.expect_request("**/image"):
+        editor.choose("add", "#add-image", picture(tmp_path / "ईंट.png"))
+    editor.pick("dust")
+    held.pop().continue_()
+    page.click(".problem:has-text('ईंट.png was not used') >> text=Use it here")
+    with page.expect_request("**/image"):
+        page.click("#answers >> text=As a layer")
+    page.unroute_all(behavior="ignoreErrors")
+    editor.see(row("ईंट"))
+    assert [layer.name for layer in saved(page, tmp_path / "out")[0].layers] == ["dust", "ईंट"]
 
 
 def test_a_photos_matches_can_be_opened(start, studio, tmp_path):

@@ -117,6 +117,15 @@ def test_what_fits_is_kept_and_the_rest_is_named(studio):
     assert answer(studio, "fit", {"recipe": address})["recipe"] == {"generator": "brick", "seed": 4}
 
 
+def test_a_lowest_layer_keeps_its_unused_placing_when_it_is_opened_again(studio):
+    inner = {
+        "generator": "stack",
+        "layers": [{"name": "water", "source": {"generator": "water"}, "fill": 0.3}],
+    }
+    outer = {"generator": "stack", "layers": [{"name": "pool", "source": inner, "mask.patches": 0.5}]}
+    assert answer(studio, "fit", {"recipe": outer}) == {"recipe": outer, "dropped": []}
+
+
 @pytest.mark.parametrize("route", ["check", "fit"])
 @pytest.mark.parametrize("generator", ["mine", "brick"])
 def test_a_recipe_says_which_script_it_needs(studio, route, generator):

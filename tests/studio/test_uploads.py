@@ -59,6 +59,22 @@ def test_an_exported_recipe_is_a_zip_only_if_it_has_images(studio, pictured):
     assert frame(studio, answer(studio, "import", {"files": files})["recipe"])[1] == frame(studio, part)[1]
 
 
+def test_a_zip_with_no_recipe_is_read_as_a_scan(studio):
+    def zipped(*names):
+        with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+            archive.writestr("notes.json", '{"id": 1}')
+            for name in names:
+                archive.writestr(name, png(1))
+        return {"files": {"Rock_1K.ZIP": upload(studio, file.getvalue(), "Rock_1K.ZIP")}}
+
+    read = answer(studio, "import", zipped("maps/Rock_Color.PNG", "maps/Rock_Roughness.png"))
+    assert read["isScan"] and read["name"] == "Rock_1K"
+    assert {"albedo_map", "roughness_map"} <= read["recipe"].keys()
+    assert refusal(studio, "import", zipped("a.png", "b.png"))["error"].endswith("b.png; rename them")
+    many = zipped(*(f"{count}.png" for count in range(uploads.MOST_FILES + 1)))
+    assert "more than 64 maps" in refusal(studio, "import", many)["error"]
+
+
 def test_uploads_outlast_the_server_and_a_lost_one_is_named(studio, pictured):
     with running("brick") as restarted:
         assert frame(restarted, pictured)[1] == frame(studio, pictured)[1]

@@ -8,7 +8,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
-from unicodedata import normalize
+from unicodedata import category, normalize
 
 import numpy as np
 
@@ -121,6 +121,11 @@ def _source(given: Any, reader: SourceReader) -> tuple[str, Origin]:
     )
 
 
+def marks_as_letters(text: str) -> str:
+    """For checks of a name: a regular expression's letters lack the vowel signs of Hindi and Thai."""
+    return "".join("a" if category(each).startswith("M") else each for each in normalize("NFC", text))
+
+
 def _free_name(wanted: str, taken: Sequence[str]) -> str:
     base = re.sub(r"[^\w-]+", "_", wanted)[:50].strip("-") or "layer"
     names = (base if count == 1 else f"{base}_{count}" for count in range(1, MOST_LAYERS + 2))
@@ -138,7 +143,7 @@ def _layer(given: Any, index: int, taken: list[str], reader: SourceReader) -> La
             check_choice("layer key", key, ("name", "source", *LAYER_KEYS))
         if source is None:
             raise InputError('it has no source; add one, as in source = "moss"')
-        if name is not None and not (isinstance(name, str) and _NAME.fullmatch(normalize("NFC", name))):
+        if name is not None and not (isinstance(name, str) and _NAME.fullmatch(marks_as_letters(name))):
             raise InputError("a name is up to 60 letters, digits, spaces, hyphens and underscores")
         own_name, origin = _source(source, reader)
         name = normalize("NFC", name or _free_name(normalize("NFC", own_name), taken))

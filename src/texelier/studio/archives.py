@@ -18,6 +18,7 @@ from texelier.field.backends.cpu import CpuBackend
 from texelier.formats.parallel import cancellable
 from texelier.formats.writing import check_size_for
 from texelier.recipes.paths import relative_to
+from texelier.sources.stack_files import marks_as_letters
 from texelier.studio.bundles import Bundle
 from texelier.studio.messages import Choices
 from texelier.studio.uploads import file_name
@@ -45,7 +46,7 @@ def choices() -> dict[str, Any]:
 
 
 def _check_name(name: str) -> None:
-    if not re.fullmatch(r"\w[\w -]{0,47}", name):
+    if not re.fullmatch(r"\w[\w -]{0,47}", marks_as_letters(name)):
         raise InputError("name: must be 1 to 48 letters, digits, spaces, hyphens or underscores")
 
 

@@ -1,6 +1,7 @@
 """Open a recipe file that was dropped in with its images. Its paths are looked up among those alone."""
 
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
@@ -10,6 +11,7 @@ from tempfile import TemporaryDirectory
 from texelier.errors import InputError
 from texelier.files import read_file, write_file
 from texelier.formats import material_file
+from texelier.formats.names import READ_SUFFIXES
 from texelier.recipes import Recipe
 from texelier.recipes.paths import paths_through
 from texelier.recipes.stack import blaming, files_of
@@ -22,6 +24,7 @@ from texelier.studio.workspace import Workspace
 
 _LARGEST_UNPACKED = 4 * LARGEST_UPLOAD
 _NOT_RECIPES = (material_file.SUFFIX, "_atlas.json")
+_RECIPE_KEY = re.compile(rb'"(generator|layers|\$type)"\s*:')
 
 
 def _safe_path(name: str) -> Path:
@@ -44,6 +47,10 @@ def _unzipped(name: str, content: bytes) -> Iterator[tuple[str, bytes]]:
         raise InputError(f"{name} cannot be unpacked: {error}") from None
 
 
+def _is_recipe(file: Path) -> bool:
+    return file.suffix.lower() == ".toml" or bool(_RECIPE_KEY.search(file.read_bytes()))
+
+
 class _Dropped:
     def __init__(self, root: Path) -> None:
         self._root, self._paths = root, sorted(root.rglob("*"), key=lambda path: (len(path.parts), path))
@@ -51,6 +58,14 @@ class _Dropped:
     def recipe_files(self) -> list[Path]:
         files = (path for path in self._paths if path.suffix.lower() in SUFFIXES and path.is_file())
         return [file for file in files if not file.name.lower().endswith(_NOT_RECIPES)]
+
+    def scan_files(self) -> list[Path]:
+        """The images and their notes, unless a recipe came too. Scans often ship with JSON of their own."""
+        files = [path for path in self._paths if path.is_file() and not path.name.startswith(".")]
+        images = [file for file in files if file.suffix.lower() in READ_SUFFIXES]
+        if not images or any(map(_is_recipe, self.recipe_files())):
+            return []
+        return images + [file for file in files if file.name.lower().endswith(material_file.SUFFIX)]
 
     def find(self, path: Path) -> Path:
         """`path` if it was dropped in, or else the one file that has its name, as folders are often lost."""
@@ -83,8 +98,8 @@ def _outermost(files: list[Path], customs: Iterable[type[Recipe]]) -> tuple[Path
     return outer[0], recipes[outer[0]]
 
 
-def import_recipe(workspace: Workspace, files: Mapping[str, Reference]) -> tuple[str, Table]:
-    """The name and the table of the recipe among `files`, which are by relative path."""
+def import_recipe(workspace: Workspace, files: Mapping[str, Reference]) -> Table:
+    """The recipe among `files`, which are by relative path, or else the scan that they are."""
     with TemporaryDirectory() as folder, without_folder(root := Path(folder)):
         for name, reference in files.items():
             content = workspace.uploads.read(reference)
@@ -93,6 +108,12 @@ def import_recipe(workspace: Workspace, files: Mapping[str, Reference]) -> tuple
             ):
                 write_file(root / _safe_path(inner), each)
         dropped = _Dropped(root)
+        if maps := dropped.scan_files():
+            first = _safe_path(next(iter(files)))
+            name = first.parts[0] if first.parent.name else first.stem
+            folder_of_maps = workspace.uploads.keep_folder(name, map(workspace.uploads.keep_file, maps))
+            scan = workspace.uploads.read_scan(folder_of_maps)
+            return {"name": name, "recipe": workspace.table(scan), "isScan": True}
         with paths_through(dropped.find), workspace.blaming():
             file, recipe = _outermost(dropped.recipe_files(), workspace.customs)
-        return file.name, workspace.table(recipe)
+        return {"name": file.name, "recipe": workspace.table(recipe)}

@@ -112,6 +112,19 @@ class TableReader:
         return own | {"layers": layers}, dropped
 
 
+def with_unused_placing(table: Table, given: Mapping[str, Any]) -> Table:
+    """The `table` of the recipe that `given` was read as, with what its lowest layers kept in the page."""
+    if not (is_stack(table) and is_stack(given)):
+        return table
+    layers = []
+    for layer, row in zip(table["layers"], given["layers"], strict=True):
+        if isinstance(row, Mapping):
+            unused = {} if layers else {k: v for k, v in row.items() if k not in _BASE_KEYS}
+            layer = layer | unused | {"source": with_unused_placing(layer["source"], row["source"])}
+        layers.append(layer)
+    return table | {"layers": layers}
+
+
 def _what_fits(
     kept: Table, values: Mapping[str, Any], read: Callable[[Table], Recipe], prefix: str
 ) -> tuple[Table, list[Table]]:

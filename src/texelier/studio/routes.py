@@ -35,6 +35,7 @@ from texelier.studio.importing import import_recipe
 from texelier.studio.lighting import lighting
 from texelier.studio.messages import Kind, read_message
 from texelier.studio.photos import match_lines
+from texelier.studio.reading import with_unused_placing
 from texelier.studio.refusals import Refusal, collected_warnings, error_table
 from texelier.studio.snippets import snippets
 from texelier.studio.uploads import LARGEST_UPLOAD, Reference
@@ -110,7 +111,8 @@ class _Api:
     def fit(self, order: messages.About) -> Any:
         with self._workspace.blaming():
             table, dropped = self._workspace.reader.fitted(order.recipe)
-        return {"recipe": self._workspace.table(self._workspace.recipe(table)), "dropped": dropped}
+        checked = self._workspace.table(self._workspace.recipe(table))
+        return {"recipe": with_unused_placing(checked, table), "dropped": dropped}
 
     def describe(self, order: messages.About) -> Any:
         with self._workspace.blaming():
@@ -158,8 +160,7 @@ class _Api:
     def import_(self, order: messages.Import) -> Any:
         files = {name: Reference.parse(text) for name, text in order.files.items()}
         with collected_warnings() as warnings:
-            name, table = import_recipe(self._workspace, files)
-        return {"recipe": table, "name": name, "warnings": warnings}
+            return import_recipe(self._workspace, files) | {"warnings": warnings}
 
     def save(self, order: messages.Save) -> Any:
         recipe = self._workspace.recipe(order.recipe)

@@ -30,6 +30,7 @@ _DECODED_BYTES = 1 << 30
 _UNFIT_IN_NAMES = r'[<>:"|?*#/\\\x00-\x1f\ud800-\udfff]'
 _LONGEST_NAME = 60  # In any alphabet, that fits the 255 bytes of a file's name.
 _DIGEST = "[0-9a-f]{64}"
+_COMMAND_LINE_ADVICE = re.compile(r", or export (with )?--map .*|(?<=pick one), as in .*")
 
 
 def file_name(name: str) -> str:
@@ -102,6 +103,8 @@ class Uploads:
         for file in sorted(files, key=lambda file: file.name):
             if listed.setdefault(file.name, file.digest) != file.digest:
                 raise InputError(f"{name} holds two files called {file.name}; drop one material's folder")
+        if len(listed) > MOST_FILES:
+            raise InputError(f"{name} holds more than {MOST_FILES} maps; drop one material's folder")
         return self.keep(_Listing(files=listed).model_dump_json().encode(), name)
 
     def folder_for_copy(self, content: bytes) -> Path:
@@ -154,7 +157,10 @@ class Uploads:
         """The scan that a folder gives, read afresh, and so with its warnings."""
         with TemporaryDirectory() as root, without_folder(Path(root)):
             self.write_out(self.listing(folder), place := Path(root) / folder.name)
-            found = find_maps(place)
+            try:
+                found = find_maps(place)
+            except InputError as error:
+                raise InputError(_COMMAND_LINE_ADVICE.sub("", str(error))) from None
             found.warn_of_skipped()
             return self.keep_scan(folder, scan_of(found.load()))
 

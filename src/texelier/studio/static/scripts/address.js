@@ -122,8 +122,7 @@ export class Address {
       history.replaceState({ work }, "", link);
     };
     clearTimeout(this.#timer);
-    const wait = this.#writtenAt + PAUSE_MS - performance.now();
-    if (wait > 0) this.#timer = setTimeout(() => this.#write?.(), wait);
-    else this.#write();
+    // Never at once, so that the bake is asked for first.
+    this.#timer = setTimeout(() => this.#write?.(), this.#writtenAt + PAUSE_MS - performance.now());
   }
 }

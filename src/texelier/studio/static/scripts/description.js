@@ -2,7 +2,10 @@
 
 import { ask } from "./api.js";
 import { catalog } from "./catalog.js";
+import { pause } from "./dom.js";
 import { recipeAt } from "./stacks.js";
+
+const LONGEST_WAIT_MS = 250;
 
 export class Description {
   #listeners = [];
@@ -10,8 +13,16 @@ export class Description {
   #recipe;
   #reply;
 
-  constructor(editing) {
-    editing.watch((recipe, settled) => settled && this.#fetch(recipe));
+  constructor(editing, live) {
+    let work;
+    editing.watch(async (recipe, settled) => {
+      if (!settled) return;
+      const isEdit = work === editing.work;
+      work = editing.work;
+      // The picture of an edit comes first, unless it is slow.
+      if (isEdit) await Promise.race([live.idle, pause(LONGEST_WAIT_MS)]);
+      if (recipe === editing.recipe) this.#fetch(recipe);
+    });
     document.addEventListener("server-back", () => this.#fetch(editing.recipe));
   }
 

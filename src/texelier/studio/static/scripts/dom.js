@@ -29,6 +29,8 @@ export function iconButton(name, label, onclick) {
 /** `mortar_size` as "Mortar size". */
 export const inWords = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 export function saveFile(name, blob) {
   const href = URL.createObjectURL(blob);
   element("a", { href, download: name }).click();

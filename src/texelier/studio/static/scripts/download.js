@@ -5,6 +5,7 @@ import { catalog } from "./catalog.js";
 import { byId, element, saveFile } from "./dom.js";
 import { reporting, showWarnings, toast } from "./notices.js";
 import { rounded, writeTile } from "./numbers.js";
+import { lostInFiles } from "./stacks.js";
 
 function offer(menu, options) {
   const chosen = menu.value;
@@ -70,7 +71,7 @@ export function setUpDownload(editing, file, description) {
   const choices = () => {
     if (namedFor !== file.title) {
       namedFor = file.title;
-      title.value = namedFor.replaceAll(/[^\p{L}\p{N}_ -]|^[ -]/gu, "_").slice(0, title.maxLength);
+      title.value = namedFor.replaceAll(/[^\p{L}\p{M}\p{N}_ -]|^[ -]/gu, "_").slice(0, title.maxLength);
     }
     return {
       name: title.value.trim(),
@@ -103,7 +104,7 @@ export function setUpDownload(editing, file, description) {
       const response = await post("download", order, stopper.signal);
       saveFile(`${order.name}.zip`, await response.blob());
       dialog.close();
-      showWarnings(JSON.parse(response.headers.get("Warnings") ?? "[]"));
+      showWarnings([...JSON.parse(response.headers.get("Warnings") ?? "[]"), ...lostInFiles(order.recipe)]);
       toast(`Downloaded ${order.name}.zip`);
     } catch (error) {
       if (error.name !== "AbortError") byId("download-problem").textContent = error.message;

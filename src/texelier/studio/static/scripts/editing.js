@@ -17,6 +17,8 @@ export class Editing {
   place = [];
   /** What the gallery's next material is for: "add", "replace", or null to open it. */
   picking = null;
+  /** The whole recipe's width and height in metres, as the server last gave them. */
+  tile = null;
 
   /** Stays the same through all the edits of one material. */
   get work() {
@@ -119,6 +121,7 @@ export class Editing {
         source,
         stacks.freeName(name, stacks.recipeAt(stack, parent).layers),
         way,
+        this.tile,
       );
       const added = stacks.withSiblings(stack, under, (layers, index) =>
         layers.toSpliced(index + 1, 0, layer),

@@ -13,6 +13,7 @@ import {
   hasSuffix,
   IMAGE_FILES,
   naming,
+  reportLate,
   takeDrops,
   upload,
   uploadImage,
@@ -39,43 +40,52 @@ export function setUpImporting(editing, thumbnails) {
   const asMask = (what) =>
     takesMask() && { mask: ["As a mask", `${inWords(editing.layer.name)} lies where ${what}`] };
 
-  async function readRecipe(files) {
-    const [path] = [...only(files, ".toml,.zip").keys(), ...only(files, ".json").keys()];
-    const wanted = only(files, `${RECIPE_FILES},${IMAGE_FILES}`);
-    return naming(path, async () => ask("import", { files: await uploadAll(wanted) }));
+  const askAboutScan = (name) =>
+    question(name, "How should these maps be used?", {
+      ...(takesLayers() && { coat: ["As a layer", "Lay them on this material"] }),
+      ...asMask("they are high, or else bright"),
+      open: ["As a material", "Start a new material from them"],
+    });
+
+  function apply({ recipe, name, warnings }, purpose) {
+    if (purpose === "open") editing.open(recipe);
+    else if (purpose === "mask")
+      editing.changeLayer({ "mask.image": recipe.height_map ?? recipe.albedo_map });
+    else editing.addLayer(recipe, name);
+    showWarnings(warnings);
   }
 
+  /** A zip, or images with JSON beside them, may turn out to be a scan. */
   async function useRecipe(files, asLayer) {
-    const read = await inTime(readRecipe(files));
-    if (!read) return;
-    if (asLayer) editing.addLayer(read.recipe, stem(read.name));
-    else editing.open(read.recipe);
-    showWarnings(read.warnings);
-    toast(`${asLayer ? "Added" : "Opened"} ${read.name}`);
+    const [path] = [...only(files, ".toml,.zip").keys(), ...only(files, ".json").keys()];
+    const name = path.split("/").at(-1);
+    const reading = async () => {
+      const uploaded = await uploadAll(only(files, `${RECIPE_FILES},${IMAGE_FILES}`));
+      return whileBusy(`Reading ${name}…`, ask("import", { files: uploaded }));
+    };
+    const read = await inTime(naming(name, reading));
+    if (!read) return reportLate(name, files);
+    if (read.isScan) {
+      const purpose = asLayer ? "coat" : await askAboutScan(read.name);
+      return purpose && apply(read, purpose);
+    }
+    apply({ ...read, name: stem(read.name) }, asLayer ? "coat" : "open");
+    if (!asLayer) toast(`Opened ${read.name}`);
   }
 
   async function useScan(files, purpose) {
     const [path] = only(files, IMAGE_FILES).keys();
     if (!path) throw new Error("That folder has no images.");
-    const name = path.includes("/") ? path.split("/")[0] : stem(path).replace(/[_ -][^_ -]*$/, "");
-    purpose ??= await question(name, "How should these maps be used?", {
-      ...(takesLayers() && { coat: ["As a layer", "Lay them on this material"] }),
-      ...asMask("they are high, or else bright"),
-      open: ["As a material", "Start a new material from them"],
-    });
+    const name = path.includes("/") ? path.split("/")[0] : stem(path).replace(/[_ -][^_ -]*$/, "") || "scan";
+    purpose ??= await askAboutScan(name);
     if (!purpose) return;
     const reading = async () => {
       const uploaded = await uploadAll(only(files, `${IMAGE_FILES},${SCAN_NOTES}`));
       return whileBusy(`Reading ${name}…`, ask("maps", { name, files: Object.values(uploaded) }));
     };
     const read = await inTime(naming(name, reading), purpose);
-    if (!read) return;
-    const { source } = read;
-    if (purpose === "open") editing.open(source);
-    else if (purpose === "mask")
-      editing.changeLayer({ "mask.image": source.height_map ?? source.albedo_map });
-    else editing.addLayer(source, name);
-    showWarnings(read.warnings);
+    if (read) apply({ recipe: read.source, name, warnings: read.warnings }, purpose);
+    else reportLate(name, files);
   }
 
   async function useImage(file, purpose) {
@@ -90,9 +100,10 @@ export function setUpImporting(editing, thumbnails) {
     });
     if (purpose === "mask") return maskWithImage(editing, file);
     if (purpose === "match") return matchPhoto(editing, thumbnails, file);
-    const image = purpose && (await inTime(uploadImage(file)));
-    if (!image) return;
-    if (purpose === "open") editing.open(image.source);
+    if (!purpose) return;
+    const image = await inTime(uploadImage(file));
+    if (!image) reportLate(file.name, byPath([file]));
+    else if (purpose === "open") editing.open(image.source);
     else editing.addLayer(image.source, stem(file.name), purpose);
   }
 
@@ -127,4 +138,8 @@ export function setUpImporting(editing, thumbnails) {
   onChoice("add-recipe", recipes, (files) => use(files, true));
   takeDrops(byId("layers"), (files) => use(files, true));
   takeDrops(document.body, use);
+  document.addEventListener(
+    "files-offered",
+    reporting(({ detail }) => use(detail)),
+  );
 }

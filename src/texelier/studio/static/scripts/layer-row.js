@@ -3,7 +3,7 @@
 import { catalog } from "./catalog.js";
 import { element, iconButton, inWords } from "./dom.js";
 import { writeLength } from "./numbers.js";
-import { masksOf, wayOf } from "./stacks.js";
+import { hasPlacing, masksOf, wayOf } from "./stacks.js";
 import { textField } from "./typing.js";
 
 const THUMBNAIL_SIDE = 72;
@@ -19,9 +19,7 @@ function placingInWords(layer) {
   return [how, where && layer["mask.invert"] ? `not ${where}` : where].filter(Boolean).join(" · ");
 }
 
-// A layer that is moved to the bottom keeps its placing, in case it is moved up again.
-const baseInWords = (layer) =>
-  placingInWords(layer) === "Coat" ? "Base" : "Base, so its placing is not used";
+const baseInWords = (layer) => (hasPlacing(layer) ? "Base, so its placing is not used" : "Base");
 
 export class LayerRow {
   #thumbnails;

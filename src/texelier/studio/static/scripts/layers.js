@@ -12,6 +12,7 @@ import {
   layerAt,
   parentOf,
   recipeAt,
+  seeded,
   withLayer,
   withSiblings,
 } from "./stacks.js";
@@ -184,7 +185,10 @@ export class LayerPanel {
 
   #move(place, to) {
     this.#rearrange(place, place.at(-1), (layers, from) =>
-      layers.toSpliced(from, 1).toSpliced(to, 0, layers[from]),
+      layers
+        .toSpliced(from, 1)
+        .toSpliced(to, 0, layers[from])
+        .map((layer, index) => (index && layer === layers[0] ? seeded(layer) : layer)),
     );
   }
 
@@ -203,7 +207,8 @@ export class LayerPanel {
   #duplicate() {
     const { place, layer } = this.#editing;
     const name = freeName(layer.name, this.#siblings(place).layers);
-    this.#rearrange(place, name, (layers, index) => layers.toSpliced(index + 1, 0, { ...layer, name }));
+    const copy = seeded({ ...layer, name });
+    this.#rearrange(place, name, (layers, index) => layers.toSpliced(index + 1, 0, copy));
   }
 
   #remove() {

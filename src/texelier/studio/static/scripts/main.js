@@ -36,7 +36,8 @@ editing.watch((_, settled) => {
 
 const thumbnails = new Thumbnails(live);
 const gallery = new Gallery(editing, thumbnails);
-const description = new Description(editing);
+const description = new Description(editing, live);
+description.watch(() => (editing.tile = description.tile));
 const file = new RecipeFile(editing);
 const inspector = new Inspector(editing, thumbnails, description, () => viewport.needs.size);
 new LayerPanel(editing, thumbnails, live);
@@ -45,6 +46,14 @@ setUpRecent(editing, thumbnails, file);
 setUpImporting(editing, thumbnails);
 setUpSharing(editing, file, setUpDownload(editing, file, description));
 setUpShortcuts();
+
+// Back, a drop or a change on disk can take away what these are about.
+let subject;
+editing.watch(() => {
+  const before = subject;
+  subject = `${[editing.work, editing.place]}`;
+  if (subject !== before) for (const id of ["variations", "question"]) byId(id).close();
+});
 
 byId("size").addEventListener("change", () => inspector.update());
 for (const [id, way] of Object.entries({ undo: -1, redo: 1 })) {

@@ -5,7 +5,7 @@ import { labelOf } from "./controls.js";
 import { element, hangMenu, icon, inWords } from "./dom.js";
 import { reporting } from "./notices.js";
 import { laidAs, masksOf, startsOf, wayOf, WAYS, withLayer } from "./stacks.js";
-import { chooseFiles, IMAGE_FILES, uploadImage } from "./uploads.js";
+import { byPath, chooseFiles, IMAGE_FILES, reportLate, uploadImage } from "./uploads.js";
 
 const ABOUT_WAYS = {
   coat: "Follows what is under it, like paint or plaster",
@@ -36,7 +36,7 @@ export const placingShape = (layer) => [wayOf(layer), masksOf(layer).sort()];
 function ways(editing) {
   const buttons = Object.keys(WAYS).map((way) => {
     const onclick = () =>
-      editing.set(withLayer(editing.recipe, editing.place, (layer) => laidAs(layer, way)));
+      editing.set(withLayer(editing.recipe, editing.place, (layer) => laidAs(layer, way, editing.tile)));
     const ariaPressed = way === wayOf(editing.layer);
     return element(
       "button",
@@ -73,6 +73,7 @@ function maskAdder(editing) {
 export async function maskWithImage(editing, file) {
   const image = await editing.inTime(uploadImage(file), () => [editing.work, editing.place]);
   if (image) editing.changeLayer({ "mask.image": image.file });
+  else reportLate(file.name, byPath([file]));
 }
 
 function masks(editing, controls) {

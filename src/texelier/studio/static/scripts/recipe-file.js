@@ -3,8 +3,8 @@
 import { ask, get } from "./api.js";
 import { catalog, sameRecipe, tidied } from "./catalog.js";
 import { byId, inWords } from "./dom.js";
-import { question, reporting, showProblem, toast } from "./notices.js";
-import { nameOf, stem } from "./stacks.js";
+import { question, reporting, showProblem, showWarnings, toast } from "./notices.js";
+import { lostInFiles, nameOf, stem } from "./stacks.js";
 import { recall, remember } from "./storage.js";
 import { commitTyping } from "./typing.js";
 
@@ -87,6 +87,7 @@ export class RecipeFile {
       this.#know({ ...this.#known, revision, recipe: order.recipe, work });
       // They may say where an earlier version was put, so another save leaves them in sight.
       if (warnings.length) showProblem("saved", warnings.join("\n"), { mild: true });
+      showWarnings(lostInFiles(order.recipe));
       toast(`Saved ${this.#known.name}`);
     } finally {
       this.saves++;

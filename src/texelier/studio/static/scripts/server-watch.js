@@ -2,7 +2,7 @@
 
 import { connection, get } from "./api.js";
 import { catalog, readCatalog } from "./catalog.js";
-import { byId } from "./dom.js";
+import { byId, pause } from "./dom.js";
 import { showProblem, toast } from "./notices.js";
 
 const [QUICK_PAUSE_MS, SLOW_PAUSE_MS] = [300, 1000];
@@ -34,6 +34,6 @@ export async function watchServer(file, refit) {
       showProblem("server", error.message);
     }
     const isWatching = catalog.script || catalog.file || connection.wasLost;
-    await new Promise((resolve) => setTimeout(resolve, isWatching ? QUICK_PAUSE_MS : SLOW_PAUSE_MS));
+    await pause(isWatching ? QUICK_PAUSE_MS : SLOW_PAUSE_MS);
   }
 }

@@ -3,13 +3,16 @@
 import { ask, post } from "./api.js";
 import { byId, saveFile } from "./dom.js";
 import { reporting, showWarnings, toast } from "./notices.js";
+import { lostInFiles } from "./stacks.js";
 
 /** `downloadChoices()` gives what the download form is set to. */
 export function setUpSharing(editing, file, downloadChoices) {
   async function saveCopy(format = "toml") {
-    const response = await post("export", { recipe: editing.recipe, name: downloadChoices().name, format });
+    const { recipe } = editing;
+    const response = await post("export", { recipe, name: downloadChoices().name, format });
     const name = decodeURIComponent(response.headers.get("File-Name"));
     saveFile(name, await response.blob());
+    showWarnings(lostInFiles(recipe));
     toast(`Downloaded ${name}`);
   }
   byId("save").onclick = reporting(() => (file.exists ? file.save(saveCopy) : saveCopy()));

@@ -3,6 +3,7 @@
 
 import { randomSeed } from "./api.js";
 import { catalog, generatorOf, isStack, leaves, sameRecipe } from "./catalog.js";
+import { rounded } from "./numbers.js";
 
 const LONGEST_NAME = 60;
 
@@ -60,7 +61,7 @@ const isTaken = (name, layers) => layers.some((layer) => layer.name.toLowerCase(
 
 /** `wanted`, or the nearest to it that a new layer may be called. */
 export function freeName(wanted, layers) {
-  const plain = wanted.normalize().replaceAll(/[^\p{L}\p{N}_ -]+/gu, "_");
+  const plain = wanted.normalize().replaceAll(/[^\p{L}\p{M}\p{N}_ -]+/gu, "_");
   const base = plain.slice(0, LONGEST_NAME - 4).replaceAll(/^[ -]+|[ -]+$/g, "") || "layer";
   let name = base;
   for (let count = 2; isTaken(name, layers); count++) name = `${base.replace(/ \d+$/, "")} ${count}`;
@@ -69,7 +70,7 @@ export function freeName(wanted, layers) {
 
 export function checkName(name, others) {
   if (isTaken(name, others)) throw new Error("Another layer has that name.");
-  if (name.length > LONGEST_NAME || !/^(?![ -])[\p{L}\p{N}_ -]+(?<![ -])$/u.test(name))
+  if (name.length > LONGEST_NAME || !/^(?![ -])[\p{L}\p{M}\p{N}_ -]+(?<![ -])$/u.test(name))
     throw new Error(`A name is up to ${LONGEST_NAME} letters, digits, spaces, hyphens and underscores.`);
 }
 
@@ -82,13 +83,17 @@ export const startsOf = (controls) =>
     controls.map((one) => [one.path, one.kind === "seed" ? randomSeed() % 1000 : (one.start ?? one.default)]),
   );
 
-export function laidAs(layer, way) {
+/** `tile` is the stack's, in metres, if it is known. A new decal is small enough to be seen whole on it. */
+export function laidAs(layer, way, tile) {
   if (way === wayOf(layer)) return layer;
   const kept = Object.entries(layer).filter(
     ([key]) => !WAYS[wayOf(layer)].test(key) && !(way === "fill" && key === "thickness"),
   );
   const controls = leaves(catalog.layer.controls).filter(({ path }) => WAYS[way].test(path));
-  return { ...Object.fromEntries(kept), ...startsOf(controls) };
+  const starts = startsOf(controls);
+  if (way === "decal" && tile)
+    starts["decal.size"] = Math.min(starts["decal.size"], rounded(Math.min(...tile) / 2, 2));
+  return { ...Object.fromEntries(kept), ...starts };
 }
 
 /** The kinds of mask that a layer has, such as "patches" and "band". */
@@ -100,6 +105,18 @@ export const masksOf = (layer) => [
   ),
 ];
 
+/** A layer that is moved to the bottom keeps its placing, in case it is moved up again. */
+export const hasPlacing = (layer) =>
+  Object.keys(layer).some((key) => !["name", "source", "from", "mask.seed"].includes(key));
+
+/** Warnings of what the page keeps of `recipe`, and a file cannot. */
+export function lostInFiles(recipe) {
+  if (!isStack(recipe)) return [];
+  const [base] = recipe.layers;
+  const own = `${base.name} is the lowest layer and covers everything, so the file leaves out its placing.`;
+  return [...(hasPlacing(base) ? [own] : []), ...recipe.layers.flatMap(({ source }) => lostInFiles(source))];
+}
+
 /** The keys of a layer that say what it is made of. A saved file names a preset again by `from`. */
 export function madeOf(source) {
   const presets = catalog.generators.flatMap(({ name, presets }) =>
@@ -108,12 +125,15 @@ export function madeOf(source) {
   return { source, from: presets.find(([, recipe]) => sameRecipe(recipe, source))?.[0] };
 }
 
+/** A mask with no seed of its own would change with the layer's name. */
+export const seeded = (layer) => ({ "mask.seed": randomSeed() % 1000, ...layer });
+
 /** A layer of `source` that can be seen at once, and that lets what is under it be seen too. */
-export function newLayer(source, name, way) {
+export function newLayer(source, name, way, tile) {
   const { family } = generatorOf(source);
   way ??= { sprite: "scatter", card: "decal" }[family] ?? (source.generator === "water" ? "fill" : "coat");
-  const mask = { "mask.seed": randomSeed() % 1000, ...(way === "coat" && { "mask.patches": 0.5 }) };
-  return laidAs({ name, ...madeOf(source), ...mask }, way);
+  const mask = way === "coat" && { "mask.patches": 0.5 };
+  return laidAs(seeded({ name, ...madeOf(source), ...mask }), way, tile);
 }
 
 /** A surface as the only layer of a stack, which takes over its tile. */
@@ -125,6 +145,6 @@ export function asStack(recipe) {
     );
   const hasTile = controls.some(({ kind }) => kind === "tile");
   const source = hasTile ? { ...recipe, tile: undefined } : recipe;
-  const base = { name: freeName(nameOf(recipe), []), ...madeOf(source), "mask.seed": randomSeed() % 1000 };
+  const base = { name: freeName(nameOf(recipe), []), ...madeOf(source) };
   return { generator: "stack", tile: hasTile ? recipe.tile : undefined, layers: [base] };
 }

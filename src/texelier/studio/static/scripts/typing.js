@@ -20,6 +20,9 @@ export function dropTyping() {
   return wasTyping;
 }
 
+// A refused text stays when its field is left, so Esc must reach it from anywhere.
+addEventListener("keydown", ({ key }) => key === "Escape" && dropTyping());
+
 /** `take(text)` uses the text, or throws the reason why not, which goes to `refuse`. "" takes a reason away. */
 export function textField(properties, take, refuse) {
   const input = element("input", {

@@ -3,7 +3,7 @@
 import { ask, request } from "./api.js";
 import { catalog } from "./catalog.js";
 import { element } from "./dom.js";
-import { reporting, whileBusy } from "./notices.js";
+import { reporting, showProblem, whileBusy } from "./notices.js";
 
 export const IMAGE_FILES = ".png,.jpg,.jpeg,.tga,.tif,.tiff,.exr,.hdr,.webp,.bmp,.psd,.dds,.ktx2";
 const MOST_DROPPED = 1000;
@@ -32,6 +32,20 @@ export const upload = (file) =>
 export const uploadImage = (file) =>
   naming(file.name, async () => ask("image", { file: await upload(file) }));
 
+/** Say that `files`, by path, were read too late for what they were meant for, and offer them anew. */
+export function reportLate(name, files) {
+  const source = `late ${name}`;
+  const useHere = () => {
+    showProblem(source);
+    document.dispatchEvent(new CustomEvent("files-offered", { detail: files }));
+  };
+  showProblem(source);
+  showProblem(source, `${name} was not used, as you moved on while it was being read.`, {
+    actions: { "Use it here": useHere },
+    mild: true,
+  });
+}
+
 /** `options` are those of a file input. Cancelling gives no files. */
 export function chooseFiles(options) {
   const input = element("input", { type: "file", ...options });
@@ -43,13 +57,12 @@ export function chooseFiles(options) {
 export const byPath = (files) => new Map(files.map((file) => [file.webkitRelativePath || file.name, file]));
 
 async function gather(entry, found) {
-  if (entry.name.startsWith(".")) return;
   if (found.size >= MOST_DROPPED)
     throw new Error(`That is over ${MOST_DROPPED} files. Drop one material's folder.`);
   if (entry.isFile) return void found.set(entry.fullPath.slice(1), await new Promise(entry.file.bind(entry)));
   const reader = entry.createReader();
   for (let batch; (batch = await new Promise(reader.readEntries.bind(reader))).length;)
-    for (const child of batch) await gather(child, found);
+    for (const child of batch) if (!child.name.startsWith(".")) await gather(child, found);
 }
 
 /** Dropped files by their paths, with all that is in dropped folders. */
@@ -57,6 +70,7 @@ export async function droppedFiles({ items, files }) {
   const entries = [...items].map((item) => item.webkitGetAsEntry()).filter(Boolean);
   const found = entries.length ? new Map() : byPath([...files]);
   for (const entry of entries) await gather(entry, found);
+  if (entries.length && !found.size) throw new Error(`${entries[0].name} is empty.`);
   return found;
 }
 

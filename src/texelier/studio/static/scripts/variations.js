@@ -1,21 +1,23 @@
-// Nine variations of the selected recipe, to pick from and breed. They stay while the dialog is shut.
+// Nine variations of the selected recipe, to pick from and breed. They outlast the dialog, and a reload.
 
 import { breed } from "./api.js";
 import { generatorOf, sameRecipe } from "./catalog.js";
 import { byId, element, icon, inWords } from "./dom.js";
 import { reporting } from "./notices.js";
 import { withRecipe } from "./stacks.js";
+import { recall, remember } from "./storage.js";
 
 const [COLUMNS, BROOD] = [3, 9];
 // One round of mutation leaves too many of the nine looking alike to choose between.
 const FIRST_ROUNDS = 3;
 const PICTURE_SIDE = 384;
+const [FAMILIES_KEPT, BROODS_KEPT] = [10, 10];
 
 export class Variations {
   #editing;
   #thumbnails;
   /** For each material and layer: the `parent`, and its `broods` so far, each nine of { recipe, isPicked }. */
-  #families = new Map();
+  #families = new Map(recall(sessionStorage, "variations"));
   #buttons = [];
   #requests = 0;
 
@@ -35,6 +37,15 @@ export class Variations {
       this.#show();
     };
     byId("variations").onkeydown = (event) => this.#press(event);
+    addEventListener("pagehide", () => this.#store());
+  }
+
+  /** Only the latest, as the undo history needs the same room. */
+  #store() {
+    const latest = [...this.#families]
+      .slice(-FAMILIES_KEPT)
+      .map(([key, { parent, broods }]) => [key, { parent, broods: broods.slice(-BROODS_KEPT) }]);
+    remember(sessionStorage, "variations", latest);
   }
 
   get #family() {

@@ -9,6 +9,7 @@ import { Renderer } from "./render/renderer.js";
 import { measured } from "./render/subject.js";
 import { ScaleMarks } from "./scale-marks.js";
 import { Scene } from "./scene.js";
+import { naming } from "./uploads.js";
 import { ViewTools } from "./view-tools.js";
 
 export class Viewport {
@@ -164,10 +165,10 @@ export class Viewport {
   async #openModel(file) {
     this.#opening?.abort();
     const { signal } = (this.#opening = new AbortController());
-    showProblem("model");
+    for (const source of ["model", "action"]) showProblem(source);
     byId("viewport").ariaBusy = true;
     try {
-      const mesh = (this.#scene.mesh = measured(await fetchModel(file, signal)));
+      const mesh = (this.#scene.mesh = measured(await naming(file.name, () => fetchModel(file, signal))));
       if (this.#scene.isCard)
         showProblem("model", `Choose a surface to see ${file.name}. This is a cut-out.`);
       else if (!mesh.hasUvs) showProblem("model", `${file.name} is shown as a draft: ${mesh.note}`);
@@ -175,7 +176,7 @@ export class Viewport {
       this.#rebake();
       this.#refresh();
     } catch (error) {
-      if (!signal.aborted) showProblem("model", `${file.name}: ${error.message}`);
+      if (!signal.aborted) showProblem("action", error.message);
     }
     if (!signal.aborted) byId("viewport").ariaBusy = null;
   }

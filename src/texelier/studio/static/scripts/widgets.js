@@ -5,10 +5,11 @@ import { randomSeed, urlOf } from "./api.js";
 import { allows } from "./catalog.js";
 import { fromHex, toHex } from "./color.js";
 import { element, icon, iconButton, inWords } from "./dom.js";
+import { reporting } from "./notices.js";
 import { readLength, readNumber, readTile, rounded, unitFor, writeLength } from "./numbers.js";
 import { imageName } from "./stacks.js";
 import { textField } from "./typing.js";
-import { chooseFiles, IMAGE_FILES, takeDrops, uploadImage } from "./uploads.js";
+import { byPath, chooseFiles, IMAGE_FILES, reportLate, takeDrops, uploadImage } from "./uploads.js";
 
 /** Fill a slider's track up to its knob. */
 export function paintSlider(slider) {
@@ -135,15 +136,18 @@ function image(_, set, refuse) {
   const button = element("button", { className: "file" });
   let shown;
   const take = async ([file]) => {
+    if (!file) return;
     try {
-      const uploaded = file && (await uploadImage(file));
+      const uploaded = await uploadImage(file);
       // By now the panel may be another layer's.
-      if (uploaded && button.isConnected) set(uploaded.file, true);
+      if (button.isConnected) set(uploaded.file, true);
+      else reportLate(file.name, byPath([file]));
     } catch (error) {
+      if (!button.isConnected) throw error;
       refuse(error.message);
     }
   };
-  button.onclick = async () => take(await chooseFiles({ accept: IMAGE_FILES }));
+  button.onclick = reporting(async () => take(await chooseFiles({ accept: IMAGE_FILES })));
   takeDrops(button, (files) => take([...files.values()]));
   const show = (value) => {
     refuse("");
