@@ -199,3 +199,10 @@ def test_the_command_writes_the_functions_sheet(cli, tmp_path):
     assert json.loads((tmp_path / "trim.strips.json").read_bytes()) == sheet
     saved = tx.load_maps(tmp_path)
     assert saved.tile == (0.9, 0.64) and np.array_equal(saved.albedo, maps.albedo)
+
+
+def test_fitting_courses_is_silent_until_it_changes_them_by_over_15_percent(recwarn):
+    tx.trim_sheet(["ashlar:1m", "plank:50cm"], 128, density=64, padding=0)
+    assert not recwarn.list
+    with pytest.warns(UserWarning, match="by 33%, from 300mm to 400mm"):
+        tx.trim_sheet(["ashlar:40cm"], 200, density=100, padding=0)

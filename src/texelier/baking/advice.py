@@ -19,15 +19,15 @@ from texelier.recipes.sizing import chosen_tile, classic_side, feature_count, ti
 from texelier.recipes.stack import Stack
 from texelier.texture import Maps
 
-_MOST_ROUNDING = 0.05
+MOST_ROUNDING = 0.05
 _SEAM_LINES, _FEWEST_TEXELS = 96, 32
 
 
-def advise(recipe: Recipe, maps: Maps, bake_alone: Callable[[Recipe], Maps]) -> None:
+def advise(recipe: Recipe, maps: Maps, bake_alone: Callable[[Recipe], Maps], most_rounding: float) -> None:
     """`bake_alone` bakes one layer's source, whose seam the other layers may hide or mimic."""
     for source in _tiled_sources(recipe):
         if maps.tile != tile_of(source) or chosen_tile(source):
-            _warn_of_rounding(source, maps.tile)
+            _warn_of_rounding(source, maps.tile, most_rounding)
         if not is_built_in(type(source)):
             _warn_of_unused_weathering(source)
             _warn_of_seam(source.generator_name(), maps if source is recipe else bake_alone(source))
@@ -52,7 +52,7 @@ def _warn_of_unused_weathering(recipe: Recipe) -> None:
             )
 
 
-def _warn_of_rounding(recipe: Recipe, tile: tuple[float, float]) -> None:
+def _warn_of_rounding(recipe: Recipe, tile: tuple[float, float], most: float) -> None:
     """Say so if the layout of the recipe's main feature had to stretch its pieces to fit the tile."""
     features, side = feature_count(recipe), classic_side(recipe)
     counts = np.reshape(
@@ -67,7 +67,7 @@ def _warn_of_rounding(recipe: Recipe, tile: tuple[float, float]) -> None:
         if asked > 1 or math.isclose(asked, features, rel_tol=1e-4)
     ]
     wanted, got = max(sizes, key=lambda pair: abs(pair[1] / pair[0] - 1), default=(1.0, 1.0))
-    if abs(got / wanted - 1) > _MOST_ROUNDING:
+    if abs(got / wanted - 1) > most:
         before, after = (format_length(float(f"{size:.3g}")) for size in (wanted, got))
         warnings.warn(
             f"{recipe.generator_name()}: rounding to whole pieces on a tile of {format_tile(tile)} changes "

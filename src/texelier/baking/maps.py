@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from texelier.baking.advice import advise
+from texelier.baking.advice import MOST_ROUNDING, advise
 from texelier.baking.memo import Memo
 from texelier.baking.memory import explaining_memory
 from texelier.baking.running import run
@@ -58,7 +58,11 @@ def bake_on(
 
 
 def bake_and_advise(
-    backend: Backend[Any], recipe: Recipe, size: tuple[int, int], masks: bool = False
+    backend: Backend[Any],
+    recipe: Recipe,
+    size: tuple[int, int],
+    masks: bool = False,
+    most_rounding: float = MOST_ROUNDING,
 ) -> Maps:
     maps = bake_on(backend, recipe, size, masks)
 
@@ -66,7 +70,7 @@ def bake_and_advise(
         sized = source.replace(tile=maps.tile) if takes_tile(source) else source
         return bake_on(array_backend("reference"), sized, (_SEAM_SIDE, _SEAM_SIDE))
 
-    advise(recipe, maps, bake_alone)
+    advise(recipe, maps, bake_alone, most_rounding)
     return maps
 
 

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from texelier.baking.maps import bake, bake_on
+from texelier.baking.maps import bake_and_advise, bake_on, with_tile
 from texelier.baking.sizes import LARGEST_SIDE, size_for
 from texelier.baking.trims.strips import Strip
 from texelier.field.evaluation import array_backend
@@ -29,6 +29,8 @@ _THINNEST_COURSE = 0.6
 _MOST_STRETCH = 0.12
 """How far a material with no courses is stretched to show whole tiles."""
 _MOST_SILENT_SCALING = 0.05
+_MOST_SILENT_FITTING = 0.15
+"""Any strip of three and a half courses or more fits whole ones within this."""
 
 
 class BakedStrip(NamedTuple):
@@ -135,8 +137,9 @@ def bake_strip(strip: Strip, width: int, density: float, threads: int | None) ->
     else:
         course = _course_height(strip, threads)
         tile, rows = _tile_for(strip, width, density, course)
-    if strip.turned:
-        maps = _turned(bake(strip.recipe, (rows, width), tile=tile[::-1], threads=threads))
-    else:
-        maps = bake(strip.recipe, (width, rows), tile=tile, threads=threads)
+    way = -1 if strip.turned else 1
+    recipe, backend = with_tile(strip.recipe, tile[::way]), array_backend("cpu", threads)
+    size = size_for(recipe, (width, rows)[::way])
+    maps = bake_and_advise(backend, recipe, size, most_rounding=_MOST_SILENT_FITTING)
+    maps = _turned(maps) if strip.turned else maps
     return BakedStrip(maps, _first_joint(maps) if course else 0)
