@@ -26,9 +26,8 @@ def read(tmp_path):
 @pytest.mark.parametrize(("kind", "suffix"), [("obj", "OBJ"), ("stl", "stl"), ("stl_ascii", "STL")])
 def test_what_another_library_writes_is_read(read, kind, suffix):
     mesh = trimesh.creation.icosphere(1)
-    assert np.allclose(
-        read(mesh.export(file_type=kind), suffix).triangles.positions, mesh.triangles, atol=1e-6
-    )
+    upright = mesh.triangles if kind == "obj" else mesh.triangles[..., [0, 2, 1]] * [1, 1, -1]
+    assert np.allclose(read(mesh.export(file_type=kind), suffix).triangles.positions, upright, atol=1e-6)
 
 
 def test_a_binary_stl_may_call_itself_solid_and_have_bytes_to_spare(read):

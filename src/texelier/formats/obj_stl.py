@@ -32,12 +32,18 @@ def _primitive(writer: Writer, material: str, corners: Corners) -> Json:
     return primitive | ({"material": writer.add("materials", plain)} if material else {})
 
 
+def _stl_corners(content: bytes, most: int) -> Corners:
+    """An STL stands on its XY plane, as CAD programs, slicers and Blender have it."""
+    x, y, z = read_stl(content, most).T
+    return {"POSITION": np.column_stack([x, z, -y])}
+
+
 def to_glb(path: PathLike, limits: Limits, most_triangles: int) -> bytes:
     content, name = read_file(path, limits.file_bytes), Path(path).stem
     most, is_obj = min(most_triangles, limits.triangles), Path(path).suffix.lower() == ".obj"
     writer = Writer({"asset": {"version": "2.0", "generator": "Texelier"}, "scene": 0})
     with located(os.fspath(path)), np.errstate(over="ignore", invalid="ignore"):
-        by_material = read_obj(content, most) if is_obj else {"": {"POSITION": read_stl(content, most)}}
+        by_material = read_obj(content, most) if is_obj else {"": _stl_corners(content, most)}
         primitives = [_primitive(writer, material, corners) for material, corners in by_material.items()]
     writer.add("meshes", {"name": name, "primitives": primitives})
     writer.add("scenes", {"nodes": [writer.add("nodes", {"name": name, "mesh": 0})]})
