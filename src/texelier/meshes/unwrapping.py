@@ -65,11 +65,13 @@ def unwrap(positions: Array, size: int) -> Array:
 
     packing = xatlas.PackOptions()
     packing.resolution = min(max(size, 32), _PACKING_SIZE)
-    packing.padding = 1 + packing.resolution // 512
+    packing.padding = 2 + packing.resolution // 1024
     atlas.generate(pack_options=packing)
     sides = np.array([atlas.width, atlas.height])
+    # xatlas packs up to the border, where a repeating sampler would read the islands of the far side.
+    margin = min(max(1 / size, (1 + packing.padding / 2) / sides.max()), 0.1)
     for number, patch in enumerate(patches):
         _, indices, packed = atlas[number]
         # The atlas is seldom square, and its UVs are stretched to fill one.
-        uvs[patch] = packed[indices] * sides / sides.max()
+        uvs[patch] = margin + packed[indices] * sides * ((1 - 2 * margin) / sides.max())
     return uvs
