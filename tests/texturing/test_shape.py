@@ -148,7 +148,8 @@ def test_every_way_of_laying_works_on_a_model_and_threads_change_nothing():
     assert one.file.binary == two.file.binary
     is_wall = np.abs(one.normal[:, 1]) < 0.1
     assert one.color[is_wall, 1].mean() == pytest.approx(0.2, abs=0.07)
-    assert 0.02 < one.red[is_wall].mean() < 0.12 and one.red[one.normal[:, 1] > 0.9].mean() > 0.5
+    is_top = (one.normal[:, 1] > 0.9) & (one.y > 0.36)
+    assert 0.02 < one.red[is_wall].mean() < 0.12 and one.red[is_top].mean() > 0.5
 
 
 @pytest.mark.parametrize(

@@ -90,10 +90,20 @@ def materials_from(sources: Sequence[str], args: argparse.Namespace) -> list[Nam
     return [recipes.get(source) or scan(source) for source in sources]
 
 
+def _split(choice: str) -> tuple[str, str, str]:
+    """A material's name and a file's may both have `=` in them, so a file that exists decides."""
+    if Path(choice).exists():
+        return "", "", choice
+    for at in (at for at, character in enumerate(choice) if character == "="):
+        if (source := choice[at + 1 :]) and Path(source).exists():
+            return choice[:at], "=", source
+    return choice.rpartition("=")
+
+
 def _by_name(choices: Sequence[str], others: str) -> dict[str, str]:
     table: dict[str, str] = {}
     for choice in choices:
-        name, equals, source = ("", "", choice) if Path(choice).exists() else choice.rpartition("=")
+        name, equals, source = _split(choice)
         if not source or (equals and not name):
             raise InputError(f"--material takes RECIPE or NAME=RECIPE, not {choice!r}")
         if table.setdefault(name or others, source) != source:

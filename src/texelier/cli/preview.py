@@ -168,6 +168,8 @@ def _picture(args: argparse.Namespace) -> tuple[str, Path, Texture]:
         name, maps = found.name, found.load()
     elif Path(source).is_file() and Path(source).suffix[1:].lower() in (*FORMATS, "jpg"):
         raise InputError(f"{source} is one image; give the folder of a material's maps, or FOLDER/NAME")
+    elif Path(source).is_file() and source.lower().endswith(MODEL_SUFFIXES):
+        raise InputError(f"{source} is a bare mesh; to see a material on it, preview RECIPE --shape {source}")
     else:
         name, recipe = recipe_from(source, args)
         output = _claim(args, name, files_read(source, recipes=[recipe]))

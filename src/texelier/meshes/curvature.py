@@ -26,14 +26,32 @@ def _sums(groups: Array, values: Array) -> Array:
     return np.column_stack([np.bincount(groups, column) for column in values.T])[groups]
 
 
-def _at_corners(triangles: Triangles, edges: Edges, soft: Array) -> Array:
-    """Smoothed over the triangles around each vertex, as far as soft edges join them."""
-    fans = components(3 * len(triangles), *(side.ravel() for side in _facing_pairs(edges, soft)))
-    points, areas = triangles.positions.astype(np.float64), triangles.areas.repeat(3)[:, None]
-    ahead, behind = (np.roll(points, step, axis=1) - points for step in (-1, 1))
-    angles = np.arccos(dot(unit(ahead), unit(behind)).clip(-1, 1)).reshape(-1, 1)
+def _soft(triangles: Triangles, edges: Edges) -> Array:
+    before, after = (triangles.normals.reshape(-1, 3)[side] for side in _facing_pairs(edges, slice(None)))
+    return np.asarray(dot(before, after).min(axis=0) > cos(_CREASE))
+
+
+def _fans(triangles: Triangles, edges: Edges, soft: Array) -> Array:
+    """A number for each corner, shared around a vertex as far as soft edges join its triangles."""
+    return components(3 * len(triangles), *(side.ravel() for side in _facing_pairs(edges, soft)))
+
+
+def _mean_normals(triangles: Triangles, fans: Array) -> Array:
     # Weighted by area, so that a bevel bends and the wide face beside it stays flat.
-    normals = unit(_sums(fans, triangles.normals.reshape(-1, 3) * angles * areas)).reshape(-1, 3, 3)
+    weights = triangles.angles * triangles.areas[:, None]
+    return unit(_sums(fans, (triangles.normals * weights[..., None]).reshape(-1, 3))).reshape(-1, 3, 3)
+
+
+def smoothed_normals(scene: Scene) -> Array:
+    """At each corner, those of the curve that flat-shaded facets stand for. Creases stay hard."""
+    triangles, edges = scene.triangles, scene.edges
+    return _mean_normals(triangles, _fans(triangles, edges, _soft(triangles, edges)))
+
+
+def _at_corners(triangles: Triangles, fans: Array) -> Array:
+    """Smoothed over each fan."""
+    points, areas = triangles.positions.astype(np.float64), triangles.areas.repeat(3)[:, None]
+    ahead, normals = np.roll(points, -1, axis=1) - points, _mean_normals(triangles, fans)
     # The divergence over a triangle is the flux of the normals through its sides.
     outward = np.cross(ahead, triangles.face_normals[:, None])
     flux = dot(normals + np.roll(normals, -1, axis=1), outward).sum(axis=1) / 2
@@ -44,9 +62,8 @@ def _at_corners(triangles: Triangles, edges: Edges, soft: Array) -> Array:
 def curvature(scene: Scene, texels: Texels) -> Array:
     """In 1/m, positive where convex: 1/r on a sphere. A hard edge's angle is spread over a few texels."""
     triangles, edges = scene.triangles, scene.edges
-    before, after = (triangles.normals.reshape(-1, 3)[side] for side in _facing_pairs(edges, slice(None)))
-    soft = dot(before, after).min(axis=0) > cos(_CREASE)
-    corners = _at_corners(triangles, edges, soft)[texels.triangles.numbers]
+    soft = _soft(triangles, edges)
+    corners = _at_corners(triangles, _fans(triangles, edges, soft))[texels.triangles.numbers]
     smooth = texels.interpolate(corners.astype(np.float32))[:, 0]
     if soft.all():
         return smooth

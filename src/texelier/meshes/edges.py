@@ -24,5 +24,7 @@ class Edges:
         before, after = triangles.face_normals[self.first // 3], triangles.face_normals[self.second // 3]
         self.angles: Array = np.arctan2(dot(np.cross(before, after), unit(self.spans)), dot(before, after))
         """How far the surface turns across each, in radians. Convex is positive."""
+        self.vertices = vertices
+        """For each corner, a number that all the corners at its place share."""
         self.piece_of = pieces(vertices)
         """For each triangle, the connected piece that it belongs to."""

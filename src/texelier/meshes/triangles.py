@@ -75,6 +75,13 @@ class Triangles:
     def areas(self) -> Array:
         return length(area_vectors(self.positions))
 
+    @property
+    def angles(self) -> Array:
+        """At each corner, in radians."""
+        points = self.positions.astype(np.float64)
+        ahead, behind = (unit(np.roll(points, step, axis=1) - points) for step in (-1, 1))
+        return np.asarray(np.arccos(dot(ahead, behind).clip(-1, 1)))
+
     def __len__(self) -> int:
         return len(self.positions)
 

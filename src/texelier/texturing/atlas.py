@@ -1,7 +1,7 @@
 """`Atlas`: one texture set of a model, as the images `mesh.*` that `texturing.point` reads."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from importlib.util import find_spec
 from typing import Any
@@ -14,7 +14,8 @@ from texelier.errors import needs_extra
 from texelier.field.kernel import Backend
 from texelier.field.program import Program
 from texelier.forking import cached_property
-from texelier.meshes.cues import cavity, edge_nearness
+from texelier.formats.parallel import run_all, thread_count
+from texelier.meshes.cues import cavity, edge_nearness, shelter
 from texelier.meshes.texels import rasterize
 from texelier.meshes.triangles import MappedTriangles
 from texelier.texturing.point import SAMPLE_SIDE, position_program, views_program
@@ -78,6 +79,10 @@ class Atlas:
         seen = self._spread[self._image("mesh.cavity").reshape(-1)[self._spread] < _BURIED]
         return np.resize(seen, len(self._spread)) if len(seen) else self._spread
 
+    @property
+    def _threads(self) -> int | None:
+        return getattr(self.backend, "threads", None)
+
     def _cue(self, measure: Callable[..., Array], limits: tuple[float, float]) -> Array:
         metres = max(min(limits[0] * self.shape.diagonal, limits[1]), _LEAST_TEXELS * self.spacing)
         return self._texels.image(measure(self.shape.scene, self._texels, metres / self.shape.unit))
@@ -88,7 +93,21 @@ class Atlas:
                 f"shade and dirt where parts meet are left out: that {needs_extra('meshes')}", stacklevel=1
             )
             return np.zeros((self.size, self.size), np.float32)
-        return self._cue(partial(cavity, threads=getattr(self.backend, "threads", None)), _CAVITY_REACH)
+        return self._cue(partial(cavity, threads=self._threads), _CAVITY_REACH)
+
+    def _shelter(self) -> Array:
+        if not find_spec("embreex"):
+            return np.zeros((self.size, self.size), np.float32)
+        return self._texels.image(shelter(self.shape.scene, self._texels, self._threads))
+
+    def _facings(self) -> Array:
+        """The normals, smoothed where they are flat, or each facet of a curve would end in a step."""
+        normals = self._triangles.normals
+        is_flat = (np.abs(normals - normals[:, :1]) < 1e-4).all(axis=(1, 2)) & (self._triangles.areas > 0)
+        if not is_flat.any():
+            return _table(normals)
+        smoothed = self.shape.smoothed_normals[self._triangles.numbers]
+        return _table(np.where(is_flat[:, None, None], smoothed, normals))
 
     def _leans(self) -> Array:
         """How far the way that each triangle faces may follow its shading."""
@@ -116,13 +135,15 @@ class Atlas:
             "mesh.samples": lambda: self.samples.astype(np.int32).reshape(SAMPLE_SIDE, -1),
             "mesh.corners": lambda: _table(self._corners),
             "mesh.normals": lambda: _table(triangles.normals),
+            "mesh.facings": self._facings,
             "mesh.tangents": lambda: _table(triangles.tangents[..., :3], triangles.tangents[:, 0, 3]),
             "mesh.faces": lambda: _table(triangles.face_normals, self._spacings, self._leans()),
             "mesh.uvs": self._source_uvs,
             "mesh.views": lambda: self.shape.views,
             "mesh.drops": lambda: self.shape.drops,
-            "mesh.edges": lambda: self._cue(edge_nearness, _EDGE_WIDTH),
+            "mesh.edges": lambda: self._cue(partial(edge_nearness, corners=True), _EDGE_WIDTH),
             "mesh.cavity": self._cavity,
+            "mesh.shelter": self._shelter,
         }
         return {name: np.ascontiguousarray(makers[name]())}
 
@@ -131,6 +152,13 @@ class Atlas:
             made = self._make(name)
             self._images |= made
         return self._images[name]
+
+    def measure(self, cues: Iterable[str]) -> None:
+        """Make these cues now, side by side, since much of each is work for one thread."""
+        names = [name for cue in cues if (name := f"mesh.{cue}") not in self._images]
+        _ = self._texels.sparse  # They all read it.
+        for made in run_all([partial(self._make, name) for name in names], thread_count(self._threads)):
+            self._images |= made
 
     def _sources(self, program: Program) -> dict[str, Array]:
         read = (

@@ -94,6 +94,7 @@ class ModelBaker(StackBaker):
         return width, height
 
     def maps(self) -> Maps:
+        self._atlas.measure(["edges", "cavity"] if "mesh_edges" in _entries(self._recipe) else [])
         planes = self._on_model(self._recipe, None, is_base=True)
         last = steps.model_finish(planes.members, generators_in(self._recipe)[0].translucent)
         sources, numbers = planes.named("below")

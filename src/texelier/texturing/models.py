@@ -43,6 +43,9 @@ from texelier.texturing.shape import Shape
 OTHERS = "*"
 """In a table of recipes by material, the key for all those that it does not name."""
 _UNITS = 1e-6, 1e3
+_LEAST_KEPT = 0.6
+_MODEL_SUFFIXES = *GLTF_SUFFIXES, ".obj", ".stl", ".fbx", ".ply", ".dae", ".blend", ".usd", ".usda", ".usdz"
+"""An output that ends so was not meant as a folder."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +113,8 @@ def texture_sets(
     ]
     for each in sets:
         check_count(scene, each.parts)
-    return sets
+    # A material that has only degenerate faces shows nowhere. If all are so, baking says it.
+    return [each for each in sets if any(part.triangles.areas.any() for part in each.parts)] or sets
 
 
 def _are_mapped(parts: Sequence[Part]) -> bool:
@@ -130,9 +134,19 @@ def _scale_note(recipe: Recipe, atlas: Atlas) -> str:
     if feature >= 2 * atlas.spacing or longest < 10:
         return ""
     return (
-        f"the model is {longest:.3g} m across, so a texel is too large to show {base.generator_name()}; "
-        "give the length of its unit, such as 1cm, or a larger size"
+        f"the model is {float(f'{longest:.3g}'):,g} m across, so a texel is too large to show "
+        f"{base.generator_name()}; give the length of its unit, such as 1cm, a larger size, or projection uv"
     )
+
+
+def _cutout_note(maps: Maps, atlas: Atlas) -> str:
+    """Filtering keeps the mean of the alpha, but what is thinner than a texel falls below the cutoff."""
+    if maps.albedo.alpha != "mask":
+        return ""
+    alpha = maps.albedo.levels[0].reshape(-1, 4)[atlas.samples, 3] / 255
+    if (alpha >= 0.5).mean() >= _LEAST_KEPT * alpha.mean():
+        return ""
+    return "much of the cutout is thinner than a texel, and vanishes; choose a larger size, or projection uv"
 
 
 def bake_sets(scene: Scene, sets: Iterable[TextureSet], options: Options) -> Iterator[tuple[Layout, Maps]]:
@@ -156,6 +170,7 @@ def bake_sets(scene: Scene, sets: Iterable[TextureSet], options: Options) -> Ite
                 atlas = Atlas(array_backend("cpu", options.threads), shape, layout.triangles, size)
                 notes += [_scale_note(recipe, atlas)] * (options.projection == "space")
                 maps = ModelBaker(atlas, recipe, options.projection).maps()
+                notes.append(_cutout_note(maps, atlas))
                 del atlas
         except MemoryError as error:
             raise OutOfMemory(
@@ -228,8 +243,9 @@ def write_textured(
     """
     # The target `gltf` is the model itself.
     exporter = None if target in (None, "gltf") else Exporter(target)
-    if target and path.suffix.lower() not in GLTF_SUFFIXES:
-        path /= f"{Path(scene.document.name or 'model').stem}.glb"
+    if target and (path.is_dir() or path.suffix.lower() not in _MODEL_SUFFIXES):
+        # The model is replaced only if it is named as the output.
+        path, inputs = path / f"{Path(scene.document.name or 'model').stem}.glb", [*inputs, *scene.files]
     check_gltf_name(path)
     stems, inputs = _file_stems(path.stem, sets), [*inputs, *sidecars(scene.document).values()]
     names = [name for stem in stems for name in exporter.file_names(stem)] if exporter else []

@@ -75,7 +75,7 @@ def footprint() -> Field:
 
 
 def cue(name: str) -> Field:
-    """`edges` or `cavity`, from 0 to 1."""
+    """`edges`, `cavity` or `shelter`, from 0 to 1."""
     return source_image(f"mesh.{name}").near()
 
 
@@ -84,10 +84,10 @@ def normal() -> Vector:
 
 
 def facing() -> Vector:
-    """The normal. On a large triangle it is held near the face's, which is flat however it is shaded."""
-    face = vector("faces", 0)
-    face *= sign(face.dot(normal()))
-    lean = normal() - face
+    """The smooth normal. On a large triangle it is held near the face's, which is flat however shaded."""
+    face, smooth = vector("faces", 0), Vector(*between_corners("facings", 3)).unit
+    face *= sign(face.dot(smooth))
+    lean = smooth - face
     return (face + lean * minimum(column("faces", 4) / lean.length, 1.0)).unit
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from texelier.forking import cached_property
+from texelier.meshes.curvature import smoothed_normals
 from texelier.meshes.scene import Scene
 from texelier.texturing.runoff import drops
 from texelier.texturing.views import choose_views
@@ -36,6 +37,10 @@ class Shape:
     def in_metres(self, points: NDArray[Any]) -> NDArray[np.float32]:
         local: NDArray[np.float32] = ((points - self._middle) * self.unit).astype(np.float32)
         return local
+
+    @cached_property
+    def smoothed_normals(self) -> NDArray[Any]:
+        return smoothed_normals(self.scene)
 
     @cached_property
     def views(self) -> NDArray[np.float32]:

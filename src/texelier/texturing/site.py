@@ -139,6 +139,8 @@ class ModelGround(Ground):
         relief = 0.45 * clamp(broad, -1, 1) + 0.12 * clamp(small - broad)
         lean = point.facing().y + relief * mix(0.25, 1.0, smoothstep(0, 0.25, point.facing().y))
         score = lean + 0.09 * self.uneven + 0.04 * self.chips + 0.03 * self.grit
+        # It drifts unevenly in under a roof.
+        score -= 1.6 * smoothstep(0.1, 1.3, point.cue("shelter") * clamp(1.15 + 0.8 * self.uneven, 0.9, 2))
         return self._above(score + 0.015 * clamp(self.site.hollow(), -3, 3), share, 0.25, 0.05)
 
     def mesh_edges(self, share: Field) -> Field:
