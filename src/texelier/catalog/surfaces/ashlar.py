@@ -2,20 +2,22 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from texelier.catalog.parts import Outline, bedded, mortar, outline
-from texelier.field import RGB, UV, Field, clamp, exp2, maximum, mix, random, select, smoothstep, when
+from texelier.field import RGB, UV, Field, clamp, exp2, loop, maximum, mix, random, smoothstep, to_float, when
 from texelier.patterns import (
     Piece,
     clouds,
     facets,
+    fill,
     fractal,
     lay,
     noise,
     own_place,
     patches,
     pores,
-    scallops,
+    spots,
     tilt,
     vary,
+    visibility,
     warm,
 )
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
@@ -111,7 +113,7 @@ class Ashlar(SurfaceRecipe):
         edge = outline(
             block,
             p.rows,
-            grain.broken + 0.2 * grain.skin,
+            0.2 * grain.skin - grain.broken,
             joint=p.mortar_size,
             bevel=0.008 + 0.05 * p.bevel + 0.1 * p.rubble,
             slop=0.5 + 0.5 * p.roughness + 0.5 * p.rubble,
@@ -137,7 +139,7 @@ class _Grain(NamedTuple):
 def _askew(p: Inputs, uv: UV) -> UV:
     """Rubble breaks along straight lines, at any angle."""
     u, v = (facets(uv, (p.rows * 0.7, p.rows * 1.1), 1, p.seed + 20 + axis) for axis in (0, 1))
-    kinked = uv.shifted(0.3 * p.rubble * u / p.rows, 0.17 * p.rubble * v / p.rows)
+    kinked = uv.shifted(0.24 * p.rubble * u / p.rows, 0.13 * p.rubble * v / p.rows)
     return when(p.rubble > 0, kinked, uv).shifted(0, 0.01 * noise(uv, p.rows / 2, p.seed) / p.rows)
 
 
@@ -160,13 +162,13 @@ def _quarried(p: Inputs, block: Piece, edge: Outline, grain: _Grain) -> Surface:
     shelly = random(block.id, 2) ** 2 * exp2(2 * grain.broken + 3 * beds)
     hollow = pores(layers.shifted(0.05 * grain.skin, 0.016 * grain.sand), (8, 12), p.seed + 6, 0.45 * shelly)
     spread = p.cell_variance**0.5 * (1 + smoothstep(0.8, 0.9, random(block.id, 3)))
-    color = vary(warm(p.color_stone, 0.07) * 0.68, block.id, 0.5 * spread, 0.06 * spread)
+    color = vary(warm(p.color_stone, 0.08) * 0.64, block.id, 0.6 * spread, 0.05 * spread)
     iron = smoothstep(0.1, 0.7, beds + 0.6 * grain.broken + 0.3 * grain.skin + random(block.id, 4, -0.5, 0.2))
-    tone = 0.22 * grain.skin + random(block.id, 5, 0.25, 0.5) * grain.sand - 0.5 * beds - 0.8 * hollow
+    tone = 0.28 * grain.skin + random(block.id, 5, 0.25, 0.5) * grain.sand - 0.5 * beds - 0.8 * hollow
     level = 0.58 + (0.03 + 0.1 * p.rubble) * random(block.id, 6, -1, 1) + tilt(edge.local, block.id, 0.05)
     return Surface(
         height=level
-        + 0.011 * grain.sand
+        + 0.014 * grain.sand
         + 0.03 * beds
         - 0.05 * hollow
         - (0.12 + 0.2 * p.roughness) * edge.shoulder
@@ -180,50 +182,53 @@ def _quarried(p: Inputs, block: Piece, edge: Outline, grain: _Grain) -> Surface:
 
 def _dressed(p: Inputs, stone: Surface, block: Piece, edge: Outline, grain: _Grain) -> Surface:
     """A hammer breaks flakes off the face. A chisel then cuts the margin back, and combs some faces flat."""
-    margin = (
-        smoothstep(0.125, 0.1, edge.inside + 0.035 * grain.broken + 0.015 * grain.skin) * p.chisel_depth**0.5
-    )
-    rough = p.roughness / (0.75 + 0.55 * p.roughness) * random(block.id, 7, 0.5, 1.6) * (1 - 0.85 * margin)
+    drafted = random(block.id, 13, 0.04, 0.16) + 0.13 * grain.broken + 0.02 * grain.skin - edge.inside
+    margin = smoothstep(-0.04, 0.04, drafted) * p.chisel_depth**0.5
+    rough = p.roughness / (0.55 + 1.05 * p.roughness) * random(block.id, 7, 0.55, 1.5) * (1 - 0.75 * margin)
     # One mason strikes a few heavy blows, and another pecks the whole face.
-    blows = exp2(random(block.id, 11, 1.1, 3.2))
-    struck = edge.local.shifted(0.1 * grain.broken, 0.015 * grain.skin).rotated(random(block.id, 12, -1, 1))
-    struck = own_place(struck.scaled(blows / 64, blows / 45), block.id)
-    scars = (scallops(struck, 64, p.seed + 7, 0.9) - 0.2) * clamp(0.7 - 1.2 * grain.broken)
-    boss = smoothstep(0, 0.4, edge.inside) - 0.6
-
-    local = edge.local
-    at_end = block.half_width * p.rows - abs(local.u) < block.half_height * p.rows - abs(local.v)
-    slanted = local.rotated(random(block.id, 8, -0.9, 0.9) + 0.1 * grain.weather)
-    cut = select(margin * margin > 0.5 * p.chisel_depth, select(at_end, local.swapped(), local), slanted)
-    strokes = noise(own_place(cut.scaled(1 / 16), block.id), (16 * 34, 16 * 5), p.seed + 8)
-    combed = strokes * clamp(0.7 * margin + 1.2 * grain.broken + random(block.id, 9, -0.8, 0.7))
-
+    blows = exp2(random(block.id, 11, 0.3, 1.6))
+    local = edge.local.rotated(random(block.id, 8, -0.9, 0.9))
+    struck = own_place(local.scaled(blows / 64).rescaled(64), block.id)
+    scars = _scars(struck.shifted(0.22 * grain.broken, 0.035 * grain.skin), p.seed + 7)
+    boss = clamp(3.5 * edge.inside + grain.broken) - 0.6
+    strokes = noise(own_place(local.scaled(1 / 16), block.id), (16 * 30, 16 * 4), p.seed + 8)
+    combed = strokes * clamp(0.5 * margin + 1.2 * grain.broken + random(block.id, 9, -0.8, 0.8))
     relief = (
-        rough * (0.5 * grain.broken + 2.7 * scars / blows + 0.2 * boss + 0.06 * grain.skin) + 0.017 * combed
+        rough * (0.6 * grain.broken + 0.7 * scars / blows + 0.1 * grain.skin + 0.2 * boss) + 0.022 * combed
     )
+    tone = (0.15 + 0.4 * rough) * (0.5 * grain.broken + 0.4 * scars) + 0.15 * combed
     return replace(
         stone,
-        height=stone.height + relief - 0.09 * p.chisel_depth * margin,
-        albedo=stone.albedo
-        * exp2(
-            (0.15 + 0.6 * rough) * (0.5 * grain.broken - 0.6 * scars)
-            + 0.12 * combed
-            - 0.4 * p.chisel_depth * margin
-        ),
+        height=stone.height + relief - 0.12 * p.chisel_depth * margin,
+        albedo=stone.albedo * exp2(tone - 0.25 * p.chisel_depth * margin),
     )
+
+
+def _scars(at: UV, seed: Field) -> Field:
+    """Signed. Each blow leaves a step, and a face behind it that runs out to nothing."""
+
+    def strike(index: Field, relief: Field) -> Field:
+        blow = spots(at.shifted(0.37 * index, 0.61 * index), 0.8 + 0.6 * index, seed + index, 0)
+        u, v = blow.local.u, blow.local.v
+        behind = fill(
+            tilt(blow.local, blow.id, 1) + 0.4 * abs(u + v) - 0.1, blow.local, 0.01 + 0.1 * abs(u - v)
+        )
+        depth = maximum(1 - 4 * (u * u + v * v), 0) * random(blow.id, 1, -1, 1) / (1 + 0.5 * index)
+        return relief + behind * depth * visibility(2 * blow.local.footprint)
+
+    return loop(3, strike, to_float(0))
 
 
 def _aged(p: Inputs, stone: Surface, block: Piece, wall: UV, edge: Outline, grain: _Grain) -> Surface:
     """A dark crust grows where the wall stays damp and scales off in flakes. Lichen dots the rest."""
     runs = noise(wall, (5, 0.6), p.seed + 9)
     fine = 0.35 * (grain.skin + grain.sand)
-    damp = patches(0.7 * grain.weather + 0.25 * runs - fine, 0.15 + 0.3 * p.roughness, 0.45)
-    crust = damp * smoothstep(0.3, 0.22, grain.broken + 0.35 * grain.skin)
+    damp = patches(0.7 * grain.weather + 0.25 * runs - fine, 0.2 + 0.2 * p.roughness, 0.6)
+    crust = damp * smoothstep(0.6, -0.3, grain.broken + 1.2 * fine)
     lichen = (
         smoothstep(0.5, 0.6, 2 * fine - 0.3 * grain.weather + random(block.id, 10, -0.3, 0.1)) * p.roughness
     )
-    color = mix(stone.albedo, stone.albedo * RGB(0.4, 0.41, 0.4), crust * (0.35 + 0.6 * p.roughness))
-    color *= exp2(-0.35 * smoothstep(0.04, -0.02, edge.inside - 0.08 * grain.weather + 0.06 * fine))
+    color = mix(stone.albedo, stone.albedo * RGB(0.4, 0.41, 0.4), crust * (0.45 + 0.3 * p.roughness))
     color = mix(color, RGB(0.5, 0.5, 0.42), 0.6 * lichen) * (1 - 0.7 * edge.crack)
     return replace(stone, height=stone.height + 0.012 * crust - 0.12 * edge.crack, albedo=color)
 
@@ -231,16 +236,17 @@ def _aged(p: Inputs, stone: Surface, block: Piece, wall: UV, edge: Outline, grai
 def _joints(p: Inputs, wall: UV, edge: Outline, grain: _Grain) -> Surface:
     """The pointing is nearly flush, except where it has dropped out."""
     fullness = noise(wall, 1.6, p.seed + 10) - 0.6 * grain.weather
-    lost = smoothstep(-0.15, -0.6, fullness + 0.4 * grain.sand) * maximum(p.roughness, p.rubble)
-    color = warm(p.color_mortar, 0.06) * exp2(0.6 * fullness - 1.5 * lost - 0.85)
+    lost = smoothstep(-0.4, -0.46, fullness + 0.3 * grain.skin) * maximum(p.roughness, p.rubble)
+    color = warm(p.color_mortar, 0.09) * exp2(0.25 * fullness - 0.4 * lost - 0.9)
     return mortar(
         wall,
         1.6,
         p.seed,
         color,
         0.44
-        - 0.2 * maximum(p.roughness, p.rubble)
-        + 0.08 * fullness
-        - 0.2 * lost
-        - maximum(edge.inside - edge.local.footprint, 0),
+        - 0.17 * maximum(p.roughness, p.rubble)
+        + 0.05 * fullness
+        + 0.02 * grain.sand
+        - 0.16 * lost
+        - 3 * maximum(edge.inside - edge.local.footprint - 0.01, 0),
     )

@@ -2,20 +2,21 @@ from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from texelier.catalog.parts import Outline, bedded, mortar, outline
-from texelier.field import RGB, UV, Field, clamp, exp2, fract, maximum, minimum, mix, random, smoothstep, when
+from texelier.field import RGB, UV, Field, clamp, exp2, maximum, minimum, mix, random, smoothstep, sqrt, when
 from texelier.patterns import (
     Piece,
     facets,
     fractal,
     lay,
-    noise,
     own_place,
     patches,
     pores,
     saturate,
+    spots,
     stroke,
     tilt,
     vary,
+    visibility,
     warm,
 )
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
@@ -109,23 +110,21 @@ class Brick(SurfaceRecipe):
         edge = outline(
             brick,
             p.scale,
-            grain.broken + 0.3 * grain.skin,
+            0.2 * grain.skin - grain.broken - 0.3 * grain.mottle,
             joint=joint,
             bevel=0.012 + 0.7 * joint * p.bevel,
             slop=0.2 + 0.9 * p.roughness,
-            chips=0.02 + 0.3 * p.roughness,
-            cracked=0.14 * p.roughness,
+            chips=0.02 + 0.4 * minimum(p.roughness, 0.5),
+            cracked=0.08 * p.roughness,
         )
         edge = _crumbled(p, edge, grain, joint)
         clay = _fired(p, brick, edge, grain)
-        clay = _pitted(p, _creased(p, clay, brick, edge, grain), brick, grain)
-        clay = _spalled(p, clay, brick, edge, grain)
+        clay = _pitted(p, _spalled(p, clay, brick, edge, grain), brick, grain)
         clay = _smeared(p, clay, brick, edge, grain)
-        held = random(brick.id, 14, -0.25, 0.25) + 0.6 * grain.broken - 0.4 * grain.sand - 0.35 * grain.skin
+        clay = _stained(p, clay, brick, grain, weather)
         near = edge.inside < 0.15 + edge.local.footprint
         joints = when(near, _joints(p, wall, brick, edge, weather), replace(clay, height=-1))
-        pointed = bedded(clay, joints, edge.inside, edge.local)
-        return _stained(p, pointed, wall, weather, held * clamp(edge.inside * 50))
+        return bedded(clay, joints, edge.inside, edge.local)
 
 
 class _Grain(NamedTuple):
@@ -134,6 +133,7 @@ class _Grain(NamedTuple):
     face: UV
     blotch: Field
     broken: Field
+    mottle: Field
     skin: Field
     sand: Field
 
@@ -153,20 +153,21 @@ def _grain(p: Inputs, wall: UV, brick: Piece) -> _Grain:
     blotch = fractal(face, (0.7, 1.1), 2, p.seed + 2, gain=0.6)
     # The wire drags some faces lengthwise, and each batch is sanded more or less coarsely.
     size = exp2(random(brick.id, 16, -0.7, 0.5))
-    dragged = face.scaled(size * random(brick.id, 17, 0.6, 1.6), size)
+    dragged = face.scaled(size * random(brick.id, 17, 0.8, 1.5), size)
     sanded = smoothstep(-0.5, 0.6, blotch + random(brick.id, 5, -0.6, 0.5))
     return _Grain(
         face,
         blotch,
-        broken=facets(face, (2.2, 2.8), 4, p.seed + 3, gain=0.55),
-        skin=fractal(dragged, (7, 11), 2, p.seed + 4, gain=0.95),
-        sand=fractal(wall, 30, 2, p.seed + 5, gain=1.3) * (0.65 + 0.55 * sanded),
+        broken=facets(face, (2.2, 2.6), 4, p.seed + 3, gain=0.58),
+        mottle=fractal(dragged, (2.6, 4.5), 2, p.seed + 6, gain=0.9),
+        skin=facets(dragged, (13, 16), 2, p.seed + 4, gain=0.8),
+        sand=fractal(wall, 36, 2, p.seed + 5, gain=1.3) * (0.65 + 0.55 * sanded),
     )
 
 
 def _crumbled(p: Inputs, edge: Outline, grain: _Grain, joint: Field) -> Outline:
     """Soft clay slumps before it is fired, and its edges crumble afterwards."""
-    bulge = 0.045 * grain.blotch + 0.03 * grain.broken + 0.022 * grain.skin + 0.012 * grain.sand
+    bulge = 0.01 * grain.blotch + 0.02 * grain.skin + 0.01 * grain.sand
     return replace(edge, inside=edge.inside + minimum(p.roughness * bulge, 0.1 * joint))
 
 
@@ -179,100 +180,107 @@ def _fired(p: Inputs, brick: Piece, edge: Outline, grain: _Grain) -> Surface:
     flash = smoothstep(0.3, 0.8, along + 0.2 * grain.sand) * random(brick.id, 4, -0.3, 0.6)
     heat += (0.3 + spread) * (flash + 0.5 * grain.blotch) + 0.25 * grain.broken
     color = vary(
-        saturate(p.color_brick, 1.02) * RGB(0.55, 0.525, 0.51), brick.id, 0.4 * spread, 0.07 * spread
+        saturate(p.color_brick, 0.96) * RGB(0.55, 0.515, 0.51), brick.id, 0.4 * spread, 0.07 * spread
     )
-    color = saturate(color, clamp(1 - 0.5 * heat, 0.25, 1.05)) * exp2(-1.1 * heat)
+    color = saturate(color, clamp(0.95 - 0.5 * heat, 0.25, 1.0)) * exp2(-1.1 * heat - 0.08)
+    # Moulding sand clings in patches, and burns to buff or grey.
+    clings = smoothstep(0, 0.2, 0.8 * grain.mottle + 0.5 * (grain.blotch + grain.skin) + 0.25 * grain.sand)
+    color = mix(
+        color,
+        saturate(color, 0.7) * exp2(random(brick.id, 19, -1, 0.8)),
+        0.6 * clings * minimum(3 * p.roughness, 1),
+    )
     coarse = random(brick.id, 18, 0.1, 1)
-    lumps = 0.04 * grain.blotch + (0.008 + 0.16 * p.roughness) * (grain.broken + 0.35 * coarse * grain.skin)
+    lumps = 0.05 * grain.blotch + (0.02 + 0.3 * minimum(p.roughness, 0.6)) * (
+        1.2 * grain.broken + 0.3 * grain.mottle + 0.4 * coarse * grain.skin
+    )
     level = 0.76 + (0.02 + 0.1 * p.roughness) * random(brick.id, 6, -1, 1) + tilt(edge.local, brick.id, 0.07)
     return Surface(
-        height=level + lumps + 0.018 * grain.sand - 0.25 * edge.shoulder,
-        albedo=warm(color, 0.07 * grain.skin) * exp2(0.35 * coarse * grain.skin + 0.5 * grain.sand),
+        height=level + lumps + 0.028 * grain.sand - 0.25 * edge.shoulder,
+        albedo=warm(color, 0.07 * grain.skin) * exp2(0.45 * coarse * grain.skin + 0.5 * grain.sand),
         roughness=0.84 - 0.14 * clamp(heat) + 0.08 * grain.skin,
-        height_scale=p.normal_strength * 0.035 / p.scale,
+        height_scale=p.normal_strength * 0.042 / p.scale,
         piece=brick.id,
     )
 
 
-def _creased(p: Inputs, clay: Surface, brick: Piece, edge: Outline, grain: _Grain) -> Surface:
-    """Clay folds as it is thrown into the mould, and the folds hold the moulding sand."""
-    local = edge.local
-    sag = local.v + local.u**2 * random(brick.id, 7, -0.05, 0.2) + 0.2 * grain.blotch + 0.07 * grain.broken
-    fold = fract(sag * 3.7 + random(brick.id, 8)) - 0.5
-    opens = noise(grain.face, (1.6, 4), p.seed + 6) + random(brick.id, 9, -0.5, 0.2)
-    folded = smoothstep(0.05, 0.5, opens) * minimum(2 * p.roughness, 1)
-    crease = stroke(fold / 3.7, folded * (0.008 + 0.012 * grain.skin), local, 0.004)
-    lip = (smoothstep(-0.04, 0.04, fold) - fold - 0.5) * folded
-    color = clay.albedo * exp2(-1.1 * crease - 0.25 * lip)
-    return replace(clay, height=clay.height + 0.07 * lip - 0.07 * crease, albedo=color)
-
-
 def _pitted(p: Inputs, clay: Surface, brick: Piece, grain: _Grain) -> Surface:
-    """Ash in the clay burns out to holes. Iron leaves black spots, and crushed stone pale ones."""
+    """Ash in the clay burns out to holes, and crushed stone shows as pale grains."""
     ragged = grain.face.shifted(
-        0.05 * grain.skin + 0.016 * grain.sand, 0.06 * grain.broken - 0.012 * grain.sand
+        0.035 * grain.skin + 0.06 * grain.mottle, 0.07 * grain.broken - 0.014 * grain.sand
     )
-    porous = p.roughness * (0.15 + random(brick.id, 10) ** 2) * exp2(3 * grain.blotch)
-    pit = maximum(
-        pores(ragged, (2.6, 3.6), p.seed + 7, 0.5 * porous), pores(ragged, (8, 12), p.seed + 8, porous)
-    )
-    iron = pores(ragged, 6.3, p.seed + 9, 0.6 * random(brick.id, 11) ** 3)
-    grog = pores(ragged, 13, p.seed + 10, 0.5 * random(brick.id, 12) ** 2)
-    color = mix(
-        clay.albedo * exp2(pit * (1.5 * grain.sand - 1.1) - 1.5 * iron), RGB(0.55, 0.45, 0.33), 0.6 * grog
-    )
-    return replace(clay, height=clay.height - 0.14 * pit + 0.015 * grog, albedo=color)
+    porous = p.roughness * (0.3 + random(brick.id, 10) ** 2) * exp2(2.5 * grain.blotch)
+    void = spots(ragged, (2.3, 3.4), p.seed + 7, 0.6)
+    radius = 0.19 * clamp(1 - random(void.id) / (0.9 * porous + 1e-4))
+    bowl = sqrt(maximum(radius**2 - void.local.u**2 - void.local.v**2, 0.0))
+    pit = pores(ragged, (9, 12), p.seed + 8, 1.3 * porous)
+    grog = pores(ragged, 11, p.seed + 10, 0.15 + 0.6 * random(brick.id, 12) ** 2)
+    sunk = 1.3 * bowl * visibility(4 * void.local.footprint) + 0.12 * pit * clamp(0.7 + 1.5 * grain.skin)
+    color = mix(clay.albedo * exp2(-5 * sunk), RGB(0.5, 0.41, 0.3), 0.6 * grog)
+    return replace(clay, height=clay.height - sunk + 0.03 * grog, albedo=color, occlusion=1 - sunk)
 
 
 def _spalled(p: Inputs, clay: Surface, brick: Piece, edge: Outline, grain: _Grain) -> Surface:
     """Frost lifts the fired skin off soft bricks, and knocks chip the edges. The core is brighter."""
-    soft = p.roughness * (0.01 + 1.1 * smoothstep(0.6, 1, random(brick.id, 13)) ** 2)
-    spall = patches(
-        0.7 * grain.broken - 0.7 * grain.blotch + 0.12 * grain.skin, soft, 0.015 + edge.local.footprint
+    soft = p.roughness * (0.06 + 0.6 * random(brick.id, 13) ** 2)
+    loose = (
+        0.1 * grain.skin - 0.75 * grain.broken - 0.55 * grain.blotch + 0.22 * smoothstep(0.2, 0, edge.inside)
     )
-    bared = maximum(spall, edge.scar)
-    core = warm(p.color_brick, 0.1) * exp2(0.6 * grain.skin + 0.6 * grain.sand - 0.75)
-    lost = spall * (0.07 + 0.1 * abs(grain.broken)) + 2.6 * edge.chip + 0.03 * edge.scar + 0.2 * edge.crack
+    # A flake leaves a step on one side, and runs out to nothing on the other.
+    stepped = clamp(0.55 + 1.2 * grain.mottle)
+    spall = patches(loose, soft, 0.012 + 0.15 * (1 - stepped) ** 2 + 1.5 * edge.local.footprint)
+    bared = maximum(spall * stepped, edge.scar)
+    core = mix(clay.albedo, warm(p.color_brick, 0.05) * 0.62, 0.45) * exp2(0.5 * (grain.skin + grain.sand))
+    lost = 0.16 * spall * stepped + 1.1 * edge.chip + 0.06 * edge.scar + 0.2 * edge.crack
     return replace(
         clay,
-        height=clay.height - lost + 0.04 * bared * grain.skin,
-        albedo=mix(clay.albedo, core, 0.65 * bared) * (1 - 0.7 * edge.crack),
+        height=clay.height - lost + bared * (0.1 * grain.skin + 0.015 * grain.sand),
+        albedo=mix(clay.albedo, core, bared) * (1 - 0.6 * edge.crack),
         roughness=mix(clay.roughness, 0.95, bared),
     )
 
 
 def _smeared(p: Inputs, clay: Surface, brick: Piece, edge: Outline, grain: _Grain) -> Surface:
     """Mortar that was wiped off the face stays in its hollows, mostly beside the joints."""
-    near = smoothstep(0.13, 0, edge.inside)
-    lodged = 0.45 * grain.blotch - 0.6 * grain.broken - 0.3 * grain.skin + 0.3 * grain.sand + 0.5 * near
-    lodged += random(brick.id, 15, -0.55, 0.15)
-    film = patches(lodged, 0.5 * p.bloom, 0.5)
-    crust = patches(lodged, 0.11 * p.bloom, 0.1 + 2 * edge.local.footprint)
-    lime = warm(p.color_mortar, 0.1) * exp2(0.6 * grain.sand + 0.4 * grain.skin - 1.05)
-    color = mix(clay.albedo, lime, 0.22 * film + 0.55 * crust)
-    return replace(clay, height=clay.height + 0.025 * crust, albedo=color)
+    near = smoothstep(0.12, 0, edge.inside)
+    lodged = (
+        0.5 * grain.blotch
+        - 0.4 * (grain.broken + grain.mottle)
+        - 0.3 * grain.skin
+        + 0.1 * grain.sand
+        + 0.4 * near
+    )
+    lodged += random(brick.id, 15, -0.5, 0.15)
+    film = patches(lodged, 0.7 * p.bloom, 0.45)
+    crust = patches(lodged, 0.13 * p.bloom, 0.04 + 2 * edge.local.footprint)
+    lime = warm(p.color_mortar, 0.08) * exp2(0.6 * grain.sand + 0.4 * grain.skin - 1)
+    color = mix(clay.albedo, lime, 0.24 * film + 0.5 * crust)
+    return replace(clay, height=clay.height + 0.04 * crust, albedo=color)
+
+
+def _stained(p: Inputs, clay: Surface, brick: Piece, grain: _Grain, weather: Field) -> Surface:
+    """Soot stays where rain does not wash, and some bricks hold more of it than others."""
+    held = (
+        random(brick.id, 14, -0.3, 0.3)
+        - 0.6 * weather
+        - 0.35 * grain.blotch
+        + 0.25 * (grain.skin - grain.sand)
+    )
+    soot = patches(held, 0.9 * p.soot, 0.6) * smoothstep(0.45, 0.75, clay.height)
+    return replace(clay, albedo=mix(clay.albedo, RGB(0.04, 0.037, 0.035), (0.3 + 0.55 * p.soot) * soot))
 
 
 def _joints(p: Inputs, wall: UV, brick: Piece, edge: Outline, weather: Field) -> Surface:
-    """The jointer hollows the mortar. It bulges here, has broken out there, and shrinks from the bricks."""
-    set_in = facets(wall, 1.5, 3, p.seed + 11, gain=0.65)
-    fullness = set_in + 0.6 * weather
-    lost = smoothstep(-0.3, -0.42, fullness) * p.roughness
-    beside = smoothstep(-0.045, 0, edge.inside) * clamp(1 - 8 * edge.local.footprint)
+    """The jointer hollows the mortar. Crumbs break out of it, and it shrinks from the bricks in places."""
+    fullness = facets(wall, 2.2, 4, p.seed + 11, gain=0.75)
+    texel = edge.local.footprint
+    lost = patches(-fullness, 0.16 * p.roughness, 0.02 + 4 * texel)
     # The two halves of a joint meet level, however thin it is.
-    beside *= clamp(50 * brick.edge * p.scale)
-    shrunk = beside**3 * smoothstep(0.2, -0.2, fullness)
-    level = 0.54 - 0.5 * p.recess + (0.04 + 0.4 * p.roughness) * fullness + 0.13 * beside
-    level -= 4 * maximum(edge.inside - edge.local.footprint - 0.03, 0)
-    color = mix(warm(p.color_mortar, 0.1), p.color_brick, 0.25 * beside * p.roughness)
-    color *= exp2(0.5 * fullness - 0.9 * lost - 1.5 * shrunk - 0.95)
-    return mortar(wall, 1, p.seed, color, level - 0.22 * lost - 0.2 * shrunk)
-
-
-def _stained(p: Inputs, bricks: Surface, wall: UV, weather: Field, held: Field) -> Surface:
-    """Soot stays where rain does not wash, and salts bloom where the wall dries. Both cross the joints."""
-    runs = fractal(wall, (1.1, 0.25), 2, p.seed + 12, gain=0.8)
-    soot = patches(-0.6 * weather + 0.35 * runs + held, 0.9 * p.soot, 0.28)
-    salt = patches(0.6 * weather + 0.2 * runs - 1.2 * held, 0.4 * p.bloom**2, 0.45)
-    color = mix(bricks.albedo * exp2(0.2 * weather), RGB(0.035, 0.033, 0.03), (0.3 + 0.55 * p.soot) * soot)
-    return replace(bricks, albedo=mix(color, RGB(0.6, 0.57, 0.5), 0.45 * salt))
+    beside = smoothstep(-0.05, 0, edge.inside) * clamp(1 - 8 * texel) * clamp(50 * brick.edge * p.scale)
+    shrunk = stroke(edge.inside, 0.02 * clamp(-fullness) * p.roughness, edge.local)
+    level = 0.55 - 0.46 * p.recess + (0.04 + 0.12 * p.roughness) * fullness + 0.12 * beside**2
+    level -= 4 * maximum(edge.inside - texel - 0.03, 0)
+    color = mix(warm(p.color_mortar, 0.08), p.color_brick, 0.2 * beside * p.roughness)
+    color *= exp2(0.2 * fullness + p.soot * weather - 0.35 * lost - 1.2 * shrunk - 0.95)
+    bed = mortar(wall, 1.4, p.seed, color, 0)
+    return replace(bed, height=level + 1.7 * bed.height - 0.13 * lost - 0.15 * shrunk)

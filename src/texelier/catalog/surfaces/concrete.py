@@ -27,13 +27,13 @@ from texelier.patterns import (
     cracks,
     facets,
     fill,
-    fractal,
     grid,
     lay,
     noise,
     own_place,
     patches,
     pores,
+    spots,
     strew,
     stroke,
     vary,
@@ -45,7 +45,7 @@ from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
 class Concrete(SurfaceRecipe):
-    """A cast wall: cloudy cement with air holes, and thin seams where the shuttering met."""
+    """A cast wall: cement with air holes and runs of rain, and fins where the shuttering met."""
 
     seed: int = param.seed(17)
     scale: float = param.number(5.0, 1, 16, "Frequency of the clouding.", limit=100, label="Clouding")
@@ -115,12 +115,11 @@ class Concrete(SurfaceRecipe):
         grain = _Grain(
             own,
             drift=clouds(uv, 1.4, 2, p.seed + 1, gain=0.8),
-            cloud=clouds(own, (p.scale * 0.8, p.scale * 1.5), p.octaves, p.seed + 2, gain=0.74),
+            cloud=clouds(own, (p.scale * 0.55, p.scale * 1.5), p.octaves, p.seed + 2, gain=0.7),
             skin=facets(uv, 42, 3, p.seed + 3, gain=0.85),
             sand=clouds(uv, 250, 1, p.seed + 4),
         )
-        wall = _poured(p, form, grain)
-        wall = when(p.board_grain > 0, _boarded(p, wall, grain), wall)
+        wall = _boarded(p, _poured(p, form, grain), form, grain)
         wall = _stained(p, _pitted(p, _seamed(p, wall, form, grain), uv, grain), form, grain)
         wall = when(p.tie_holes > 0, _tied(p, wall, uv, grain), wall)
         return when(p.cracks > 0, _cracked(p, wall, uv), wall)
@@ -154,58 +153,60 @@ def _shuttering(p: Inputs, uv: UV) -> Piece:
 
 def _poured(p: Inputs, form: Piece, grain: _Grain) -> Surface:
     """Wet cement sets pale and dry cement dark. Each wave of it leaves a tide mark, sharp on one side."""
-    tides = 1.5 * grain.cloud + 2.5 * grain.drift + 0.14 * grain.skin + 0.08 * grain.sand
-    tide = smoothstep(0, 0.1, fract(tides)) * (1 - fract(tides)) ** 2 - 0.28
+    tides = 1.3 * grain.cloud + 2.5 * grain.drift + 0.07 * grain.skin + 0.04 * grain.sand
+    tide = smoothstep(0, 0.05, fract(tides)) * (1 - fract(tides)) ** 2 - 0.3
     tide *= random(form.id, floor(tides) + 20, -0.7, 1) * visibility(90 * grain.own.footprint)
-    color = vary(warm(p.color_base, 0.025 + 0.04 * grain.drift) * 0.68, form.id, 0.3 * _marked(p), 0.02)
+    color = vary(warm(p.color_base, 0.025 + 0.04 * grain.drift) * 0.62, form.id, 0.35 * _marked(p), 0.02)
     # Paste sticks to the form in places, and tears off the face when the form is struck.
-    torn = smoothstep(-0.1, 0.6, grain.cloud - 0.5 * grain.drift + 0.35 * grain.skin)
-    flecks = smoothstep(0.45, 0.8, grain.sand + 0.5 * grain.skin) - smoothstep(0.5, 0.9, -grain.sand)
+    stuck = 0.8 * grain.cloud - 0.45 * grain.drift + 0.3 * grain.skin
+    torn = patches(stuck, 0.4 * p.roughness, 0.015 + 14 * grain.own.footprint)
     tone = (
-        0.2 * grain.drift
-        - 0.1 * torn
-        - 0.55 * tide
-        + (0.16 + 0.17 * torn) * (grain.skin + grain.sand + flecks)
+        0.2 * grain.drift - 0.13 * torn - 0.5 * tide + (0.17 + 0.2 * torn) * (grain.skin + 1.3 * grain.sand)
     )
-    texture = (0.02 + 0.13 * p.roughness) * (0.5 + 1.2 * torn) * (grain.skin + 0.4 * grain.sand)
+    texture = (0.03 + 0.13 * p.roughness) * (0.7 + 1.3 * torn) * (grain.skin + 0.4 * grain.sand)
     # Coarse texels lose the finest grain, so what is left stands in for its slopes.
     texture *= minimum(0.8 + 260 * grain.own.footprint, 1.8)
     return Surface(
-        height=0.6 + 0.22 * grain.cloud + 0.04 * tide + texture,
+        height=0.6 + 0.15 * grain.cloud + 0.04 * tide + texture - 0.13 * torn,
         albedo=color * exp2(tone),
-        roughness=0.66 + 0.25 * p.roughness - 0.1 * grain.cloud + 0.08 * tide + 0.06 * grain.sand,
-        height_scale=p.normal_strength * 0.003,
+        roughness=0.66 + 0.25 * p.roughness + 0.1 * torn + 0.08 * tide + 0.06 * grain.sand,
+        height_scale=p.normal_strength * 0.0045,
     )
 
 
-def _boarded(p: Inputs, wall: Surface, grain: _Grain) -> Surface:
-    """Sawn boards print their growth rings and the fibres between them."""
+def _boarded(p: Inputs, wall: Surface, form: Piece, grain: _Grain) -> Surface:
+    """Sawn boards print their growth rings and the fibres between them. Plywood does so faintly."""
     rings = 7 * noise(grain.own, (2, 11), p.seed + 5) + 0.25 * grain.cloud + 0.1 * grain.skin
-    fibres = fractal(grain.own, (4, 60), 3, p.seed + 6, gain=0.9)
-    imprint = p.board_grain * (0.3 * wave(rings, 90 * grain.own.dv) + fibres)
+    fibres = noise(grain.own, (7, 110), p.seed + 6)
+    printed = maximum(p.board_grain, _marked(p) * clamp(random(form.id, 2, 0.4, 1) - 1.2 * grain.cloud))
+    imprint = printed * fibres + when(
+        p.board_grain > 0, 0.3 * p.board_grain * wave(rings, 90 * grain.own.dv), 0.0
+    )
     return replace(wall, height=wall.height + 0.1 * imprint, albedo=wall.albedo * exp2(0.3 * imprint))
 
 
 def _seamed(p: Inputs, wall: Surface, form: Piece, grain: _Grain) -> Surface:
-    """Paste sets in the seams as a fin, which breaks off in lengths. Leaks leave dark edges."""
-    marked, seam = _marked(p), form.edge + 0.0012 * grain.skin
-    leak = grain.cloud + 0.5 * grain.skin
-    fin = stroke(seam, (0.002 + 0.007 * marked) * clamp(0.2 + 1.5 * leak), form.local, 0.001) * marked
-    line = stroke(seam, 0.001, form.local) * marked**0.5 * clamp(0.9 - 1.5 * leak)
-    damp = marked * exp(-form.edge / (0.008 * exp2(3 * leak) + form.local.footprint))
+    """Paste sets in the seams as a fin, which breaks off in lengths. Leaks leave sandy, dark edges."""
+    marked, seam = _marked(p), form.edge + 0.0016 * grain.skin + 0.0006 * grain.sand
+    leak = grain.cloud + 0.3 * grain.skin
+    fin = stroke(seam, (0.003 + 0.008 * marked) * clamp(0.45 + 1.6 * leak), form.local, 0.0015) * marked**0.5
+    sandy = marked * exp(-form.edge / (0.012 * exp2(-3.5 * leak) + form.local.footprint))
     step = marked * random(form.id, 1, -0.25, 0.25) * smoothstep(0, 0.003, form.edge)
-    color = mix(wall.albedo * exp2(0.5 * fin), p.color_pit * 0.4, clamp(0.8 * damp + line))
-    return replace(wall, height=wall.height + step + 0.3 * (fin - line), albedo=color)
+    color = mix(wall.albedo, p.color_pit * 0.4, clamp(sandy * (1.1 + 1.5 * grain.sand)))
+    height = wall.height + step + 0.36 * fin + sandy * (0.3 * grain.sand - 0.15)
+    return replace(wall, height=height, albedo=mix(color, wall.albedo * 1.15, fin))
 
 
 def _pitted(p: Inputs, wall: Surface, uv: UV, grain: _Grain) -> Surface:
     """Air gathers in swarms where the mix was stiff. There too the skin wears off, and bares the stones."""
-    ragged = uv.shifted(0.004 * grain.skin, 0.002 * grain.sand - 0.002 * grain.skin + 0.008 * grain.cloud)
+    ragged = uv.shifted(0.007 * grain.skin, 0.002 * grain.sand - 0.002 * grain.skin + 0.014 * grain.cloud)
     trapped = p.pit_density**0.5 * exp2(2 * grain.cloud - 2 * grain.drift - 0.6)
-    bubble = pores(ragged, (64, 50), p.seed + 7, minimum(0.7 * trapped, 0.8))
-    # Most voids are not round: they are gaps between stones that the paste never filled.
-    gap = patches(-0.7 * (grain.skin + grain.sand), minimum(0.06 * trapped, 0.15), 0.12)
-    hole = maximum(bubble * clamp(0.7 - grain.skin), gap)
+    void = spots(ragged, (27, 24), p.seed + 8, 0.6)
+    radius = 0.18 * clamp(1 - random(void.id) / (1.2 * trapped + 1e-4)) ** 2
+    bowl = sqrt(maximum(radius**2 - void.local.u**2 - void.local.v**2, 0.0)) * visibility(
+        void.local.footprint
+    )
+    hole = maximum(6 * bowl, 0.5 * pores(ragged, (70, 58), p.seed + 7, minimum(trapped, 0.8)))
 
     loose = 0.6 * grain.cloud - 0.5 * grain.skin - 0.55 * grain.drift + 0.2 * grain.sand
     worn = patches(loose, 0.05 * p.roughness + 0.77 * p.roughness**6, 0.03 + 20 * uv.footprint)
@@ -218,28 +219,23 @@ def _pitted(p: Inputs, wall: Surface, uv: UV, grain: _Grain) -> Surface:
         roughness=0.95 - 0.15 * shown,
     )
     wall = when(worn > 0, mix(wall, bared, worn), wall)
-    color = mix(wall.albedo, p.color_pit * 0.25, 0.5 * hole)
-    return replace(wall, height=wall.height - 0.3 * hole, albedo=color, occlusion=1 - 0.5 * hole)
+    color = mix(wall.albedo, p.color_pit * 0.4, 0.4 * hole)
+    return replace(wall, height=wall.height - 0.5 * hole, albedo=color, occlusion=1 - 0.55 * hole)
 
 
 def _stained(p: Inputs, wall: Surface, form: Piece, grain: _Grain) -> Surface:
-    """Rain runs down from each seam. Old damp is ochre at its rim and black with mould in the middle."""
-    runs = clouds(grain.own, (20, 1.8), 2, p.seed + 10, gain=0.85)
-    below_seam = smoothstep(0.5, -1.2, form.local.v / form.half_height - runs)
-    streak = (
-        _marked(p)
-        * (0.4 + p.roughness)
-        * below_seam
-        * smoothstep(0, 0.9, runs - grain.drift - 0.4 * grain.skin)
+    """Rain runs down from each seam, with dirt or with lime. Old damp is ochre, and dark with mould."""
+    runs = clouds(grain.own.shifted(0.003 * grain.cloud, 0), (21, 1.5), 2, p.seed + 10, gain=0.8)
+    below_seam = minimum(_marked(p), 0.45) * smoothstep(1, -1.2, form.local.v / form.half_height - abs(runs))
+    flow = runs - 0.7 * grain.drift - 0.15 * (grain.skin + grain.sand)
+    streak = below_seam * (1.1 + 0.4 * p.roughness) * smoothstep(0.05, 0.6, flow)
+    damp = 0.5 * runs * _marked(p) - 0.7 * grain.drift + 0.55 * grain.cloud - 0.2 * (grain.skin + grain.sand)
+    color = warm(
+        wall.albedo, 0.09 * sqrt(p.stains) * patches(damp - 0.4 * grain.cloud, 0.6 * sqrt(p.stains), 0.4)
     )
-    damp = 0.25 * runs * _marked(p) - 0.7 * grain.drift + 0.6 * grain.cloud - 0.3 * (grain.skin + grain.sand)
-    color = warm(wall.albedo, 0.13 * p.stains * patches(damp - 0.4 * grain.cloud, 0.7 * p.stains, 0.4))
-    mould = patches(damp, 0.6 * p.stains, 0.5) + patches(0.7 * (damp - grain.skin), 0.05 * p.stains, 0.1)
-    color = mix(color, p.color_pit * RGB(0.3, 0.31, 0.28), 1 - exp(-streak)) * exp2(
-        -(0.2 + 0.5 * p.stains) * mould
-    )
-    bloom = patches(0.3 * grain.skin - damp, 0.3 * p.stains, 0.1)
-    return replace(wall, albedo=color * exp2(0.12 * bloom))
+    color = mix(color, p.color_pit * RGB(0.31, 0.3, 0.27), 1 - exp(-streak))
+    mould, lime = patches(damp, 0.6 * p.stains, 0.5), below_seam * smoothstep(0.35, 0.6, -flow)
+    return replace(wall, albedo=color * exp2(2 * p.stains * lime - (0.15 + 0.6 * p.stains) * mould))
 
 
 def _tied(p: Inputs, wall: Surface, uv: UV, grain: _Grain) -> Surface:

@@ -82,7 +82,7 @@ class Stucco(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         # Lengths in `wall` are in tool marks.
         wall = uv.rescaled(p.scale)
-        lumps = clouds(wall, 2, p.octaves, p.seed + 1, gain=0.6)
+        lumps = clouds(wall, 1.6, p.octaves, p.seed + 1, gain=0.55)
         sand = clouds(wall, 34, 1, p.seed + 2)
         strokes = _floated(p, wall, lumps, sand)
         render = _skimmed(p, wall, strokes, lumps, sand)
@@ -100,12 +100,12 @@ def _floated(p: Inputs, wall: UV, lumps: Field, sand: Field) -> _Strokes:
     """Each sweep of the arm starts thin, drags the sand along its arc, and ends in a ragged lip."""
 
     def sweep(index: Field, below: _Strokes) -> _Strokes:
-        stroke = strew(wall, 0.24 * exp2(0.26 * (4 - index)), scramble(p.seed, index), smallest=0.75)
+        stroke = strew(wall, 0.24 * exp2(0.3 * (4 - index)), scramble(p.seed, index), smallest=0.75)
         at = stroke.local
         arc = at.v + random(stroke.id, 1, 0.15, 0.6) * at.u**2
-        lip = clamp((0.35 - arc + 0.06 * lumps + 0.012 * sand) / (0.012 + at.footprint))
+        lip = clamp((0.35 - arc + 0.05 * lumps + 0.008 * sand) / (0.045 + at.footprint))
         pressed = lip * clamp(2.2 * (1 - at.u**2 - at.v**2))
-        lap = clamp(0.65 + 1.1 * arc) ** 2 * random(stroke.id, 2, 0.2, 1)
+        lap = clamp(0.65 + 1.1 * arc) ** 2 * random(stroke.id, 2, 0.5, 1.2)
         drag = line_noise(arc + 0.012 * lumps, 12 * stroke.radius, stroke.id, at.footprint)
         return mix(
             below, _Strokes(0.5 * below.lap + lap, drag * clamp(0.7 - lumps)), pressed * stroke.sharpness
@@ -124,33 +124,32 @@ def _grit(p: Inputs, wall: UV, count: int, cloud: Field, lumps: Field, sand: Fie
 
 def _skimmed(p: Inputs, wall: UV, strokes: _Strokes, lumps: Field, sand: Field) -> Surface:
     """The trowel rides on the high spots and smears them: torn on one side, and feathered on the other."""
-    cloud = fractal(wall, 0.2, 2, p.seed + 3, gain=0.8)
+    cloud = fractal(wall, 0.25, 2, p.seed + 3, gain=0.8)
     grit = _grit(p, wall, 8, cloud, lumps, sand) + 0.6 * _grit(p, wall, 15, cloud, lumps, sand)
-    level = 0.75 * lumps + 0.2 * cloud + 0.6 * (strokes.lap - 0.15) + 0.1 * sand + 0.35 * strokes.drag
+    level = 0.8 * lumps + 0.1 * cloud + 0.6 * (strokes.lap - 0.1) + 0.05 * sand + 0.4 * strokes.drag
     feather = noise(wall, 1.7, p.seed + 5)
-    skim = patches(level + 0.25 * grit, p.skim, 0.06 + 0.6 * clamp(0.4 + 1.6 * feather) + 2 * wall.footprint)
+    skim = patches(level + 0.15 * grit, p.skim, 0.03 + 0.4 * clamp(0.1 + 1.6 * feather) + 2 * wall.footprint)
     floated = (
-        0.33 * lumps
-        + (0.11 - 0.07 * p.roughness) * strokes.drag
-        + (0.05 + 0.09 * p.roughness) * sand
-        + (0.08 + 0.65 * p.roughness) * grit
+        0.36 * lumps
+        + 0.05 * strokes.drag
+        + (0.045 + 0.07 * p.roughness) * sand
+        + (0.05 + 0.5 * p.roughness) * grit
     )
     # The blade drags grains through the paste, and they leave it scored and pinholed.
-    pinholes = smoothstep(0.3, 0.7, 0.5 * feather - sand)
-    pressed = 0.07 + 0.26 * lumps + 0.07 * strokes.drag + 0.035 * sand + 0.12 * grit - 0.05 * pinholes
+    pinholes = smoothstep(0.45, 0.8, 0.5 * feather - sand)
+    pressed = 0.17 + 0.2 * lumps + 0.06 * strokes.drag + 0.04 * sand + 0.1 * grit - 0.04 * pinholes
     # Coarse texels lose the sand, so the lumps stand in for its slopes.
     relief = mix(floated, pressed, skim) * clamp(0.9 + 12 * wall.footprint, 0, 1.3)
 
     # Pigment dries darker where the render stayed wet, and dust settles wherever it was not pressed shut.
-    dusty = (0.3 - 0.12 * lumps - 0.5 * sand - 0.45 * grit) * (1 - 0.15 * skim) + 0.25 * pinholes * skim
-    wet = 0.12 * smoothstep(-0.1, 0.35, cloud - 0.4 * lumps - 0.15 * sand) + 0.14 * cloud - 0.2 * strokes.drag
-    color = mix(p.color_base * 0.8, p.color_shadow * 0.72, clamp(dusty + wet))
+    dusty = (0.36 - 0.08 * lumps - 0.25 * sand - 0.3 * grit) * (1 - 0.08 * skim) + 0.25 * pinholes * skim
+    wet = 0.22 * smoothstep(-0.2, 0.4, cloud - 0.2 * lumps - 0.1 * sand) + 0.2 * cloud
+    color = mix(p.color_base * 0.62, p.color_shadow * 0.62, clamp(dusty + wet))
     return Surface(
-        height=0.42 + 0.1 * cloud + 0.24 * strokes.lap + relief * (0.12 + p.roughness**0.6),
-        albedo=warm(color, 0.015 * cloud)
-        * exp2(0.08 * sand + 0.07 * strokes.drag + 0.12 * strokes.lap - 0.03 * cloud),
+        height=0.34 + 0.2 * cloud + 0.22 * strokes.lap + relief * (0.1 + 0.7 * p.roughness**0.6),
+        albedo=warm(color, 0.005 + 0.06 * wet) * exp2(0.1 * sand + 0.03 * strokes.lap - 0.04 * cloud),
         roughness=0.93 - 0.16 * skim + 0.06 * sand - 0.08 * strokes.lap,
-        height_scale=p.normal_strength * 0.045 / p.scale,
+        height_scale=p.normal_strength * 0.1 / p.scale,
     )
 
 
