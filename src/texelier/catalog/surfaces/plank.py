@@ -8,6 +8,7 @@ from texelier.field import (
     clamp,
     exp2,
     floor,
+    fract,
     loop,
     maximum,
     minimum,
@@ -177,7 +178,11 @@ def _laid(p: Inputs, uv: UV) -> _Board:
     piece = lay(floor_, "running", rows, p.seed, aspect=p.aspect, offset=0.78 * p.stagger, stagger=p.stagger)
     local = piece.local.scaled(0.5 / piece.half_height)
     knots = p.knot_density * (2 - p.knot_density)
-    wood = wood_grain(local, piece.id, 1.25 * p.grain_scale, p.grain_warp, knots=knots, detail=0.75)
+    # The more a branch leans to the saw, the longer its knot.
+    cut = local.scaled(random(piece.id, 10, 0.5, 0.95), 1)
+    wood = wood_grain(cut, piece.id, 1.25 * p.grain_scale, p.grain_warp, knots=knots, detail=0.9)
+    # Pin knots would pass for stray nails.
+    wood = replace(wood, crack=wood.crack * smoothstep(0.45, 0.6, wood.knot))
     fibres = own_place(wood.flow.shifted(0, 0.012 * wood.tone), scramble(piece.id, 1))
     return _Board(
         id=piece.id,
@@ -186,9 +191,9 @@ def _laid(p: Inputs, uv: UV) -> _Board:
         from_side=0.5 - abs(local.v),
         wood=wood,
         fibres=fibres,
-        strands=fractal(fibres, (1.1, 8), 4, 1, gain=0.85),
+        strands=fractal(fibres, (1.6, 8), 4, 1, gain=0.85),
         damp=0.4 * noise(uv, rows / 9, p.seed)
-        + 0.9 * fractal(uv, (rows / 2.5, rows / 1.5), 4, p.seed + 1, 0.72),
+        + 0.9 * fractal(uv, (rows / 2.5, rows / 1.5), 3, p.seed + 1, 0.8),
         grit=fractal(uv, rows * 24, 2, p.seed + 2, gain=1.1),
     )
 
@@ -196,7 +201,7 @@ def _laid(p: Inputs, uv: UV) -> _Board:
 def _sawn(p: Inputs, board: _Board) -> Surface:
     """Each board has its own tint, and cups and twists as it dries. About one in seven is an odd one."""
     wood, (u, v) = board.wood, (board.local.u, board.local.v)
-    color = wood.color(warm(p.color_wood_light, 0.06) * 0.66, warm(p.color_wood_dark, 0.14) * 0.55)
+    color = wood.color(warm(p.color_wood_light, 0.03) * 0.62, warm(p.color_wood_dark, 0.08) * 0.55)
     odd = random(board.id, 1) < 1 / 7
     # The saw's teeth score the face, and the plane misses them where the board is hollow.
     kerf = line_noise(u + 0.12 * v * v + 0.2 * v, 16, board.id, board.local.du)
@@ -214,14 +219,14 @@ def _weathered(p: Inputs, timber: Surface, board: _Board) -> Surface:
     """Sun and rain wash out the soft spring wood and turn it silver. Ends and edges soak up dirt."""
     wood, strands, grit = board.wood, board.strands, board.grit
     exposure = 0.6 * board.damp + 0.55 * strands + 0.3 * grit - 0.4 * wood.late - wood.knot
-    silvered = smoothstep(-0.25, 0.55, exposure + random(board.id, 7, -0.15, 0.15) + 1.1 * p.age - 0.5)
+    silvered = smoothstep(-0.25, 0.55, exposure + random(board.id, 7, -0.15, 0.15) + 1.0 * p.age - 0.36)
     grey = mix(saturate(timber.albedo, 0.15), _SILVER, 0.2)
     soaked = clamp(1 - board.from_end * (2.2 - 3 * strands)) ** 2 + 0.6 * clamp(1 - board.from_side * 7) ** 2
     dirt = clamp(soaked * (0.7 - board.damp)) + 0.6 * smoothstep(
         0.1, 0.7, 0.5 * (grit - strands) - board.damp
     )
-    stops = (0.08 + 0.7 * p.age) * (strands + 0.6 * grit) - 1.1 * sqrt(p.age) * dirt
-    ridges = (0.008 + 0.06 * p.age) * (wood.late + 0.9 * strands + 0.4 * wood.fibre + 0.2 * grit)
+    stops = (0.08 + 0.7 * p.age) * (strands + 0.9 * grit) - 1.35 * sqrt(p.age) * dirt
+    ridges = (0.008 + 0.07 * p.age**0.7) * (wood.late + 0.9 * strands + 0.4 * wood.fibre + 0.2 * grit)
     return replace(
         timber,
         height=timber.height + ridges - 0.012 * wood.pore,
@@ -236,13 +241,18 @@ def _split(p: Inputs, timber: Surface, board: _Board) -> Surface:
     def open_up(index: Field, opened: Field) -> Field:
         fineness = exp2(1.4 * index)
         check = spots(board.fibres.shifted(0.3 * index, 0), (0.35 * fineness, 2 * fineness), index, 0.35)
-        strain = 0.75 * p.age + sqrt(p.age) * (0.5 * clamp(1 - board.from_end) + 0.5 * board.damp)
+        strain = 0.75 * p.age**0.8 + sqrt(p.age) * (0.5 * clamp(1 - board.from_end) + 0.5 * board.damp)
         lens = clamp(strain - random(check.id)) * clamp(1 - abs(check.local.u) * 3.1)
         off = check.local.v + fineness * (0.02 * board.strands + 0.004 * board.grit)
         return maximum(opened, stroke(off, lens * (0.06 + 0.03 * index), check.local))
 
-    crack = loop(3, open_up, 0.0)
-    return replace(timber, height=timber.height - 0.14 * crack, albedo=timber.albedo * (1 - 0.85 * crack))
+    end = scramble(board.id, sign(board.local.u))
+    across = (board.local.v + 0.03 * board.strands + 0.03 * board.wood.tone) * 3 + random(end)
+    lane = scramble(end, floor(across))
+    taper = clamp(1 - board.from_end / (0.05 + 3.2 * sqrt(p.age) * random(lane, 1) ** 2))
+    split = stroke((fract(across) - random(lane, 2, 0.2, 0.8)) / 3, 0.02 * sqrt(p.age) * taper, board.local)
+    crack = loop(3, open_up, split)
+    return replace(timber, height=timber.height - 0.22 * crack, albedo=timber.albedo * (1 - 0.72 * crack))
 
 
 def _trodden(p: Inputs, timber: Surface, board: _Board, uv: UV) -> Surface:
@@ -276,14 +286,19 @@ def _nailed(p: Inputs, timber: Surface, board: _Board, uv: UV) -> Surface:
     joists = grid(uv, p.plank_count / 4.3)
     joist = floor(joists.at.u)
     past = (joists.at.u - joist - 0.5) * joists.cell_width * p.plank_count
-    along, place = select(board.from_end < 1, (board.from_end - 0.16, sign(board.local.u) - 2), (past, joist))
+    along, place = select(
+        board.from_end < 0.6, (board.from_end - 0.17, sign(board.local.u) - 2), (past, joist)
+    )
     nail = scramble(board.id, place, sign(board.local.v))
-    at = board.local.at(along + random(nail, 1, -0.05, 0.05), abs(board.local.v) - random(nail, 2, 0.2, 0.33))
-    head = dot(at, random(nail, 3, 0.016, 0.026))
-    bleed = clamp(1 - at.scaled(random(nail, 4, 3, 9), 14).radius + 0.4 * board.strands) ** 2 * sqrt(p.age)
-    stained = replace(timber, albedo=timber.albedo * exp2(-2.4 * bleed))
-    iron = vary(RGB(0.06, 0.042, 0.032), nail, 0.8, 0.2) * exp2(board.grit)
-    driven = replace(timber, height=timber.height + random(nail, 5, -0.1, 0.04), albedo=iron, roughness=0.6)
+    at = board.local.at(
+        along + random(nail, 1, -0.025, 0.025), abs(board.local.v) - random(nail, 2, 0.25, 0.3)
+    )
+    head = dot(at, 0.027)
+    bleed = clamp(1 - at.scaled(random(nail, 4, 2.5, 6), 11).radius + 0.5 * board.strands) ** 2 * sqrt(p.age)
+    dent = smoothstep(0.075, 0.02, at.radius) * random(nail, 7)
+    stained = replace(timber, height=timber.height - 0.14 * dent, albedo=timber.albedo * exp2(-3 * bleed))
+    iron = vary(RGB(0.08, 0.058, 0.045), nail, 0.6, 0.2) * exp2(1.5 * board.grit)
+    driven = replace(timber, height=stained.height + random(nail, 5, -0.1, 0.04), albedo=iron, roughness=0.6)
     return when(abs(along) < 0.5, when(random(nail, 6) < p.nails, mix(stained, driven, head), timber), timber)
 
 
@@ -292,15 +307,23 @@ def _spaced(p: Inputs, timber: Surface, board: _Board) -> Surface:
     local, side = board.local, scramble(board.id, sign(board.local.v))
     bow = line_noise(local.u, 0.35, side)
     torn = terraces(line_noise(local.u, 1.3, side + 1) * 3 + board.strands, 0.1, 8 * local.du)
-    splinter = maximum(torn - 1.6 + 1.2 * p.age, 0) * 0.022 * sqrt(p.age)
-    half_gap = maximum(p.joint_width * (0.17 + 0.3 * bow) + 0.008 * p.age * board.grit, 0)
+    splinter = maximum(torn - 0.2 + 0.4 * p.age, 0) * 0.035 * p.age**0.4
+    half_gap = maximum(
+        p.joint_width * (0.16 + 0.36 * bow) + 0.25 * splinter + 0.006 * sqrt(p.age) * board.grit, 0
+    )
     butt = p.joint_width * maximum(random(board.id, 8, 0, 0.2) + local.v * random(board.id, 9, -0.2, 0.2), 0)
-    butt += 0.02 * p.age * maximum(board.strands, 0)
+    butt += 0.03 * sqrt(p.age) * maximum(board.strands + 0.5 * board.grit, 0)
     gap = maximum(stroke(board.from_side, half_gap, local), stroke(board.from_end, butt, local))
     inside = minimum(board.from_side - half_gap - splinter, 1.5 * (board.from_end - butt))
-    ease = 0.3 * p.joint_width + 0.006
+    ease = (0.55 * p.joint_width + 0.006) * exp2(1.5 * board.strands)
     arris = clamp(1 - inside / (ease + local.footprint)) ** 2 * ease / (ease + 0.5 * local.footprint)
-    eased = replace(timber, height=timber.height - 0.2 * arris, albedo=timber.albedo * exp2(-0.6 * arris))
-    packed = smoothstep(-0.1, 0.5, board.damp + 0.3 * board.grit) * clamp(4 * p.age)
-    below = mix(p.color_wood_dark * 0.07, _DUST * exp2(0.6 * board.grit), packed)
-    return mix(eased, Surface(height=0.12 + 0.25 * packed, albedo=below, roughness=0.95, piece=0), gap)
+    # Feet rub an edge pale where it stands proud, and dirt darkens it elsewhere.
+    rubbed = mix(timber.albedo, saturate(p.color_wood_light, 0.7) * 0.6, arris * clamp(0.3 - 2 * bow))
+    eased = replace(
+        timber, height=timber.height - 0.26 * arris, albedo=rubbed * exp2(-arris * clamp(2 * bow))
+    )
+    packed = smoothstep(-0.25, 0.25, board.damp + 0.15 * board.grit) * clamp(
+        4 * p.age, 0, 1 / (0.7 + 80 * p.joint_width**2)
+    )
+    below = mix(p.color_wood_dark * 0.14, _DUST * exp2(0.8 * board.grit - 0.3), packed)
+    return mix(eased, Surface(height=0.14 + 0.3 * packed, albedo=below, roughness=0.95, piece=0), gap)
