@@ -117,16 +117,18 @@ class Cobblestone(SurfaceRecipe):
             skin=fractal(face, 10, 2, p.seed + 3, gain=0.8),
             sand=fractal(street, 36, 2, p.seed + 4, gain=1.0),
         )
-        knocked = random(stone.id, 3, 0.5, 1.2) * (0.095 * grain.broken + 0.012 * grain.skin)
-        inside = stone.edge - p.gap_width * random(stone.id, 1, 0.25, 0.6) + 0.03 + knocked
+        knocked = random(stone.id, 3, 0.5, 1.2) * (0.06 * grain.broken + 0.008 * grain.skin)
+        inside = stone.edge - p.gap_width * random(stone.id, 1, 0.25, 0.6) + 0.04 + knocked
         worn = _worn(p, stone, inside, grain)
         mud = when(worn.height < 0.6, _mud(p, street, grain), replace(worn, height=-1))
         # A stone goes on under the mud, which finds its own shoreline and leaves a film above it.
-        film = smoothstep(0.55, 0.25, worn.height + 0.25 * (grain.skin + grain.sand) - 0.15 * grain.ruts)
+        film = smoothstep(
+            0.62, 0.35, worn.height + 0.2 * (grain.skin + grain.sand + grain.broken) - 0.2 * grain.ruts
+        )
         dusty = replace(
             worn, albedo=p.color_mud * exp2(0.6 * grain.sand + 0.6 * grain.ruts - 0.75), roughness=0.95
         )
-        return bedded(mix(worn, dusty, 0.65 * film), mud, inside, stone.local)
+        return bedded(mix(worn, dusty, 0.8 * film), mud, inside, stone.local)
 
 
 class _Stone(NamedTuple):
@@ -168,23 +170,23 @@ def _worn(p: Inputs, stone: _Stone, inside: Field, grain: _Grain) -> Surface:
     """Some stones keep the faces that they broke with. Wheels grind and polish whatever stands proud."""
     # A stone is sheer on one side and slopes away on another.
     steep = exp2(random(stone.id, 2, -0.5, 0.5) + tilt(stone.local, stone.id + 1, 2) + 0.7 * grain.broken)
-    depth = maximum(inside, 0.0) * (1.5 + 3.6 * p.roundness) * steep
+    depth = maximum(inside, 0.0) * (2.2 + 2 * p.roundness) * steep
     swell = 1 - exp(-depth)
-    split = smoothstep(0.15, 0.45, random(stone.id, 3)) * smoothstep(0.3, 1.2, p.roundness)
+    split = smoothstep(0.55, 0.9, random(stone.id, 3)) * smoothstep(0.3, 1.2, p.roundness)
     crown = mix(sqrt(swell * (2 - swell) + 0.01) - 0.1, minimum(2.2 * depth, 0.3 + 0.62 * depth, 0.93), split)
     battered = 0.3 + 1.2 * random(stone.id, 3) ** 1.5
     spalls = terraces(2.4 * grain.broken + 0.25 * grain.skin, 0.1, 10 * stone.local.footprint)
     sunk = 0.2 * smoothstep(0.82, 1, random(stone.id, 4))
     top = random(stone.id, 5, 0.74, 0.9) - sunk + tilt(stone.local, stone.id, 0.36)
-    top += battered * (0.1 * grain.broken + 0.035 * spalls + 0.015 * grain.skin) + 0.008 * grain.sand
+    top += battered * (0.07 * grain.broken + 0.018 * spalls + 0.01 * grain.skin) + 0.006 * grain.sand
     ragged = grain.face.shifted(0.04 * grain.skin, 0.015 * grain.sand)
-    pit = pores(ragged, 9, p.seed + 5, 0.5 * battered * exp2(-3 * grain.broken))
+    pit = pores(ragged, 9, p.seed + 5, 0.25 * battered * exp2(-3 * grain.broken))
     polish = smoothstep(0.55, 0.85, crown * top + 0.2 * grain.skin) * random(stone.id, 6, 0.3, 1)
     return Surface(
         height=crown * top - 0.03 * pit,
         albedo=_rock(p, stone, grain) * exp2(battered * (0.7 * grain.broken - 0.22 * spalls) - pit),
-        roughness=0.82 - 0.36 * polish + 0.1 * grain.skin,
-        height_scale=p.normal_strength * 0.055 / p.scale,
+        roughness=0.8 - 0.42 * polish + 0.1 * grain.skin,
+        height_scale=p.normal_strength * 0.095 / p.scale,
         piece=stone.id,
     )
 
@@ -204,7 +206,7 @@ def _rock(p: Inputs, stone: _Stone, grain: _Grain) -> RGB:
     vein = stroke(bedding.u - 0.1, maximum(0.005 + 0.014 * grain.skin, 0), bedding) * (
         random(stone.id, 9) < 0.12
     )
-    tone = (0.12 + 0.55 * kind**2) * crystals + 0.5 * bands + 0.3 * grain.skin
+    tone = (0.08 + 0.4 * kind**4) * crystals + 0.5 * bands + 0.3 * grain.skin
     rind = smoothstep(
         0, 0.15, grain.broken - 0.4 * grain.skin - 0.2 * grain.sand + random(stone.id, 10, -0.5, 0.2)
     )
@@ -217,23 +219,28 @@ def _mud(p: Inputs, street: UV, grain: _Grain) -> Surface:
     clods = fractal(street, 3, 3, p.seed + 7, gain=0.8)
     damp = patches(-grain.ruts - 0.5 * clods, 0.45, 0.5)
     earth = Surface(
-        height=0.3 + 0.13 * grain.ruts + 0.06 * clods + 0.025 * grain.sand,
-        albedo=warm(p.color_mud, 0.06) * exp2(1.1 * grain.sand + 0.5 * clods - 0.9 * damp - 0.55),
+        height=0.35 + 0.14 * grain.ruts + 0.08 * clods + 0.02 * grain.sand,
+        albedo=p.color_mud * exp2(1.1 * grain.sand + 0.5 * clods - 0.7 * damp - 0.35),
         roughness=0.96 - 0.2 * damp,
     )
 
     def place(sheet: Field) -> Strewn:
-        return strew(street, 6 * exp2(0.7 * sheet), scramble(p.seed, sheet), 0.25 + 0.2 * sheet, smallest=0.4)
+        return strew(
+            street, 4 * exp2(1.1 * sheet), scramble(p.seed, sheet), 0.25 + 0.15 * sheet, smallest=0.3
+        )
 
     def draw(_: Field, grit: Strewn) -> Drawn[Surface]:
-        shape = pebble(grit, 0.7)
-        color = vary(mix(p.color_stone, p.color_mud, 0.55) * 0.6, grit.id, 1.1, 0.15)
-        height = earth.height + 1.1 * grit.radius * shape.crown
-        return Drawn(Surface(height=height, albedo=color, roughness=0.8), shape.cover * grit.sharpness)
+        shape = pebble(grit, 1, roughen=0.2 * grain.sand)
+        color = vary(mix(p.color_stone * 0.55, earth.albedo, 0.5), grit.id, 0.9, 0.1)
+        height = earth.height + 0.7 * grit.radius * shape.crown
+        return Drawn(
+            Surface(height=height, albedo=color, roughness=0.8),
+            shape.cover * grit.sharpness * smoothstep(-0.35, -0.2, clods + 0.3 * shape.crown - 0.1),
+        )
 
     gritty, _ = heap(3, place, draw, earth)
     moss = patches(0.6 * clods - 0.6 * grain.ruts + 0.4 * grain.sand, 0.9 * p.moss, 0.3)
-    green = mix(RGB(0.06, 0.05, 0.02), RGB(0.06, 0.075, 0.025), moss) * exp2(1.5 * grain.sand + clods)
+    green = mix(RGB(0.06, 0.05, 0.02), RGB(0.062, 0.07, 0.032), moss) * exp2(1.5 * grain.sand + clods)
     return mix(
         gritty, Surface(height=earth.height + 0.08 + 0.05 * grain.sand, albedo=green, roughness=1), moss
     )

@@ -1,7 +1,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from texelier.field import UV, Field, clamp, exp2, minimum, mix, random, scramble, select, smoothstep
+from texelier.field import UV, Field, clamp, exp2, maximum, minimum, mix, random, scramble, select, smoothstep
 from texelier.patterns import (
     Drawn,
     Strewn,
@@ -101,23 +101,25 @@ def _soil(p: Inputs, uv: UV) -> _Soil:
     stony = fractal(uv, p.micro_scale * 0.55, 2, p.seed + 2, gain=0.8)
     lumps = facets(uv, p.micro_scale * 4, p.micro_octaves, p.seed + 3, gain=0.75)
     grain = clouds(uv, p.micro_scale * 19, 3, p.seed + 4, gain=1.05)
-    loose = clamp(0.15 + p.micro_weight + 0.7 * swell + 0.4 * stony)
+    loose = clamp(0.08 + p.micro_weight + 0.9 * swell + 0.6 * stony)
     return _Soil(swell, stony, lumps, grain, loose, 0.36 + 0.25 * (1 - 0.6 * p.micro_weight) * swell)
 
 
 def _crusted(p: Inputs, uv: UV, soil: _Soil) -> Surface:
     """Rain seals the surface with a pale crust of silt, which breaks away from the damp soil under it."""
     crust = smoothstep(
-        -0.03, 0.03 + 25 * uv.footprint, 0.55 - soil.loose + 0.75 * soil.lumps + 0.15 * soil.grain
+        -0.03 - 8 * uv.footprint,
+        0.03 + 17 * uv.footprint,
+        0.55 - soil.loose + 0.75 * soil.lumps + 0.15 * soil.grain,
     )
     damp = smoothstep(1.0, -0.8, soil.swell + 0.35 * soil.lumps + 0.3 * crust - 0.15)
     color = saturate(mix(p.color_dry, p.color_moist, damp), 0.9 - 0.06 * crust + 0.1 * soil.stony)
     color = warm(color, 0.06 * soil.grain - 0.05 * soil.stony) * exp2(
-        soil.grain * (0.95 - 0.3 * crust) + 0.2 * soil.lumps - 0.58
+        soil.grain * (0.95 - 0.3 * crust) + 0.12 * crust + 0.2 * soil.lumps - 0.58
     )
-    rough = soil.lumps * (0.025 + 0.06 * soil.loose) + soil.grain * (0.024 - 0.01 * crust)
+    rough = soil.lumps * (0.035 + 0.1 * soil.loose) + soil.grain * (0.026 - 0.01 * crust)
     return Surface(
-        height=soil.level + rough + 0.018 * crust,
+        height=soil.level + rough + 0.025 * crust,
         albedo=color,
         roughness=0.95 - 0.18 * damp,
         height_scale=p.normal_strength * 0.21 / p.micro_scale,
@@ -129,46 +131,57 @@ def _littered(p: Inputs, uv: UV, soil: _Soil, bare: Surface) -> tuple[Surface, F
 
     def place(sheet: Field) -> Strewn:
         # A full sheet would show its rows.
-        share = minimum((0.15 + 0.115 * sheet) * (0.6 + p.micro_weight), 0.75)
+        share = minimum((0.24 + 0.1 * sheet) * (0.6 + p.micro_weight), 0.75)
         return strew(
-            uv, p.micro_scale * 1.25 * exp2(0.56 * sheet), scramble(p.seed, sheet), share, smallest=0.4
+            uv, p.micro_scale * 0.85 * exp2(0.64 * sheet), scramble(p.seed, sheet), share, smallest=0.4
         )
 
     def draw(_: Field, piece: Strewn) -> Drawn[Surface]:
         return _clod(p, piece, soil, bare)
 
     def place_straw(sheet: Field) -> Strewn:
-        return strew(uv, p.micro_scale * (1.3 + 1.1 * sheet), scramble(p.seed, sheet, 1), 0.3, smallest=0.4)
+        return strew(uv, p.micro_scale * (0.8 + 1.3 * sheet), scramble(p.seed, sheet, 1), 0.6, smallest=0.4)
 
     earth, sky = heap(_SHEETS, place, draw, bare)
     return heap(2, place_straw, lambda _, piece: _straw(p, piece, soil, earth), earth)[0], sky
 
 
 def _clod(p: Inputs, piece: Strewn, soil: _Soil, bare: Surface) -> Drawn[Surface]:
-    """A crumbling clod, or a stone whose top the rain has washed clean."""
-    is_stone = random(piece.id, 1) < p.pebbles * (1.6 - 0.6 * p.pebbles)
-    shape = pebble(piece, 0.75, roughen=select(is_stone, 0.1, 0.35) * (0.4 * soil.grain - soil.lumps))
-    gathered = select(is_stone, 0.15 + 0.9 * soil.stony, 0.8 * soil.loose - 0.35)
-    proud = shape.crown - random(piece.id, 2, 0.1, 0.5) + minimum(gathered, 0.25)
-    showing = smoothstep(0, 0.12, proud) * piece.sharpness
+    """A crumbling clod, or a broken stone that dips under the soil on one side."""
+    is_stone = random(piece.id, 1) < p.pebbles * (2 - p.pebbles)
+    shape = pebble(
+        piece, 1, roughen=select(is_stone, 0.12, 0.45) * (0.5 * soil.grain - soil.lumps), plumpness=1.6
+    )
+    gathered = select(is_stone, 0.1 + 0.9 * soil.stony + 0.2 * p.pebbles, 1.1 * soil.loose - 0.55)
+    buried = random(piece.id, 2, 0.1, 0.45) + 0.4 * piece.local.v + 0.2 * soil.lumps - 0.12 * soil.grain
+    proud = shape.crown - maximum(buried - minimum(gathered, 0.25), 0)
+    showing = smoothstep(0, 0.08, proud) * piece.sharpness
     shade = random(piece.id, 3, -1, 1)
-    stone = warm(saturate(p.color_dry, 0.5), random(piece.id, 4, -0.06, 0.16))
-    stone *= exp2(0.8 * shade - 0.85 + 0.7 * soil.grain + 0.7 * soil.lumps)
-    washed = is_stone * smoothstep(0, 0.35, proud + 0.3 * soil.lumps)
+    stone = warm(saturate(p.color_dry, 0.55), random(piece.id, 4, -0.04, 0.14))
+    stone *= exp2(0.7 * shade - 0.9 + 0.7 * soil.grain + 0.8 * soil.lumps)
+    washed = is_stone * smoothstep(0, 0.3, proud + 0.4 * soil.lumps + 0.2 * soil.grain)
     coat = replace(
         bare,
-        height=mix(bare.height, soil.level + 0.03, 0.6 * washed) + piece.radius * p.micro_scale * 1.2 * proud,
-        albedo=mix(bare.albedo * exp2(0.2 + 0.3 * shade), stone, washed),
+        height=mix(bare.height, soil.level + 0.02, 0.5 * washed) + piece.radius * p.micro_scale * 0.9 * proud,
+        albedo=mix(bare.albedo * exp2(0.1 + 0.25 * shade), stone, washed),
         roughness=0.95 - 0.25 * washed,
     )
-    return Drawn(coat, shape.cover * showing, 0.7 * shape.shade * clamp(1 + 2 * gathered) * piece.sharpness)
+    return Drawn(
+        coat,
+        shape.cover * showing,
+        0.7 * shape.shade * clamp(0.8 + 2 * (gathered - buried)) * piece.sharpness,
+    )
 
 
 def _straw(p: Inputs, piece: Strewn, soil: _Soil, earth: Surface) -> Drawn[Surface]:
-    """A bit of dead stalk or root, bleached or rotted, and partly buried."""
+    """A bit of dead stalk, twig or leaf, bleached or rotted, and partly buried."""
     x = piece.local.u
-    aside = piece.local.v - random(piece.id, 1, -0.3, 0.3) * x * x + 0.05 * soil.lumps
-    cover = stroke(aside, random(piece.id, 2, 0.012, 0.04), piece.local) * clamp(8 - 9 * abs(x))
-    color = saturate(p.color_dry, 0.8) * exp2(random(piece.id, 3, -2.8, 0.5))
-    coat = replace(earth, height=earth.height + 0.025, albedo=color, roughness=0.75)
-    return Drawn(coat, cover * smoothstep(0.35, 0.15, soil.lumps) * piece.sharpness)
+    aside = piece.local.v - random(piece.id, 1, -0.25, 0.25) * x * abs(x - 0.3) + 0.04 * soil.lumps
+    leaf = (random(piece.id, 4) < 0.2) * clamp(0.2 - 0.9 * x * x + 0.25 * soil.lumps)
+    half_width = random(piece.id, 2, 0.014, 0.05) * (1 + 0.4 * x) + leaf
+    cover = stroke(aside, half_width, piece.local) * clamp(8 - 9 * abs(x))
+    color = warm(p.color_dry, 0.03 + 0.5 * leaf) * exp2(
+        random(piece.id, 3, -3, 0.3) * (1 - 2 * leaf) - 5 * leaf + soil.grain
+    )
+    coat = replace(earth, height=earth.height + 0.04, albedo=color, roughness=0.75)
+    return Drawn(coat, cover * smoothstep(0.45, 0.3, soil.lumps - 0.5 * soil.stony) * piece.sharpness)

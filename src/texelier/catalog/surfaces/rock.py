@@ -26,6 +26,7 @@ from texelier.patterns import (
     patches,
     saturate,
     scatter,
+    stroke,
     tilt,
     visibility,
     warm,
@@ -112,9 +113,8 @@ class Rock(SurfaceRecipe):
         face = uv.rescaled(p.scale)
         at = _folded(p, face)
         rock = _bedrock(p, at)
-        rock, shelter = _fractured(p, rock, at)
-        rock = _flaked(p, rock, at.shifted(0, 0.25 * rock.height))
-        return _weathered(p, rock, face, shelter)
+        rock, faces = _fractured(p, rock, at)
+        return _weathered(p, _flaked(p, rock, at, faces), face, faces.shelter)
 
 
 def _folded(p: Inputs, at: UV) -> UV:
@@ -129,7 +129,7 @@ def _bedrock(p: Inputs, at: UV) -> Surface:
     color = mix(p.color_dark, saturate(p.color_light, 0.45), clamp(0.55 + 0.45 * mass + 0.6 * beds)) * 0.76
     return Surface(
         height=0.5 + 0.2 * mass + 0.035 * beds,
-        albedo=warm(color, 0.05 + 0.1 * beds + 0.05 * mass),
+        albedo=warm(color, 0.06 + 0.1 * beds + 0.05 * mass),
         roughness=0.8,
         height_scale=p.normal_strength * 0.15 / p.scale,
     )
@@ -169,43 +169,49 @@ def _faces(at: UV, count: tuple[Value, Value], seed: Value, steepness: Value, sh
     return mix(_SOUND, faces, visibility(1.5 * texel))
 
 
-def _fractured(p: Inputs, rock: Surface, at: UV) -> tuple[Surface, Value]:
+def _fractured(p: Inputs, rock: Surface, at: UV) -> tuple[Surface, _Faces]:
     """Frost has prised off blocks, then slabs, then chips. Some areas are shattered and others sound."""
     zigzag = facets(at, 2.5, 5, p.seed + 4, gain=0.62)
     gape = noise(at, 2.6, p.seed + 5) + 0.5 * zigzag
-    torn = at.shifted(0.03 * zigzag, 0.025 * zigzag)
+    torn = at.shifted(0.035 * zigzag, 0.03 * zigzag)
 
     def spall(index: Field, before: _Faces) -> _Faces:
         count = 1.25 * exp2(1.5 * index)
         # Each break stops at the steps that the earlier ones left.
-        place = torn.shifted(0.3 * before.level, 0.2 * before.level)
+        place = torn.shifted(0.12 * before.level, 0.08 * before.level)
         # A step is sheer for a stretch, and then widens into a ramp.
-        sheer = exp2(clamp(5.8 - 0.95 * index + 2.6 * gape, 3.2, 6))
+        sheer = exp2(clamp(6.7 - 0.9 * index + 2 * gape, 4, 6))
         counts = count, count * (1.25 + 1.6 * p.bedding)
-        new = _faces(place, counts, scramble(p.seed, index), (0.32 + 0.1 * index) * p.attenuation, sheer)
+        new = _faces(place, counts, scramble(p.seed, index), (0.3 + 0.12 * index) * p.attenuation, sheer)
         force = select(
             index == 0, 1.0, clamp(0.95 - 0.25 * index - 0.7 * before.tint + 0.7 * zigzag, 0.12, 1.1)
         )
         return _Faces(
-            before.level + new.level * force * (0.46 / count),
+            before.level + new.level * force * (0.44 / count),
             mix(before.tint, new.tint, 0.7 / (1 + 0.6 * index)),
-            before.shelter + new.shelter * (0.5 + 0.5 * force),
+            before.shelter + new.shelter * (0.3 + 0.5 * force),
             before.joint + new.joint * force * clamp(0.5 - 0.3 * index - 2 * gape),
         )
 
     faces = loop(3, spall, _SOUND)
-    color = warm(rock.albedo, -0.06 * faces.tint) * exp2(0.75 * faces.tint - 1.7 * faces.joint)
-    return replace(rock, height=rock.height + faces.level + 0.085 * zigzag, albedo=color), faces.shelter
+    # Master joints run on through the blocks, and one side has slipped.
+    fault = facets(torn, (0.7, 0.3), 1, p.seed + 10) + 0.2 * faces.level
+    crack = stroke(fault, 0.006 * clamp(0.6 + 1.5 * gape), at)
+    slip = 0.035 * clamp(fault / (0.004 + at.footprint), -1, 1) * clamp(1 - 4 * abs(fault))
+    color = warm(rock.albedo, -0.06 * faces.tint) * exp2(0.75 * faces.tint - 1.4 * faces.joint - 1.8 * crack)
+    return replace(
+        rock, height=rock.height + faces.level + 0.06 * zigzag + 0.5 * slip - 0.03 * crack, albedo=color
+    ), faces
 
 
-def _flaked(p: Inputs, rock: Surface, at: UV) -> Surface:
-    """The skin peels in thin flakes along the beds, and is rough with crystals."""
-    peel = flakes(at, (7, 10 + 18 * p.bedding), 5, p.seed + 6)
-    grain = fractal(at, (36, 44), 0.8 + 0.3 * p.octaves, p.seed + 7, gain=1.05)
+def _flaked(p: Inputs, rock: Surface, at: UV, faces: _Faces) -> Surface:
+    """Some faces peel in thin flakes along the beds. Others broke clean, and are rough only with crystals."""
+    peel = flakes(at, (6, 6 + 20 * p.bedding**1.5), 4, p.seed + 6) * clamp(0.7 - 1.6 * faces.tint, 0.2, 1.3)
+    grain = fractal(at, 44, 0.8 + 0.3 * p.octaves, p.seed + 7, gain=1.05)
     return replace(
         rock,
-        height=rock.height + 0.011 * peel + 0.0022 * grain,
-        albedo=rock.albedo * exp2(0.55 * peel + 0.45 * grain),
+        height=rock.height + 0.012 * peel + 0.0026 * grain,
+        albedo=rock.albedo * exp2(0.5 * peel + 0.5 * grain),
         roughness=rock.roughness + 0.12 * grain - 0.08 * peel,
     )
 
@@ -215,7 +221,7 @@ def _weathered(p: Inputs, rock: Surface, at: UV, shelter: Value) -> Surface:
     damp = clouds(at, (1.3, 0.7), 2, p.seed + 8, gain=0.8)
     mottle = fractal(at, 9, 4, p.seed + 9, gain=0.85)
     iron = smoothstep(0.2, 0.9, 1.2 * shelter + 0.6 * mottle + 0.6 * damp)
-    color = mix(rock.albedo, warm(rock.albedo, 0.26), iron)
+    color = mix(rock.albedo, warm(rock.albedo, 0.18), iron)
     color *= 1 - 0.25 * smoothstep(0.15, 0.35, damp - 0.55 * mottle)
     lichen = patches(0.85 * mottle - 0.6 * damp - shelter, 0.07, 0.06)
     color = mix(color, 0.8 * rock.albedo + 0.55 * saturate(p.color_light, 0.7), 0.7 * lichen)
@@ -223,7 +229,7 @@ def _weathered(p: Inputs, rock: Surface, at: UV, shelter: Value) -> Surface:
     return replace(
         rock,
         height=rock.height - 0.015 * dirt,
-        albedo=color * exp2(-0.9 * dirt - 1.1 * shelter),
+        albedo=color * exp2(-0.5 * dirt - 0.6 * shelter),
         roughness=rock.roughness + 0.12 * maximum(lichen, dirt) - 0.1 * damp,
         occlusion=1 - 0.35 * dirt,
     )

@@ -73,7 +73,7 @@ class Sand(SurfaceRecipe):
     @staticmethod
     def surface(p: Inputs, uv: UV) -> Surface:
         swell = fractal(uv, p.ripple_count * 0.06, 3, p.seed, gain=0.9)
-        clumps = clouds(uv, p.grain_scale * 1.3, 3, p.seed + 1, gain=0.85)
+        clumps = clouds(uv, p.grain_scale * 2, 2, p.seed + 1, gain=0.9)
         ripples = _ripples(p, uv, swell, clumps)
         return _grains(p, uv, _sorted(p, ripples, swell, clumps), ripples, clumps)
 
@@ -92,43 +92,36 @@ def _ripples(p: Inputs, uv: UV, swell: Field, clumps: Field) -> _Ripples:
     """Hopping grains build crests with a long windward side and a short, steep lee."""
     count = p.ripple_count
     rows = grid(uv, count).at
-    wobble = fractal(uv, count * 0.8, 3, p.seed + 2, gain=0.62)
+    wobble = fractal(uv, count * 0.9, 3, p.seed + 2, gain=0.5)
     # Two noises make a vector whose angle shifts the ripples. Where it vanishes, a crest gains a fork.
-    x, y = (noise(uv, (count * 0.32, count * 0.4), p.seed + n) * (2.2 * p.ripple_warp) for n in (3, 4))
-    x += 0.4
-    bend = p.ripple_warp * (0.9 * swell + 0.3 * wobble) + 0.042 * clumps
+    x, y = (noise(uv, (count * 0.3, count * 0.42), p.seed + n) * (2.2 * p.ripple_warp) for n in (3, 4))
+    x += 0.18
+    bend = p.ripple_warp * (1.1 * swell + 0.3 * wobble) + 0.012 * clumps
     phase = fract(rows.v + atan2(y, x) * (1 / TAU) + bend)
     strength = (
-        smoothstep(-0.02, 0.36, hypot(x, y))
-        * clamp(0.8 + 0.6 * swell + 0.3 * wobble)
+        smoothstep(-0.02, 0.3, hypot(x, y))
+        * clamp(0.9 + 0.4 * swell + 0.15 * wobble)
         * visibility(2 * rows.dv)
     )
-    slope = smooth_min(phase * (1 / 0.68), (1 - phase) * (1 / 0.32), 0.07)
-    rise = slope * slope * (1.9 - 0.85 * slope) - 0.44
-    # Young ripples cross the backs of the old, where the wind has turned.
-    young = wave(3 * phase + 2.2 * x + 1.2 * wobble + 0.25 * clumps, 4 * rows.dv)
-    rise += 0.09 * young * smoothstep(-0.1, 0.5, y - swell) * clamp(1 - slope * slope)
-    coarse = smoothstep(-0.25, 0.7, 0.6 * rise * strength + 0.6 * wobble + 0.9 * y + 0.3 * clumps)
+    slope = smooth_min(phase * (1 / 0.66), (1 - phase) * (1 / 0.34), 0.06 + 2 * rows.dv)
+    rise = slope * slope * (1.8 - 0.8 * slope) - 0.42
+    coarse = smoothstep(-0.25, 0.7, 1.1 * rise * strength + 0.4 * wobble + 0.4 * y + 0.2 * clumps)
     return _Ripples(rise * strength, wave(phase - 0.02, rows.dv) * strength, wobble, coarse)
 
 
 def _sorted(p: Inputs, ripples: _Ripples, swell: Field, clumps: Field) -> Surface:
-    """Wind sorts the sand: iron-stained grains ride the crests, and heavy dark ones trail in the lee."""
+    """Wind sorts the sand: pale, coarse grains ride the crests, and heavy dark ones trail in the lee."""
     heavy = smoothstep(0.1, 1.6, 1.05 * ripples.lee + 0.4 * ripples.wobble + 0.5 * clumps - 0.4 * swell)
-    color = mix(p.color_trough, p.color_crest, clamp(0.5 + 0.3 * ripples.rise + 0.4 * swell + 0.2 * clumps))
+    color = mix(p.color_trough, p.color_crest, clamp(0.5 + 0.2 * ripples.rise + 0.3 * swell + 0.12 * clumps))
     color = warm(
-        saturate(color, 1 - 0.16 * heavy),
-        0.04 + 0.035 * ripples.rise - 0.04 * swell + 0.03 * ripples.wobble,
+        saturate(color, 0.9 - 0.08 * ripples.rise),
+        0.05 - 0.03 * ripples.rise - 0.03 * swell + 0.03 * ripples.wobble,
     )
     return Surface(
-        height=0.48
-        + 0.5 * ripples.rise
-        + 0.26 * swell
-        + 0.06 * ripples.wobble
-        + (0.02 + 0.03 * ripples.coarse) * clumps,
-        albedo=color * exp2(-0.56 - 0.36 * heavy),
+        height=0.48 + 0.5 * ripples.rise + 0.26 * swell + 0.03 * ripples.wobble + 0.011 * clumps,
+        albedo=color * exp2(-0.62 - 0.15 * heavy),
         roughness=0.88 - 0.08 * heavy,
-        height_scale=p.normal_strength * 0.11 / p.ripple_count,
+        height_scale=p.normal_strength * 0.145 / p.ripple_count,
     )
 
 
@@ -139,7 +132,7 @@ def _grains(p: Inputs, uv: UV, sand: Surface, ripples: _Ripples, clumps: Field) 
     kind, hue = random(grain.id, 1, -1, 1), random(grain.id, 2, -1, 1) * seen
     sugar = noise(uv, p.grain_scale * 11.5, p.seed + 6) * (0.95 + 0.9 * ripples.coarse)
     glint = (random(grain.id, 3) < 0.2 * p.grain_density) * seen + 0.2 * p.grain_density * (1 - seen)
-    color = warm(sand.albedo, 0.06 * hue) * (1 + (0.08 * kind + 0.4 * kind**9) * seen + 0.2 * sugar)
+    color = warm(sand.albedo, 0.06 * hue) * (1 + (0.08 * kind + 0.4 * kind**9) * seen + 0.26 * sugar)
 
     granule = strew(uv, p.grain_scale * 4, p.seed + 7, 0.8, smallest=0.3)
     size = 0.7 * clamp(random(granule.id, 1) ** 3 + 0.85 * ripples.coarse - 0.65)
@@ -147,7 +140,7 @@ def _grains(p: Inputs, uv: UV, sand: Surface, ripples: _Ripples, clumps: Field) 
     color = mix(color, saturate(sand.albedo, 0.7) * exp2(random(granule.id, 2, -1.5, 0.9)), stray)
     return replace(
         sand,
-        height=sand.height + (0.011 * sugar + 0.005 * kind * seen) * (1 + 0.6 * ripples.rise) + 0.03 * stray,
+        height=sand.height + 0.006 * sugar + 0.003 * kind * seen + 0.02 * stray,
         albedo=mix(color, 0.6 * p.color_crest + 0.25, 0.6 * glint),
         roughness=mix(sand.roughness + 0.12 * sugar, 0.15, glint),
     )

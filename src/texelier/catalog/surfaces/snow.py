@@ -1,7 +1,18 @@
 from dataclasses import replace
 
-from texelier.field import RGB, UV, Field, clamp, hypot, mix, random, smoothstep, to_float
-from texelier.patterns import clouds, dot, fractal, noise, own_place, patches, spots, terraces, visibility
+from texelier.field import RGB, UV, Field, clamp, fract, hypot, mix, random, smoothstep, to_float
+from texelier.patterns import (
+    clouds,
+    dot,
+    fractal,
+    grid,
+    noise,
+    own_place,
+    patches,
+    smooth_min,
+    spots,
+    visibility,
+)
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -50,7 +61,7 @@ class Snow(SurfaceRecipe):
         drift = _drifted(p, at)
         clumps = clouds(at, 7, 4, p.seed + 2, gain=0.62)
         carving, packed = _scoured(p, at, drift, clumps)
-        return _sparkling(p, at, _fallen(p, at, 0.3 * drift + carving, clumps, packed))
+        return _sparkling(p, at, _fallen(p, at, 0.28 * drift + carving, clumps, packed))
 
 
 def _drifted(p: Inputs, at: UV) -> Field:
@@ -58,29 +69,31 @@ def _drifted(p: Inputs, at: UV) -> Field:
     banks = noise(at, (0.2, 0.3), p.seed)
     swell = fractal(at, (0.9, 1.2), p.drift_octaves, p.seed + 1, gain=0.36)
     fold = noise(at.shifted(0.3 * swell, 0), (0.7, 1.5), p.seed + 6)
-    return 0.6 * banks + (0.7 * swell + 0.25 - 0.8 * hypot(fold, 0.14)) * (0.9 + 0.8 * banks)
+    return 0.6 * banks + (0.7 * swell + 0.25 - 0.8 * hypot(fold, 0.22)) * (0.9 + 0.8 * banks)
 
 
 def _scoured(p: Inputs, at: UV, drift: Field, clumps: Field) -> tuple[Field, Field]:
     """Wind packs the exposed slopes and cuts tongues in their layers. Gives that relief, and where it is."""
-    tongues = fractal(at.shifted(0, 0.2 * drift), (2.2, 5), 3, p.seed + 3, gain=0.45)
-    packed = patches(drift + 0.4 * tongues, p.wind, 0.45)
-    layer = 2.2 * drift + 1.7 * tongues + 0.12 * clumps
-    steps = terraces(layer, riser=0.42, footprint=9 * at.footprint) - layer
-    return (0.02 * tongues + 0.026 * steps) * packed, packed
+    tongues = fractal(at, (1.3, 2), 3, p.seed + 3, gain=0.5)
+    packed = patches(0.5 * drift + 0.8 * tongues, p.wind**0.6, 0.6)
+    rows = grid(at, 3.2).at
+    phase = fract(rows.v + 0.7 * drift + 0.55 * tongues + 0.1 * clumps)
+    # Each ledge climbs slowly with the wind, and drops in its lee.
+    ledge = smooth_min(phase * 1.45, (1 - phase) * 3.2, 0.15) ** 2 - 0.33
+    return 0.07 * ledge * packed * visibility(5 * rows.dv), packed
 
 
 def _fallen(p: Inputs, at: UV, relief: Field, clumps: Field, packed: Field) -> Surface:
     """Flakes cling together in crumbs. Light that comes back out of the pits between them is blue."""
-    loose = 1 - 0.7 * packed
+    loose = 1 - 0.5 * packed
     grains = clouds(at, 80, 2, p.seed + 4, gain=1.1)
     pits = smoothstep(0.2, 0.8, -clumps - 0.5 * grains) * loose
-    blue = clamp(0.3 - 0.4 * relief + 0.1 * pits - (0.1 * clumps + 0.36 * grains) * loose + 0.05 * packed)
+    blue = clamp(0.26 - 0.6 * relief + 0.06 * pits - 0.36 * grains * loose)
     return Surface(
-        height=0.5 + relief + (0.02 * clumps + 0.0027 * grains - 0.004 * pits) * loose,
-        albedo=mix(p.color_snow, p.color_shadow, blue) * RGB(0.87, 0.9, 0.92),
+        height=0.5 + relief + (0.011 * clumps + 0.0022 * grains - 0.002 * pits) * loose,
+        albedo=mix(p.color_snow, p.color_shadow, blue) * RGB(0.73, 0.75, 0.765),
         roughness=p.crust_roughness - 0.22 * packed + 0.2 * grains,
-        height_scale=p.normal_strength * 0.17 / p.drift_scale,
+        height_scale=p.normal_strength * 0.32 / p.drift_scale,
     )
 
 
@@ -89,7 +102,7 @@ def _sparkling(p: Inputs, at: UV, snow: Surface) -> Surface:
 
     def glint(count: int) -> Field:
         crystal = spots(own_place(at, p.seed + count), count, p.seed + count, 0.45)
-        face = dot(crystal.local, random(crystal.id, 1, 0.06, 0.17)) * (
+        face = dot(crystal.local, random(crystal.id, 1, 0.05, 0.2)) * (
             random(crystal.id, 2) < 2 * p.sparkle_density
         )
         return to_float(face * visibility(2.2 * crystal.local.footprint))
