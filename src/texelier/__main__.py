@@ -6,9 +6,9 @@ import sys
 
 from texelier.cli import main
 
-# Starting up makes over 100,000 objects and hardly any garbage, so Python's default of 700 collects in vain.
+# A bake makes over 100,000 objects and hardly any garbage, so Python's default of 700 collects in vain.
 # The older generations follow sooner than by default, so that a long run still frees its cycles.
-_GC_THRESHOLDS = 50_000, 2, 2
+_GC_THRESHOLDS = 200_000, 1, 1
 
 
 def run() -> int:
