@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from texelier.assets.variants import VARIANT_CODECS, encode_variants, variant_names
 from texelier.export.packing import Picture
 from texelier.formats.block_encoding import Quality
 from texelier.formats.writing import CONTAINERS, encode
@@ -17,8 +16,10 @@ class Encoding(NamedTuple):
 
 
 class OneFile:
-    codec: str | None = None
-    """One that it uses whatever the options are."""
+    @property
+    def codec(self) -> str | None:
+        """One that it uses whatever the options are."""
+        return None
 
     def names(self, stem: str, picture: Picture, format: str) -> list[str]:
         """The first is the one that a material file refers to."""
@@ -40,14 +41,22 @@ class OneFile:
 class DeviceVariants(OneFile):
     """A PNG, a KTX2 for each kind of GPU, and their manifest. Height stays one 16-bit PNG."""
 
-    codec = VARIANT_CODECS[0]
+    @property
+    def codec(self) -> str:
+        from texelier.assets.variants import VARIANT_CODECS
+
+        return VARIANT_CODECS[0]
 
     def names(self, stem: str, picture: Picture, format: str) -> list[str]:
+        from texelier.assets.variants import variant_names
+
         return [f"{stem}.png", *([] if picture.is_relief else variant_names(stem))]
 
     def encode(
         self, stem: str, picture: Picture, maps: Maps, encoding: Encoding, threads: int | None
     ) -> dict[str, bytes]:
+        from texelier.assets.variants import encode_variants
+
         quality = encoding.quality
         if picture.is_relief:
             return super().encode(stem, picture, maps, Encoding("png", None, quality, False), threads)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from types import MappingProxyType
 
-from texelier.export import bevy, blender, godot, materialx, unity, usd
+from texelier.export import bevy, blender, godot, unity, usd
 from texelier.export.asset import Asset
 from texelier.export.storing import DeviceVariants, OneFile
 from texelier.formats.writing import MAP_FORMATS
@@ -37,6 +37,19 @@ class Target:
     whole_maps: bool = False
     """Whether its images are the maps as they are, in place of `images`. It then has no atlas file."""
     storage: OneFile = field(default_factory=OneFile)
+
+
+# Only MaterialX needs the XML library, which is slow to import.
+def _open_pbr_file(asset: Asset) -> str:
+    from texelier.export.materialx import open_pbr_file
+
+    return open_pbr_file(asset)
+
+
+def _standard_surface_file(asset: Asset) -> str:
+    from texelier.export.materialx import standard_surface_file
+
+    return standard_surface_file(asset)
 
 
 def _unreal_stem(name: str) -> str:
@@ -151,7 +164,7 @@ TARGETS: Mapping[str, Target] = MappingProxyType(
         "materialx": Target(
             "MaterialX: a map per channel and .mtlx materials, as Standard Surface and OpenPBR",
             _SEPARATE | _named(*_EXTRA_MAPS),
-            materials={"_openpbr.mtlx": materialx.open_pbr_file, ".mtlx": materialx.standard_surface_file},
+            materials={"_openpbr.mtlx": _open_pbr_file, ".mtlx": _standard_surface_file},
         ),
         "usd": Target(
             "USD: a map per channel and a .usda preview surface",
