@@ -139,7 +139,7 @@ def bake_strip(strip: Strip, width: int, density: float, threads: int | None) ->
         tile, rows = _tile_for(strip, width, density, course)
     way = -1 if strip.turned else 1
     recipe, backend = with_tile(strip.recipe, tile[::way]), array_backend("cpu", threads)
-    size = size_for(recipe, (width, rows)[::way])
+    size = size_for(recipe, (rows, width) if strip.turned else (width, rows))
     maps = bake_and_advise(backend, recipe, size, most_rounding=_MOST_SILENT_FITTING)
     maps = _turned(maps) if strip.turned else maps
     return BakedStrip(maps, _first_joint(maps) if course else 0)
