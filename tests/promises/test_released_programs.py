@@ -1,7 +1,7 @@
 """Programs that users copied from the manual of 0.1.0 still run, with their own assertions.
 
-`samples/manual` has the Python, as released, of each page whose code has changed since; `test_docs.py` runs
-the rest. The files are text so that no tool reformats them.
+`samples/manual` has the Python, as released, of the pages whose code has since been rewritten. The files are
+text so that no tool reformats them.
 """
 
 import runpy
