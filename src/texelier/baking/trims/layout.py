@@ -22,6 +22,7 @@ class SheetLayout(NamedTuple):
     padding: int
     bands: list[range]
     """The rows of each strip with its padding. The last band takes the spare rows."""
+    height_is_given: bool = False
 
     @property
     def tile(self) -> tuple[float, float]:
@@ -41,17 +42,20 @@ def lay_out(heights: Sequence[int], size: Size | None, density: float, padding: 
     starts = [0, *accumulate(-(-(height + 2 * padding) // step) * step for height in heights[:-1])]
     needed = starts[-1] + heights[-1] + 2 * padding
     width, height = check_size(size) if size is not None else (0, 0)
-    room = height if isinstance(size, tuple | list) else LARGEST_SIDE
+    is_given = isinstance(size, tuple | list)
+    room = height if is_given else LARGEST_SIDE
     if needed > room:
         raise InputError(f"the strips and their padding take {needed} rows, and the sheet can have {room}")
-    if not isinstance(size, tuple | list):
+    if not is_given:
         height = _power_of_two(needed)
     bands = [range(*ends) for ends in zip(starts, [*starts[1:], height], strict=True)]
-    return SheetLayout(width or max(height, _LEAST_WIDTH), height, density, padding, bands)
+    return SheetLayout(width or max(height, _LEAST_WIDTH), height, density, padding, bands, is_given)
 
 
 def warn_of_waste(layout: SheetLayout, strips: Sequence[Strip]) -> None:
     """Strips that add up to a power of two overflow it by their padding."""
+    if layout.height_is_given:
+        return
     half = layout.height // 2
     over = layout.bands[-1].start + strips[-1].height + 2 * layout.padding - half
     if sum(strip.height for strip in strips) <= half and 0 < over <= half / 8:
