@@ -36,6 +36,7 @@ def test_the_readmes_commands_run_in_order(cli, tmp_path, monkeypatch):
     gpu_device()
     monkeypatch.chdir(tmp_path)
     tx.save(tx.bake("brick", 64).albedo, "wall.jpg")
+    Path("wall.toml").write_text(PAGES["README.md"].read_text("utf-8").split("```toml")[1].split("```")[0])
     script = "".join(re.findall(r"^```sh\n(.*?)^```", PAGES["README.md"].read_text("utf-8"), re.M | re.S))
     commands = [shlex.split(line, comments=True) for line in re.split(r"\n|&&", script)]
     ours = [words[1:] for words in commands if words[:1] == ["texelier"] and words[1] != "studio"]
