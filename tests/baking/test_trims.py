@@ -193,7 +193,7 @@ def test_the_command_writes_the_functions_sheet(cli, tmp_path):
     strips = ["brick:15cm", "brick:15cm"]
     status, out, err = cli("trim", *strips, "--size", 90, "--density", 100, "--padding", 1, "-o", tmp_path)
     assert status == 0 and re.search(r"v 0.2969 to 0.5312 .* brick_2", out)
-    assert "padding makes the sheet 64 texels tall; take 3 off the strips to fit 32" in err
+    assert "padding makes the sheet 64 texels tall; take 3 off brick_2 to fit 32" in err
     with pytest.warns(UserWarning, match="padding makes"):
         maps, sheet = tx.trim_sheet(strips, 90, density=100, padding=1)
     assert json.loads((tmp_path / "trim.strips.json").read_bytes()) == sheet
@@ -206,3 +206,9 @@ def test_fitting_courses_is_silent_until_it_changes_them_by_over_15_percent(recw
     assert not recwarn.list
     with pytest.warns(UserWarning, match="by 33%, from 300mm to 400mm"):
         tx.trim_sheet(["ashlar:40cm"], 200, density=100, padding=0)
+
+
+def test_the_advice_on_waste_makes_the_sheet_fit():
+    with pytest.warns(UserWarning, match="take 4 off [a-z]+ to fit 64"):
+        tx.trim_sheet([(Swatch(), 50), (Swatch(), 7)], 16, padding=2)
+    assert tx.trim_sheet([(Swatch(), 46), (Swatch(), 7)], 16, padding=2)[1]["height"] == 64

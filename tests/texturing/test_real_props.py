@@ -1,10 +1,13 @@
 """Models as artists make them, and the slips that they make."""
 
+import warnings
+
 import numpy as np
 import pytest
 
 import texelier as tx
 from tests.support.gltf import Written
+from tests.support.gpu import gpu_device
 from tests.support.needs import need_meshes
 from tests.support.probes import textured
 from tests.support.props import ball, box, crate, glb
@@ -123,7 +126,18 @@ def test_a_cutout_that_is_too_fine_for_the_texels_gets_a_note(recwarn):
     assert has_note(8) and not has_note(256)
 
 
-def test_a_preview_of_a_bare_mesh_says_how_to_put_a_material_on_it(cli, tmp_path):
-    (tmp_path / "hut.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
-    status, _, error = cli("preview", "hut.obj")
-    assert status == 2 and "--shape hut.obj" in error
+def test_a_preview_draws_a_bare_mesh(cli, tmp_path):
+    gpu_device()
+    (tmp_path / "sail.OBJ").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    assert cli("preview", "sail.OBJ", "--size", 32, "--camera", 0, 0, "--transparent")[0] == 0
+    alpha = np.asarray(tx.load("sail_preview.png"))[..., 3].astype(int)
+    assert alpha[16:, :16].sum() > 3 * alpha[:16, 16:].sum()
+
+
+def test_a_build_says_which_models_a_warning_is_about(cli, tmp_path):
+    (tmp_path / "cube.glb").write_bytes((tmp_path / "box.glb").read_bytes())
+    entry = 'source = "*.glb"\nmaterial = "dust"\nsize = 8'
+    (tmp_path / "texelier.toml").write_text(f"version = 1\n[[models]]\n{entry}")
+    with warnings.catch_warnings():
+        warnings.simplefilter("always")
+        assert "box.glb and 1 more: material 'a=b': it has no UVs" in cli("build", "-j", 1)[2]

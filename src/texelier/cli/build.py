@@ -32,10 +32,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _warn_about(items: list[dict[str, Any]], output: Path) -> None:
-    for note in dict.fromkeys(
-        note for item in items if item["status"] == "built" for note in item["warnings"]
-    ):
-        warnings.warn(note, stacklevel=1)
+    sources: dict[str, dict[str, None]] = {}
+    for item in items:
+        for note in item["warnings"] if item["status"] == "built" else ():
+            sources.setdefault(note, {})[item["source"]] = None
+    for note, (first, *rest) in sources.items():
+        subject = first + f" and {len(rest):,} more" * bool(rest)
+        warnings.warn(note if note.startswith(subject) else f"{subject}: {note}", stacklevel=1)
     if edited := [file["file"] for item in items for file in item["outputs"] if "edited" in file]:
         others = f" and {len(edited) - 1:,} more" * (len(edited) > 1)
         warnings.warn(f"kept the edits to {output / edited[0]}{others}; --force undoes them", stacklevel=1)

@@ -22,7 +22,9 @@ from texelier.cli._model_texture import (
 from texelier.cli._recipes import SOURCE_HELP, add_density_flag, add_recipe_flags, recipe_from
 from texelier.errors import InputError
 from texelier.files import PathLike
+from texelier.formats.gltf.limits import Limits
 from texelier.formats.map_set import find_maps
+from texelier.formats.obj_stl import is_obj_or_stl, to_glb
 from texelier.formats.writing import FORMATS, format_of, save
 from texelier.gpu.camera import heading
 from texelier.gpu.environment import KEY_HEADING
@@ -49,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "source",
         metavar="NAME|FILE|DIR",
-        help=f"{SOURCE_HELP}; a folder of maps, or DIR/NAME for one set in it; a glTF or imported model",
+        help=f"{SOURCE_HELP}; a folder of maps, or DIR/NAME for one set in it; a model",
     )
     parser.add_argument("-o", "--output", type=Path, metavar="PNG", help="default: NAME_preview.png")
     parser.add_argument("--size", type=parse_size, default="768", metavar="N|WxH", help="default: 768")
@@ -149,16 +151,19 @@ def _picture(args: argparse.Namespace) -> tuple[str, Path, Texture]:
     setting: dict[str, Any] = _view(args) | {"lighting": _lighting(args)}
     # `bake brick -o brick` must not change what `preview brick` means.
     source, is_generator = args.source, args.source in generators()
-    if isinstance(args.shape, Path) and (is_generator or not is_model(source)):
+    is_mesh = is_obj_or_stl(source)
+    shows_model = not is_generator and (is_mesh or is_model(source))
+    if isinstance(args.shape, Path) and not shows_model:
         return _on_model(args, setting)
     if args.projection or args.unit:
         raise InputError("--projection and --unit are for a material on a model, as with --shape prop.glb")
-    if not is_generator and is_model(source):
+    if shows_model:
         _refuse_recipe_flags(args)
         _refuse(args, "a material", shape=args.shape, tiles=args.tiles is not None, relief=args.relief != 1)
         name = Path(source).resolve().stem.removesuffix(".model")
-        output = _claim(args, name, model_files(source, root=args.root))
-        return name, output, preview_model(source, args.size, root=args.root, **setting)
+        output = _claim(args, name, [source] if is_mesh else model_files(source, root=args.root))
+        model = to_glb(source, Limits(), Limits().triangles) if is_mesh else source
+        return name, output, preview_model(model, args.size, root=args.root, **setting)
     _refuse(args, "a model", root=args.root)
     if not is_generator and _names_maps(source):
         _refuse_recipe_flags(args)
@@ -168,8 +173,6 @@ def _picture(args: argparse.Namespace) -> tuple[str, Path, Texture]:
         name, maps = found.name, found.load()
     elif Path(source).is_file() and Path(source).suffix[1:].lower() in (*FORMATS, "jpg"):
         raise InputError(f"{source} is one image; give the folder of a material's maps, or FOLDER/NAME")
-    elif Path(source).is_file() and source.lower().endswith(MODEL_SUFFIXES):
-        raise InputError(f"{source} is a bare mesh; to see a material on it, preview RECIPE --shape {source}")
     else:
         name, recipe = recipe_from(source, args)
         output = _claim(args, name, files_read(source, recipes=[recipe]))

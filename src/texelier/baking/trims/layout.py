@@ -33,12 +33,16 @@ def _power_of_two(least: int) -> int:
     return 1 << (least - 1).bit_length()
 
 
+def _grid_step(padding: int) -> int:
+    """With bands on this grid, no texel mixes two strips down to the mip whose texels are as large."""
+    return 1 << padding.bit_length()
+
+
 def lay_out(heights: Sequence[int], size: Size | None, density: float, padding: int) -> SheetLayout:
     """`size` is the width, or (width, height). A height that is not given is a power of two."""
     if type(padding) is not int or padding < 0:
         raise InputError(f"padding must be a whole number of texels from 0 up, not {padding!r:.40}")
-    # With bands on this grid, no texel mixes two strips down to the mip whose texels are as large.
-    step = 1 << padding.bit_length()
+    step = _grid_step(padding)
     starts = [0, *accumulate(-(-(height + 2 * padding) // step) * step for height in heights[:-1])]
     needed = starts[-1] + heights[-1] + 2 * padding
     width, height = check_size(size) if size is not None else (0, 0)
@@ -59,8 +63,12 @@ def warn_of_waste(layout: SheetLayout, strips: Sequence[Strip]) -> None:
     half = layout.height // 2
     over = layout.bands[-1].start + strips[-1].height + 2 * layout.padding - half
     if sum(strip.height for strip in strips) <= half and 0 < over <= half / 8:
+        tallest = max(reversed(strips), key=lambda strip: strip.height)
+        # Only the last band is not rounded up to the grid.
+        less = over if tallest is strips[-1] else over + -over % _grid_step(layout.padding)
         warnings.warn(
-            f"padding makes the sheet {layout.height} texels tall; take {over} off the strips to fit {half}",
+            f"padding makes the sheet {layout.height} texels tall; "
+            f"take {less} off {tallest.name} to fit {half}",
             stacklevel=4,
         )
 

@@ -22,10 +22,10 @@ from texelier.texturing import models
 
 
 def _settings(options: Options, threads: int | None = None) -> tuple[models.Options, Recoding]:
-    format = options.get("format", "basis" if "codec" in options else "png").replace("jpg", "jpeg")
+    format = options.get("format", "").replace("jpg", "jpeg") or None
     return (
         models.Options(**picked(options, "size", "projection", "unit"), threads=threads),
-        Recoding(format, **picked(options, "quality", "codec"), threads=threads),
+        models.new_images(format, **picked(options, "quality", "codec"), threads=threads),
     )
 
 
