@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from texelier.field.backends.llvm.jit import load_function
-from texelier.field.backends.llvm.scratch import MOST_ROWS
 from texelier.field.backends.planes import scratch_memory
 
 # Each thread calls every pass, which hands out its rows. A pass is over when no thread is left inside it.
@@ -64,7 +63,7 @@ finished:
 _SIGNATURE = ctypes.CFUNCTYPE(
     ctypes.c_int64, ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p
 )
-_BAND_TEXELS, _FEWEST_BANDS, _FEWEST_ROWS = 1 << 13, 8, 8
+_BAND_TEXELS, _FEWEST_BANDS, _BANDS_PER_THREAD = 1 << 13, 8, 2
 _NAP_SECONDS = 1e-4
 
 
@@ -89,11 +88,10 @@ def load_driver() -> Any:
 
 
 def _band(launch: Launch, threads: int) -> int:
-    """How many rows a thread takes at a time."""
+    """The kernel's `band` argument."""
     height, width = launch.planes[-1].shape
     if launch.code.down_columns:
-        # Memos start empty at the top of a band, so bands are as tall as sharing the work allows.
-        return min(MOST_ROWS, max(_FEWEST_ROWS, height // (_FEWEST_BANDS * threads)))
+        return _BANDS_PER_THREAD * threads
     return max(1, min(_BAND_TEXELS // width, height // _FEWEST_BANDS))
 
 

@@ -4,9 +4,9 @@ No fast-math flag or fused multiply-add is used, so the bytes are the same on ev
 
 The function is `void KERNEL(i64* planes, i32* variables, i32* next_row, i32* stop, i32 band, i8* scratch)`.
 `planes` holds the address, width and height of each image and then of each target. Threads call it together,
-each with its own `scratch`, and take `band` rows at a time from `next_row` until none are left or `stop` is
-set. A kernel that mostly moves texels runs along the band's rows. One that mostly computes runs down strips
-that are a vector wide, where its memos hit most often.
+each with its own `scratch`, and take bands of rows from `next_row` until none are left or `stop` is set.
+A kernel that mostly moves texels takes `band` rows and runs along them. One that mostly computes takes
+1 / `band` of the rows that are left, and runs down strips a vector wide, where its memos hit most often.
 """
 
 from functools import reduce
@@ -15,6 +15,7 @@ from typing import NamedTuple
 from texelier.field.backends.llvm import memory
 from texelier.field.backends.llvm.memos import Block, Task, as_tasks, read_from_outside, with_memos
 from texelier.field.backends.llvm.operations import ELEMENTS, stored_bits
+from texelier.field.backends.llvm.scratch import FEWEST_ROWS, MOST_ROWS
 from texelier.field.backends.llvm.tasks import Scope, TaskWriter
 from texelier.field.backends.llvm.writer import LANES, Operand, Writer, integer, lane_numbers
 from texelier.field.image import storage_of
@@ -23,8 +24,8 @@ from texelier.field.node import HEIGHT, WIDTH, Node, X, Y
 
 # A kernel with this many nodes for each image that it loads or stores counts as computing.
 _NODES_PER_TRANSFER = 40
-_ARGUMENTS = "ptr %planes, ptr %variables, ptr %next_row, ptr %stop, i32 %band_rows, ptr %scratch"
-_VARIABLES = Operand("%variables", "ptr")
+_ARGUMENTS = "ptr %planes, ptr %variables, ptr %next_row, ptr %stop, i32 %band_size, ptr %scratch"
+_VARIABLES, _BAND = Operand("%variables", "ptr"), Operand("%band_size", "i32")
 
 
 class Translated(NamedTuple):
@@ -83,13 +84,20 @@ class _Function:
         width, height = (self.ir.cast("trunc", side, "i32") for side in sides)
         return memory.Plane(self.ir.cast("inttoptr", address, "ptr"), memory.ELEMENTS[storage], width, height)
 
-    def take_band(self) -> tuple[Operand, Operand]:
+    def take_band(self, tapering: bool) -> tuple[Operand, Operand]:
         """Gives its first row and the one past its last, in the block `band`."""
         ir = self.ir
         ir.jump("finished_band")
         ir.start("finished_band")
-        top = ir.put("atomicrmw add ptr %next_row, i32 %band_rows monotonic", "i32")
-        bottom = ir.keep_if("icmp slt", ir.binary("add", top, Operand("%band_rows", "i32")), self.height)
+        rows = _BAND
+        if tapering:
+            # Memos start empty in each band, so bands are tall. The last are short, so threads end together.
+            taken = ir.put("load atomic i32, ptr %next_row monotonic, align 4", "i32")
+            share = ir.binary("sdiv", ir.binary("sub", self.height, taken), _BAND)
+            rows = ir.keep_if("icmp sgt", share, integer(FEWEST_ROWS))
+            rows = ir.keep_if("icmp slt", rows, integer(MOST_ROWS))
+        top = ir.put(f"atomicrmw add ptr %next_row, {rows} monotonic", "i32")
+        bottom = ir.keep_if("icmp slt", ir.binary("add", top, rows), self.height)
         stop = ir.put("load atomic i32, ptr %stop monotonic, align 4", "i32")
         going = ir.binary("and", ir.binary("icmp eq", stop, integer(0)), ir.binary("icmp slt", top, bottom))
         ir.branch(going, "band", "finished")
@@ -123,7 +131,7 @@ class _Function:
     def along_rows(self) -> None:
         ir, plan, tasks = self.ir, self.kernel.schedule, self.tasks
         self.per_pass()
-        top, bottom = self.take_band()
+        top, bottom = self.take_band(tapering=False)
         ir.jump("row")
         ir.start("row")
         row, row_line = ir.open_phi(top, "band")
@@ -181,7 +189,7 @@ class _Function:
         work = with_memos([*per_row, *as_tasks(plan.per_texel)], self.kernel.values, down_columns=True)
         self.per_pass_apart(read_from_outside([*per_strip, *work], self.kernel.values))
 
-        top, bottom = self.take_band()
+        top, bottom = self.take_band(tapering=True)
         ir.jump("strip")
         ir.start("strip")
         column, column_line = ir.open_phi(integer(0), "band")

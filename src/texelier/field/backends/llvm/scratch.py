@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from texelier.field.backends.llvm.writer import LANES, Operand, Writer, integer
 
-MOST_ROWS = 32
+FEWEST_ROWS, MOST_ROWS = 8, 64
 """In a band of a kernel that runs down columns."""
 _MOST_ROUNDS, _VARYING_ROUNDS = 128, 16
 _LINE = 64
