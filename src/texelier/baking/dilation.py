@@ -5,13 +5,15 @@ Clear texels beside the silhouette copy the nearest visible one. The rest take a
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 from texelier.baking.stored import Stored, Texels, pack, store
-from texelier.field import Field, Image, Value, loop, maximum, minimum, select, to_float, to_int, when
+from texelier.field import Field, Image, Value, loop, minimum, select, to_float, to_int, when
 from texelier.field.bundles import map_bundles
 from texelier.field.color import pack_bytes, quantize, unpack_bytes
 from texelier.field.coordinates import FULL_SIZE, TEXEL_X, TEXEL_Y
-from texelier.field.image import Border, materialize_together
+from texelier.field.image import Border, Storage, materialize_together
 from texelier.patterns import resampling
 from texelier.recipes import Surface
 
@@ -22,6 +24,8 @@ _NOT_FOUND = 1 << 16
 _FAR_LEVELS = ((64, 2e-3), (12, 2e-4), (1, 1e-12))
 _GRID = resampling.at_most(_FAR_LEVELS[0][0])
 _BANDS = (FULL_SIZE[0], _GRID[1])
+
+_Rim = tuple[tuple[Value, ...], Value]
 
 
 def only_visible(surface: Surface) -> Texels:
@@ -34,15 +38,18 @@ def _alpha(albedo: Field) -> Field:
     return albedo >> 24
 
 
-def _rim_in_bands(surface: Stored, wrap: Border) -> list[Image]:
-    """Down each column of a band of rows: the share of rim texels, then their maps' values."""
+def _rim_in_bands(surface: Stored, wrap: Border) -> tuple[list[Image], Image]:
+    """Down each column of a band of rows: the share of rim texels, then their maps' values.
+
+    Also gives the rows that are near those texels, as a bit for each row modulo 32.
+    """
     top, rows = (
         TEXEL_Y * FULL_SIZE[1] // _GRID[1] - _NEAR_REACH,
         FULL_SIZE[1] // _GRID[1] + 2 * _NEAR_REACH + 2,
     )
 
-    def add_row(row: Field, sums: tuple[Value, ...]) -> tuple[Value, ...]:
-        x, y = TEXEL_X, top + row
+    def add_row(row: Field, found: _Rim) -> _Rim:
+        x, y, (sums, near_rows) = TEXEL_X, top + row, found
         albedo, orm, height = (
             image.load(x, y, wrap) for image in (surface.albedo, surface.orm, surface.height)
         )
@@ -51,10 +58,14 @@ def _rim_in_bands(surface: Stored, wrap: Border) -> list[Image]:
         values = (to_float(1), *unpack_bytes(albedo)[:3], *unpack_bytes(orm)[1:3], height * (1 / 65535))
         values += tuple(part for image in surface.extras for part in unpack_bytes(image.load(x, y, wrap)))
         added: tuple[Value, ...] = tuple(total + value for total, value in zip(sums, values, strict=True))
-        return when(is_rim, added, sums)
+        reach, first = to_int(2 ** len(_NEAR_STEPS) - 1), y - _NEAR_REACH
+        return when(is_rim, (added, reach << first | reach >> -first | near_rows), found)
 
-    start: tuple[Value, ...] = (0.0,) * (7 + 4 * len(surface.extras))
-    return resampling.store([to_float(total) * (1 / rows) for total in loop(rows, add_row, start)], _BANDS)
+    start: _Rim = (0.0,) * (7 + 4 * len(surface.extras)), 0
+    sums, near_rows = loop(rows, add_row, start)
+    means: list[tuple[Value, Storage]] = [(to_float(total) * (1 / rows), "float32") for total in sums]
+    *bands, near = materialize_together([*means, (near_rows, "int32")], _BANDS)
+    return bands, near
 
 
 def _rim_means(bands: list[Image], wrap: Border) -> list[Field]:
@@ -83,7 +94,7 @@ def _rim_means(bands: list[Image], wrap: Border) -> list[Field]:
 
 def _far_fill(surface: Stored, wrap: Border) -> tuple[Texels, Field]:
     """What lies far from the silhouette, and whether the rim may be near."""
-    bands = _rim_in_bands(surface, wrap)
+    bands, near_rows = _rim_in_bands(surface, wrap)
     red, green, blue, roughness, metallic, level, *others = _rim_means(bands, wrap)
     colors, finishes, levels, *extras = materialize_together(
         [
@@ -96,17 +107,16 @@ def _far_fill(surface: Stored, wrap: Border) -> tuple[Texels, Field]:
     )
     # Only the height must be smooth, since the normal shows its slope. The rest may lie in flat blocks.
     column = (TEXEL_X + 0.5) * (_GRID[0] / FULL_SIZE[0])
-    near_rim = maximum(*(bands[0].near(right, 0, wrap) for right in _NEAR_STEPS)) > 0
     widened = (
-        colors.load(column, TEXEL_Y, "clamp") | near_rim << 24,
-        *(image.load(column, TEXEL_Y, "clamp") for image in (finishes, *extras)),
+        reduce(or_, (near_rows.near(right, 0, wrap) for right in _NEAR_STEPS)),
+        *(image.load(column, TEXEL_Y, "clamp") for image in (colors, finishes, *extras)),
     )
-    flagged, orm, *rest = (
+    near_rim, albedo, orm, *rest = (
         image.load(TEXEL_X, TEXEL_Y * _GRID[1] // FULL_SIZE[1], "clamp")
         for image in materialize_together([(field, "int32") for field in widened], _BANDS)
     )
     height = quantize(resampling.enlarge([levels], wrap)[0], 65535)
-    return Texels(flagged & 0xFFFFFF, orm, height, tuple(rest)), _alpha(flagged) > 0
+    return Texels(albedo, orm, height, tuple(rest)), (near_rim >> TEXEL_Y & 1) == 1
 
 
 def _nearest_visible(surface: Stored, otherwise: Texels, wrap: Border) -> Texels:
