@@ -55,7 +55,7 @@ def _withered(color: RGB, blade: Blade, tissue: Tissue, seed: Value, age: Field)
     color = mix(color, yellow, smoothstep(0.0, 0.5, age + 0.08 * tissue.patchwork))
     dead = smoothstep(0, 0.015 + 4 * blade.at.footprint, age - 0.6)
     # Where rain has lain on it, it rots ahead of the rest.
-    damp = when(age > 0.6, clouds(blade.at, 6, 4, scramble(seed, -9), 0.7), 0.0)
+    damp = clouds(blade.at, 6, 4, scramble(seed, -9), 0.7)
     stain = 0.25 * damp + 0.35 * smoothstep(0.2, 0.3, damp) + 0.1 * tissue.patchwork
     rot = age + stain * clamp(5 * age - 3)
     brown = ramp(rot, (0.58, _SCAR * 2), (0.66, _TAN), (0.95, RGB(0.19, 0.08, 0.025)), (1.6, _SCAR * 1.3))
@@ -63,7 +63,8 @@ def _withered(color: RGB, blade: Blade, tissue: Tissue, seed: Value, age: Field)
     brown = mix(
         warm(brown, random(seed, -4, -0.15, 0.15)), brown * 1.5 + _PAPER, 0.6 * random(seed, -10) ** 3
     )
-    return mix(color, brown * exp2(0.35 * blade.mottle + 0.12 * tissue.patchwork), dead), dead
+    brown *= exp2(0.35 * blade.mottle + 0.12 * tissue.patchwork)
+    return when(dead > 0, mix(color, brown, dead), color), dead
 
 
 def _spotted(color: RGB, blade: Blade, tissue: Tissue, seed: Value, amount: Value) -> tuple[RGB, Field]:
