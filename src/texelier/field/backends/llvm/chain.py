@@ -1,6 +1,7 @@
 """Run a list of compiled passes on several threads, with no return to Python between them."""
 
 import ctypes
+import struct
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -65,6 +66,7 @@ _SIGNATURE = ctypes.CFUNCTYPE(
 )
 _BAND_TEXELS, _FEWEST_BANDS, _BANDS_PER_THREAD = 1 << 13, 8, 2
 _NAP_SECONDS = 1e-4
+_PLANE = struct.Struct("3q")
 
 
 class Code(NamedTuple):
@@ -87,6 +89,13 @@ def load_driver() -> Any:
     return _SIGNATURE(load_function(_DRIVER))
 
 
+def _address(plane: NDArray[Any]) -> int:
+    # `plane.ctypes` takes three times as long, and a cutout has a hundred images.
+    if plane.flags.writeable:
+        return ctypes.addressof(ctypes.c_char.from_buffer(plane))
+    return plane.ctypes.data
+
+
 def _band(launch: Launch, threads: int) -> int:
     """The kernel's `band` argument."""
     height, width = launch.planes[-1].shape
@@ -98,13 +107,13 @@ def _band(launch: Launch, threads: int) -> int:
 def run_in_order(launches: Sequence[Launch], threads: int, stop: ctypes.c_int32) -> None:
     """Run the passes on `threads` threads, the caller's included, until they are done or `stop` is set."""
     distinct = {id(plane): plane for launch in launches for plane in launch.planes}
-    places = {key: (plane.ctypes.data, *plane.shape[::-1]) for key, plane in distinct.items()}
-    planes = np.array([n for launch in launches for p in launch.planes for n in places[id(p)]], np.int64)
+    places = {key: _PLANE.pack(_address(plane), *plane.shape[::-1]) for key, plane in distinct.items()}
+    planes = np.frombuffer(b"".join([places[id(p)] for launch in launches for p in launch.planes]), np.int64)
     variables = np.concatenate([launch.variables for launch in launches])
     entries, next_planes, next_variables = [], planes.ctypes.data, variables.ctypes.data
     for launch in launches:
         entries += [launch.code.address, next_planes, next_variables, _band(launch, threads), 0, 0]
-        next_planes += 3 * planes.itemsize * len(launch.planes)
+        next_planes += _PLANE.size * len(launch.planes)
         next_variables += launch.variables.nbytes
     passes, driver = np.array(entries, np.int64), load_driver()
 
