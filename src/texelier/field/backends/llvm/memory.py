@@ -50,12 +50,8 @@ def any_lane(ir: Writer, value: Operand) -> Operand:
         ir.put(f"shufflevector {bits}, {bits.type} poison, {half} <{lanes}>", half)
         for lanes in (", ".join(f"i32 {first + lane}" for lane in range(count)) for first in (0, count))
     )
-    folded = ir.binary("or", low, high)
-    if value.element != "i1":
-        function = f"@llvm.vector.reduce.or.v{count}i32"
-        ir.declarations[f"declare i32 {function}({half})"] = None
-        return any_lane(ir, ir.put(f"call i32 {function}({folded})", "i32"))
-    found = ir.put(f"icmp slt {folded}, zeroinitializer", f"<{count} x i1>")
+    test = "slt" if value.element == "i1" else "ne"
+    found = ir.put(f"icmp {test} {ir.binary('or', low, high)}, zeroinitializer", f"<{count} x i1>")
     return any_lane(ir, ir.cast("bitcast", found, f"i{count}"))
 
 
