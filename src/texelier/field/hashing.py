@@ -2,9 +2,15 @@
 
 from texelier.field.expression import Field, Value, floor, to_float, to_int
 from texelier.field.maths import mix
+from texelier.field.node import VOLATILE, make
 
 # Odd multipliers: the leading bits of the golden ratio, √2, √3 and √5.
 GOLDEN, ROOT_2, ROOT_3, ROOT_5 = 0x9E3779B1, 0xB504F335, 0xDDB3D743, 0x8F1BBCDD
+
+
+def volatile_floor(value: Field) -> Field:
+    """`floor`, for a lattice whose corners cost less to hash again than to look up."""
+    return Field(make("floor", "float", (to_float(value).node,), VOLATILE))
 
 
 def scramble(first: Value, *more: Value) -> Field:

@@ -35,6 +35,9 @@ COUNTER = -1
 STEADY = "steady"
 """The detail of a `floor` of the column that seldom changes. What follows from it counts as work per row."""
 
+VOLATILE = "volatile"
+"""The detail of a `floor` that changes so often from row to row that no memo should be keyed by it."""
+
 Dependency = Literal["x", "y", "pass"] | Carried
 
 

@@ -25,7 +25,7 @@ from texelier.field import (
     to_int,
     when,
 )
-from texelier.field.hashing import GOLDEN, ROOT_2, ROOT_5
+from texelier.field.hashing import GOLDEN, ROOT_2, ROOT_5, volatile_floor
 from texelier.patterns.grids import Pair, across_tile, fitted, pair
 from texelier.patterns.noises import noise, visibility
 
@@ -45,14 +45,16 @@ class _Corner(NamedTuple):
     """Barycentric."""
 
 
-def _corners(u: Field, v: Field, columns: Field, rows: Field, key: Field) -> list[_Corner]:
+def _corners(u: Field, v: Field, columns: Field, rows: Field, key: Field, angular: bool) -> list[_Corner]:
     """The triangle around a position in the tile. Odd rows are shifted by half a cell."""
     # The bounds let the compiler convert to an int with no guard.
     rows, columns = clamp(rows, 1.0, 2.0**24), clamp(columns, 1.0, 2.0**24)
     y, pairs = fract(v) * rows, fract(v) * (0.5 * rows)
     x = fract(u) * columns - (pairs - floor(pairs))
-    right, down = x - floor(x), y - floor(y)
-    row, column = to_int(floor(y)), to_int(floor(x))
+    # Slanted borders cross most rows, and a flat face takes too little from its corners to be worth a memo.
+    whole_x, whole_y = map(volatile_floor if angular else floor, (x, y))
+    right, down = x - whole_x, y - whole_y
+    row, column = to_int(whole_y), to_int(whole_x)
     upper = row * ROOT_2 + key
     lower = select(row == to_int(rows) - 1, key, upper + ROOT_2)
     # The slant takes `column` down to −1, which is the last.
@@ -130,7 +132,7 @@ def _sum_octaves(
             + to_float(key >> 10 & 1023) * 2.0**-10
             + last * (select(turned, _DRIFT, -_DRIFT) / v_cells)
         )
-        corners = _corners(*select(turned, (v, u, v_cells, u_cells), (u, v, u_cells, v_cells)), key)
+        corners = _corners(*select(turned, (v, u, v_cells, u_cells), (u, v, u_cells, v_cells)), key, angular)
         value, scale = (_flat(corners, 0), _FLAT_SCALE) if angular else (_soft(corners), _SOFT_SCALE)
         fineness = maximum(u_cells * tile.du, v_cells * tile.dv)
         seen = visibility(fineness)

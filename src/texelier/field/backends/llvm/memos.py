@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from texelier.field.backends.llvm.interleaving import interleaved
-from texelier.field.node import COUNTER, Carried, Dependency, Node, X, Y, make, walk
+from texelier.field.node import COUNTER, VOLATILE, Carried, Dependency, Node, X, Y, make, walk
 from texelier.field.schedule import Nested, Step
 
 Keys = frozenset[Node]
@@ -116,7 +116,7 @@ class _Scope:
         """Whether a node with moving arguments is still likely to keep its value for some rows."""
         if node.op == "select":
             return node.kind == "int" or (node.kind == "float" and self.keys_of(node.args[1:]) is not None)
-        return node.op == "floor" or (node.op == "item" and node.kind == "int")
+        return (node.op == "floor" and node.detail != VOLATILE) or (node.op == "item" and node.kind == "int")
 
     def classify(self, task: Task) -> _Home:
         keys = self.keys_of(task.args)
