@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NoReturn, TypeAlias
 
 import numpy as np
@@ -153,17 +154,25 @@ _PLAIN = (int, float, np.integer, np.floating, np.bool_)
 _OPERANDS = (Field, *_PLAIN)
 
 
+def _constant(value: float) -> Node:
+    if isinstance(value, bool | np.bool_):
+        return make("const", "bool", detail=int(value))
+    if isinstance(value, int | np.integer):
+        return make("const", "int", detail=(int(value) + 2**31) % 2**32 - 2**31)
+    # Constants are kept as bits, so that 0.0 and -0.0 stay apart.
+    return make("const", "float", detail=int(np.float32(value).view(np.int32)))
+
+
+_cached_constant = lru_cache(maxsize=1024, typed=True)(_constant)
+
+
 def as_field(value: Value) -> Field:
     if isinstance(value, Field):
         return value
     if not isinstance(value, _PLAIN):
         raise FieldError(f"expected a field or a number, not {type(value).__name__}")
-    if isinstance(value, bool | np.bool_):
-        return Field(make("const", "bool", detail=int(value)))
-    if isinstance(value, int | np.integer):
-        return Field(make("const", "int", detail=(int(value) + 2**31) % 2**32 - 2**31))
-    # Constants are kept as bits, so that 0.0 and -0.0 stay apart.
-    return Field(make("const", "float", detail=int(np.float32(value).view(np.int32))))
+    # As keys of a cache, 0.0 and -0.0 would be one.
+    return Field(_cached_constant(value) if value else _constant(value))
 
 
 def variable(name: str, kind: Kind = "float") -> Field:
@@ -209,7 +218,7 @@ def promote(a: Value, b: Value) -> tuple[Field, Field]:
 
 def _numeric(op: str, a: Value, b: Value, kind: Kind | None = None) -> Field:
     a, b = promote(a, b)
-    return _apply(op, kind or a.node.kind, a, b)
+    return Field(make(op, kind or a.node.kind, (a.node, b.node)))
 
 
 def _operator(op: str, a: Value, b: Value) -> Field:

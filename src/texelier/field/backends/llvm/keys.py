@@ -25,7 +25,7 @@ _COMPILER = _compiler_digest(Path(__file__).parents[2])
 def kernel_key(kernel: Kernel) -> str:
     """Variables and images count by their position alone, so passes that differ in them share their code."""
     nodes = walk(kernel.values)
-    places = {node: place for place, node in enumerate(nodes)}
+    places = {node: str(place) for place, node in enumerate(nodes)}
     arguments = {node: place for place, node in enumerate([*kernel.variables, *kernel.images])}
 
     def detail(node: Node) -> object:
@@ -34,6 +34,6 @@ def kernel_key(kernel: Kernel) -> str:
             return arguments.get(image), storage_of(image), wrap
         return arguments.get(node) if node.op == "input" else node.detail
 
-    graph = [(node.op, node.kind, detail(node), [places[arg] for arg in node.args]) for node in nodes]
     results = [places[value] for value in kernel.values]
-    return repr((_COMPILER, LANES, graph, results, kernel.storages, kernel.as_wide))
+    lines = [f"{n.op} {n.kind} {' '.join([places[arg] for arg in n.args])};{detail(n)!r}" for n in nodes]
+    return "\n".join([repr((_COMPILER, LANES, results, kernel.storages, kernel.as_wide)), *lines])
