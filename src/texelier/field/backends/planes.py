@@ -46,7 +46,7 @@ def _block(size: int) -> NDArray[np.uint8]:
 def empty_plane(width: int, height: int, dtype: DTypeLike) -> NDArray[Any]:
     size = width * height * np.dtype(dtype).itemsize
     if not _SMALLEST <= size <= _LARGEST:
-        return np.empty(width * height + _PADDING, dtype)[:-_PADDING].reshape(height, width)
+        return np.ndarray((height, width), dtype, np.empty(width * height + _PADDING, dtype))
     block = _block(size)
     # Going through a memoryview makes this array the base of every later view, so it dies last.
     owner = np.frombuffer(block.data, dtype)
