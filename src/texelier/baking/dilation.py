@@ -59,7 +59,7 @@ def _rim_in_bands(surface: Stored, wrap: Border) -> tuple[list[Image], Image]:
         values += tuple(part for image in surface.extras for part in unpack_bytes(image.load(x, y, wrap)))
         added: tuple[Value, ...] = tuple(total + value for total, value in zip(sums, values, strict=True))
         reach, first = to_int(2 ** len(_NEAR_STEPS) - 1), y - _NEAR_REACH
-        return when(is_rim, (added, reach << first | reach >> -first | near_rows), found)
+        return when(is_rim, (added, reach << first | reach >> -first | to_int(near_rows)), found)
 
     start: _Rim = (0.0,) * (7 + 4 * len(surface.extras)), 0
     sums, near_rows = loop(rows, add_row, start)

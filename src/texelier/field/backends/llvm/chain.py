@@ -92,7 +92,7 @@ def load_driver() -> Any:
 def _address(plane: NDArray[Any]) -> int:
     # `plane.ctypes` takes three times as long, and a cutout has a hundred images.
     if plane.flags.writeable:
-        return ctypes.addressof(ctypes.c_char.from_buffer(plane))
+        return ctypes.addressof(ctypes.c_char.from_buffer(plane.data))
     return plane.ctypes.data
 
 
