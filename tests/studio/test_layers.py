@@ -39,6 +39,9 @@ def test_a_material_becomes_a_stack_that_saves_as_it_was_built(start, studio, tm
     editor.pick("dust")
     editor.enter("thickness", "1.2cm")
     editor.enter("mask.patches", "0.25")
+    editor.settle()
+    asked = set()
+    page.on("request", lambda sent: asked.add(sent.url.rpartition("/")[2]))
     editor.enter("mask.seed", "4")
     page.wait_for_function(
         """canvas => {
@@ -49,6 +52,8 @@ def test_a_material_becomes_a_stack_that_saves_as_it_was_built(start, studio, tm
         arg=page.locator(row("dust", ".mask canvas")).element_handle(),
         polling=50,
     )
+    editor.settle()
+    assert asked <= {"bake", "describe", "script", "logo.svg"}, "an edit fetches no icons or lists again"
     page.click(row("dust", ".mask"))
     editor.settle()
     assert any(bake.get("masks") == ["dust"] for bake in editor.bakes)

@@ -13,6 +13,8 @@ _HEADERS = {
     # The page's modules must never be older than the server that they talk to.
     "Cache-Control": "no-cache",
 }
+# Chromium asks for the tab's icon at each change of the address, which is at each edit.
+_BY_PATH = {"/logo.svg": {"Cache-Control": "max-age=86400"}}
 
 
 def _objection(headers: Headers) -> str | None:
@@ -29,7 +31,7 @@ def own_page_only(app: ASGIApp) -> ASGIApp:
     async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message).update(_HEADERS)
+                MutableHeaders(scope=message).update(_HEADERS | _BY_PATH.get(scope["path"], {}))
             await send(message)
 
         objection = _objection(Headers(scope=scope))

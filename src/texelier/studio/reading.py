@@ -116,7 +116,7 @@ def with_unused_placing(table: Table, given: Mapping[str, Any]) -> Table:
     """The `table` of the recipe that `given` was read as, with what its lowest layers kept in the page."""
     if not (is_stack(table) and is_stack(given)):
         return table
-    layers = []
+    layers: list[Table] = []
     for layer, row in zip(table["layers"], given["layers"], strict=True):
         if isinstance(row, Mapping):
             unused = {} if layers else {k: v for k, v in row.items() if k not in _BASE_KEYS}

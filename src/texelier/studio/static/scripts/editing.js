@@ -1,7 +1,7 @@
 // The recipe being edited, and what is selected in it.
 
 import { isStack, sameRecipe, tidied } from "./catalog.js";
-import { showLeftOut, showProblem } from "./notices.js";
+import { showLeftOut, showProblem, showWarnings } from "./notices.js";
 import * as stacks from "./stacks.js";
 import { Steps } from "./steps.js";
 import { commitTyping, dropTyping } from "./typing.js";
@@ -38,6 +38,7 @@ export class Editing {
 
   /** Start on another material. */
   open(recipe, work = crypto.randomUUID()) {
+    showWarnings();
     this.#steps.add({ recipe: tidied(recipe), work, place: [] });
     this.#resume([]);
   }

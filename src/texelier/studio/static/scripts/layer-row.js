@@ -23,6 +23,7 @@ const baseInWords = (layer) => (hasPlacing(layer) ? "Base, so its placing is not
 
 export class LayerRow {
   #thumbnails;
+  #shown;
   #pictured;
   #picture = element("i");
   #name = element("b");
@@ -58,6 +59,9 @@ export class LayerRow {
   }
 
   show(layer, { isBase, isSelected, showsMask, settled }) {
+    const state = JSON.stringify([layer, isBase, isSelected, showsMask, settled, catalog.revision]);
+    if (state === this.#shown) return;
+    this.#shown = state;
     this.#name.textContent = inWords(layer.name);
     this.#about.textContent = isBase ? baseInWords(layer) : placingInWords(layer);
     this.element.classList.toggle("hidden", Boolean(layer.hidden));
@@ -66,7 +70,9 @@ export class LayerRow {
     this.eye.ariaPressed = !layer.hidden;
     this.eye.title = isBase ? "The lowest layer is always shown" : `${layer.hidden ? "Show" : "Hide"} (E)`;
     this.eye.disabled = isBase;
-    this.eye.firstChild.firstChild.setAttribute("href", `icons.svg#${layer.hidden ? "eye-shut" : "eye"}`);
+    // Chromium fetches the icons again whenever this is set.
+    const [{ href }, eye] = [this.eye.querySelector("use"), `icons.svg#${layer.hidden ? "eye-shut" : "eye"}`];
+    if (href.baseVal !== eye) href.baseVal = eye;
     this.mask.hidden = isBase || Boolean(layer.hidden);
     this.mask.ariaPressed = showsMask;
     const subject = JSON.stringify([layer.source, catalog.revision]);
