@@ -82,7 +82,9 @@ class Editor:
     def hold(self, route):
         """Keep requests to a route waiting. Gives their list, to let each `continue_()`."""
         held = []
-        self.page.route(re.compile(rf"/(api|page)/{re.escape(route)}\b"), lambda waiting: held.append(waiting))
+        self.page.route(
+            re.compile(rf"/(api|page)/{re.escape(route)}\b"), lambda waiting: held.append(waiting)
+        )
         return held
 
 
