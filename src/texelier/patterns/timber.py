@@ -18,6 +18,7 @@ from texelier.field import (
     mix,
     random,
     scramble,
+    sign,
     smoothstep,
     to_float,
     when,
@@ -48,7 +49,7 @@ class Grain:
     pore: Field
     """1 in the short dashes where the saw opened a vessel."""
     knot: Field
-    """1 on the end grain of a branch, and under 0.5 in the resin that soaks the wood round it."""
+    """Over 0.5 on the end grain of a branch, and under 0.5 in the resin that soaks the wood round it."""
     crack: Field
     """1 in a knot's drying cracks and, more faintly, its rim and the pin knots of small shoots."""
     flow: UV
@@ -98,32 +99,41 @@ def _branch(board: UV, seed: Value, share: Value) -> _Branch:
     along = board.u / spacing + random(seed, -40)
     own = scramble(seed, wrapped(floor(along), count), -1)
     stretch = along - floor(along) - 0.5
-    size = 0.06 + 0.085 * random(own, 1) ** 2
+    size = 0.07 + 0.08 * random(own, 1) ** 2
     u = (stretch - random(own, 3, -0.14, 0.14)) * spacing
     v = board.v - random(own, 4, -0.42, 0.42)
     # The pull fades before the stretch ends, so that the grain has no step there.
     reach = smoothstep(0.5, 0.12, abs(stretch))
-    pull = reach / (1 + (0.3 * u * u + v * v) / (3 * size * size))
-    # A branch leaves the trunk at a slant, so it drags the fibres to one side as well as parting them.
-    drag = random(own, 8, -1, 1) * size * reach * (0.25 + u * 2.5) / (1 + 9 * u * u + 3 * v * v)
+    pull = reach / (1 + (0.4 * u * u + v * v) / (4 * size * size))
+    # A branch leaves the trunk at a slant, so it drags the fibres into a crease right across the board.
+    lean = random(own, 8, -1, 1)
+    beside = u - 0.3 * lean * v
+    drag = sign(lean) * 1.7 * size * reach / (1 + beside * beside / (0.025 + 0.3 * v * v) + 2 * v * v)
     slanted = u * random(own, 9, 0.85, 1.5) + v * random(own, 10, -0.45, 0.45)
     local = board.at(slanted, v).scaled(1 / size)
-    parted = _Branch(board.shifted(0, drag - 0.72 * v * pull), pull, local, own)
+    parted = _Branch(board.shifted(0, drag - 0.9 * v * pull), pull, local, own)
     return when(random(own, 2) < share, parted, _Branch(board, 0.0, board.shifted(0, 99), own))
 
 
 def _with_knot(wood: Grain, branch: _Branch) -> Grain:
-    """Dark end grain, with a rim of trapped bark on one side and a drying crack."""
+    """End grain with a hard outline, trapped bark on one side, and drying cracks that start at the pith."""
     at = branch.local.rotated(random(branch.id, 5, 0, PI))
-    radius = at.radius * (1 + 0.2 * wood.tone + 0.2 * wood.fibre + 0.2 * clamp(at.u * at.v, -1, 1))
-    core = fill(radius - 1, at, 0.16 + 0.14 * clamp(at.u, -1, 1))
-    rings = growth_rings(hypot(at.u - 0.25, at.v) * 6 + wood.fibre, branch.id, at.footprint * 6)
-    rim = stroke(radius - 0.9, 0.1, at, 0.2) * clamp(random(branch.id, 6, 0, 0.5) - 0.5 * at.u + wood.fibre)
-    fault = at.v + 0.15 * wood.fibre + 0.25 * abs(at.u - 0.25)
-    crack = stroke(fault, maximum(random(branch.id, 7, 0.0, 0.1) - 0.08 * radius, 0.0), at)
-    pith = random(branch.id, 11, 0.3, 0.8) * clamp(1.1 - 0.75 * radius + 0.6 * wood.fibre) * core
+    radius = at.radius * (1 + 0.2 * wood.tone + 0.18 * wood.fibre + 0.3 * clamp(at.u * at.v, -1, 1))
+    # On one side the branch is grown into the trunk, and its outline is lost among the fibres.
+    core = fill(radius - 1, at, 0.3 * clamp(at.u - 0.3))
+    pith = at.shifted(-0.25, 0.1)
+    rings = growth_rings(pith.radius * 4.5 + 0.6 * wood.fibre, branch.id, at.footprint * 4.5, 2)
+    bark = clamp(random(branch.id, 6, 0.02, 0.12) - 0.07 * at.u + 0.12 * wood.fibre, 0, 0.14)
+    rim = 0.8 * stroke(radius - 0.95, bark, at)
+    gape = random(branch.id, 7, 0.08, 0.15) - 0.1 * pith.radius + 0.04 * wood.fibre
+    fault = stroke(pith.v + 0.12 * wood.fibre + 0.35 * abs(pith.u), maximum(gape, 0.0), at)
+    fork = stroke(pith.u + 0.3 * pith.v + 0.1 * wood.fibre, maximum(gape - 0.06 * abs(pith.v - 0.3), 0.0), at)
+    heart = core * random(branch.id, 11, 0, 0.6) * clamp(rings + 0.3 + wood.fibre)
     knotted = replace(
-        wood, late=mix(wood.late, rings, core), knot=maximum(wood.knot, core), crack=maximum(rim, crack, pith)
+        wood,
+        late=mix(wood.late, rings, core),
+        knot=maximum(wood.knot, core * clamp(0.95 - 0.3 * pith.radius + 0.5 * rings)),
+        crack=maximum(rim, fault, fork, heart),
     )
     return when(radius < 1.4 + at.footprint, knotted, wood)
 
@@ -171,15 +181,19 @@ def wood_grain(
 
     # A cut near the pith shows nested arches, and a cut to one side of it shows straight lines.
     side = random(seed, -41, -1, 1)
-    across = branch.flow.v - spread * 1.5 * side * abs(side) + drift * bend * 0.4
+    run_out = board.u * (taper * random(seed, -45, -0.04, 0.04))
+    across = branch.flow.v - spread * 1.5 * side * abs(side) + drift * bend * 0.5 + run_out
     depth = random(seed, -42, 0.3, 0.7) + board.u * (taper * random(seed, -43, -0.07, 0.07))
     from_pith = hypot(across, depth + (0.06 + bend * 0.25) * drift)
-    radius = from_pith + 0.16 * branch.swell + 0.02 * near_pin + ripple * (0.008 + 0.035 * bend)
-    per_texel = board.footprint * minimum(abs(across) / (from_pith + 0.01) + 0.15 + branch.swell, 1.0)
+    radius = from_pith + 0.07 * branch.swell + 0.03 * near_pin + ripple * (0.008 + 0.035 * bend)
+    steepness = minimum(abs(across) / (from_pith + 0.01) + 0.15 + branch.swell, 1.0)
+    per_texel = board.footprint * steepness
     # Good and lean years come in runs, which is noise along the radius alone.
     runs = line_noise(radius, 6, seed, per_texel)
     years = rings * random(seed, -44, 1.3, 2.3)
-    age = (radius + 0.045 * runs + 0.005 * streaks + 0.005 * vessels + 0.003 * hairs) * years
+    # Where the face grazes a ring, the least roughness would tear its edge into long teeth.
+    rough = 0.004 * streaks + 0.004 * vessels * steepness**2 + 0.0015 * hairs
+    age = (radius + 0.048 * runs + rough) * years
 
     # Vessels crowd into the dark part of a ring. Those that are too fine to show still darken it.
     coarse, fine = (visibility(maximum(u * board.du, v * board.dv)) for u, v in finenesses)
@@ -195,7 +209,7 @@ def wood_grain(
         tone=0.6 * runs + 0.6 * drift + 0.45 * ripple + 0.5 * curl,
         fibre=0.85 * streaks + 0.5 * vessels + 0.7 * hairs,
         pore=opened * clamp(0.3 + 1.4 * late + 0.4 * runs, 0, 1.2),
-        knot=0.45 * clamp(branch.swell**2 * (1.3 + streaks) + near_pin),
+        knot=0.45 * clamp(branch.swell**2 * (0.55 + streaks + 2.2 * late) + near_pin * (0.3 + late)),
         crack=0.8 * pin,
         flow=branch.flow,
     )
