@@ -7,6 +7,7 @@ from texelier.field import (
     Field,
     clamp,
     exp2,
+    minimum,
     mix,
     random,
     scramble,
@@ -23,7 +24,6 @@ from texelier.patterns import (
     lay,
     noise,
     own_place,
-    pores,
     saturate,
     scratches,
     stroke,
@@ -160,20 +160,33 @@ class Parquet(SurfaceRecipe):
         local = board.local.scaled(0.5 / board.half_height)
         lines = p.grain_lines * random(board.id, 1, 0.8, 1.7)
         wood = wood_grain(local, board.id, lines, p.grain_warp, knots=0.025, detail=0.6)
-        traffic = 0.5 * noise(uv, p.scale / 12, p.seed) + 0.85 * fractal(uv, p.scale / 3, 3, p.seed + 1, 0.7)
+        traffic = fractal(uv, p.scale / 3, 2, p.seed + 1, 0.8)
+        grit = noise(uv, p.scale * 30, p.seed + 3)
 
         timber = _varnished(p, board, local, wood)
-        timber = _walked_on(p, timber, uv, wood, traffic)
-        near_joint = board.edge < board.half_height * (0.12 + p.joint_width) + 2 * uv.footprint
-        timber = when(near_joint, _jointed(p, timber, board, local, wood, traffic), timber)
+        timber = _walked_on(p, timber, uv, wood, traffic, grit)
+        near_joint = board.edge < board.half_height * (0.06 + 1.4 * p.joint_width) + 1.5 * uv.footprint
+        timber = when(near_joint, _jointed(p, timber, board, local, wood, traffic, grit), timber)
         return replace(timber, height_scale=p.normal_strength * 0.04 / p.scale)
 
 
 def _varnished(p: Inputs, board: Piece, local: UV, wood: Grain) -> Surface:
     """Most boards match. About one in seven is darker or paler, and as many have a strip of sapwood."""
-    color = wood.color(p.color_wood * 1.2, p.color_grain, 1.35 * sqrt(p.grain_contrast))
+    # A ring of oak is a band of open pores. A board cut toward the pith shows slanting ray flakes instead.
+    quartered = random(board.id, 7) < 0.2
+    flow = wood.flow
+    flakes = flow.at(flow.u + 0.9 * local.v, flow.v + 0.25 * local.u).scaled(0.38)
+    lie = replace(select(quartered, flakes, flow), period=flow.period)
+    dashes = noise(own_place(lie, board.id), (8, 42), 2)
+    fleck = select(quartered, smoothstep(0.3, 0.42, 0.4 * wood.tone - 0.2 * wood.fibre + dashes), 0.0)
+    vessels = select(quartered, 0.6 * wood.fibre, dashes)
+    boldness = random(board.id, 10, 0.5, 1.1)
+    porous = 0.6 * minimum(wood.late, 0.7) + 0.25 * wood.fibre + 0.25 * wood.tone
+    pore = smoothstep(0.3, 0.62, vessels + porous + 0.4 * (boldness - 0.85))
+    oak = replace(wood, late=wood.late * boldness * (1 + vessels), pore=0.6 * wood.pore + 0.6 * pore)
+    color = oak.color(p.color_wood * 1.18, p.color_grain, 1.35 * sqrt(p.grain_contrast))
     spread = p.board_variance * select(random(board.id, 2) < 1 / 7, 4.5, 2.0)
-    color = vary(color, board.id, spread, 0.3 * p.board_variance)
+    color = vary(color, board.id, spread, 0.2 * p.board_variance)
     heart = (
         local.v * sign(random(board.id, 3, -1, 1))
         + 0.15 * wood.tone
@@ -182,62 +195,58 @@ def _varnished(p: Inputs, board: Piece, local: UV, wood: Grain) -> Surface:
     sap = smoothstep(0, 0.05 + local.footprint, heart - random(board.id, 5, 0.05, 2.4)) * clamp(
         5 * p.board_variance
     )
-    color = (
-        color
-        * mix(RGB(1, 1, 1), RGB(1.3, 1.42, 1.55), sap)
-        * exp2(0.1 * local.u * random(board.id, 6, -1, 1) / sqrt(p.aspect))
-    )
+    color *= mix(RGB(1, 1, 1), RGB(1.3, 1.42, 1.55), sap)
 
-    # Oak that is cut toward the pith shows its rays, as pale flakes across the grain.
-    rays = noise(own_place(wood.flow.shifted(0.9 * local.v + 0.1 * wood.tone, 0), board.id), (4, 21), 1)
-    fleck = when(random(board.id, 7) < 0.25, smoothstep(0.3, 0.55, rays + 0.4 * wood.tone), 0.0)
     # Boards never lie quite level, which is what breaks up a floor's reflections.
     level = 0.7 + local.v * (random(board.id, 8, -0.16, 0.16) + 0.1 * local.v)
     return Surface(
-        height=level - 0.012 * wood.pore + 0.008 * wood.late - 0.03 * wood.crack,
+        height=level - 0.016 * oak.pore + 0.008 * wood.late - 0.03 * wood.crack,
         albedo=color * (1 + 0.7 * p.grain_contrast * fleck),
-        roughness=p.gloss_roughness + random(board.id, 9, -0.03, 0.03) + 0.14 * wood.pore + 0.03 * wood.fibre,
+        roughness=p.gloss_roughness + random(board.id, 9, -0.03, 0.03) + 0.14 * oak.pore + 0.03 * wood.fibre,
         piece=board.id,
     )
 
 
-def _walked_on(p: Inputs, timber: Surface, uv: UV, wood: Grain, traffic: Field) -> Surface:
+def _walked_on(p: Inputs, timber: Surface, uv: UV, wood: Grain, traffic: Field, grit: Field) -> Surface:
     """Feet dull the varnish and grind dirt into the pores, grit scratches it, and heels dent it."""
-    rubbed = p.wear * smoothstep(-0.2, 0.8, traffic + 0.4 * wood.fibre)
-    cut = (
-        scratches(uv, p.scale * 0.5, p.seed + 2, 3, 0.003 / p.scale)
-        * sqrt(p.wear)
-        * clamp(0.7 + traffic + wood.fibre)
-    )
-    dent = pores(uv, p.scale * 7, p.seed + 3, p.wear * clamp(0.7 * traffic))
+    rubbed = p.wear * smoothstep(-0.2, 0.8, traffic + 0.5 * wood.fibre + 0.3 * grit)
+    cut = scratches(uv, p.scale * 0.9, p.seed + 2, 1, 0.005 / p.scale)
+    cut *= sqrt(p.wear) * clamp(0.9 + traffic + 1.5 * grit)
+    scuff = scratches(uv, p.scale * 0.7, p.seed + 4, 1, 0.045 / p.scale)
+    scuff *= sqrt(p.wear) * clamp(0.7 + traffic + grit + wood.fibre)
+    dent = sqrt(p.wear) * clamp(5 * (grit + 0.4 * traffic - 0.85))
     faded = mix(timber.albedo, saturate(timber.albedo, 0.6) * (1.3 - wood.pore), rubbed)
     return replace(
         timber,
         height=timber.height - 0.015 * cut - 0.03 * dent,
-        albedo=faded * exp2(0.15 * traffic - 0.6 * dent) + 0.1 * cut,
+        albedo=faded * exp2(0.15 * traffic + 0.4 * p.wear * grit - 1.5 * dent - 1.6 * scuff) + 0.2 * cut,
         roughness=timber.roughness + 0.05 * traffic + 0.35 * rubbed + 0.3 * cut,
         clearcoat=(1 - rubbed) * (1 - cut) * clamp(1.2 - 1.5 * p.gloss_roughness),
         clearcoat_roughness=0.4 * p.gloss_roughness,
     )
 
 
-def _jointed(p: Inputs, timber: Surface, board: Piece, local: UV, wood: Grain, traffic: Field) -> Surface:
-    """Each board sits a little askew, so a joint is tight at one end and holds old wax at the other."""
+def _jointed(
+    p: Inputs, timber: Surface, board: Piece, local: UV, wood: Grain, traffic: Field, grit: Field
+) -> Surface:
+    """Each board sits a little askew, so a joint is tight at one end and holds crumbs at the other."""
     inside = board.edge * 0.5 / board.half_height
     side = scramble(board.id, sign(local.v))
-    opening = (
-        random(side, 1, -0.3, 1)
-        + local.u / p.aspect * random(side, 2, -1.5, 1.5)
-        + 0.5 * wood.fibre
-        - traffic
-    )
-    gap = stroke(inside, p.joint_width * 0.2 * clamp(opening, 0.1, 1.6), local)
+    opening = random(side, 1, -0.4, 1.3) + local.u / p.aspect * random(side, 2, -2.2, 2.2) - traffic
+    chip = p.wear * clamp(4 * (wood.fibre + 0.6 * grit) - 1.4)
+    half_gap = p.joint_width * (0.26 * clamp(opening + 0.25 * grit, 0.1, 1.8) + 1.2 * chip)
+    gap = stroke(inside, minimum(half_gap, 0.7 * p.joint_width), local)
     bevel = clamp(1 - inside / (0.5 * p.joint_width + local.footprint + 1e-6))
     bevel *= p.joint_width / (p.joint_width + local.footprint)
+    # Mop water creeps in from an open joint and darkens the wood beside it.
+    soaked = clamp(1 - inside / (0.03 + 0.7 * p.joint_width)) * clamp(opening + 2 * wood.fibre)
     eased = replace(
         timber,
         height=timber.height - 0.22 * p.joint_depth * bevel,
-        albedo=timber.albedo * exp2(-0.5 * bevel * clamp(opening)),
+        albedo=timber.albedo
+        * exp2(-0.4 * bevel * clamp(opening) - soaked * p.wear * clamp(25 * p.joint_width)),
         roughness=timber.roughness + 0.2 * bevel,
     )
-    return mix(eased, replace(eased, albedo=p.color_joint * 0.7, roughness=0.85, clearcoat=0.0, piece=0), gap)
+    crumbs = sqrt(p.wear) * smoothstep(0.1, 0.6, 0.6 * grit + 1.2 * traffic)
+    filling = mix(p.color_joint * 0.5, saturate(p.color_wood, 0.55), crumbs)
+    return mix(eased, replace(eased, albedo=filling, roughness=0.85, clearcoat=0.0, piece=0), gap)
