@@ -46,6 +46,8 @@ from texelier.patterns import (
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 _SILVER = RGB(0.27, 0.26, 0.245)
+_IRON = RGB(0.09, 0.082, 0.074)
+_RUST = RGB(0.075, 0.04, 0.022)
 _DUST = RGB(0.16, 0.13, 0.1)
 
 
@@ -179,7 +181,7 @@ def _laid(p: Inputs, uv: UV) -> _Board:
     local = piece.local.scaled(0.5 / piece.half_height)
     knots = p.knot_density * (2 - p.knot_density)
     # The more a branch leans to the saw, the longer its knot.
-    cut = local.scaled(random(piece.id, 10, 0.5, 0.95), 1)
+    cut = local.scaled(random(piece.id, 10, 0.6, 0.95), 1)
     wood = wood_grain(cut, piece.id, 1.25 * p.grain_scale, p.grain_warp, knots=knots, detail=0.9)
     # Pin knots would pass for stray nails.
     wood = replace(wood, crack=wood.crack * smoothstep(0.45, 0.6, wood.knot))
@@ -208,7 +210,7 @@ def _sawn(p: Inputs, board: _Board) -> Surface:
     kerf *= smoothstep(0, 0.6, board.damp + random(board.id, 2, -0.6, 0.4)) * sqrt(p.age)
     cup = v * (v * random(board.id, 4, -0.1, 0.45) + random(board.id, 5, -0.08, 0.08))
     return Surface(
-        height=random(board.id, 6, 0.6, 0.74) + cup + 0.02 * wood.knot - 0.08 * wood.crack + 0.03 * kerf,
+        height=random(board.id, 6, 0.6, 0.74) + cup + 0.02 * wood.knot - 0.12 * wood.crack + 0.03 * kerf,
         albedo=vary(color, board.id, select(odd, 0.6, 0.24), 0.07) * exp2(0.5 * kerf),
         roughness=0.56 - 0.08 * wood.late + 0.12 * wood.pore - 0.15 * wood.knot,
         piece=board.id,
@@ -225,7 +227,7 @@ def _weathered(p: Inputs, timber: Surface, board: _Board) -> Surface:
     dirt = clamp(soaked * (0.7 - board.damp)) + 0.6 * smoothstep(
         0.1, 0.7, 0.5 * (grit - strands) - board.damp
     )
-    stops = (0.08 + 0.7 * p.age) * (strands + 0.9 * grit) - 1.35 * sqrt(p.age) * dirt
+    stops = (0.08 + 0.7 * p.age) * (strands + 1.2 * grit) - 1.35 * sqrt(p.age) * dirt
     ridges = (0.008 + 0.07 * p.age**0.7) * (wood.late + 0.9 * strands + 0.4 * wood.fibre + 0.2 * grit)
     return replace(
         timber,
@@ -262,10 +264,11 @@ def _trodden(p: Inputs, timber: Surface, board: _Board, uv: UV) -> Surface:
         0.7 + 2 * board.grit
     )
     pit = pores(board.fibres, (7, 11), 2, use * clamp(-0.04 - 0.5 * board.damp))
+    pit *= clamp(0.3 + 4 * board.grit)
     return replace(
         timber,
         height=timber.height - 0.025 * cut * use - 0.05 * pit,
-        albedo=timber.albedo * (1 + 0.5 * cut * use - 0.6 * pit),
+        albedo=timber.albedo * (1 + 0.5 * cut * use - 0.75 * pit),
     )
 
 
@@ -286,19 +289,30 @@ def _nailed(p: Inputs, timber: Surface, board: _Board, uv: UV) -> Surface:
     joists = grid(uv, p.plank_count / 4.3)
     joist = floor(joists.at.u)
     past = (joists.at.u - joist - 0.5) * joists.cell_width * p.plank_count
-    along, place = select(
-        board.from_end < 0.6, (board.from_end - 0.17, sign(board.local.u) - 2), (past, joist)
-    )
+    # A joist that lies close to a board's end leaves the holding to the end's nails.
+    at_end = (board.from_end < 0.6) | (board.from_end + past * sign(board.local.u) < 0.95)
+    along, place = select(at_end, (board.from_end - 0.17, sign(board.local.u) - 2), (past, joist))
     nail = scramble(board.id, place, sign(board.local.v))
     at = board.local.at(
         along + random(nail, 1, -0.025, 0.025), abs(board.local.v) - random(nail, 2, 0.25, 0.3)
     )
-    head = dot(at, 0.027)
-    bleed = clamp(1 - at.scaled(random(nail, 4, 2.5, 6), 11).radius + 0.5 * board.strands) ** 2 * sqrt(p.age)
-    dent = smoothstep(0.075, 0.02, at.radius) * random(nail, 7)
-    stained = replace(timber, height=timber.height - 0.14 * dent, albedo=timber.albedo * exp2(-3 * bleed))
-    iron = vary(RGB(0.08, 0.058, 0.045), nail, 0.6, 0.2) * exp2(1.5 * board.grit)
-    driven = replace(timber, height=stained.height + random(nail, 5, -0.1, 0.04), albedo=iron, roughness=0.6)
+    # Most heads are driven below the face, where they lie in a ring of crushed fibres and dirt.
+    size = random(nail, 11, 0.021, 0.028)
+    head = dot(at, size)
+    crushed = at.shifted(random(nail, 3, -0.012, 0.012), 0.005).scaled(0.85, 1)
+    hole = dot(crushed, size + 0.005 + 0.012 * board.wood.fibre + 0.008 * board.grit)
+    bleed = clamp(1 - at.scaled(random(nail, 4, 2.5, 7), 15).radius + 0.8 * board.strands) ** 2 * sqrt(p.age)
+    split = stroke(
+        at.v + 0.015 * board.strands, maximum(random(nail, 7, -0.01, 0.012) - 0.03 * abs(at.u), 0), at
+    )
+    sunk = maximum(hole, split * sqrt(p.age))
+    stained = replace(
+        timber, height=timber.height - 0.16 * sunk, albedo=timber.albedo * exp2(-3 * bleed - 2.2 * sunk)
+    )
+    rust = clamp(random(nail, 8, -0.3, 0.9) + p.age + 1.5 * board.grit)
+    iron = mix(_IRON, _RUST, rust) * exp2(2 * board.grit + random(nail, 9, -0.8, 0.2))
+    level = timber.height + random(nail, 5, -0.11, -0.03) + at.u * random(nail, 10, -1, 1)
+    driven = replace(timber, height=level, albedo=iron, roughness=0.45 + 0.4 * rust)
     return when(abs(along) < 0.5, when(random(nail, 6) < p.nails, mix(stained, driven, head), timber), timber)
 
 
