@@ -18,6 +18,7 @@ from texelier.field import (
     mix,
     random,
     scramble,
+    select,
     smoothstep,
     sqrt,
     to_float,
@@ -229,7 +230,8 @@ def _spun(p: Inputs, loom: UV, seed: Field, dye: RGB, on_top: Callable[[Field, F
             + 0.3 * lift
             - 0.15 * p.fuzz * (1 - lift)
             + 0.15 * (1 - sqrt(p.fuzz)) * (1 - lift)
-            + (0.08 + 0.8 * p.fuzz) * slub
+            + (0.08 + 0.8 * p.fuzz**0.7) * slub
+            - 0.25 * p.fuzz * (1 - p.fuzz)
         )
     )
     half = clamp(half, 0.05, 0.54)
@@ -240,7 +242,9 @@ def _spun(p: Inputs, loom: UV, seed: Field, dye: RGB, on_top: Callable[[Field, F
     wound = (side + 0.2 * side**3) * half
     frizz = fractal(loom, 5, 2, p.seed + 4, gain=1.3)
     twist = minimum(0.1 + 2.6 * p.fuzz, 1.0)
-    turn = (2.2 * wound + 0.5 * twist * stray + 0.12 * p.fuzz * frizz) / twist
+    # Twist runs into the thin lengths and leaves the slubs soft.
+    slant = 2.2 - 1.8 * clamp(slub, -0.6, 0.7)
+    turn = (slant * wound + 0.8 * twist * stray + 0.12 * sqrt(p.fuzz) * frizz) / twist
     twisted = replace(own.shifted(wound, turn), dv=2.4 * loom.footprint / twist)
     fibre = fractal(twisted, (1, 2.2 * twist), 3, seed + 2, gain=1.25)
     ply = noise(twisted, (0.6, 1.5 * twist), seed + 3)
@@ -248,8 +252,8 @@ def _spun(p: Inputs, loom: UV, seed: Field, dye: RGB, on_top: Callable[[Field, F
     # Some lengths take the dye better than others, and raw fibre shows through in a hairy yarn.
     dye = mix(dye, _RAW * dye.luminance, sqrt(p.fuzz) * clamp(2 * dye.luminance, 0, 0.7) * clamp(0.8 + ply))
     bars = fractal(loom, (0.12, 0.015), 3, seed + 4, 1.1)
-    dye *= exp2((0.24 + 0.3 * p.fuzz) * (bars + 1.3 * slub * visibility(loom.du)))
-    color = dye * exp2((0.6 + 0.45 * sqrt(p.fuzz)) * (fibre + 0.4 * ply) + 0.7 * sqrt(p.fuzz) * frizz)
+    dye *= exp2((0.24 + 0.3 * p.fuzz) * (bars + 0.9 * slub * visibility(loom.du)))
+    color = dye * exp2((0.6 + 0.35 * sqrt(p.fuzz)) * (fibre + 0.4 * ply) + 0.7 * sqrt(p.fuzz) * frizz)
     return _Yarn(
         height=0.32
         + (0.25 + 0.35 * twist) * p.weave_contrast * (lift - 0.4)
@@ -258,7 +262,9 @@ def _spun(p: Inputs, loom: UV, seed: Field, dye: RGB, on_top: Callable[[Field, F
         color=color * (0.3 + 0.5 * round_ + 0.4 * lift),
         dye=dye,
         cover=fill(
-            abs(off) - half - (0.02 + 0.25 * p.fuzz) * (fibre + 0.6 * ply + 0.5 * frizz), loom, 0.2 * p.fuzz
+            abs(off) - half - (0.02 + 0.25 * p.fuzz) * (fibre + 0.6 * ply + 0.5 * frizz),
+            loom,
+            0.2 * p.fuzz,
         ),
         lift=lift,
     )
@@ -293,21 +299,27 @@ def _napped(p: Inputs, cloth: Surface, loom: UV, dye: RGB) -> Surface:
     """Loose fibres curl across the weave, and handling leaves the cloth rumpled and unevenly faded."""
 
     def add_hairs(layer: Field, total: Field) -> Field:
-        key, size = scramble(p.seed, layer), 5 * exp2(-0.3 * layer)
+        key, size = scramble(p.seed, layer), 5 * exp2(-0.28 * layer)
         hair = spots(own_place(loom, key), 1 / size, key, 0.1)
         at = hair.local.rotated(random(hair.id, 0, 0, PI))
-        curl = at.v + at.u * at.u * (random(hair.id, 1, -1.5, 1.5) + at.u * random(hair.id, 2, -5, 5))
-        line = stroke(curl, 0.014 / size, at) * smoothstep(0.45, 0.3, at.radius)
-        return when(random(hair.id, 3) < 2.5 * p.fuzz, maximum(total, line), total)
+        curl = at.v + at.u * at.u * (random(hair.id, 1, -2.5, 2.5) + at.u * random(hair.id, 2, -9, 9))
+        line = (
+            stroke(curl, 0.018 / size, at) * smoothstep(0.45, 0.3, at.radius) * random(hair.id, 4, 0.6, 1.2)
+        )
+        # Most are pale. The few that count as negative are dark lint and husk.
+        chance = random(hair.id, 3)
+        return when(chance < 2.8 * p.fuzz, total + select(chance < 0.16 * p.fuzz, -line, line), total)
 
     seen = visibility(loom.footprint)
-    hair = when(seen * p.fuzz > 0, loop(8, add_hairs, 0.0) * seen, 0.0)
-    rumple = fractal(loom, 0.012, 4, p.seed + 3, gain=0.7)
+    hairs = when(seen * p.fuzz > 0, loop(8, add_hairs, 0.0) * seen, 0.0)
+    hair, lint = clamp(hairs), clamp(-hairs)
+    rumple = fractal(loom, 0.03, 4, p.seed + 3, gain=0.85)
+    grime = sqrt(p.fuzz) * smoothstep(0, 0.7, 0.5 * (0.7 - cloth.height) - rumple)
     return Surface(
-        height=mix(cloth.height + 0.1 * rumple, 0.85, 0.2 * hair),
-        albedo=mix(cloth.albedo, dye * 1.5 + 0.02, 0.8 * hair)
+        height=mix(cloth.height + 0.1 * rumple, 0.95, 0.3 * hair),
+        albedo=mix(cloth.albedo, dye * 1.7 + 0.03, 0.85 * hair)
         * (0.6 + 0.35 * minimum(*dye))
-        * exp2(0.12 * rumple),
+        * exp2(0.1 * rumple - 0.42 * grime - 1.5 * lint),
         roughness=0.56 + 0.42 * p.fuzz**0.3 - 0.16 * cloth.height + 0.05 * rumple,
     )
 
