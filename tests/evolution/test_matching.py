@@ -50,18 +50,8 @@ def search(view):
     return hidden, match(Brick(), photograph(hidden, rng, 96), effort=0.3)
 
 
-SO_FEW_BRICKS = pytest.mark.xfail(strict=True, reason="the colours of so few bricks are fitted to the light")
-
-
-@pytest.mark.parametrize(
-    ("view", "distance"),
-    [
-        ("wall", size_distance),
-        ("wall", color_distance),
-        ("close-up", size_distance),
-        pytest.param("close-up", color_distance, marks=SO_FEW_BRICKS),
-    ],
-)
+@pytest.mark.parametrize("distance", [size_distance, color_distance])
+@pytest.mark.parametrize("view", ["wall", "close-up"])
 def test_a_quick_search_halves_the_distance_to_a_hidden_recipe(view, distance):
     hidden, found = search(view)
     assert distance(found.recipe, hidden) <= distance(Brick(), hidden) / 2

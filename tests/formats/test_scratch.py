@@ -73,7 +73,7 @@ def test_a_build_records_nothing_that_a_full_disk_spoiled(cli, tmp_path):
     entry = '[[images]]\nsource = "to_{0}.ktx2"\nmips = false\nformat = "{0}"\n'
     write_project(tmp_path, "".join(map(entry.format, formats)))
     done = on_a_small_disk(disk, sys.executable, "-m", "texelier", "build", tmp_path, "--jobs", "1")
-    assert done.returncode == 1
-    assert ["set TMPDIR" in line for line in done.stderr.splitlines()] == [True] * 3, done.stderr
-    assert set(files_in(tmp_path / "out")) == {"texelier-report.json"}
+    assert done.returncode == 2
+    assert ["set TMPDIR" in line for line in done.stderr.splitlines()] == [True], done.stderr
+    assert not files_in(tmp_path / "out")
     assert len(sources_with(build(cli, tmp_path), "built")) == 3

@@ -6,8 +6,8 @@ import pytest
 import texelier as tx
 from texelier.catalog import Brick
 from texelier.errors import InputError
+from texelier.lengths import parse_length, parse_tile
 from texelier.recipes import Color, SurfaceRecipe, param
-from texelier.recipes.lengths import parse_length, parse_tile
 from texelier.recipes.parameters import without_effect
 
 

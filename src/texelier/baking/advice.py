@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from texelier.baking.plan import plan_for
 from texelier.catalog.lookup import is_built_in
+from texelier.lengths import format_length, format_tile
 from texelier.recipes import Recipe
 from texelier.recipes.inputs import as_variables
-from texelier.recipes.lengths import format_length, format_tile
 from texelier.recipes.scan import Scan
 from texelier.recipes.sizing import chosen_tile, classic_side, feature_count, tile_of
 from texelier.recipes.stack import Stack

@@ -4,8 +4,8 @@ import math
 from numbers import Integral
 
 from texelier.errors import InputError
+from texelier.lengths import format_tile
 from texelier.recipes import Recipe
-from texelier.recipes.lengths import format_tile
 from texelier.recipes.sizing import tile_of
 
 LARGEST_SIDE = 8192

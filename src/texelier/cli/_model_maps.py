@@ -10,7 +10,7 @@ SUMMARY = "Bake a model's position, normal, occlusion, curvature and thickness m
 
 
 def _parse_length(text: str) -> float:
-    from texelier.recipes.lengths import parse_length
+    from texelier.lengths import parse_length
 
     try:
         return parse_length(text)

@@ -4,7 +4,7 @@ import argparse
 
 from texelier.cli._common import add_json_flag, print_json
 from texelier.cli._recipes import SOURCE_HELP, add_recipe_flags, recipe_from
-from texelier.recipes.lengths import format_tile
+from texelier.lengths import format_tile
 from texelier.recipes.parameters import without_effect
 from texelier.recipes.sizing import tile_of
 from texelier.sources.recipe_files import format_recipe

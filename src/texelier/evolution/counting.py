@@ -5,8 +5,8 @@ import numpy as np
 from texelier.catalog.lookup import is_built_in
 from texelier.evolution.appearance import window
 from texelier.evolution.shading import Picture
+from texelier.lengths import LONGEST_TILE, SHORTEST_TILE
 from texelier.recipes import Recipe
-from texelier.recipes.lengths import LONGEST_TILE, SHORTEST_TILE
 from texelier.recipes.sizing import (
     LONGEST_PERIOD,
     SHORTEST_PERIOD,

@@ -17,6 +17,7 @@ from pydantic_core.core_schema import no_info_after_validator_function as after
 from pydantic_core.core_schema import no_info_before_validator_function as before
 
 from texelier.errors import InputError, check_choice
+from texelier.lengths import format_tile, parse_tile
 
 Options = dict[str, Any]
 
@@ -113,7 +114,7 @@ KEYS: Mapping[str, Mapping[str, CoreSchema]] = {
         **_EXPORT,
         "name": _NAME,
         "size": _SIDE_OR_SIZE,
-        "tile": schema.any_schema(),
+        "tile": after(lambda tile: format_tile(parse_tile(tile)), schema.any_schema()),
         "density": _NUMBER,
         "seed": _WHOLE,
         "seeds": _SEEDS,

@@ -4,7 +4,7 @@ from typing import Any
 
 from texelier.errors import InputError, unknown_name
 from texelier.field import RGB, to_float, to_int, variable
-from texelier.recipes.lengths import Tile
+from texelier.lengths import Tile
 from texelier.recipes.parameters import Parameters
 from texelier.recipes.pictures import picture_form, picture_variables
 from texelier.recipes.sampling import Sampler

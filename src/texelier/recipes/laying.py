@@ -11,7 +11,6 @@ from texelier.recipes.param import Parameter
 from texelier.recipes.parameters import Parameters
 from texelier.recipes.pictures import Picture, is_blank
 
-
 SHAPE_MASKS = ("up", "mesh_edges", "mesh_cavity")
 """The entries that read a model's shape."""
 

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import Field
 
 from texelier.errors import check_choice
-from texelier.recipes.lengths import format_length, format_tile, parse_length
+from texelier.lengths import format_length, format_tile, parse_length
 from texelier.texture.pixels import srgb_to_linear
 
 __all__ = [

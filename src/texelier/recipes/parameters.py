@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, fie
 from pydantic.fields import FieldInfo
 
 from texelier.errors import FileError, InputError, unknown_name
-from texelier.recipes.lengths import parse_length, parse_tile
+from texelier.lengths import parse_length, parse_tile
 from texelier.recipes.param import Parameter, Tags, parse_color, snake_case
 from texelier.recipes.pictures import as_picture
 

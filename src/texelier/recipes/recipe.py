@@ -14,10 +14,10 @@ from numpy.typing import ArrayLike, NDArray
 from texelier.errors import InputError, unknown_name
 from texelier.field import UV, clamp, evaluate, floor, minimum, scramble, texel_uv
 from texelier.field.expression import steady_floor
+from texelier.lengths import Tile
 from texelier.recipes import param
 from texelier.recipes.genes import from_genes, mutated, to_genes
 from texelier.recipes.inputs import Inputs, as_inputs, as_variables
-from texelier.recipes.lengths import Tile
 from texelier.recipes.param import Parameter, snake_case
 from texelier.recipes.parameters import Parameters, merge
 from texelier.recipes.pictures import picture_form

@@ -7,7 +7,7 @@ its metres. A recipe's `tile` may ask for another size, and `uv` then runs on to
 from typing import Any
 
 from texelier.errors import InputError
-from texelier.recipes.lengths import Tile, format_length, format_tile
+from texelier.lengths import Tile, format_length, format_tile
 from texelier.recipes.param import FeatureCount
 from texelier.recipes.parameters import Parameters
 

@@ -14,10 +14,10 @@ from pydantic import InstanceOf
 
 from texelier.errors import InputError, TexelierError, check_choice, unknown_name
 from texelier.field import UV
+from texelier.lengths import Tile
 from texelier.recipes import param
 from texelier.recipes.inputs import Inputs
 from texelier.recipes.laying import Coat, Decal, Mask, Scatter
-from texelier.recipes.lengths import Tile
 from texelier.recipes.param import LARGEST_SEED, Parameter
 from texelier.recipes.parameters import Parameters, declarations, merge
 from texelier.recipes.recipe import Family, Recipe, structure

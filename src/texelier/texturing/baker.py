@@ -17,11 +17,11 @@ from texelier.baking.stacking.baker import StackBaker
 from texelier.baking.stacking.coats import Way
 from texelier.baking.stacking.planes import Planes
 from texelier.catalog.lookup import is_built_in
+from texelier.lengths import Tile
 from texelier.meshes.libraries import library
 from texelier.recipes import Recipe
 from texelier.recipes.inputs import as_inputs, values_of
 from texelier.recipes.laying import SHAPE_MASKS
-from texelier.recipes.lengths import Tile
 from texelier.recipes.recipe import structure, weathering_layers
 from texelier.recipes.sizing import chosen_tile, classic_side, picture_aspect, tile_of
 from texelier.recipes.stack import Layer, Stack, blaming, generators_in, laid_layers

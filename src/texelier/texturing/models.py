@@ -27,12 +27,12 @@ from texelier.formats.gltf.limits import Limits
 from texelier.formats.gltf.recoding import Format, Recoding
 from texelier.formats.gltf.rematerial import Baked, Change, Rematerial
 from texelier.formats.reading import Source
+from texelier.lengths import format_length, parse_length
 from texelier.meshes.layout import Layout, check_count, lay_out
 from texelier.meshes.scene import Part, Scene, read_scene
 from texelier.meshes.triangles import uv_areas
 from texelier.outputs import claim_outputs
 from texelier.recipes import Recipe
-from texelier.recipes.lengths import format_length, parse_length
 from texelier.recipes.sizing import classic_side, feature_count, tile_of
 from texelier.recipes.stack import generators_in
 from texelier.texture import Maps

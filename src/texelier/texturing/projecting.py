@@ -36,7 +36,7 @@ from texelier.field import (
 )
 from texelier.field.image import materialize_together, source_image, storage_of
 from texelier.field.program import Program
-from texelier.recipes.lengths import Tile
+from texelier.lengths import Tile
 from texelier.texturing import point
 from texelier.texturing.atlas import Atlas
 from texelier.texturing.tile_mips import with_mips

@@ -18,9 +18,9 @@ from texelier.errors import InputError
 from texelier.field import Field, maximum, texel_uv, to_int, variable, when
 from texelier.field.image import source_image
 from texelier.field.kernel import Backend
+from texelier.lengths import Tile
 from texelier.recipes import Recipe
 from texelier.recipes.inputs import as_inputs, as_variables, values_of
-from texelier.recipes.lengths import Tile
 from texelier.recipes.recipe import structure, trace, weathering_layers
 from texelier.recipes.relief import Relief
 from texelier.recipes.sizing import chosen_tile, classic_side, picture_aspect, tile_of

@@ -28,10 +28,10 @@ from texelier.field import (
 )
 from texelier.field.bundles import map_bundles
 from texelier.field.image import source_image
+from texelier.lengths import Tile
 from texelier.patterns.grids import wrapped
 from texelier.recipes import Surface
 from texelier.recipes.laying import Scatter
-from texelier.recipes.lengths import Tile
 
 _LARGEST_STOPS = 0.8
 """At `variation` 1, the largest piece is this many doublings over `size`, and the smallest as far under."""

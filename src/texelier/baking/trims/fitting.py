@@ -16,8 +16,8 @@ from texelier.baking.maps import bake_and_advise, bake_on, with_tile
 from texelier.baking.sizes import LARGEST_SIDE, size_for
 from texelier.baking.trims.strips import Strip
 from texelier.field.evaluation import array_backend
+from texelier.lengths import Tile, format_length
 from texelier.recipes import Recipe
-from texelier.recipes.lengths import Tile, format_length
 from texelier.recipes.scan import Scan
 from texelier.recipes.sizing import tile_of
 from texelier.recipes.stack import Stack, generators_in

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 from texelier.catalog.lookup import UnknownGenerator
 from texelier.errors import InputError
 from texelier.formats.names import READ_SUFFIXES
+from texelier.lengths import parse_length
 from texelier.recipes import Recipe
-from texelier.recipes.lengths import parse_length
 from texelier.recipes.paths import located
 from texelier.recipes.sizing import check_takes_tile
 from texelier.recipes.stack import Stack, blaming

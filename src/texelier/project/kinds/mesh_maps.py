@@ -7,12 +7,12 @@ from texelier.baking.sizes import check_size
 from texelier.errors import InputError, check_choice
 from texelier.formats.gltf.document import Document
 from texelier.formats.obj_stl import is_obj_or_stl
+from texelier.lengths import parse_length
 from texelier.meshes.maps import MapFormat, write_mesh_maps
 from texelier.project.items import Item, ItemPlan, high_mesh
 from texelier.project.kinds._models import limits_of, model_inputs, reading
 from texelier.project.kinds._options import picked
 from texelier.project.schema import Options
-from texelier.recipes.lengths import parse_length
 
 
 def _lengths(options: Options) -> Options:

@@ -18,7 +18,6 @@ from texelier.project.kinds._sources import inputs_of, under
 from texelier.project.schema import Options
 from texelier.recipes import Recipe
 from texelier.recipes.genes import from_genes, to_genes
-from texelier.recipes.lengths import parse_tile
 from texelier.recipes.paths import paths_from
 from texelier.sources.recipe_files import recipe_to_dict
 from texelier.sources.resolving import Named, resolve
@@ -36,10 +35,6 @@ def check(options: Options) -> None:
     check_size_for(exporter(options)._block_codec, *check_size(options.get("size", 1024)))
     if "density" in options:
         check_density(options["density"])
-    try:
-        parse_tile(options.get("tile"))
-    except ValueError as error:
-        raise InputError(f"tile: {error}") from None
 
 
 def _draw(recipe: Recipe, name: str, span: Any, seed: int | None) -> Any:
