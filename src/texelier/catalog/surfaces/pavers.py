@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 from texelier.catalog.parts import Outline, bedded, mortar, outline
 from texelier.field import (
     RGB,
+    TAU,
     UV,
     Field,
     clamp,
@@ -23,6 +24,7 @@ from texelier.patterns import (
     clouds,
     dot,
     facets,
+    fill,
     fractal,
     lay,
     noise,
@@ -30,6 +32,7 @@ from texelier.patterns import (
     patches,
     spots,
     strew,
+    stroke,
     terraces,
     tilt,
     vary,
@@ -139,9 +142,9 @@ class Pavers(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         # Lengths in `ground` are in slab widths.
         ground = uv.rescaled(p.scale)
-        damp = fractal(ground, 0.35, 2, p.seed + 1, gain=0.8)
+        damp = fractal(ground, 0.35, 3, p.seed + 1, gain=0.75)
         # Slabs creep where the ground is soft.
-        creep = (0.012 + 0.03 * p.roughness) * damp / p.scale
+        creep = (0.01 + 0.03 * p.roughness) * damp / p.scale
         slab = _laid(p, uv.shifted(0.6 * creep, creep))
         grain = _Grain(
             damp,
@@ -155,11 +158,11 @@ class Pavers(SurfaceRecipe):
             grain.broken + 0.22 * grain.skin,
             joint=0.7 * p.grout_width,
             bevel=0.008 + 0.04 * p.bevel,
-            slop=(0.6 + 2 * p.roughness**0.7) / (1 + 4 * p.grout_width + p.roughness),
-            chips=0.015 + 0.27 * p.roughness**0.7,
-            cracked=0.25 * p.roughness**0.7,
+            slop=(0.6 + 3 * p.roughness**0.7) / (1 + 4 * p.grout_width + p.roughness),
+            chips=0.015 + 0.42 * p.roughness**0.7,
         )
         edge = replace(edge, inside=edge.inside + p.roughness * (0.03 * grain.broken + 0.016 * grain.skin))
+        edge = _settled(p, slab, edge, grain)
         stone = _speckled(p, _riven(p, slab, edge, grain), slab, ground, grain)
         stone = _trodden(p, _chamfered(p, stone, edge, grain), edge, grain)
         joints = when(
@@ -188,6 +191,22 @@ def _laid(p: Inputs, uv: UV) -> Piece:
     return lay(uv, p.bond, p.scale, p.seed, aspect=aspect, offset=p.row_offset)
 
 
+def _settled(p: Inputs, slab: Piece, edge: Outline, grain: _Grain) -> Outline:
+    """A slab that rocks on its bed snaps across a corner. The loose part sinks and the break frays."""
+    corner = floor(random(slab.id, 7, 0, 4)) + random(slab.id, 10, 0.3, 0.7)
+    heading = edge.local.rotated(corner * (TAU / 4))
+    across = heading.u - random(slab.id, 8, 0.25, 0.5) + 0.16 * grain.broken + 0.012 * grain.skin
+    gape = maximum(0.003 + 0.003 * grain.skin + 0.012 * grain.broken, 0.001)
+    sunk = 0.02 + random(slab.id, 11, 0, 0.5) * minimum(across, 0.25)
+    snapped = replace(
+        edge,
+        chip=edge.chip + fill(-across, edge.local) * sunk,
+        scar=maximum(edge.scar, stroke(across, 3 * gape, edge.local)),
+        crack=0.7 * stroke(across, gape, edge.local),
+    )
+    return when(random(slab.id, 9) < 0.7 * p.roughness**0.7, snapped, edge)
+
+
 def _riven(p: Inputs, slab: Piece, edge: Outline, grain: _Grain) -> Surface:
     """Stone splits along its beds, so its face steps from layer to layer. A few slabs have sunk."""
     dip = tilt(edge.local, slab.id + 1, 3)
@@ -195,8 +214,16 @@ def _riven(p: Inputs, slab: Piece, edge: Outline, grain: _Grain) -> Surface:
     riven = p.roughness * random(slab.id, 2, 0.3, 1.7)
     layer = random(slab.id, floor(bed) + 40, -1, 1) * clamp(riven) * visibility(12 * edge.local.footprint)
     odd = smoothstep(0.82, 1, random(slab.id, 3))
-    level = random(slab.id, 4, 0.68, 0.78) - 0.1 * odd + tilt(edge.local, slab.id, 0.1 + 0.15 * odd)
-    relief = riven * (0.11 * (terraces(bed, 0.06, 9 * edge.local.footprint) - dip) + 0.03 * grain.skin)
+    level = (
+        random(slab.id, 4, 0.62, 0.78)
+        - 0.16 * odd
+        + tilt(edge.local, slab.id, 0.1 + 0.15 * odd + 0.17 * clamp(4 * p.roughness))
+    )
+    relief = (
+        riven
+        / (0.75 + riven)
+        * (0.18 * (terraces(bed, 0.06, 9 * edge.local.footprint) - dip) + 0.03 * grain.skin)
+    )
 
     spread = p.cell_variance**0.5
     color = select(random(slab.id, 5) < p.accent, p.color_accent, p.color_stone) * 0.66
@@ -209,7 +236,7 @@ def _riven(p: Inputs, slab: Piece, edge: Outline, grain: _Grain) -> Surface:
         albedo=color
         * exp2(0.2 * layer - 0.3 * ledge + 0.2 * grain.skin + 0.2 * grain.broken + 0.3 * grain.sand),
         roughness=0.78 + 0.1 * grain.skin + 0.04 * layer,
-        height_scale=p.normal_strength * 0.032 / p.scale,
+        height_scale=p.normal_strength * 0.045 / p.scale,
         piece=slab.id,
     )
 
@@ -237,13 +264,18 @@ def _speckled(p: Inputs, stone: Surface, slab: Piece, ground: UV, grain: _Grain)
 
 
 def _trodden(p: Inputs, stone: Surface, edge: Outline, grain: _Grain) -> Surface:
-    """Dirt creeps in from the joints and cracks, puddles leave a rim, and lichen dots the dry parts."""
+    """Dirt creeps in from the joints, puddles leave a rim, silt covers what sank and lichen dots the rest."""
     fine = 0.3 * grain.skin + 0.2 * grain.sand
     beside = smoothstep(0.07, -0.05, edge.inside - 0.12 * grain.damp - 0.08 * grain.broken + 0.2 * fine)
-    wet = grain.damp + 0.35 * grain.broken - 0.6 * fine
-    puddle = smoothstep(0.1, 0.16, wet) * (0.45 + 0.55 * smoothstep(0.45, 0.12, wet))
+    wet = grain.damp + 0.12 * grain.broken - 0.8 * fine
+    puddle = smoothstep(0.05, 0.13, wet) * (0.45 + 0.55 * smoothstep(0.45, 0.12, wet))
     lichen = smoothstep(0.72, 0.84, grain.skin + 0.35 * grain.sand - 0.3 * wet) * clamp(4 * p.moss)
-    color = warm(stone.albedo, 0.04 * puddle) * exp2(0.3 * lichen - 0.26 * puddle - 0.22 * grain.damp)
+    soiled = clamp(0.45 + 2 * p.roughness)
+    color = warm(stone.albedo, 0.06 * soiled * puddle) * exp2(
+        0.3 * lichen - soiled * (0.45 * puddle + 0.55 * grain.damp)
+    )
+    silt = smoothstep(0.62, 0.36, stone.height + 0.4 * fine)
+    color = mix(color, warm(p.color_grout, 0.2) * exp2(2 * fine + 0.6 * grain.sand - 0.65), 0.55 * silt)
     color = mix(color, p.color_grout * RGB(0.34, 0.33, 0.25), maximum(0.45 * beside, edge.crack))
     return replace(
         stone,
@@ -258,11 +290,11 @@ def _joints(p: Inputs, ground: UV, edge: Outline, grain: _Grain) -> Surface:
     filled = noise(ground, 2.2, p.seed + 6)
     color = warm(p.color_grout, 0.12 + 0.15 * filled) * exp2(1.1 * filled - 0.4 * grain.damp - 1)
     sand = mortar(
-        ground, 1.5, p.seed, color, 0.28 + 0.3 * filled - 5 * maximum(edge.inside - edge.local.footprint, 0)
+        ground, 1.5, p.seed, color, 0.33 + 0.36 * filled - 5 * maximum(edge.inside - edge.local.footprint, 0)
     )
     thrives = 0.6 * (grain.damp + filled) + 0.5 * grain.skin + 0.25 * grain.sand
     moss = patches(thrives, 0.9 * p.moss, 0.35)
-    green = mix(RGB(0.075, 0.055, 0.025), RGB(0.08, 0.09, 0.03), clamp(moss - grain.skin)) * exp2(
+    green = mix(RGB(0.075, 0.055, 0.025), RGB(0.062, 0.07, 0.032), clamp(moss - grain.skin)) * exp2(
         1.3 * grain.sand + grain.skin
     )
     tufts = replace(sand, height=sand.height + 0.18 + 0.1 * (grain.sand + grain.skin), albedo=green)
