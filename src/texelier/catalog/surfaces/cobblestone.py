@@ -7,6 +7,7 @@ from texelier.field import (
     TAU,
     UV,
     Field,
+    clamp,
     exp,
     exp2,
     maximum,
@@ -115,12 +116,12 @@ class Cobblestone(SurfaceRecipe):
             ruts=fractal(street, 0.25, 3, p.seed + 1, gain=0.7),
             broken=facets(face, 2, 4, p.seed + 2, gain=0.52),
             skin=fractal(face, 10, 2, p.seed + 3, gain=0.8),
-            sand=fractal(street, 36, 2, p.seed + 4, gain=1.0),
+            sand=fractal(street, 36, 2, p.seed + 4, gain=1.25),
         )
         knocked = random(stone.id, 3, 0.5, 1.2) * (0.06 * grain.broken + 0.008 * grain.skin)
-        inside = stone.edge - p.gap_width * random(stone.id, 1, 0.25, 0.6) + 0.04 + knocked
+        inside = stone.edge - p.gap_width * random(stone.id, 1, 0.25, 0.6) + 0.055 + knocked
         worn = _worn(p, stone, inside, grain)
-        mud = when(worn.height < 0.6, _mud(p, street, grain), replace(worn, height=-1))
+        mud = when(worn.height < 0.64, _mud(p, street, grain, inside), replace(worn, height=-1))
         # A stone goes on under the mud, which finds its own shoreline and leaves a film above it.
         film = smoothstep(
             0.62, 0.35, worn.height + 0.2 * (grain.skin + grain.sand + grain.broken) - 0.2 * grain.ruts
@@ -172,20 +173,20 @@ def _worn(p: Inputs, stone: _Stone, inside: Field, grain: _Grain) -> Surface:
     steep = exp2(random(stone.id, 2, -0.5, 0.5) + tilt(stone.local, stone.id + 1, 2) + 0.7 * grain.broken)
     depth = maximum(inside, 0.0) * (2.2 + 2 * p.roundness) * steep
     swell = 1 - exp(-depth)
-    split = smoothstep(0.55, 0.9, random(stone.id, 3)) * smoothstep(0.3, 1.2, p.roundness)
-    crown = mix(sqrt(swell * (2 - swell) + 0.01) - 0.1, minimum(2.2 * depth, 0.3 + 0.62 * depth, 0.93), split)
-    battered = 0.3 + 1.2 * random(stone.id, 3) ** 1.5
+    split = smoothstep(0.4, 0.65, random(stone.id, 3)) * smoothstep(0.3, 1.2, p.roundness)
+    crown = mix(sqrt(swell * (2 - swell) + 0.01) - 0.1, minimum(2.4 * depth, 0.36 + 0.62 * depth, 0.9), split)
+    battered = 0.12 + 1.5 * random(stone.id, 3) ** 1.5
     spalls = terraces(2.4 * grain.broken + 0.25 * grain.skin, 0.1, 10 * stone.local.footprint)
     sunk = 0.2 * smoothstep(0.82, 1, random(stone.id, 4))
     top = random(stone.id, 5, 0.74, 0.9) - sunk + tilt(stone.local, stone.id, 0.36)
-    top += battered * (0.07 * grain.broken + 0.018 * spalls + 0.01 * grain.skin) + 0.006 * grain.sand
+    top += battered * (0.07 * grain.broken + 0.03 * spalls + 0.005 * grain.skin + 0.007 * grain.sand)
     ragged = grain.face.shifted(0.04 * grain.skin, 0.015 * grain.sand)
-    pit = pores(ragged, 9, p.seed + 5, 0.25 * battered * exp2(-3 * grain.broken))
-    polish = smoothstep(0.55, 0.85, crown * top + 0.2 * grain.skin) * random(stone.id, 6, 0.3, 1)
+    pit = pores(ragged, 9, p.seed + 5, 0.8 * random(stone.id, 11) ** 5 * exp2(-3 * grain.broken))
+    polish = smoothstep(0.55, 0.85, crown * top + 0.2 * grain.skin) * (1.05 - 0.5 * battered)
     return Surface(
         height=crown * top - 0.03 * pit,
         albedo=_rock(p, stone, grain) * exp2(battered * (0.7 * grain.broken - 0.22 * spalls) - pit),
-        roughness=0.8 - 0.42 * polish + 0.1 * grain.skin,
+        roughness=0.8 - 0.5 * polish + 0.1 * grain.skin,
         height_scale=p.normal_strength * 0.095 / p.scale,
         piece=stone.id,
     )
@@ -194,7 +195,7 @@ def _worn(p: Inputs, stone: _Stone, inside: Field, grain: _Grain) -> Surface:
 def _rock(p: Inputs, stone: _Stone, grain: _Grain) -> RGB:
     """A river brings speckled granite, banded gneiss and plain basalt. Some keep a weathered rind."""
     spread = p.cell_variance**0.5
-    color = vary(warm(p.color_stone, 0.03) * 0.52, stone.id, 1.1 * spread, 0.11 * spread)
+    color = vary(warm(p.color_stone, 0.03) * 0.52, stone.id, 1.45 * spread, 0.17 * spread)
     kind = random(stone.id, 7)
     crystals = smoothstep(0.1, 0.4, grain.sand) - 1.3 * smoothstep(
         -0.15, -0.45, grain.sand + 0.4 * grain.skin
@@ -204,9 +205,11 @@ def _rock(p: Inputs, stone: _Stone, grain: _Grain) -> RGB:
     )
     bands = noise(own_place(bedding.scaled(1 / 8), stone.id), (90, 10), p.seed + 6) * smoothstep(0.4, 0, kind)
     vein = stroke(bedding.u - 0.1, maximum(0.005 + 0.014 * grain.skin, 0), bedding) * (
-        random(stone.id, 9) < 0.12
+        random(stone.id, 9) < 0.18
     )
-    tone = (0.08 + 0.4 * kind**4) * crystals + 0.5 * bands + 0.3 * grain.skin
+    tone = (
+        (0.04 + 0.6 * kind**4) * crystals + 0.8 * bands + (0.16 + 0.2 * kind) * grain.skin + 0.2 * grain.sand
+    )
     rind = smoothstep(
         0, 0.15, grain.broken - 0.4 * grain.skin - 0.2 * grain.sand + random(stone.id, 10, -0.5, 0.2)
     )
@@ -214,20 +217,21 @@ def _rock(p: Inputs, stone: _Stone, grain: _Grain) -> RGB:
     return mix(color, p.color_stone, 0.6 * vein)
 
 
-def _mud(p: Inputs, street: UV, grain: _Grain) -> Surface:
-    """Packed earth with grit trodden in. It is damp where it lies low, and moss follows the damp."""
+def _mud(p: Inputs, street: UV, grain: _Grain, inside: Field) -> Surface:
+    """Packed earth, banked against the stones. It is damp where it lies low, and moss follows the damp."""
     clods = fractal(street, 3, 3, p.seed + 7, gain=0.8)
-    damp = patches(-grain.ruts - 0.5 * clods, 0.45, 0.5)
+    damp = patches(-grain.ruts - 0.3 * clods, 0.45, 0.5)
+    bank = smoothstep(-0.13, 0.04, inside) * clamp(0.6 + 0.4 * clods + grain.ruts)
+    gritty = smoothstep(-0.3, 0.2, grain.ruts - 0.6 * clods)
     earth = Surface(
-        height=0.35 + 0.14 * grain.ruts + 0.08 * clods + 0.02 * grain.sand,
-        albedo=p.color_mud * exp2(1.1 * grain.sand + 0.5 * clods - 0.7 * damp - 0.35),
+        height=0.29 + 0.14 * grain.ruts + 0.06 * clods + 0.12 * bank + (0.02 + 0.014 * gritty) * grain.sand,
+        albedo=p.color_mud
+        * exp2((0.9 + 0.5 * gritty) * grain.sand + 0.3 * clods + 0.2 * bank - 0.7 * damp - 0.38),
         roughness=0.96 - 0.2 * damp,
     )
 
     def place(sheet: Field) -> Strewn:
-        return strew(
-            street, 4 * exp2(1.1 * sheet), scramble(p.seed, sheet), 0.25 + 0.15 * sheet, smallest=0.3
-        )
+        return strew(street, 4 * exp2(1.1 * sheet), scramble(p.seed, sheet), 0.4 + 0.15 * sheet, smallest=0.3)
 
     def draw(_: Field, grit: Strewn) -> Drawn[Surface]:
         shape = pebble(grit, 1, roughen=0.2 * grain.sand)
@@ -235,12 +239,12 @@ def _mud(p: Inputs, street: UV, grain: _Grain) -> Surface:
         height = earth.height + 0.7 * grit.radius * shape.crown
         return Drawn(
             Surface(height=height, albedo=color, roughness=0.8),
-            shape.cover * grit.sharpness * smoothstep(-0.35, -0.2, clods + 0.3 * shape.crown - 0.1),
+            shape.cover * grit.sharpness * smoothstep(0.25, 0.4, gritty + 0.3 * shape.crown),
         )
 
-    gritty, _ = heap(3, place, draw, earth)
-    moss = patches(0.6 * clods - 0.6 * grain.ruts + 0.4 * grain.sand, 0.9 * p.moss, 0.3)
-    green = mix(RGB(0.06, 0.05, 0.02), RGB(0.062, 0.07, 0.032), moss) * exp2(1.5 * grain.sand + clods)
+    strewn, _ = heap(3, place, draw, earth)
+    moss = patches(0.4 * clods - 0.8 * grain.ruts + 0.2 * grain.sand, 0.9 * p.moss, 0.35)
+    green = mix(RGB(0.06, 0.05, 0.02), RGB(0.056, 0.064, 0.032), moss) * exp2(1.1 * grain.sand + clods)
     return mix(
-        gritty, Surface(height=earth.height + 0.08 + 0.05 * grain.sand, albedo=green, roughness=1), moss
+        strewn, Surface(height=earth.height + 0.06 + 0.025 * grain.sand, albedo=green, roughness=1), moss
     )
