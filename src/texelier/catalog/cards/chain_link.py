@@ -88,8 +88,8 @@ def _woven(p: Inputs, uv: UV) -> _Link:
     bend = 0.48 * hook_length
     slope = (0.5 + 0.52 * hook_length) / (pitch - bend)
 
-    # People have leant on it, so it sags, and its wires are a little bent.
-    mesh = grid(warp(uv, 0.085 / count, p.seed, count * 0.4, 2, gain=0.45), (count, 2 * rows))
+    # People have leant on it, so it sags.
+    mesh = grid(warp(uv, 0.085 / count, p.seed, count * 0.5, 1), (count, 2 * rows))
     row = rounded(mesh.at.v)
     across = mesh.at.u + 0.5 * row
     x, y = across - rounded(across), (mesh.at.v - row) * pitch
