@@ -7,11 +7,15 @@ from texelier.field import (
     Field,
     Value,
     clamp,
+    cos,
     exp2,
     floor,
+    maximum,
     mix,
     random,
     scramble,
+    select,
+    sin,
     smoothstep,
     when,
 )
@@ -35,20 +39,20 @@ from texelier.patterns import (
 )
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
-_TUFTS, _SHEETS = 16, 18
+_TUFTS, _SHEETS, _BLADES = 16, 12, 4
 
 
 class Grass(SurfaceRecipe):
     """A lawn seen from above: tufts of blades over thatch, worn through to the soil in places."""
 
     seed: int = param.seed(0)
-    color_grass: Color = param.color("#587034", "Colour of the living blades.")
-    color_straw: Color = param.color("#a0945c", "Colour of the dead ones.")
+    color_grass: Color = param.color("#61703c", "Colour of the living blades.")
+    color_straw: Color = param.color("#a89870", "Colour of the dead ones.")
     color_soil: Color = param.color("#6b5842", "Colour of the ground under them.")
-    dryness: float = param.number(0.1, 0, 1, "Share of the blades that are dead.")
+    dryness: float = param.number(0.2, 0, 1, "Share of the blades that are dead.")
     bare: float = param.number(0.0, 0, 1, "Share of the ground where little grows.")
-    patchiness: float = param.number(0.25, 0, 1, "How much the colour changes from place to place.")
-    clover: float = param.number(0.1, 0, 1, "How much clover grows among it.")
+    patchiness: float = param.number(0.35, 0, 1, "How much the colour changes from place to place.")
+    clover: float = param.number(0.1, 0, 1, "How much clover and dandelion grows among it.")
     stripes: float = param.number(0.0, 0, 1, "Strength of the bands that a mower's roller leaves.")
     normal_strength: float = param.normal_strength(1.0)
     feature_size: float = param.feature_size("65mm", "Length of a blade.", count=_TUFTS)
@@ -75,16 +79,16 @@ class Grass(SurfaceRecipe):
         growth = patches(vigour, 1 - p.bare, 0.55)
         thirst = clouds(uv, 1.7, 4, p.seed + 3, gain=0.7) - 0.5 * vigour
         dead = clamp(p.dryness * (1 + 3 * p.patchiness * thirst) + 0.15 * (1 - growth))
-        sward = _sward(p, uv, growth, dead, p.clover * patches(thirst, 0.5, 0.5))
+        clumps = clouds(uv, 9, 2, p.seed + 10, gain=0.8)
+        sward = _sward(p, uv, growth, dead, clumps, p.clover * patches(thirst + 0.6 * clumps, 0.2, 0.3))
 
-        green = warm(p.color_grass, 0.5 * p.patchiness * thirst + 0.12 * sward.tone)
-        blades = mix(green, p.color_straw, sward.dead) * exp2(0.9 * sward.tone - 0.7 * p.patchiness * vigour)
-        blades *= exp2(0.35 * clouds(uv, 30, 2, p.seed + 9, gain=0.9))
-        ground = _ground(p, uv, growth, mix(green, p.color_straw, 0.1 + 0.7 * dead))
+        green = warm(p.color_grass, 0.5 * p.patchiness * thirst + 0.08 * sward.tone + 0.14 * sward.hue)
+        blades = mix(green, p.color_straw, sward.dead) * exp2(sward.tone - 0.6 * p.patchiness * vigour)
+        ground = _ground(p, uv, growth, mix(green, p.color_straw, 0.25 + 0.7 * dead))
         return Surface(
             height=ground.height + 0.65 * sward.height,
             albedo=mix(ground.albedo, blades * _mown(p, uv), sward.cover),
-            roughness=mix(0.95, 0.62 + 0.25 * sward.dead, sward.cover),
+            roughness=mix(0.95, 0.58 + 0.25 * sward.dead, sward.cover),
             occlusion=1 - 0.6 * growth * (1 - sward.cover),
             height_scale=p.normal_strength * 0.012,
         )
@@ -94,68 +98,96 @@ class _Sward(NamedTuple):
     cover: Value
     height: Value
     tone: Value
+    hue: Value
     dead: Value
 
 
-def _sward(p: Inputs, uv: UV, growth: Field, dead: Field, clover: Field) -> _Sward:
-    """Tufts lie on one another. From far off only their mean is left."""
+def _sward(p: Inputs, uv: UV, growth: Field, dead: Field, clumps: Field, clover: Field) -> _Sward:
+    """Long blades stand in clumps over short ones and dead ones. From far off only their mean is left."""
 
-    bends = noise(uv, 2, p.seed + 7), noise(uv, 2, p.seed + 8)
+    bends = noise(uv, 3, p.seed + 7), noise(uv, 3, p.seed + 8)
 
     def draw(sheet: Field, tuft: Strewn) -> Drawn[_Sward]:
         level = 1 - sheet / _SHEETS
-        leaves = when(random(tuft.id, 1) < 0.5 * clover, _trefoil(tuft), _fan(tuft, dead))
-        shown = _Sward(1.0, level * leaves.height, leaves.tone + 0.7 * (level - 0.65), leaves.dead)
-        return Drawn(shown, leaves.cover)
+        withered = dead * (1 + (1 - dead) * (1.6 - 2.6 * level))
+        weed = (random(tuft.id, 1) < 1.6 * clover) & (level < 0.9)
+        leaves = when(weed, _trefoil(tuft), _blades(tuft, withered))
+        light = leaves.tone + 1.0 * (level - 0.55) + 0.4 * clumps
+        return Drawn(leaves._replace(cover=1.0, height=level * leaves.height, tone=light), leaves.cover)
 
     def place(sheet: Field) -> Strewn:
         # Each sheet has its own count and bends its own way, or their rows would add up to bands.
-        own = scramble(p.seed, sheet)
-        bent = uv.shifted(*(bend * random(own, stream, -0.1, 0.1) for stream, bend in enumerate(bends)))
-        return strew(bent, _TUFTS * random(own, 2, 0.6, 1.3), own, 0.04 + growth, smallest=0.6)
+        own, x, y = scramble(p.seed, sheet), 0.11 * cos(2.4 * sheet), 0.11 * sin(2.4 * sheet)
+        bent = uv.shifted(x * bends[0] - y * bends[1], y * bends[0] + x * bends[1])
+        return strew(bent, _TUFTS * 0.75 * exp2(sheet * (1.5 / _SHEETS)), own, 0.04 + growth, smallest=0.7)
 
     seen = visibility(uv.footprint * _TUFTS * 2.5)
-    near, _ = heap(_SHEETS * (seen > 0), place, draw, _Sward(0.0, 0.0, 0.0, dead))
+    near, _ = heap(_SHEETS * (seen > 0), place, draw, _Sward(0.0, 0.0, 0.0, 0.0, dead))
     cover = 1 - exp2(-1.9 * (0.04 + growth))
-    return mix(_Sward(cover, 0.5 * cover, 0.1, dead), near, seen)
+    sward = mix(_Sward(cover, 0.5 * cover, -0.22, 0.0, dead), near, seen)
+    weeds = strew(uv, 6, p.seed + 11, 1.6 * p.clover, smallest=0.3)
+    rosette = when(weeds.within, _rosette(weeds), _Sward(0.0, 0.0, 0.0, 0.0, 0.0))
+    return mix(sward, rosette._replace(cover=1.0), seen * rosette.cover * clamp(5.5 - 8 * near.height))
 
 
-def _fan(tuft: Strewn, dead: Field) -> _Sward:
-    """Blades spread from one root and bend the same way. Each is pale at its tip."""
-    at = tuft.local
-    spacing = (at.u + 1.4) / 4.4
-    across = (at.v - random(tuft.id, 2, -0.25, 0.25) * at.u**2) / spacing
-    blade = scramble(tuft.id, floor(across))
-    reach = 1 - (at.u**2 + at.v**2) * random(blade, 1, 1, 1.9)
-    width = 0.062 * clamp(2.2 * reach)
-    from_rib = (across - floor(across) - 0.5) * spacing + random(blade, 2, -0.11, 0.11) * at.u
-    seen = visibility(at.footprint * 2.2)
-    cover = mix(2 * width / spacing, stroke(from_rib, width, at), seen)
-    tone = random(tuft.id, 3, -0.3, 0.3) + 0.25 * at.u + seen * (random(blade, 3, -0.4, 0.4) + 2 * from_rib)
-    return _Sward(
-        cover,
-        0.8 + 0.2 * at.u,
-        tone,
-        mix(dead, clamp(0.5 + 2.5 * (1.4 * dead - 0.2 - random(blade, 4))), seen),
-    )
+def _blades(tuft: Strewn, dead: Field) -> _Sward:
+    """Each blade leans its own way from a dark sheath to a pale point, and is folded along its rib."""
+    shown = _Sward(0.0, 0.0, 0.0, 0.0, 0.0)
+    for index in range(_BLADES):
+        blade = scramble(tuft.id, index)
+        at = tuft.local.rotated(0.7 * index * index)
+        side, length = random(blade, 1, -0.8, 0.8), random(blade, 2, 0.55, 1)
+        along = at.u / (length * (0.97 - 0.62 * side * side))
+        from_rib = at.v - side * (1 - random(blade, 3, -0.05, 0.45) * along * along)
+        width = random(blade, 4, 0.036, 0.088) * clamp(1.2 - 1.2 * along) * clamp(4 + 4 * along)
+        cover = stroke(from_rib, width, at)
+        tone = (
+            random(blade, 5, -0.45, 0.45) + 0.4 * along + from_rib * random(blade, 6, -6, 6) * tuft.sharpness
+        )
+        own = _Sward(
+            maximum(cover, shown.cover),
+            0.8 + 0.2 * along,
+            tone,
+            random(blade, 7, -1, 1),
+            clamp(0.5 + 5 * (1.2 * dead - 0.12 + 0.05 * along - random(blade, 8))),
+        )
+        shown = select(cover > shown.cover, own, shown)
+    return shown
 
 
 def _trefoil(tuft: Strewn) -> _Sward:
     """Three round leaflets, each with a pale band."""
     at = tuft.local
-    rim = at.radius - 0.62 * (0.5 + 0.5 * wave(at.angle * (3 / TAU), 0.0)) ** 0.25
-    band = smoothstep(0.1, 0, abs(at.radius - 0.3))
-    return _Sward(fill(rim, at), 0.9 + 0.2 * at.radius, random(tuft.id, 3, -0.6, 0.2) + 0.4 * band, 0.0)
+    rim = at.radius - 0.5 * (0.5 + 0.5 * wave(at.angle * (3 / TAU), 0.0)) ** 0.25
+    band = smoothstep(0.08, 0, abs(at.radius - 0.25))
+    tone = random(tuft.id, 3, -0.3, 0.4) + 0.3 * band + 0.6 * at.u
+    return _Sward(fill(rim, at), 0.9 + 0.2 * at.radius, tone, -0.7, 0.0)
+
+
+def _rosette(weed: Strewn) -> _Sward:
+    """A dandelion's toothed leaves lie flat round its crown, under the longest blades."""
+    at = weed.local
+    turn = (at.angle / TAU + 0.5) * 7
+    leaf = scramble(weed.id, floor(turn))
+    along = at.radius / random(leaf, 1, 0.45, 0.95)
+    from_rib = (turn - floor(turn) - 0.5 - along * random(leaf, 2, -0.2, 0.2)) * at.radius * (TAU / 7)
+    teeth = 1 - 0.4 * (along * 5 - floor(along * 5))
+    width = 0.2 * along * clamp(3 - 3 * along) * teeth
+    rib = stroke(from_rib, 0.012, at)
+    tone = random(leaf, 3, -0.3, 0.3) + 0.7 * along - 0.3 + 0.7 * rib + 2 * from_rib
+    return _Sward(stroke(from_rib, width, at), 0.45 + 0.2 * along + abs(from_rib), tone, -0.3, 0.0)
 
 
 def _ground(p: Inputs, uv: UV, growth: Field, litter: RGB) -> Surface:
     """Crumbs of soil and grit, hidden by a mat of old blades wherever the grass is thick."""
     crumbs = clouds(uv, 24, 5, p.seed + 4, gain=0.9)
     grit = specks(uv, 14, p.seed + 5, share=0.05)
-    soil = mix(p.color_soil * exp2(0.7 * crumbs), saturate(p.color_soil, 0.5) * 1.8, grit.mask)
+    showing = 1 - growth**2
+    stone, relief = when(showing > 0, (grit.mask * showing, grit.depth * showing), (showing, showing))
+    soil = mix(p.color_soil * exp2(0.7 * crumbs), saturate(p.color_soil, 0.5) * 1.8, stone)
     return Surface(
-        height=0.14 + 0.1 * growth + 0.08 * crumbs + 0.15 * grit.depth,
-        albedo=mix(soil, litter * exp2(1.7 * crumbs - 1.2), growth**2 * 0.9),
+        height=0.14 + 0.1 * growth + 0.08 * crumbs + 0.15 * relief,
+        albedo=mix(soil, litter * exp2(3 * crumbs - 1.8), growth**2 * 0.9),
         roughness=0.95,
     )
 
