@@ -81,7 +81,7 @@ class Tiles(SurfaceRecipe):
     gloss: float = param.number(0.9, 0, 1, "From unglazed to a mirror glaze.")
     grime: float = param.number(0.35, 0, 1, "Dirt in and beside the joints.")
     damage: float = param.number(0, 0, 1, "How many tiles are broken or have fallen off.")
-    color_tile: Color = param.color("#98a49e", "Colour of the tiles.")
+    color_tile: Color = param.color("#6c807c", "Colour of the tiles.")
     color_accent: Color = param.color("#262628", "Colour of checkers, insets, blends and ornament.")
     color_grout: Color = param.color("#aaa59a", "Colour of the grout.")
     normal_strength: float = param.normal_strength(2.0)
