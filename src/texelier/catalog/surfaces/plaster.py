@@ -1,9 +1,9 @@
 from dataclasses import replace
+from typing import NamedTuple
 
 from texelier.field import (
     UV,
     Field,
-    Value,
     clamp,
     exp2,
     loop,
@@ -14,7 +14,7 @@ from texelier.field import (
     to_float,
     when,
 )
-from texelier.patterns import clouds, cracks, fill, flaking, fractal, saturate, specks, strew, warm
+from texelier.patterns import clouds, cracks, fill, flaking, fractal, line_noise, saturate, strew, warm
 from texelier.recipes import Color, Inputs, Surface, SurfaceRecipe, param
 
 
@@ -23,13 +23,13 @@ class Plaster(SurfaceRecipe):
 
     seed: int = param.seed(15)
     strokes: float = param.number(4, 1, 12, "Trowel strokes across the classic tile.", limit=64)
-    trowel_marks: float = param.number(0.25, 0, 1, "How much each stroke shows.")
-    clouding: float = param.number(0.15, 0, 1, "Uneven colour from drying.")
-    sand: float = param.number(0.25, 0, 1, "Grit and pinholes in the face.")
+    trowel_marks: float = param.number(0.58, 0, 1, "How much each stroke shows.")
+    clouding: float = param.number(0.3, 0, 1, "Uneven colour from drying.")
+    sand: float = param.number(0.4, 0, 1, "Grit and pinholes in the face.")
     streaks: float = param.number(0, 0, 1, "Marks that run down it, from a brush or from rain.")
     decay: float = param.number(0, 0, 1, "Cracks, and patches where the skim has come off.")
     polish: float = param.number(0.1, 0, 1, "From chalky to burnished.")
-    color_skim: Color = param.color("#dad8d4", "Colour of the plaster.")
+    color_skim: Color = param.color("#b8b5af", "Colour of the plaster.")
     color_base: Color = param.color("#a09888", "Colour of the coat under it.", needs="decay")
     normal_strength: float = param.normal_strength(2.0)
     feature_size: float = param.feature_size("40cm", "Length of a trowel stroke.", count=lambda p: p.strokes)
@@ -47,7 +47,7 @@ class Plaster(SurfaceRecipe):
             "color_skim": "#88888a",
         },
         "cement_render": {"clouding": 0.45, "sand": 0.5, "streaks": 0.7, "color_skim": "#686460"},
-        "clay": {"trowel_marks": 0.2, "clouding": 0.3, "sand": 1, "streaks": 0.15, "color_skim": "#988868"},
+        "clay": {"trowel_marks": 0.3, "clouding": 0.3, "sand": 1, "streaks": 0.15, "color_skim": "#988868"},
         "old": {"clouding": 0.55, "sand": 0.6, "streaks": 0.25, "decay": 0.55, "color_skim": "#c8c6bc"},
     }  # fmt: skip
 
@@ -55,38 +55,62 @@ class Plaster(SurfaceRecipe):
     def surface(p: Inputs, uv: UV) -> Surface:
         # Lengths in `wall` are in strokes.
         wall = uv.rescaled(p.strokes)
-        cloud = clouds(wall, 0.8, 7, p.seed + 1, gain=0.78)
-        grit = fractal(wall, 22, 4, p.seed + 2, gain=0.9)
-        skim = _dried(p, wall, _trowelled(p, wall, cloud), cloud, grit)
+        cloud = clouds(wall, 0.8, 6, p.seed + 1, gain=0.72)
+        grit = clouds(wall, 24, 3, p.seed + 2, gain=1.1)
+        skim = _dried(p, wall, _trowelled(p, wall, cloud, grit), cloud, grit)
         skim = when(p.decay > 0, _decayed(p, skim, wall, cloud, grit), skim)
-        return replace(skim, height_scale=p.normal_strength * 0.012 / p.strokes)
+        return replace(skim, height_scale=p.normal_strength * 0.02 / p.strokes)
 
 
-def _trowelled(p: Inputs, wall: UV, cloud: Field) -> Field:
-    """How thick the skim lies. Each sweep wipes out those before it, and leaves a ridge along one side."""
+class _Skim(NamedTuple):
+    thickness: Field
+    drag: Field
+    """Signed scores, which follow the stroke on top."""
+    pressed: Field
+    """1 where the blade has closed the face, and 0 where it passed over and left the sand open."""
 
-    def sweep(index: Field, below: Value) -> Value:
-        stroke = strew(wall, 0.7 + 0.1 * index, scramble(p.seed, index), smallest=0.75)
+
+def _trowelled(p: Inputs, wall: UV, cloud: Field, grit: Field) -> _Skim:
+    """Each sweep wipes out those before it, and leaves a ragged ridge along one side."""
+
+    def sweep(index: Field, below: _Skim) -> _Skim:
+        stroke = strew(wall, 0.5 + 0.09 * index, scramble(p.seed, index), smallest=0.75)
         at = stroke.local
-        arc = at.v + random(stroke.id, 1, 0.2, 0.6) * at.u**2 + 0.14 * cloud - 0.4
-        pressure = fill(arc, at, 0.015) * smoothstep(-1.1, -0.1, arc) * smoothstep(1, 0.6, at.radius)
-        drag = fractal(at.at(at.u, arc).scaled(1 / 8), (4, 50), 2, stroke.id, gain=0.8)
-        left = random(stroke.id, 2, -0.8, 0.8) + 0.35 * drag
+        arc = at.v + random(stroke.id, 1, 0.1, 0.5) * at.u**2 + 0.05 * cloud - 0.35
+        lip = fill(arc + 0.04 * cloud + 0.007 * grit, at, 0.014)
+        pressure = lip * smoothstep(-1.1, -0.2, arc) * smoothstep(1, 0.65, at.radius)
+        scores = line_noise(arc, 26 * stroke.radius, stroke.id, at.footprint)
+        ridge = clamp(1 + 5 * arc) ** 2 * random(stroke.id, 3, 0.1, 0.7)
+        left = _Skim(
+            thickness=0.4 * below.thickness + random(stroke.id, 2, 0, 0.5) + ridge,
+            drag=scores * clamp(random(stroke.id, 4) + 1.5 * cloud),
+            pressed=random(stroke.id, 5, 0.4, 1),
+        )
         return when(stroke.within, mix(below, left, pressure * stroke.sharpness), below)
 
-    return to_float(loop(9, sweep, 0.0) * p.trowel_marks)
+    return loop(9, sweep, _Skim(to_float(0), to_float(0), to_float(0)))
 
 
-def _dried(p: Inputs, wall: UV, laid: Field, cloud: Field, grit: Field) -> Surface:
-    """It dries darker where the trowel pressed hardest, and bubbles leave pinholes."""
-    holes = specks(wall, 14, p.seed + 3, 0.018 * p.sand**2, 0.6).mask
-    runs = p.streaks * fractal(wall, (3.5, 0.6), 5, p.seed + 4, gain=0.8)
-    shade = 0.35 * laid + 0.55 * p.clouding * cloud + 0.25 * p.sand * grit + 0.55 * runs - holes
-    swell = fractal(wall, 1.5, 3, p.seed + 5)
+def _dried(p: Inputs, wall: UV, skim: _Skim, cloud: Field, grit: Field) -> Surface:
+    """It dries darker where the trowel pressed hardest. Hollows that the blade missed stay rough and torn."""
+    laid, drag = p.trowel_marks * (skim.thickness - 0.25), p.trowel_marks * skim.drag
+    tearing = clouds(wall, 4, 4, p.seed + 3, gain=0.8)
+    missed = smoothstep(
+        0.05, 0.25, tearing + 0.7 * cloud + 0.15 * grit - 0.5 * skim.pressed + 0.3 * skim.drag
+    )
+    grain = p.sand * (grit * (1 - 0.55 * skim.pressed + 0.8 * missed) - 0.6 * missed)
+    holes = p.sand * smoothstep(0.85, 1.25, 0.5 * tearing - grit)
+    runs = when(p.streaks > 0, p.streaks * fractal(wall, (3.5, 0.6), 5, p.seed + 4, gain=0.8), 0.0)
+    swell = fractal(wall, 1.5, 2, p.seed + 5)
+    damp = p.clouding * (0.5 * cloud + 0.15 * tearing) - 0.3 * p.trowel_marks * (skim.pressed - 0.4)
+    shade = damp + 0.15 * laid + 0.2 * drag + 0.25 * grain + 0.55 * runs - 0.8 * holes
+    relief = 0.42 * laid + 0.11 * drag + 0.2 * grain + 0.035 * tearing - 0.15 * holes
+    # Coarse texels lose the sand, so the strokes stand in for its slopes.
+    relief *= clamp(0.9 + 36 * wall.footprint, 0, 1.45)
     return Surface(
-        height=0.62 + 0.3 * laid + 0.16 * swell + 0.05 * p.sand * grit + 0.05 * runs - 0.2 * holes,
+        height=0.5 + relief + 0.16 * swell + 0.05 * runs,
         albedo=warm(p.color_skim, 0.05 * p.clouding * swell) * exp2(shade),
-        roughness=mix(0.9, 0.18, p.polish) + 0.15 * laid + 0.06 * cloud,
+        roughness=mix(0.9, 0.18, p.polish) - 0.2 * p.trowel_marks * (skim.pressed - 0.4) + 0.1 * missed,
     )
 
 
