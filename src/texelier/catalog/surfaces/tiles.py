@@ -352,7 +352,8 @@ def _grouted(p: Inputs, face: Surface, tile: _Tile, cloud: Field, sand: Field) -
     def within(reach: Value, softness: Value = 0.0) -> Field:
         return fill(tile.edge - reach, tile.local, softness) - fill(tile.border + reach, tile.local, softness)
 
-    grout = Surface(height=0.36 + 0.07 * sand, albedo=p.color_grout * exp2(0.7 * sand), roughness=0.92)
+    coarse = sand * minimum(0.2 + 1.5 * p.unevenness, 1)
+    grout = Surface(height=0.36 + 0.07 * coarse, albedo=p.color_grout * exp2(0.7 * coarse), roughness=0.92)
     shoulder = 0.17 * within(half + 0.012, 0.035) + 0.2 * p.unevenness * within(half + 0.03, 0.11)
     gap = mix(p.joint * (1 + 1 / p.aspect), within(half), visibility(texel))
     return mix(replace(face, height=face.height - shoulder), grout, gap)
