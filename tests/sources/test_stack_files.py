@@ -165,6 +165,7 @@ BASE = 'version = 2\n[[layers]]\nsource = "dust"\n[[layers]]\n'
         (BASE + 'source = "dust"\nchannels = ["shine"]', "unknown channel 'shine'"),
         (BASE + 'source = "dust"\nname = "../up"', "a name is up to 60 letters"),
         (BASE + "thickness = 1", "layer 2: it has no source"),
+        (BASE + 'source = ""', "it has no source"),
         (
             '[[layers]]\nsource = "dust"\nname = "a"\n[[layers]]\nsource = "dust"\nname = "A"',
             "two layers are called",

@@ -141,7 +141,7 @@ def _layer(given: Any, index: int, taken: list[str], reader: SourceReader) -> La
     with blaming(label):
         for key in values:
             check_choice("layer key", key, ("name", "source", *LAYER_KEYS))
-        if source is None:
+        if source is None or (isinstance(source, str) and not source.strip()):
             raise InputError('it has no source; add one, as in source = "moss"')
         if name is not None and not (isinstance(name, str) and _NAME.fullmatch(marks_as_letters(name))):
             raise InputError("a name is up to 60 letters, digits, spaces, hyphens and underscores")
