@@ -69,3 +69,8 @@ def extensions_in(tree: Any, path: str = "") -> Iterator[tuple[str, str, Any]]:
         if isinstance(extensions := holder.get("extensions"), dict):
             for name, content in extensions.items():
                 yield f"{place}.extensions.{name}".removeprefix("."), name, content
+
+
+def holders_of(tree: object, key: str) -> list[Json]:
+    """The objects that have a number under `key`."""
+    return [item for _, item in objects_in(tree) if type(item.get(key)) in (int, float)]

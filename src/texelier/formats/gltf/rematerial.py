@@ -7,7 +7,14 @@ from dataclasses import dataclass
 from texelier.formats.gltf.container import json_bytes
 from texelier.formats.gltf.document import Document
 from texelier.formats.gltf.images import EncodedImage
-from texelier.formats.gltf.json_paths import Json, extensions_in, located, objects_in, parse_object
+from texelier.formats.gltf.json_paths import (
+    Json,
+    extensions_in,
+    holders_of,
+    located,
+    objects_in,
+    parse_object,
+)
 from texelier.formats.gltf.materials import material_json, sampler_json
 from texelier.formats.gltf.recoding import Recoding
 from texelier.formats.gltf.repacking import ImageFile, foreign_numbers, repack
@@ -58,10 +65,6 @@ class Change:
     baked: Baked
 
 
-def _holders(tree: object, key: str) -> list[Json]:
-    return [item for _, item in objects_in(tree) if type(item.get(key)) in (int, float)]
-
-
 def _keep_named(items: list[Json], before: Collection[int], holders: Sequence[Json], key: str) -> list[int]:
     """Drop those of the entries `before` that no holder names now. Gives the old numbers of the rest."""
     gone = set(before) - {holder[key] for holder in holders}
@@ -89,7 +92,9 @@ class Rematerial:
         old = {} if index is None else tree["materials"][int(index)]
         material = {key: old[key] for key in ("name", "doubleSided", "extras") if key in old}
         # What is not baked for, such as a mesh of another scene, keeps the material that suits its UVs.
-        if sum(user["material"] == index for user in _holders(tree["meshes"], "material")) == len(primitives):
+        if sum(user["material"] == index for user in holders_of(tree["meshes"], "material")) == len(
+            primitives
+        ):
             tree["materials"][int(index)] = material
         else:
             index = self.writer.add("materials", material)
@@ -103,11 +108,11 @@ class Rematerial:
         if self._foreign:  # An unknown extension may name any of them.
             return list(range(len(tree.get("images", []))))
         textures, present = tree.get("textures", []), {id(item) for _, item in objects_in(tree)}
-        before = {key: {holder[key] for holder in _holders(textures, key)} for key in ("source", "sampler")}
+        before = {key: {holder[key] for holder in holders_of(textures, key)} for key in ("source", "sampler")}
         infos = [use.info for use in self._uses if id(use.info) in present]
         _keep_named(textures, [use.texture for use in self._uses], infos, "index")
-        _keep_named(tree.get("samplers", []), before["sampler"], _holders(textures, "sampler"), "sampler")
-        return _keep_named(tree.get("images", []), before["source"], _holders(textures, "source"), "source")
+        _keep_named(tree.get("samplers", []), before["sampler"], holders_of(textures, "sampler"), "sampler")
+        return _keep_named(tree.get("images", []), before["source"], holders_of(textures, "source"), "source")
 
     def finish(self, changes: Sequence[Change]) -> Writer:
         document, tree = self._document, self.writer.tree

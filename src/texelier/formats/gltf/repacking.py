@@ -10,7 +10,7 @@ from typing import Self
 from texelier.formats.gltf import schema
 from texelier.formats.gltf.document import Document
 from texelier.formats.gltf.images import MIME_TYPES, EncodedImage
-from texelier.formats.gltf.json_paths import Json, extensions_in, located, objects_in
+from texelier.formats.gltf.json_paths import Json, extensions_in, holders_of, located, objects_in
 from texelier.formats.gltf.writer import Writer
 
 # These name no image or buffer view, or name them in a way that is followed here.
@@ -56,13 +56,13 @@ def foreign_numbers(tree: Json) -> set[int]:
     return numbers
 
 
-def _holders(tree: object, key: str) -> Iterator[Json]:
-    """The objects that have a number under `key`."""
-    return (item for _, item in objects_in(tree) if type(item.get(key)) in (int, float))
-
-
 def _numbers(tree: object, key: str) -> list[tuple[Json, str]]:
-    return [(holder, key) for holder in _holders(tree, key)]
+    return [(holder, key) for holder in holders_of(tree, key)]
+
+
+def _last_named(items: list[Json], foreign: set[int]) -> int:
+    """The last entry that an unknown extension might refer to, or -1."""
+    return max((number for number in foreign if number < len(items)), default=-1)
 
 
 def _remove(
@@ -72,7 +72,7 @@ def _remove(
 
     An entry stays if removing it would renumber one that an unknown extension might refer to.
     """
-    last_named = max((number for number in foreign if number < len(items)), default=-1)
+    last_named = _last_named(items, foreign)
     gone = {index for index in unwanted if index > last_named}
     kept = [index for index in range(len(items)) if index not in gone]
     numbers = {old: new for new, old in enumerate(kept)}
@@ -160,12 +160,12 @@ def repack(document: Document, writer: Writer, files: Sequence[ImageFile], forei
     tree = writer.tree
     _drop_replaced_accessors(document.tree, tree, foreign)
     images, views = tree.setdefault("images", []), tree.setdefault("bufferViews", [])
-    in_other_use = _holders({key: value for key, value in tree.items() if key != "images"}, "bufferView")
+    in_other_use = holders_of({key: value for key, value in tree.items() if key != "images"}, "bufferView")
     in_images = {image.buffer_view for image in document.gltf.images if image.buffer_view is not None}
-    freed = {int(holder["bufferView"]) for holder in _holders(document.tree, "bufferView")}
+    freed = {int(holder["bufferView"]) for holder in holders_of(document.tree, "bufferView")}
     freed -= {holder["bufferView"] for holder in in_other_use}
     # A view that cannot go, as it would move one that an unknown extension might name, keeps its bytes.
-    last_named = max((number for number in foreign if number < len(views)), default=-1)
+    last_named = _last_named(views, foreign)
     freed = {
         view for view in freed if view in in_images or last_named < view < len(document.gltf.buffer_views)
     }
