@@ -120,3 +120,11 @@ def write_file(path: PathLike, content: bytes) -> None:
     """Write all of `content` or nothing."""
     with replacing(path) as temporary:
         temporary.write_bytes(content)
+
+
+def file_stamp(path: Path) -> tuple[int, int] | None:
+    """What changes when a file is written. None if it cannot be seen."""
+    with suppress(OSError):
+        status = path.stat()
+        return status.st_size, status.st_mtime_ns
+    return None

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from texelier.errors import InputError
-from texelier.files import PathLike
+from texelier.files import PathLike, file_stamp
 
 # The temporary names of `files.replacing`.
 _PARTIAL = re.compile(r"\.[0-9a-f]{12}\.partial")
@@ -24,23 +24,16 @@ def identities(paths: Iterable[PathLike]) -> set[tuple[int, int]]:
     return found
 
 
-def _stamp(path: Path) -> tuple[int, int] | None:
-    with suppress(OSError):
-        status = path.stat()
-        return status.st_size, status.st_mtime_ns
-    return None
-
-
 def sweep(folders: Iterable[Path]) -> None:
     """Remove abandoned half-written files. Those of a live writer grow or vanish while they are watched."""
     idle: dict[Path, tuple[int, int] | None] = {}
     for folder in set(folders):
         with suppress(OSError):
-            idle |= {path: _stamp(path) for path in folder.iterdir() if _PARTIAL.fullmatch(path.name)}
+            idle |= {path: file_stamp(path) for path in folder.iterdir() if _PARTIAL.fullmatch(path.name)}
     deadline = time.monotonic() + _WATCH_SECONDS
     while idle and time.monotonic() < deadline:
         time.sleep(_POLL_SECONDS)
-        idle = {path: stamp for path, stamp in idle.items() if stamp and stamp == _stamp(path)}
+        idle = {path: stamp for path, stamp in idle.items() if stamp and stamp == file_stamp(path)}
     for path in idle:
         with suppress(OSError):
             path.unlink()

@@ -8,6 +8,12 @@ from typing import Any
 from texelier.errors import InputError
 from texelier.export import TARGETS
 from texelier.export.record import SIDECARS
+from texelier.formats.writing import FORMATS
+
+
+def check_output_folder(output: Path, what: str) -> None:
+    if output.suffix[1:].lower() in FORMATS and not output.is_dir():
+        raise InputError(f"-o takes a folder, since a {what} is several maps, and {output} names a file")
 
 
 def _packing(text: str) -> tuple[str, str]:

@@ -16,7 +16,7 @@ from texelier.cli._recipes import (
     add_size_flags,
     recipes_from,
 )
-from texelier.cli._targets import add_target_flags, listing, target_options
+from texelier.cli._targets import add_target_flags, check_output_folder, listing, target_options
 from texelier.errors import InputError
 from texelier.export.arrays import array_names, encode_arrays
 from texelier.export.atlas import atlas_grid
@@ -26,7 +26,7 @@ from texelier.export.storing import Encoding
 from texelier.export.targets import PLAIN_MAPS
 from texelier.files import make_folder
 from texelier.formats.names import check_name
-from texelier.formats.writing import CONTAINERS, FORMATS, MAP_FORMATS, check_options
+from texelier.formats.writing import CONTAINERS, MAP_FORMATS, check_options
 from texelier.outputs import claim_outputs
 from texelier.sources.resolving import files_read
 
@@ -107,8 +107,7 @@ def run(args: argparse.Namespace) -> None:
     sources = list(dict.fromkeys(named))
     if not sources:
         raise InputError("name what to bake, as in 'texelier bake brick', or pass --all")
-    if args.output.suffix[1:].lower() in FORMATS and not args.output.is_dir():
-        raise InputError(f"-o takes a folder, since a bake is several maps, and {args.output} names a file")
+    check_output_folder(args.output, "bake")
     if args.name is not None and (len(sources) > 1 or args.array is not None):
         raise InputError("--name is for one recipe; several keep their own names, and --array takes its own")
     if args.array is not None:

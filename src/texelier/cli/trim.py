@@ -10,12 +10,11 @@ from texelier.baking.trims.sheet import bake_sheet
 from texelier.baking.trims.strips import read_strips, split_request
 from texelier.cli._common import add_json_flag, maps_report, parse_bake_size, print_json
 from texelier.cli._encoding import add_encoding_arguments
-from texelier.cli._targets import add_target_flags, listing, target_options
-from texelier.errors import InputError
+from texelier.cli._targets import add_target_flags, check_output_folder, listing, target_options
 from texelier.export.exporter import exporter_for
 from texelier.export.record import MaterialFiles
 from texelier.files import make_folder
-from texelier.formats.writing import FORMATS, MAP_FORMATS, check_size_for
+from texelier.formats.writing import MAP_FORMATS, check_size_for
 from texelier.outputs import claim_outputs
 from texelier.sources.resolving import files_read
 
@@ -58,8 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    if args.output.suffix[1:].lower() in FORMATS and not args.output.is_dir():
-        raise InputError(f"-o takes a folder, since a sheet is several maps, and {args.output} names a file")
+    check_output_folder(args.output, "sheet")
     name, exporter = args.name, exporter_for(**target_options(args))
     strips = read_strips(args.strips, check_density(args.density), args.seed)
     layout = lay_out([strip.height for strip in strips], args.size, args.density, args.padding)

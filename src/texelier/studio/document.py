@@ -10,7 +10,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from texelier.errors import TexelierError
-from texelier.files import read_file, replacing
+from texelier.files import file_stamp, read_file, replacing
 from texelier.recipes import Recipe
 from texelier.recipes.stack import files_of
 from texelier.sources.local_imports import content_digest
@@ -25,13 +25,6 @@ _OPENING_COMMENTS = re.compile(r"(?:[ \t]*(?:#.*)?\n)*")
 _RETRY_SPACING = 10
 """Keeps a file that does not load from taking more than a tenth of the time."""
 _STRINGS = re.compile(r""""(?:[^"\\\n]|\\.)*"|'[^'\n]*'""")
-
-
-def _signature(path: Path) -> tuple[int, int] | None:
-    with suppress(OSError):
-        facts = path.stat()
-        return facts.st_mtime_ns, facts.st_size
-    return None
 
 
 class OpenedFile:
@@ -52,7 +45,7 @@ class OpenedFile:
         self.recipe, self.source_paths = recipe, writer.source_paths
         self.problem: str | None = None
         """Why the file, as it is on disk, does not load. `recipe` is then the last version that did."""
-        self._used = {file: _signature(file) for file in files_of(recipe)}
+        self._used = {file: file_stamp(file) for file in files_of(recipe)}
         # The images and recipes that it names count too, and a script's own changes do not.
         inner = [content_digest(origin.files[0]) for origin in self.source_paths.recipes.values()]
         used = sorted(map(str, self.source_paths.uploads)), inner
@@ -60,7 +53,7 @@ class OpenedFile:
 
     def refresh(self, anyway: bool = False) -> None:
         """Load it again if it has changed on disk, or a file that it names has."""
-        content, used = self._read(), {file: _signature(file) for file in self._used}
+        content, used = self._read(), {file: file_stamp(file) for file in self._used}
         started, is_edited, uses_others = time.monotonic(), content != self._content, used != self._used
         # A missing file may have appeared, under a name that is not being watched.
         if not (is_edited or uses_others or anyway or (self.problem and started >= self._retry_at)):
