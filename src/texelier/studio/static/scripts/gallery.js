@@ -7,7 +7,7 @@ import { useArrowKeys } from "./tiles.js";
 
 const SHELVES = ["Your script", "Surfaces", "Cards", "Sprites"];
 const THUMBNAIL_SIDE = 160;
-const DRAGGED_TYPE = "application/x-texelier-recipe";
+export const RECIPE_TYPE = "application/x-texelier-recipe";
 
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -70,7 +70,7 @@ export class Gallery {
         dataset: { source },
         draggable: true,
         onclick: ({ shiftKey }) => this.#choose(entry, shiftKey),
-        ondragstart: ({ dataTransfer }) => dataTransfer.setData(DRAGGED_TYPE, JSON.stringify(recipe)),
+        ondragstart: ({ dataTransfer }) => dataTransfer.setData(RECIPE_TYPE, JSON.stringify(recipe)),
       },
       this.#thumbnails.make(recipe, THUMBNAIL_SIDE),
       element("span", {}, inWords(preset || generator.name)),

@@ -2,6 +2,7 @@
 
 import { catalog, isStack, sameValue } from "./catalog.js";
 import { byId } from "./dom.js";
+import { RECIPE_TYPE } from "./gallery.js";
 import { LayerRow } from "./layer-row.js";
 import { maskPictures } from "./mask-pictures.js";
 import { maskWithImage } from "./placing.js";
@@ -18,7 +19,6 @@ import {
 } from "./stacks.js";
 import { takeDrops } from "./uploads.js";
 
-const RECIPE_TYPE = "application/x-texelier-recipe";
 const INVITATIONS = {
   add: "Choose the new layer's material in the gallery.",
   replace: "Choose this layer's material in the gallery.",

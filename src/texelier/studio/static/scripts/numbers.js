@@ -1,6 +1,6 @@
 // Numbers and lengths as people type and read them. Recipes hold metres.
 
-const METRES = { m: 1, cm: 0.01, mm: 0.001, ft: 0.3048, in: 0.0254 };
+export const METRES = { m: 1, cm: 0.01, mm: 0.001, in: 0.0254, ft: 0.3048 };
 const [SHORTEST_TILE, LONGEST_TILE] = [0.001, 1000];
 
 /** Without the noise that arithmetic leaves in the last digits. */

@@ -1,6 +1,7 @@
 // The controls that lie over the stage, and the strip of views below it.
 
 import { byId, element, icon, inWords } from "./dom.js";
+import { METRES } from "./numbers.js";
 import { direction } from "./render/matrices.js";
 import { useArrowKeys } from "./tiles.js";
 import { paintSlider } from "./widgets.js";
@@ -14,7 +15,6 @@ const VIEWS = {
   height: "Height",
   emissive: "Emissive",
 };
-const MODEL_UNITS = { m: 1, cm: 0.01, mm: 0.001, in: 0.0254, ft: 0.3048 };
 const MASK_PREFIX = "mask:";
 
 const pill = (...parts) => element("div", { className: "pill" }, ...parts);
@@ -59,7 +59,7 @@ export class ViewTools {
     byId("tiles").after(this.#unit);
     offer(
       this.#unit,
-      Object.entries(MODEL_UNITS).map(([name, metres]) => [metres, name]),
+      Object.entries(METRES).map(([name, metres]) => [metres, name]),
     );
     byId("scene-tools").append(pill(this.#other), pill(this.#place));
     byId("reframe").before(this.#figure);
