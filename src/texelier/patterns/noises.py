@@ -43,7 +43,7 @@ def visibility(cells_per_texel: Value) -> Field:
     return clamp(2 - 2.5 * to_float(cells_per_texel))
 
 
-def _ease(t: Field) -> Field:
+def ease(t: Field) -> Field:
     return t * t * t * (t * (t * 6 - 15) + 10)
 
 
@@ -70,10 +70,10 @@ def _gradient(uv: UV, along_u: Field, along_v: Field, key: Field, channel: int =
     def along_row(j: int) -> Field:
         # Blending along u comes first, so that it holds all the way down a cell.
         left, right = ((key ^ (v.keys[j] + salt)) * ROOT_5 for key in u.keys)
-        level = mix(to_float(left) * u.offsets[0], to_float(right) * u.offsets[1], _ease(u.offsets[0]))
-        return level + mix(to_float(left << 6), to_float(right << 6), _ease(u.offsets[0])) * v.offsets[j]
+        level = mix(to_float(left) * u.offsets[0], to_float(right) * u.offsets[1], ease(u.offsets[0]))
+        return level + mix(to_float(left << 6), to_float(right << 6), ease(u.offsets[0])) * v.offsets[j]
 
-    return mix(along_row(0), along_row(1), _ease(v.offsets[0]))
+    return mix(along_row(0), along_row(1), ease(v.offsets[0]))
 
 
 def _visible(uv: UV, along_u: Value, along_v: Value) -> Field:
@@ -158,7 +158,7 @@ def torus_noise(uv: UV, frequency: Pair, seed: Value) -> Field:
 
     values = [corner(steps) for steps in product((0, 1), repeat=4)]
     for offset in reversed(offsets):
-        values = [mix(a, b, _ease(offset)) for a, b in zip(values[::2], values[1::2], strict=True)]
+        values = [mix(a, b, ease(offset)) for a, b in zip(values[::2], values[1::2], strict=True)]
     return values[0] * (_visible(tile, along_u, along_v) * _TORUS_SCALE)
 
 

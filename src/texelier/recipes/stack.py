@@ -222,14 +222,16 @@ def generators_in(recipe: Recipe) -> list[Recipe]:
 
 def reseeded(stack: Stack) -> Stack:
     """The stack with its own seed worked into every seed of its layers."""
+    if not stack.seed:
+        return stack
     step = stack.seed * 0x9E3779B1
     seeds = {path: (v + step) & LARGEST_SEED for path, p, v in stack.flat() if p.kind == "seed"}
-    return stack.replace(**seeds | {"seed": 0}) if stack.seed else stack
+    return stack.replace(**seeds | {"seed": 0})
 
 
 def laid_layers(stack: Stack) -> tuple[Layer, ...]:
     """The layers that a bake lays: reseeded, and without the hidden ones."""
-    return tuple(layer for layer in (reseeded(stack) if stack.seed else stack).layers if not layer.hidden)
+    return tuple(layer for layer in reseeded(stack).layers if not layer.hidden)
 
 
 def files_of(recipe: Recipe) -> list[Path]:

@@ -21,7 +21,7 @@ from texelier.field import (
     when,
 )
 from texelier.field.hashing import GOLDEN, ROOT_2, ROOT_3, ROOT_5
-from texelier.patterns.noises import visibility
+from texelier.patterns.noises import ease, visibility
 from texelier.texturing.vectors import Vector
 
 Octave = Callable[[Vector, Field], Field]
@@ -54,7 +54,7 @@ def smooth_octave(point: Vector, seed: Field) -> Field:
 
     values = [corner(sides) for sides in product((0, 1), repeat=3)]
     for t in reversed(inside):
-        eased = t * t * t * (t * (t * 6 - 15) + 10)
+        eased = ease(t)
         values = [mix(a, b, eased) for a, b in zip(values[::2], values[1::2], strict=True)]
     return values[0] * _SMOOTH_SCALE
 

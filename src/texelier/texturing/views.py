@@ -11,9 +11,6 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
-COLUMNS = 11
-"""Of a view: its direction, its u axis and its v axis, then u and v at the origin, in metres."""
-
 _UPRIGHT, _LEVEL = np.sin(np.radians(20)), np.cos(np.radians(20))
 _LEAST_SHARE, _WIDEST_GAP = 0.015, np.radians(46)
 _UP = np.array([0.0, 1.0, 0.0])
@@ -54,7 +51,10 @@ def _view(direction: Array, right: Array, points: Array) -> Array:
 
 
 def choose_views(points: Array, normals: Array, areas: Array) -> NDArray[np.float32]:
-    """A row for each view. `points` are the model's vertices, and the others describe its triangles."""
+    """A row for each view: its direction, its u axis and its v axis, then u and v at the origin, in metres.
+
+    `points` are the model's vertices, and the others describe its triangles.
+    """
     faces = _large_faces(normals, areas)
     headings = _headings([face for face in faces if face[1] == 0])
     directions = np.stack([np.sin(headings), 0 * headings, np.cos(headings)], axis=1)

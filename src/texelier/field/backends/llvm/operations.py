@@ -9,7 +9,7 @@ import numpy as np
 from texelier.field.backends.llvm.ranges import Range
 from texelier.field.backends.llvm.writer import Operand, Writer, integer, real
 from texelier.field.backends.reference import HIGHEST_FLOAT_INT, LOWEST_INT
-from texelier.field.node import Kind, Node
+from texelier.field.node import Kind
 
 ELEMENTS = {"float": "float", "int": "i32", "bool": "i1"}
 _FOR_FLOATS_AND_INTS = {
@@ -37,9 +37,9 @@ def choose(ir: Writer, condition: Operand, a: Operand, b: Operand) -> Operand:
     return ir.select(ir.from_mask(condition), ir.spread(a, wide), ir.spread(b, wide))
 
 
-def operate(ir: Writer, node: Node, args: Sequence[Operand], first: Range) -> Operand:
+def operate(ir: Writer, op: str, args: Sequence[Operand], first: Range) -> Operand:
     """`first` is what is known of the first argument."""
-    op, a = node.op, args[0]
+    a = args[0]
     match op:
         case "div" if a.element == "i32":
             by_zero = ir.binary("icmp eq", args[1], integer(0))

@@ -55,7 +55,7 @@ class TaskWriter:
                 scope.values[task] = self._load(task, scope)
             else:
                 args = [self.value(arg, scope) for arg in task.args]
-                value = operate(ir, task, args, self._ranges.get(task.args[0], UNKNOWN))
+                value = operate(ir, task.op, args, self._ranges.get(task.args[0], UNKNOWN))
                 scope.values[task] = _with_step(task, args, value)
 
     def keep(self, nodes: Iterable[Node], scope: Scope) -> str:
